@@ -1,0 +1,64 @@
+package main
+
+import (
+	"errors"
+	"syscall/js"
+
+	"gnomon/internal/gpu"
+)
+
+//go:wasmimport page nowMs
+func nowMs() float64
+
+//go:wasmimport page wake
+func wake(afterMs float64)
+
+//go:wasmimport page wakeForFrame
+func wakeForFrame()
+
+//go:wasmimport page watchGpu
+func watchGPU()
+
+//go:wasmimport page changed
+func changed()
+
+// pageHost is the viewer.Host of a browser.
+type pageHost struct {
+	page js.Value
+}
+
+func (pageHost) NowMs() float64       { return nowMs() }
+func (pageHost) Wake(afterMs float64) { wake(afterMs) }
+func (pageHost) WakeForFrame()        { wakeForFrame() }
+func (pageHost) WatchGPU()            { watchGPU() }
+func (pageHost) Changed()             { changed() }
+
+func (h pageHost) Fetch(path string, done func([]byte, error)) {
+	download(h.page.Call("fetchBytes", path), done, func(array js.Value) []byte {
+		body := make([]byte, array.Length())
+		js.CopyBytesToGo(body, array)
+		return body
+	})
+}
+
+func (h pageHost) FetchImage(path string, done func(gpu.Handle, error)) {
+	download(h.page.Call("fetchImage", path), done, func(handle js.Value) gpu.Handle { return gpu.Handle(handle.Int()) })
+}
+
+var errDownload = errors.New("the download failed")
+
+// download waits on a promise that gives null for a failure.
+func download[Body any](promise js.Value, done func(Body, error), convert func(js.Value) Body) {
+	var settled js.Func
+	settled = js.FuncOf(func(_ js.Value, args []js.Value) any {
+		settled.Release()
+		if args[0].IsNull() {
+			var none Body
+			done(none, errDownload)
+		} else {
+			done(convert(args[0]), nil)
+		}
+		return nil
+	})
+	promise.Call("then", settled)
+}

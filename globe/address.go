@@ -1,0 +1,133 @@
+package globe
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+const (
+	// TileCells is the number of cells along a tile's side.
+	TileCells = 256
+	// MaxZoom is the depth of the quadtrees: a tile of about two metres.
+	MaxZoom = 24
+	// MercatorLimit is the latitude at which Web Mercator ends and the caps begin.
+	MercatorLimit = 85.0511287798066
+)
+
+// Face is one of the three quadtrees that together cover the Earth.
+type Face uint8
+
+// Web Mercator holds all the data. The caps close its two holes.
+const (
+	Mercator Face = iota
+	NorthCap
+	SouthCap
+)
+
+// CapHeightM returns the height of the level ice that stands in for the ground
+// of the cap on a latitude's side of the equator.
+func CapHeightM(lat float64) float64 {
+	if lat < 0 {
+		return 2800
+	}
+	return 0
+}
+
+// Address names a square of a face; on Mercator, the usual z/x/y tile.
+type Address struct {
+	Z, X, Y int
+	Face    Face
+}
+
+// MercatorOf returns a position on the unit map: x from the antimeridian, y from the north.
+func MercatorOf(lon, lat float64) (x, y float64) {
+	sinLat := math.Sin(mgl64.DegToRad(mgl64.Clamp(lat, -MercatorLimit, MercatorLimit)))
+	x = lon/360 + 0.5
+	return x - math.Floor(x), 0.5 - math.Atanh(sinLat)/(2*math.Pi)
+}
+
+// AddressAt returns the tile that holds a position on the unit map.
+func AddressAt(zoom int, x, y float64) Address {
+	count := 1 << zoom
+	return Address{Z: zoom, X: min(max(int(x*float64(count)), 0), count-1), Y: min(max(int(y*float64(count)), 0), count-1)}
+}
+
+// Valid reports whether the address lies on its face.
+func (a Address) Valid() bool {
+	return a.Z >= 0 && a.Z <= MaxZoom && a.X >= 0 && a.Y >= 0 && a.X < 1<<a.Z && a.Y < 1<<a.Z
+}
+
+// Key packs a valid address into 56 bits.
+func (a Address) Key() uint64 {
+	return uint64(a.Face)<<53 | uint64(a.Z)<<48 | uint64(a.X)<<24 | uint64(a.Y)
+}
+
+func (a Address) String() string {
+	return strconv.Itoa(a.Z) + "/" + strconv.Itoa(a.X) + "/" + strconv.Itoa(a.Y)
+}
+
+// Child returns a quadrant: 0 and 1 are the northern pair, west first.
+func (a Address) Child(quadrant int) Address {
+	return Address{a.Z + 1, 2*a.X + quadrant&1, 2*a.Y + quadrant>>1, a.Face}
+}
+
+// Ancestor returns the square that holds this one at a zoom no deeper than its own.
+func (a Address) Ancestor(zoom int) Address {
+	return Address{zoom, a.X >> (a.Z - zoom), a.Y >> (a.Z - zoom), a.Face}
+}
+
+// Within returns the square's corner and side as fractions of its ancestor at a zoom.
+func (a Address) Within(zoom int) (u, v, side float64) {
+	count := 1 << (a.Z - zoom)
+	side = 1 / float64(count)
+	return float64(a.X&(count-1)) * side, float64(a.Y&(count-1)) * side, side
+}
+
+// Fraction returns where a position on the unit map lies across the tile.
+func (a Address) Fraction(x, y float64) (u, v float64) {
+	count := float64(int(1) << a.Z)
+	return x*count - float64(a.X), y*count - float64(a.Y)
+}
+
+// Up returns the ellipsoid's normal at fractions u (east) and v (south) of the square.
+func (a Address) Up(u, v float64) mgl64.Vec3 {
+	count := float64(int(1) << a.Z)
+	x, y := 2*(float64(a.X)+u)/count-1, 1-2*(float64(a.Y)+v)/count
+	if a.Face != Mercator {
+		return capUp(a.Face, x, y)
+	}
+	sinLon, cosLon := math.Sincos(math.Pi * x)
+	stretch := math.Exp(math.Pi * y)
+	cosLat := 2 / (stretch + 1/stretch)
+	return mgl64.Vec3{cosLat * cosLon, cosLat * sinLon, cosLat * (stretch - 1/stretch) / 2}
+}
+
+// capRadius is the cosine of MercatorLimit.
+const capRadius = 0.08626673833405443
+
+// capUp bends the square [-1, 1]² into the cap's disc, so that its sides are the rim.
+func capUp(face Face, x, y float64) mgl64.Vec3 {
+	x, y = capRadius*x*math.Sqrt(max(0, 1-y*y/2)), capRadius*y*math.Sqrt(max(0, 1-x*x/2))
+	z := math.Sqrt(1 - x*x - y*y)
+	if face == SouthCap {
+		return mgl64.Vec3{x, -y, -z}
+	}
+	return mgl64.Vec3{x, y, z}
+}
+
+// WidthM returns the square's side on the ground where it is longest.
+func (a Address) WidthM() float64 {
+	if a.Face != Mercator {
+		return 2 * capRadius * EquatorRadiusM / float64(int(1)<<a.Z)
+	}
+	_, equatorV := a.Fraction(0, 0.5)
+	up := a.Up(0, mgl64.Clamp(equatorV, 0, 1))
+	return a.EquatorWidthM() * math.Hypot(up[0], up[1])
+}
+
+// EquatorWidthM returns the side that a tile of this zoom has on the equator.
+func (a Address) EquatorWidthM() float64 {
+	return 2 * math.Pi * EquatorRadiusM / float64(int(1)<<a.Z)
+}

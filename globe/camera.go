@@ -1,0 +1,104 @@
+package globe
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// NearPlaneM is the depth of the nearest thing drawn. There is no far plane.
+const NearPlaneM = 0.05
+
+// Camera is an eye that never rolls. Heading runs clockwise from north, and a
+// pitch of -90 looks straight down.
+type Camera struct {
+	Place
+	Heading, Pitch float64
+}
+
+// Axes returns the camera's world directions.
+func (c Camera) Axes() (right, up, forward mgl64.Vec3) {
+	frame := c.Frame()
+	right, forward = frame.Direction(c.Heading+90, 0), frame.Direction(c.Heading, c.Pitch)
+	return right, right.Cross(forward), forward
+}
+
+// CameraAt returns the camera at eye whose axes come closest to these.
+func CameraAt(eye, right, forward mgl64.Vec3) Camera {
+	place := PlaceOf(eye)
+	frame := place.Frame()
+	// Unlike forward, right still gives the heading when the camera looks straight down.
+	rightAzimuth, _ := frame.Angles(right)
+	heading := math.Mod(rightAzimuth+270, 360)
+	pitch := mgl64.RadToDeg(math.Atan2(forward.Dot(frame.Up), forward.Dot(frame.Direction(heading, 0))))
+	return Camera{place, heading, mgl64.Clamp(pitch, -90, 90)}
+}
+
+// View is a camera with a lens and a canvas.
+type View struct {
+	Camera                  Camera
+	Eye, Right, Up, Forward mgl64.Vec3
+	// The tangents of half the field of view across and down the canvas.
+	TanX, TanY float64
+	// PixelSlope times a depth is the size of a pixel there.
+	PixelSlope float64
+
+	sides [4]mgl64.Vec3 // inward normals
+}
+
+// NewView returns the view of a canvas whose longer side spans fov degrees.
+func NewView(camera Camera, fov float64, widthPx, heightPx int) View {
+	pixelSlope := 2 * math.Tan(mgl64.DegToRad(fov)/2) / float64(max(widthPx, heightPx))
+	lens := View{PixelSlope: pixelSlope, TanX: pixelSlope * float64(widthPx) / 2, TanY: pixelSlope * float64(heightPx) / 2}
+	return lens.Moved(camera)
+}
+
+// Moved returns the view of another camera through the same lens.
+func (v *View) Moved(camera Camera) View {
+	moved := *v
+	moved.aim(camera)
+	return moved
+}
+
+func (v *View) aim(camera Camera) {
+	v.Camera, v.Eye = camera, camera.World()
+	v.Right, v.Up, v.Forward = camera.Axes()
+	v.sides = [4]mgl64.Vec3{
+		v.Forward.Mul(v.TanX).Add(v.Right), v.Forward.Mul(v.TanX).Sub(v.Right),
+		v.Forward.Mul(v.TanY).Add(v.Up), v.Forward.Mul(v.TanY).Sub(v.Up),
+	}
+}
+
+// Through returns the offset from the eye, at a depth of one metre, of a point
+// on the canvas; x runs from -1 to 1 rightward and y upward.
+func (v *View) Through(x, y float64) mgl64.Vec3 {
+	return v.Forward.Add(v.Right.Mul(x * v.TanX)).Add(v.Up.Mul(y * v.TanY))
+}
+
+// Ray returns the ray through a point on the canvas, given as for Through.
+func (v *View) Ray(x, y float64) Ray {
+	return Ray{v.Eye, v.Through(x, y).Normalize()}
+}
+
+// Project inverts Ray, for a world position ahead of the eye.
+func (v *View) Project(world mgl64.Vec3) mgl64.Vec2 {
+	offset := world.Sub(v.Eye)
+	return mgl64.Vec2{offset.Dot(v.Right) / v.TanX, offset.Dot(v.Up) / v.TanY}.Mul(1 / offset.Dot(v.Forward))
+}
+
+// ClipFromEye projects world-aligned offsets from the eye. Depth is reversed,
+// NearPlaneM over the distance, which float32 resolves evenly out to infinity.
+func (v *View) ClipFromEye() mgl64.Mat4 {
+	return mgl64.Mat4FromRows(v.Right.Mul(1/v.TanX).Vec4(0), v.Up.Mul(1/v.TanY).Vec4(0), mgl64.Vec4{3: NearPlaneM}, v.Forward.Vec4(0))
+}
+
+// Sees reports whether any of the box may lie in the frustum.
+func (v *View) Sees(box *Box) bool {
+	for i := range v.sides {
+		if _, high := box.Span(&v.Eye, &v.sides[i]); high < 0 {
+			return false
+		}
+	}
+	_, farthestM := box.Span(&v.Eye, &v.Forward)
+	return farthestM > 0
+}

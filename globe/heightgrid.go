@@ -1,0 +1,122 @@
+package globe
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// GridSide is the number of samples along a height grid's side: the tile's own,
+// and a border that lets tiles meet and share their slopes.
+const GridSide = TileCells + 3
+
+// HeightGrid is the ground of one tile, bilinear between its samples.
+type HeightGrid struct {
+	Address Address
+	// Final says that deeper tiles would add nothing.
+	Final bool
+	// Centred puts the samples at pixel centres, as sources have them. Otherwise
+	// they sit at pixel corners, which repeats any coarser source exactly.
+	Centred bool
+	// HeightsM holds rows from the north. Row and column 1 are the tile's first.
+	HeightsM []float32
+}
+
+// GridBytes is the memory that one grid holds.
+const GridBytes = 4 * GridSide * GridSide
+
+// NewHeightGrid returns a grid at sea level.
+func NewHeightGrid(address Address) *HeightGrid {
+	return &HeightGrid{Address: address, HeightsM: make([]float32, GridSide*GridSide)}
+}
+
+// LevelGrid returns a final grid of one height.
+func LevelGrid(address Address, heightM float64) *HeightGrid {
+	grid := NewHeightGrid(address)
+	grid.Final = true
+	for i := range grid.HeightsM {
+		grid.HeightsM[i] = float32(heightM)
+	}
+	return grid
+}
+
+// Index turns a fraction of the tile's side into a fractional column or row.
+func (g *HeightGrid) Index(fraction float64) float64 {
+	if g.Centred {
+		return fraction*TileCells + 0.5
+	}
+	return fraction*TileCells + 1
+}
+
+// Cell returns the four heights around the cell east and south of a sample.
+func (g *HeightGrid) Cell(column, row int) (northWest, northEast, southWest, southEast float64) {
+	heights := g.HeightsM[row*GridSide+column:]
+	return float64(heights[0]), float64(heights[1]), float64(heights[GridSide]), float64(heights[GridSide+1])
+}
+
+// Sample returns the ground's height at a fractional column and row.
+func (g *HeightGrid) Sample(column, row float64) float64 {
+	i, j := min(max(int(column), 0), GridSide-2), min(max(int(row), 0), GridSide-2)
+	northWest, northEast, southWest, southEast := g.Cell(i, j)
+	u, v := column-float64(i), row-float64(j)
+	return (northWest+(northEast-northWest)*u)*(1-v) + (southWest+(southEast-southWest)*u)*v
+}
+
+// Locate returns the fractional column and row under a place.
+func (g *HeightGrid) Locate(lon, lat float64) (column, row float64) {
+	x, y := MercatorOf(lon, lat)
+	u, v := g.Address.Fraction(x, y)
+	if count := float64(int(1) << g.Address.Z); count > 1 {
+		u -= count * math.Round((u-0.5)/count) // the near way round the antimeridian
+	}
+	return g.Index(u), g.Index(v)
+}
+
+// HeightAt returns the ground's height at a place on or just beside the tile.
+func (g *HeightGrid) HeightAt(lon, lat float64) float64 {
+	column, row := g.Locate(lon, lat)
+	return g.Sample(mgl64.Clamp(column, 0, GridSide-1), mgl64.Clamp(row, 0, GridSide-1))
+}
+
+// Relief sums up a piece of ground.
+type Relief struct {
+	LowM, HighM float64
+	// The greatest gain in height over one cell, going in each direction.
+	EastRiseM, WestRiseM, NorthRiseM, SouthRiseM float64
+}
+
+// Relief measures the ground of a square within the grid's tile.
+func (g *HeightGrid) Relief(square Address) Relief {
+	u, v, side := square.Within(g.Address.Z)
+	west, east, north, south := g.Index(u), g.Index(u+side), g.Index(v), g.Index(v+side)
+	low, high := float32(math.Inf(1)), float32(math.Inf(-1))
+	var eastRise, westRise, northRise, southRise float32
+	for row := int(north); row <= int(math.Ceil(south)); row++ {
+		heights := g.HeightsM[row*GridSide+int(west) : row*GridSide+int(math.Ceil(east))+1]
+		above := g.HeightsM[max(row-1, int(north))*GridSide+int(west):]
+		previous := heights[0]
+		for i, height := range heights {
+			widen(&low, &high, height)
+			widen(&westRise, &eastRise, height-previous)
+			widen(&northRise, &southRise, height-above[i])
+			previous = height
+		}
+	}
+	relief := Relief{float64(low), float64(high), float64(eastRise), float64(-westRise), float64(-northRise), float64(southRise)}
+	if side*TileCells < 1 {
+		// Inside a cell the extremes are at the corners, and far closer than the samples'.
+		a, b, c, d := g.Sample(west, north), g.Sample(east, north), g.Sample(west, south), g.Sample(east, south)
+		relief.LowM, relief.HighM = min(a, b, c, d), max(a, b, c, d)
+	}
+	return relief
+}
+
+// widen is cheaper than min and max, which must handle NaN.
+func widen(low, high *float32, value float32) {
+	if value < *low {
+		*low = value
+	}
+	if value > *high {
+		*high = value
+	}
+}

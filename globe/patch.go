@@ -1,0 +1,121 @@
+package globe
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// Patch is a square of ground: a node of the terrain's quadtree. It is a
+// quarter of its grid, or less of a final one, so splitting it takes one tile.
+type Patch struct {
+	Address Address
+	Grid    *HeightGrid
+	// Box holds the ground, and what deeper tiles are likely to add to it.
+	Box    Box
+	Relief Relief
+	// WidthM and CellM are the sides of the patch and of its grid's cells.
+	WidthM, CellM float64
+
+	// narrowCellM is the side of a cell on the poleward edge.
+	narrowCellM float64
+	children    *[4]Patch
+	lastSplit   uint64
+}
+
+func newPatch(address Address, grid *HeightGrid) Patch {
+	p := Patch{Address: address, Grid: grid, Relief: grid.Relief(address), WidthM: address.WidthM()}
+	p.CellM = p.WidthM / p.cells()
+	p.narrowCellM = p.CellM
+	if address.Face == Mercator {
+		north, south := address.Up(0, 0), address.Up(0, 1)
+		p.narrowCellM = address.EquatorWidthM() / p.cells() * min(math.Hypot(north[0], north[1]), math.Hypot(south[0], south[1]))
+	}
+	if !grid.Final {
+		// Averaging into cells has shaved the peaks and filled the gorges.
+		p.Relief.LowM = max(p.Relief.LowM-2*p.CellM, min(p.Relief.LowM, -500))
+		p.Relief.HighM = min(p.Relief.HighM+2*p.CellM, HighestGroundM)
+	}
+	p.Box = p.bounds()
+	return p
+}
+
+// cells returns the number of the grid's cells along the patch's side.
+func (p *Patch) cells() float64 {
+	return TileCells / float64(int(1)<<(p.Address.Z-p.Grid.Address.Z))
+}
+
+// bendRadiusM is the tightest radius on which the patch's straight lines bend:
+// the Earth's own on the equator, that of a parallel elsewhere.
+func (p *Patch) bendRadiusM() float64 {
+	if p.Address.Face != Mercator {
+		return capRadius * EquatorRadiusM
+	}
+	return EquatorRadiusM * p.WidthM / p.Address.EquatorWidthM()
+}
+
+func (p *Patch) bounds() Box {
+	const mostSteps = 8
+	steps := 2
+	if p.Address.Z < 4 {
+		steps = mostSteps
+	}
+	points := make([]mgl64.Vec3, 0, 2*(mostSteps+1)*(mostSteps+1))
+	for row := range steps + 1 {
+		for column := range steps + 1 {
+			up := p.Address.Up(float64(column)/float64(steps), float64(row)/float64(steps))
+			points = append(points, WorldFromUp(up, p.Relief.LowM), WorldFromUp(up, p.Relief.HighM))
+		}
+	}
+	box := BoxAround(PlaceOf(WorldFromUp(p.Address.Up(0.5, 0.5), 0)).Frame(), points)
+	stepM := p.WidthM / float64(steps)
+	bulgeM := stepM * stepM / 4
+	box.HalfM = box.HalfM.Add(mgl64.Vec3{bulgeM / p.bendRadiusM(), bulgeM / p.bendRadiusM(), bulgeM / EquatorRadiusM})
+	return box
+}
+
+// MayFaceAway reports whether any of the patch's ground may face away from a
+// direction. Ground that does not cannot stop a ray going that way from above it.
+func (p *Patch) MayFaceAway(direction *mgl64.Vec3) bool {
+	axes, relief := &p.Box.Axes, &p.Relief
+	east, north := direction.Dot(axes.East), direction.Dot(axes.North)
+	riseM := relief.EastRiseM*positive(east) + relief.WestRiseM*positive(-east) +
+		relief.NorthRiseM*positive(north) + relief.SouthRiseM*positive(-north)
+	// The patch's own axes turn across it: up with the Earth, east and north with the parallel.
+	riseM += (relief.EastRiseM + relief.WestRiseM + relief.NorthRiseM + relief.SouthRiseM) * p.WidthM / p.bendRadiusM()
+	return 1.01*riseM/p.narrowCellM > direction.Dot(axes.Up)-p.WidthM/EquatorRadiusM
+}
+
+// Hit returns how far along a ray it first meets the patch's ground. It is for
+// picking: a ridge thinner than half a cell may be missed.
+func (p *Patch) Hit(ray Ray) (distanceM float64, hit bool) {
+	enterM, leaveM, crosses := p.Box.Crossing(ray)
+	if !crosses {
+		return 0, false
+	}
+	// Asking for a centimetre more keeps level ground, whose box has no height.
+	enterM, leaveM = max(0, enterM-0.01), leaveM+0.01
+	steps := int(mgl64.Clamp(2*(leaveM-enterM)/p.CellM, 4, 256))
+	aboveM := enterM
+	for step := 1; step <= steps; step++ {
+		belowM := enterM + (leaveM-enterM)*float64(step)/float64(steps)
+		if !p.buries(ray.At(belowM)) {
+			aboveM = belowM
+			continue
+		}
+		for belowM-aboveM > 1e-5*belowM+1e-6 {
+			if middleM := (aboveM + belowM) / 2; p.buries(ray.At(middleM)) {
+				belowM = middleM
+			} else {
+				aboveM = middleM
+			}
+		}
+		return belowM, true
+	}
+	return 0, false
+}
+
+func (p *Patch) buries(point mgl64.Vec3) bool {
+	place := PlaceOf(point)
+	return place.Height <= p.Grid.HeightAt(place.Lon, place.Lat)
+}

@@ -1,0 +1,153 @@
+package globe
+
+import "math"
+
+// GridSource hands out height grids as they arrive.
+type GridSource interface {
+	// Grid returns nil for a tile that is not here, and may then fetch it.
+	Grid(Address) *HeightGrid
+}
+
+// Detail is what an observer asks of a piece of ground.
+type Detail struct {
+	// DistanceM is how far from the eye the ground, or its shadow, is seen.
+	DistanceM float64
+	// CellM is the largest cell of data that will do.
+	CellM float64
+	// ErrorM is how far the mesh may stray from the data.
+	ErrorM float64
+	// WidthM is the widest patch that is worth drawing whole.
+	WidthM float64
+}
+
+// Observer is a view or a light.
+type Observer interface {
+	// Detail returns false for a patch of which nothing matters.
+	Detail(*Patch) (Detail, bool)
+}
+
+// Selected is a patch to draw, with the error that its mesh may have.
+type Selected struct {
+	Patch     *Patch
+	Tolerance Tolerance
+	DistanceM float64
+}
+
+// Terrain is the quadtree of the whole Earth's ground. What it selects depends
+// only on the observer and on the grids that the source holds.
+type Terrain struct {
+	source GridSource
+	roots  [3]Patch
+	epoch  uint64
+}
+
+// NewTerrain returns a terrain that is a bare ellipsoid until grids arrive.
+func NewTerrain(source GridSource) *Terrain {
+	t := &Terrain{source: source}
+	for i, lat := range [...]float64{Mercator: 0, NorthCap: 90, SouthCap: -90} {
+		address := Address{Face: Face(i)}
+		grid := LevelGrid(address, CapHeightM(lat))
+		grid.Final = address.Face != Mercator
+		t.roots[i] = newPatch(address, grid)
+	}
+	return t
+}
+
+// Select appends the patches that the observer needs. A patch stands in for
+// its children until their grid is here.
+func (t *Terrain) Select(observer Observer, selected []Selected) []Selected {
+	for i := range t.roots {
+		selected = t.visit(&t.roots[i], observer, selected)
+	}
+	return selected
+}
+
+func (t *Terrain) visit(p *Patch, observer Observer, selected []Selected) []Selected {
+	detail, matters := observer.Detail(p)
+	if !matters {
+		return selected
+	}
+	tolerance := ToleranceOf(detail.ErrorM)
+	if p.tooCoarse(detail, tolerance) && t.split(p) {
+		for i := range p.children {
+			selected = t.visit(&p.children[i], observer, selected)
+		}
+		return selected
+	}
+	return append(selected, Selected{p, tolerance, detail.DistanceM})
+}
+
+func (p *Patch) tooCoarse(detail Detail, tolerance Tolerance) bool {
+	const fewestCellsWorthSplitting = 16
+	cells := p.cells()
+	switch {
+	case p.Address.Z == MaxZoom:
+		return false
+	case cells > mostLatticeSteps:
+		return true
+	case !p.Grid.Final:
+		return p.CellM > detail.CellM || p.WidthM > detail.WidthM
+	case p.WidthM <= detail.WidthM/4:
+		return false
+	default:
+		divisions := p.cellDivisions(tolerance)
+		return divisions > 1 && cells*divisions > mostFineLatticeSteps || p.WidthM > detail.WidthM && cells >= fewestCellsWorthSplitting
+	}
+}
+
+func (t *Terrain) split(p *Patch) bool {
+	grid := p.Grid
+	if !grid.Final {
+		if grid = t.source.Grid(p.Address); grid == nil {
+			p.children = nil
+			return false
+		}
+	}
+	if p.children == nil || p.children[0].Grid != grid {
+		p.children = new([4]Patch)
+		for i := range p.children {
+			p.children[i] = newPatch(p.Address.Child(i), grid)
+		}
+	}
+	p.lastSplit = t.epoch
+	return true
+}
+
+// GroundM returns the height of the ground under a place. It looks only as deep
+// as it must to show that the place is marginM clear of it; known says that
+// the answer will not change as more tiles arrive.
+func (t *Terrain) GroundM(place Place, marginM float64) (heightM float64, known bool) {
+	if math.Abs(place.Lat) > MercatorLimit {
+		return CapHeightM(place.Lat), true
+	}
+	x, y := MercatorOf(place.Lon, place.Lat)
+	p := &t.roots[Mercator]
+	for !p.Grid.Final && p.Address.Z < MaxZoom && place.Height < p.Relief.HighM+marginM {
+		if !t.split(p) {
+			return p.Grid.HeightAt(place.Lon, place.Lat), false
+		}
+		child := AddressAt(p.Address.Z+1, x, y)
+		p = &p.children[child.X&1+child.Y&1*2]
+	}
+	return p.Grid.HeightAt(place.Lon, place.Lat), true
+}
+
+// Prune frees the patches that nothing has asked for since the last call, and
+// with them their hold on grids.
+func (t *Terrain) Prune() {
+	for i := range t.roots {
+		t.prune(&t.roots[i])
+	}
+	t.epoch++
+}
+
+func (t *Terrain) prune(p *Patch) {
+	if p.lastSplit != t.epoch {
+		p.children = nil
+	}
+	if p.children != nil {
+		for i := range p.children {
+			t.prune(&p.children[i])
+		}
+	}
+}

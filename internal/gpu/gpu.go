@@ -1,0 +1,77 @@
+// Package gpu is a thin binding of WebGPU, named after the W3C API. Objects are
+// integer handles into a table on the JavaScript side (web/src/gpu-host.ts).
+package gpu
+
+// Handle names a WebGPU object. Zero is none.
+type Handle uint32
+
+// Dict is a WebGPU descriptor. It holds numbers, strings, booleans, handles, Dicts and Lists.
+type Dict = map[string]any
+
+// List is a sequence in a descriptor.
+type List = []any
+
+// GPUBufferUsage flags.
+const (
+	BufferCopyDst = 0x08
+	BufferIndex   = 0x10
+	BufferVertex  = 0x20
+	BufferUniform = 0x40
+)
+
+// GPUTextureUsage flags.
+const (
+	TextureCopyDst          = 0x02
+	TextureBinding          = 0x04
+	TextureRenderAttachment = 0x10
+)
+
+// GPUShaderStage flags.
+const (
+	StageVertex   = 0x1
+	StageFragment = 0x2
+)
+
+// Device is a GPUDevice with its queue, its canvas and one command encoder.
+type Device interface {
+	CreateBuffer(Dict) Handle
+	CreateTexture(Dict) Handle
+	CreateView(texture Handle, descriptor Dict) Handle
+	CreateSampler(Dict) Handle
+	CreateShaderModule(Dict) Handle
+	CreateBindGroupLayout(Dict) Handle
+	CreateBindGroup(Dict) Handle
+	CreatePipelineLayout(Dict) Handle
+	CreateRenderPipeline(Dict) Handle
+	// Destroy frees a handle, and the memory of a buffer, texture or image.
+	Destroy(Handle)
+
+	WriteBuffer(buffer Handle, offset int, data []byte)
+	// WriteTexture fills a whole texture with rows that have no padding.
+	WriteTexture(texture Handle, width, height int, data []byte)
+	CopyExternalImageToTexture(image, texture Handle)
+
+	// CanvasFormat is the texture format of CanvasView.
+	CanvasFormat() string
+	// CanvasView sizes the canvas and returns its view for this frame.
+	CanvasView(width, height int) Handle
+
+	Encoder
+}
+
+// Encoder records render passes. Nothing in it allocates.
+type Encoder interface {
+	// BeginRenderPass clears its attachments to zero. Either may be none.
+	BeginRenderPass(colorView, depthView Handle)
+	SetViewport(width, height int)
+	SetPipeline(Handle)
+	SetBindGroup(index int, group Handle)
+	SetVertexBuffer(slot int, buffer Handle)
+	// SetIndexBuffer takes 32-bit indices.
+	SetIndexBuffer(Handle)
+	Draw(vertexCount int)
+	// DrawIndexed draws one instance.
+	DrawIndexed(indexCount, firstIndex, baseVertex, firstInstance uint32)
+	End()
+	Submit()
+}

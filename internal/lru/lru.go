@@ -1,0 +1,88 @@
+// Package lru is the viewer's cache: bounded in bytes, free of locks and garbage
+// on a hit, and never dropping what the present frame uses.
+package lru
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Cache maps keys to values that have a size.
+type Cache[V any] struct {
+	budgetBytes, heldBytes, usedBytes int
+
+	release func(V)
+	entries map[uint64]*entry[V]
+	frame   uint64
+}
+
+type entry[V any] struct {
+	value         V
+	key, lastUsed uint64
+	bytes         int
+}
+
+// New returns a cache that calls release on each value that it drops.
+func New[V any](budgetBytes int, release func(V)) *Cache[V] {
+	return &Cache[V]{budgetBytes: budgetBytes, release: release, entries: map[uint64]*entry[V]{}}
+}
+
+// Get returns a value and marks it as used by this frame.
+func (c *Cache[V]) Get(key uint64) (value V, held bool) {
+	e := c.entries[key]
+	if e == nil {
+		return value, false
+	}
+	if e.lastUsed != c.frame {
+		e.lastUsed = c.frame
+		c.usedBytes += e.bytes
+	}
+	return e.value, true
+}
+
+// Put adds a value under a key that the cache does not hold.
+func (c *Cache[V]) Put(key uint64, value V, bytes int) {
+	c.entries[key] = &entry[V]{value, key, c.frame, bytes}
+	c.heldBytes += bytes
+	c.usedBytes += bytes
+}
+
+// Full reports whether this frame alone uses up the budget.
+func (c *Cache[V]) Full() bool { return c.usedBytes >= c.budgetBytes }
+
+// Len returns the number of values held.
+func (c *Cache[V]) Len() int { return len(c.entries) }
+
+// Bytes returns the size of the values held.
+func (c *Cache[V]) Bytes() int { return c.heldBytes }
+
+// EndFrame drops the longest unused values if the cache is over its budget, and
+// reports whether it did.
+func (c *Cache[V]) EndFrame() (dropped bool) {
+	if c.heldBytes > c.budgetBytes && c.heldBytes > c.usedBytes {
+		c.trim()
+		dropped = true
+	}
+	c.frame++
+	c.usedBytes = 0
+	return dropped
+}
+
+func (c *Cache[V]) trim() {
+	var unused []*entry[V]
+	for _, e := range c.entries {
+		if e.lastUsed != c.frame {
+			unused = append(unused, e)
+		}
+	}
+	slices.SortFunc(unused, func(a, b *entry[V]) int { return cmp.Compare(a.lastUsed, b.lastUsed) })
+	for _, e := range unused {
+		// Going a little under the budget makes this sort rare.
+		if c.heldBytes <= c.budgetBytes-c.budgetBytes/16 {
+			return
+		}
+		delete(c.entries, e.key)
+		c.heldBytes -= e.bytes
+		c.release(e.value)
+	}
+}

@@ -1,0 +1,139 @@
+package render
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	"gnomon/internal/gpu"
+	"gnomon/internal/raw"
+	"gnomon/internal/scene"
+)
+
+const patchMeshBudgetBytes = 64 << 20
+
+// instance is what the shaders know of one draw.
+type instance struct {
+	originM mgl32.Vec3 // in eye space
+	// A patch's corner and side in its grid and its picture, and a texel's side on the equator.
+	inGrid, inImagery mgl32.Vec4
+}
+
+type draw struct {
+	mesh                   *Mesh
+	firstIndex, indexCount uint32
+	instance               uint32
+	heights, imagery       gpu.Handle
+}
+
+// staging is the state of one call to Stage.
+type staging struct {
+	*Renderer
+	eye     *mgl64.Vec3
+	hasTime func() bool
+	exact   bool
+}
+
+// Stage turns a frame's selections into draws, meshing patches while hasTime
+// allows. It reports whether every mesh is the one that was asked for.
+func (r *Renderer) Stage(frame *Frame, hasTime func() bool) (exact bool) {
+	s := staging{r, &frame.View.Eye, hasTime, true}
+	r.instances = r.instances[:0]
+
+	r.buildings = s.addBlocks(r.buildings[:0], frame.Visible.Blocks, walls)
+	r.buildings = s.addBlocks(r.buildings, frame.Visible.Blocks, roofs)
+	r.terrain = s.addPatches(r.terrain[:0], frame.Visible.Patches)
+	for i, selected := range frame.Visible.Patches {
+		s.addTextures(&r.terrain[i], selected.Patch, frame.Pictures[i])
+	}
+	for i := range frame.Plan.Cascades {
+		r.casters[i] = s.addBlocks(r.casters[i][:0], frame.Casters[i].Blocks, walls)
+		r.casters[i] = s.addPatches(r.casters[i], frame.Casters[i].Patches)
+	}
+	r.patchMeshes.EndFrame()
+	return s.exact
+}
+
+func walls(block *scene.Block) scene.Span { return block.Walls }
+func roofs(block *scene.Block) scene.Span { return block.Roofs }
+
+func (s *staging) addInstance(origin *mgl64.Vec3) uint32 {
+	originM := mgl32.Vec3{float32(origin[0] - s.eye[0]), float32(origin[1] - s.eye[1]), float32(origin[2] - s.eye[2])}
+	s.instances = append(s.instances, instance{originM: originM})
+	return uint32(len(s.instances) - 1)
+}
+
+// addBlocks draws blocks that follow each other in a mesh as one.
+func (s *staging) addBlocks(draws []draw, blocks []Block, part func(*scene.Block) scene.Span) []draw {
+	for _, block := range blocks {
+		span, mesh := part(block.Block), block.Of.Mesh
+		next := draw{mesh: mesh, firstIndex: mesh.firstIndex + span.First, indexCount: span.Count}
+		if len(draws) == 0 || draws[len(draws)-1].mesh != mesh {
+			next.instance = s.addInstance(&block.Of.origin)
+		} else if last := &draws[len(draws)-1]; last.firstIndex+last.indexCount == next.firstIndex {
+			last.indexCount += next.indexCount
+			continue
+		} else {
+			next.instance = last.instance
+		}
+		draws = append(draws, next)
+	}
+	return draws
+}
+
+func (s *staging) addPatches(draws []draw, patches []globe.Selected) []draw {
+	for _, selected := range patches {
+		mesh := s.meshOf(selected.Patch, selected.Tolerance)
+		draws = append(draws, draw{mesh: mesh, firstIndex: mesh.firstIndex, indexCount: mesh.indexCount, instance: s.addInstance(&selected.Patch.Box.Centre)})
+	}
+	return draws
+}
+
+// meshOf makes do, when time or memory has run out, with a mesh of a nearby
+// tolerance, or else with a rough one.
+func (s *staging) meshOf(patch *globe.Patch, tolerance globe.Tolerance) *Mesh {
+	key := patch.Address.Key() << 8
+	if mesh, held := s.patchMeshes.Get(key | uint64(tolerance)); held {
+		return mesh
+	}
+	if full := s.patchMeshes.Full(); full || !s.hasTime() {
+		s.exact = s.exact && full // waiting would not make room
+		for _, change := range [...]int{-1, 1, -2, 2, -3, 3, 4, int(globe.Coarsest - tolerance)} {
+			if mesh, held := s.patchMeshes.Get(key | uint64(max(0, int(tolerance)+change))); held {
+				return mesh
+			}
+		}
+		tolerance = globe.Coarsest
+	}
+	s.mesher.Build(patch, tolerance)
+	mesh := s.arena.add(raw.Bytes(s.mesher.Vertices), s.mesher.Indices)
+	s.patchMeshes.Put(key|uint64(tolerance), mesh, mesh.Bytes())
+	return mesh
+}
+
+func (s *staging) addTextures(d *draw, patch *globe.Patch, picture *Picture) {
+	if picture == nil {
+		picture = s.noPicture
+	}
+	grid, to := patch.Grid, &s.instances[d.instance]
+	d.heights, d.imagery = s.heightsOf(grid).group, picture.group
+
+	u, v, side := patch.Address.Within(grid.Address.Z)
+	to.inGrid = mgl32.Vec4{float32(grid.Index(u)), float32(grid.Index(v)), float32(side * globe.TileCells), texelM(grid.Address.Z)}
+
+	u, v, side = patch.Address.Within(picture.zoom)
+	// The caps take the colour of the map's edge: the Arctic ice and the polar plateau.
+	switch patch.Address.Face {
+	case globe.NorthCap:
+		u, v, side = 0, 0, 0
+	case globe.SouthCap:
+		u, v, side = 0.75, 1, 0
+	case globe.Mercator:
+	}
+	const scale, border = float64(globe.TileCells) / PictureSide, 1.0 / PictureSide
+	to.inImagery = mgl32.Vec4{float32(u*scale + border), float32(v*scale + border), float32(side * scale), texelM(picture.zoom)}
+}
+
+func texelM(zoom int) float32 {
+	return float32(globe.Address{Z: zoom}.EquatorWidthM() / globe.TileCells)
+}

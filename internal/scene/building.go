@@ -1,0 +1,82 @@
+// Package scene turns footprints into buildings, and buildings into tiles of
+// meshes with bounding volumes.
+package scene
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+)
+
+// Polygon is an outer ring and then its holes, none repeating its first point.
+type Polygon [][]mgl64.Vec2
+
+// Footprint is a building as a map has it, in longitude and latitude.
+type Footprint struct {
+	Polygons []Polygon
+	// The heights of the roof and the underside, above the lowest ground under
+	// the corners of the outer rings.
+	HeightM, MinHeightM float64
+}
+
+// Building is an upright prism.
+type Building struct {
+	// Base is the middle of the footprint, at the lowest ground under its corners.
+	Base globe.Place
+	// Polygons are in metres east and north of Base, outer rings anticlockwise
+	// and holes clockwise.
+	Polygons []Polygon
+	// The underside and the roof, in metres above Base.
+	BottomM, TopM float64
+}
+
+// foundationM is how far walls go on below the base, so that they still meet
+// ground that dips between corners or is drawn coarsely.
+const foundationM = 5
+
+// Raise stands a footprint on the ground. All its polygons share one base.
+func Raise(footprint Footprint, groundM func(lon, lat float64) float64) Building {
+	b := Building{BottomM: footprint.MinHeightM, TopM: footprint.HeightM}
+	if b.BottomM <= 0 {
+		b.BottomM -= foundationM
+	}
+	var upSum mgl64.Vec3
+	lowestM := math.Inf(1)
+	for _, polygon := range footprint.Polygons {
+		for _, corner := range polygon[0] {
+			upSum = upSum.Add(globe.Place{Lon: corner[0], Lat: corner[1]}.Up())
+			lowestM = min(lowestM, groundM(corner[0], corner[1]))
+		}
+	}
+	b.Base = globe.PlaceOf(globe.WorldFromUp(upSum.Normalize(), lowestM))
+
+	origin, frame := b.Base.World(), b.Base.Frame()
+	for _, polygon := range footprint.Polygons {
+		local := make(Polygon, len(polygon))
+		for i, ring := range polygon {
+			local[i] = make([]mgl64.Vec2, len(ring))
+			for j, corner := range ring {
+				local[i][j] = frame.Local(globe.Place{Lon: corner[0], Lat: corner[1], Height: lowestM}.World().Sub(origin)).Vec2()
+			}
+			wind(local[i], i == 0)
+		}
+		b.Polygons = append(b.Polygons, local)
+	}
+	return b
+}
+
+// Box returns the building's bounding volume.
+func (b *Building) Box() globe.Box {
+	low, high := mgl64.Vec3{math.Inf(1), math.Inf(1), b.BottomM}, mgl64.Vec3{math.Inf(-1), math.Inf(-1), b.TopM}
+	for _, polygon := range b.Polygons {
+		for _, corner := range polygon[0] {
+			for axis, value := range corner {
+				low[axis], high[axis] = min(low[axis], value), max(high[axis], value)
+			}
+		}
+	}
+	frame := b.Base.Frame()
+	return globe.Box{Centre: b.Base.World().Add(frame.World(low.Add(high).Mul(0.5))), Axes: frame, HalfM: high.Sub(low).Mul(0.5)}
+}

@@ -1,0 +1,102 @@
+package scene
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+)
+
+const buildingsPerBlock = 64
+
+// Tile meshes the district's own buildings.
+func (d *District) Tile() *Tile {
+	e := extruder{Tile: &Tile{Origin: d.Box.Centre, Links: d.links()}}
+	if len(d.Lots) > 0 {
+		e.addBlocks(slices.Clone(d.Lots))
+	}
+	for i := range e.Blocks {
+		e.Blocks[i].Roofs.First += uint32(len(e.Indices))
+	}
+	e.Indices = append(e.Indices, e.roofs...)
+	return e.Tile
+}
+
+// extruder keeps roofs apart from walls, since a shadow pass needs only the walls.
+type extruder struct {
+	*Tile
+	roofs []uint32
+}
+
+// addBlocks halves the lots along their longer side until they are few.
+func (e *extruder) addBlocks(lots []Lot) {
+	box := boxAround(lotBoxes(lots))
+	if len(lots) > buildingsPerBlock {
+		axis := box.Axes.East
+		if box.HalfM[1] > box.HalfM[0] {
+			axis = box.Axes.North
+		}
+		slices.SortStableFunc(lots, func(a, b Lot) int { return cmp.Compare(a.Box.Centre.Dot(axis), b.Box.Centre.Dot(axis)) })
+		e.addBlocks(lots[:len(lots)/2])
+		e.addBlocks(lots[len(lots)/2:])
+		return
+	}
+	block := Block{Volume: Volume{Box: box}, Walls: Span{First: uint32(len(e.Indices))}, Roofs: Span{First: uint32(len(e.roofs))}}
+	for i := range lots {
+		block.LargestM = max(block.LargestM, lots[i].sizeM())
+		for _, polygon := range lots[i].Polygons {
+			e.addPrism(lots[i].Building, polygon)
+		}
+	}
+	block.Walls.Count, block.Roofs.Count = uint32(len(e.Indices))-block.Walls.First, uint32(len(e.roofs))-block.Roofs.First
+	e.Blocks = append(e.Blocks, block)
+}
+
+// addPrism gives each corner two vertices. A triangle takes its normal from its
+// first one: the lower holds that of the next wall, the upper that of the roof.
+func (e *extruder) addPrism(b *Building, polygon Polygon) {
+	frame, base := b.Base.Frame(), b.Base.World().Sub(e.Origin)
+	// Any steady number will do to tell neighbours apart.
+	tint := int16(uint64(math.Abs(b.Base.Lon*7919+b.Base.Lat*104729)*1e6) % 256)
+	addVertex := func(corner mgl64.Vec2, riseM float64, normal mgl64.Vec3) {
+		offsetM := globe.Float32(base.Add(frame.World(corner.Vec3(riseM))))
+		e.Vertices = append(e.Vertices, Vertex{offsetM, packNormal(frame.World(normal)), int16(math.Round(riseM * 10)), tint})
+	}
+
+	first := uint32(len(e.Vertices))
+	for _, ring := range polygon {
+		ringFirst := uint32(len(e.Vertices))
+		for i, corner := range ring {
+			j := (i + 1) % len(ring)
+			along := ring[j].Sub(corner).Normalize()
+			addVertex(corner, b.BottomM, mgl64.Vec3{along[1], -along[0], 0})
+			addVertex(corner, b.TopM, mgl64.Vec3{0, 0, 1})
+			here, next := ringFirst+2*uint32(i), ringFirst+2*uint32(j)
+			e.Indices = append(e.Indices, here, next, next+1, here, next+1, here+1)
+		}
+	}
+	roof := triangulate(polygon)
+	for _, corner := range roof {
+		e.roofs = append(e.roofs, first+2*corner+1)
+	}
+	if b.BottomM <= 0 {
+		return
+	}
+	first = uint32(len(e.Vertices))
+	for _, corner := range slices.Concat(polygon...) {
+		addVertex(corner, b.BottomM, mgl64.Vec3{0, 0, -1})
+	}
+	for _, corner := range slices.Backward(roof) {
+		e.Indices = append(e.Indices, first+corner)
+	}
+}
+
+func packNormal(normal mgl64.Vec3) (packed uint32) {
+	for axis, value := range normal {
+		packed |= uint32(math.Round((value+1)/2*1023)) << (10 * axis)
+	}
+	return packed
+}

@@ -1,0 +1,50 @@
+package site
+
+import (
+	"math"
+	"time"
+
+	"gnomon/globe"
+	"gnomon/internal/scene"
+	"gnomon/internal/tiles"
+)
+
+// View is a named part of the viewer's state.
+type View struct {
+	Name  string         `json:"name"`
+	State map[string]any `json:"state"`
+}
+
+func newView(name string, lon, lat, heightM, heading, pitch float64, at string) View {
+	camera := map[string]float64{"lon": lon, "lat": lat, "height": heightM, "heading": heading, "pitch": pitch}
+	return View{name, map[string]any{"camera": camera, "time": at}}
+}
+
+var (
+	earthView = newView("Earth", 20, 25, 1.9e7, 0, -90, "2026-06-21T15:30:00Z")
+	demoViews = []View{
+		newView("Langtang", 85.40, 28.06, 5200, 60, -12, "2026-11-05T16:35:00+05:45"),
+		newView("Haight", -122.4520, 37.7655, 260, 42, -20, "2026-09-22T17:30:00-07:00"),
+		earthView,
+	}
+)
+
+// viewsOf looks at the user's buildings, or else at their topmost terrain, on an
+// afternoon of the present day.
+func viewsOf(world *tiles.World, terrain *tiles.HeightFolder, footprints []scene.Footprint) []View {
+	first, last := terrain.Extent()
+	columns, rows := float64(last.X-first.X+1), float64(last.Y-first.Y+1)
+	target := globe.PlaceOf(globe.WorldFromUp(first.Up(columns/2, rows/2), 0))
+	distanceM := min(first.WidthM()*max(columns, rows)/2, 2e7)
+	if len(footprints) > 0 {
+		corner := footprints[len(footprints)/2].Polygons[0][0][0]
+		target, distanceM = globe.Place{Lon: corner[0], Lat: corner[1]}, 600
+	}
+	target.Height = world.Tracer().SurfaceM(target.Lon, target.Lat)
+
+	frame := target.Frame()
+	forward := frame.Direction(0, -40)
+	eye := globe.CameraAt(target.World().Sub(forward.Mul(distanceM)), frame.East, forward)
+	today := time.Now().In(time.FixedZone("", int(math.Round(target.Lon/15))*3600))
+	return []View{newView("Your data", eye.Lon, eye.Lat, eye.Height, 0, eye.Pitch, today.Format("2006-01-02T")+"14:00:00"+today.Format("Z07:00")), earthView}
+}

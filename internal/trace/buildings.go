@@ -1,0 +1,65 @@
+package trace
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	"gnomon/internal/scene"
+)
+
+// castDistrict returns the distance to the nearest building, or limitM if that is nearer.
+func castDistrict(district *scene.District, ray globe.Ray, limitM float64) float64 {
+	if enterM, _, crosses := district.Box.Crossing(ray); !crosses || enterM > limitM {
+		return limitM
+	}
+	for i := range district.Lots {
+		lot := &district.Lots[i]
+		if enterM, _, crosses := lot.Box.Crossing(ray); crosses && enterM <= limitM {
+			limitM = castPrism(lot, ray, limitM)
+		}
+	}
+	for _, child := range district.Children {
+		limitM = castDistrict(child, ray, limitM)
+	}
+	return limitM
+}
+
+// castPrism works from the footprint, not the mesh, so that it can judge the mesh.
+func castPrism(lot *scene.Lot, ray globe.Ray, limitM float64) float64 {
+	origin, direction := lot.Box.Axes.Local(ray.Origin.Sub(lot.Base.World())), lot.Box.Axes.Local(ray.Direction)
+	from, along := origin.Vec2(), direction.Vec2()
+	for _, polygon := range lot.Polygons {
+		for _, levelM := range [...]float64{lot.BottomM, lot.TopM} {
+			distanceM := (levelM - origin[2]) / direction[2]
+			if distanceM > 0 && distanceM < limitM && holds(polygon, from.Add(along.Mul(distanceM))) {
+				limitM = distanceM
+			}
+		}
+		for _, ring := range polygon {
+			for i, corner := range ring {
+				wall, toCorner := ring[(i+1)%len(ring)].Sub(corner), corner.Sub(from)
+				distanceM, share := cross(toCorner, wall)/cross(along, wall), cross(toCorner, along)/cross(along, wall)
+				riseM := origin[2] + distanceM*direction[2]
+				if distanceM > 0 && distanceM < limitM && share >= 0 && share <= 1 && riseM >= lot.BottomM && riseM <= lot.TopM {
+					limitM = distanceM
+				}
+			}
+		}
+	}
+	return limitM
+}
+
+func cross(a, b mgl64.Vec2) float64 { return a[0]*b[1] - a[1]*b[0] }
+
+// holds counts the edges that lie east of the point.
+func holds(polygon scene.Polygon, point mgl64.Vec2) (inside bool) {
+	for _, ring := range polygon {
+		for i, a := range ring {
+			b := ring[(i+1)%len(ring)]
+			if a[1] > point[1] != (b[1] > point[1]) && point[0] < a[0]+(point[1]-a[1])/(b[1]-a[1])*(b[0]-a[0]) {
+				inside = !inside
+			}
+		}
+	}
+	return inside
+}

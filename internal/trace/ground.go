@@ -1,0 +1,101 @@
+package trace
+
+import (
+	"math"
+
+	"gnomon/globe"
+)
+
+const (
+	// Over this length a ray is straight in map and height to a fifth of a millimetre.
+	straightM = 100.0
+	// nudgeM carries a ray over the edge that it stopped at.
+	nudgeM = 1e-4
+)
+
+// castGround returns the distance to the ground, or limitM if that is nearer.
+func (t *Tracer) castGround(ray globe.Ray, limitM float64) float64 {
+	enterM, leaveM, crosses := ray.Shell(globe.HighestGroundM + 100)
+	if !crosses {
+		return limitM
+	}
+	for distanceM := max(0, enterM); distanceM < min(leaveM, limitM); {
+		stepM, hit := t.step(ray, distanceM)
+		if hit {
+			return min(limitM, distanceM+stepM)
+		}
+		distanceM += stepM + nudgeM
+	}
+	return limitM
+}
+
+// step follows a ray over one cell, or farther while it is above the whole tile.
+func (t *Tracer) step(ray globe.Ray, distanceM float64) (stepM float64, hit bool) {
+	from := globe.PlaceOf(ray.At(distanceM))
+	// A line only bends away from the Earth, so it never sinks faster than it does now.
+	sink := max(0, -ray.Direction.Dot(from.Up()))
+	if math.Abs(from.Lat) > globe.MercatorLimit {
+		aboveM := from.Height - globe.CapHeightM(from.Lat)
+		if aboveM < nudgeM {
+			return 0, true
+		}
+		return min(straightM, aboveM/sink), false
+	}
+
+	grid := t.gridAt(from.Lon, from.Lat)
+	column, row := grid.Locate(from.Lon, from.Lat)
+	cellM := grid.Address.EquatorWidthM() / globe.TileCells * math.Cos(from.Lat*math.Pi/180)
+	if aboveM := from.Height - t.highest(grid); aboveM > 0 {
+		low, high := grid.Index(0), grid.Index(1)
+		// Half, since cells shrink towards the pole.
+		toEdgeM := min(column-low, high-column, row-low, high-row) * cellM / 2
+		if skipM := min(toEdgeM, aboveM/sink); skipM > min(cellM, straightM) {
+			return skipM, false
+		}
+	}
+
+	reachM := min(straightM, 2*cellM)
+	to := globe.PlaceOf(ray.At(distanceM + reachM))
+	toColumn, toRow := grid.Locate(to.Lon, to.Lat)
+	across, down := toColumn-column, toRow-row
+	u, v := column-math.Floor(column), row-math.Floor(row)
+	share := min(1, shareToEdge(u, across), shareToEdge(v, down))
+
+	// Within the cell, the ray's height over the bilinear ground is a quadratic.
+	northWest, northEast, southWest, southEast := grid.Cell(int(column), int(row))
+	twist := northWest - northEast - southWest + southEast
+	rise := (northEast-northWest+twist*v)*across + (southWest-northWest+twist*u)*down
+	if root := firstRoot(-twist*across*down, to.Height-from.Height-rise, from.Height-grid.Sample(column, row)); root <= share {
+		return root * reachM, true
+	}
+	return share * reachM, false
+}
+
+func (t *Tracer) highest(grid *globe.HeightGrid) float64 {
+	heightM, known := t.highestM[grid.Address]
+	if !known {
+		heightM = grid.Relief(grid.Address).HighM
+		t.highestM[grid.Address] = heightM
+	}
+	return heightM
+}
+
+// shareToEdge returns how much of a move takes a position out of [0, 1].
+func shareToEdge(position, move float64) float64 {
+	if move < 0 {
+		return position / -move
+	}
+	return (1 - position) / math.Abs(move)
+}
+
+// firstRoot returns the least s ≥ 0 at which a·s² + b·s + c is not positive.
+func firstRoot(a, b, c float64) float64 {
+	if c <= 0 {
+		return 0
+	}
+	// This form stays exact as a goes to zero. A negative discriminant gives NaN, which fails the test.
+	if denominator := math.Sqrt(b*b-4*a*c) - b; denominator > 0 {
+		return 2 * c / denominator
+	}
+	return math.Inf(1)
+}

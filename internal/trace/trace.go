@@ -1,0 +1,75 @@
+// Package trace casts float64 rays through the ground and the buildings as the
+// data defines them, at its full resolution and with no limit on distance.
+package trace
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	"gnomon/internal/scene"
+)
+
+// Ground gives the final height grid at a position on the unit map.
+type Ground interface {
+	FinalGrid(x, y float64) *globe.HeightGrid
+}
+
+// Tracer casts rays. It is for one goroutine at a time.
+type Tracer struct {
+	ground Ground
+	city   *scene.District
+
+	grid     *globe.HeightGrid // the one last used
+	highestM map[globe.Address]float64
+}
+
+// New returns a tracer of this ground and these buildings.
+func New(ground Ground, city *scene.District) *Tracer {
+	return &Tracer{ground: ground, city: city, highestM: map[globe.Address]float64{}}
+}
+
+// Cast returns the distance to the first surface that a ray meets.
+func (t *Tracer) Cast(ray globe.Ray) (distanceM float64, hit bool) {
+	distanceM = t.castGround(ray, castDistrict(t.city, ray, math.Inf(1)))
+	return distanceM, !math.IsInf(distanceM, 1)
+}
+
+// clearanceM lifts a ray off the surface that it starts on.
+const clearanceM = 0.001
+
+// Sunlit reports whether the sun reaches a point on or above a level or
+// sloping surface, from a world direction.
+func (t *Tracer) Sunlit(place globe.Place, toSun mgl64.Vec3) bool {
+	place.Height += clearanceM
+	_, blocked := t.Cast(globe.Ray{Origin: place.World(), Direction: toSun})
+	return !blocked
+}
+
+// GroundM returns the height of the ground.
+func (t *Tracer) GroundM(lon, lat float64) float64 {
+	if math.Abs(lat) > globe.MercatorLimit {
+		return globe.CapHeightM(lat)
+	}
+	return t.gridAt(lon, lat).HeightAt(lon, lat)
+}
+
+// SurfaceM returns the height of the topmost surface: a roof, or else the ground.
+func (t *Tracer) SurfaceM(lon, lat float64) float64 {
+	above := globe.Place{Lon: lon, Lat: lat, Height: 2 * globe.HighestGroundM}
+	down := globe.Ray{Origin: above.World(), Direction: above.Up().Mul(-1)}
+	groundM := t.GroundM(lon, lat)
+	if dropM := castDistrict(t.city, down, above.Height-groundM); dropM < above.Height-groundM {
+		return above.Height - dropM
+	}
+	return groundM
+}
+
+func (t *Tracer) gridAt(lon, lat float64) *globe.HeightGrid {
+	x, y := globe.MercatorOf(lon, lat)
+	if t.grid == nil || t.grid.Address != globe.AddressAt(t.grid.Address.Z, x, y) {
+		t.grid = t.ground.FinalGrid(x, y)
+	}
+	return t.grid
+}

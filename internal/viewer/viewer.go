@@ -1,0 +1,219 @@
+// Package viewer holds the viewer's state, moves its camera, streams its tiles
+// and decides when to draw. It runs on one thread.
+package viewer
+
+import (
+	"math"
+
+	"gnomon/globe"
+	"gnomon/internal/gpu"
+	"gnomon/internal/render"
+)
+
+// Host is the page around the viewer.
+type Host interface {
+	NowMs() float64
+	// Wake asks for a call to Tick after a delay; of several, the earliest counts.
+	Wake(afterMs float64)
+	// WakeForFrame asks for one before the page is next painted.
+	WakeForFrame()
+	// WatchGPU asks for a call to GPUFinished once all submitted work is done.
+	WatchGPU()
+	// Changed says that the state, or whether tiles are loading or failing, is new.
+	Changed()
+	Fetch(path string, done func([]byte, error))
+	FetchImage(path string, done func(gpu.Handle, error))
+}
+
+// sliceMs is how long one Tick may go on decoding and meshing.
+const sliceMs = 4
+
+// Viewer is the globe on one canvas.
+type Viewer struct {
+	host              Host
+	state             State
+	widthPx, heightPx int
+	imageryZoom       int
+
+	world    *world // nil while there is no device
+	sight    globe.Sight
+	frame    render.Frame
+	progress progress
+	pacer    pacer
+	gesture  gesture
+
+	stale   bool // the frame must be composed again
+	rough   bool // some of its meshes are stand-ins
+	undrawn bool // the canvas is behind the frame
+	moved   bool // the state is newer than the canvas
+
+	movedAtMs, deadlineMs float64
+	idlers                []func()
+	drawn                 drawnFrame
+}
+
+// New returns a viewer that draws once it has a device and a size.
+func New(host Host, state State, imageryZoom int) *Viewer {
+	return &Viewer{host: host, state: state, imageryZoom: imageryZoom}
+}
+
+// SetDevice starts afresh on a device, keeping the state. Nil says that the device is lost.
+func (v *Viewer) SetDevice(device gpu.Device) {
+	v.world, v.pacer = nil, pacer{}
+	v.frame = render.Frame{Outlines: v.frame.Outlines}
+	if device != nil {
+		v.world = newWorld(v.host, device, v.imageryZoom)
+		v.invalidate()
+	}
+}
+
+// Resize sets the canvas's size in device pixels.
+func (v *Viewer) Resize(widthPx, heightPx int) {
+	if widthPx != v.widthPx || heightPx != v.heightPx {
+		v.widthPx, v.heightPx = widthPx, heightPx
+		v.invalidate()
+	}
+}
+
+// State returns the present state.
+func (v *Viewer) State() State { return v.state }
+
+// SetState replaces the state, but keeps the camera above the ground.
+func (v *Viewer) SetState(state State) {
+	if v.world != nil {
+		v.keepAboveGround(&state)
+	}
+	// Parsing one time twice may give two unequal values.
+	if state.Time == v.state.Time {
+		state.instant = v.state.instant
+	}
+	if state == v.state {
+		return
+	}
+	if state.View != render.Frusta {
+		v.frame.Outlines = nil
+	}
+	v.state = state
+	v.invalidate()
+	v.host.Changed()
+}
+
+func (v *Viewer) invalidate() {
+	v.stale, v.moved, v.movedAtMs = true, true, v.host.NowMs()
+	v.host.WakeForFrame()
+}
+
+// Idle calls done once the present state is loaded and drawn at full quality,
+// and the GPU has finished.
+func (v *Viewer) Idle(done func()) {
+	v.idlers = append(v.idlers, done)
+	v.host.Wake(0)
+}
+
+// GPUFinished answers Host.WatchGPU.
+func (v *Viewer) GPUFinished() {
+	v.pacer.finished(v.host.NowMs())
+	if len(v.idlers) > 0 {
+		v.host.Wake(0)
+	} else if v.undrawn {
+		v.host.WakeForFrame()
+	}
+}
+
+func (v *Viewer) canDraw() bool { return v.world != nil && v.widthPx > 0 && v.heightPx > 0 }
+
+func (v *Viewer) hasTime() bool { return v.host.NowMs() < v.deadlineMs }
+
+// Draw builds and submits a frame now, at full quality, from the tiles that are here.
+func (v *Viewer) Draw() {
+	if !v.canDraw() {
+		return
+	}
+	startMs := v.host.NowMs()
+	v.deadlineMs = math.Inf(1)
+	v.world.receive(startMs, v.hasTime)
+	v.pacer.halvings, v.stale = 0, true
+	v.prepare(startMs)
+	v.submit(startMs, false)
+}
+
+// Tick does a slice of whatever is due, and asks to be woken for the rest.
+func (v *Viewer) Tick() {
+	if !v.canDraw() {
+		return
+	}
+	startMs := v.host.NowMs()
+	v.deadlineMs = startMs + sliceMs
+	v.stale = v.world.receive(startMs, v.hasTime) || v.stale
+	moving := v.chooseResolution(startMs)
+	v.prepare(startMs)
+
+	settled := !v.rough && v.progress.loading == 0
+	if v.undrawn && !v.pacer.busy() {
+		if waitMs := v.pacer.nextLoadingFrameMs() - startMs; moving || settled || waitMs <= 0 && v.pacer.inFlight == 0 {
+			v.submit(startMs, moving)
+		} else if waitMs > 0 {
+			v.host.Wake(waitMs)
+		}
+	}
+	if settled && !v.undrawn && v.pacer.inFlight == 0 {
+		v.releaseIdlers()
+	}
+}
+
+// chooseResolution reports whether the view is in motion. Whoever waits on Idle has let go of it.
+func (v *Viewer) chooseResolution(nowMs float64) (moving bool) {
+	halvings, untilRestMs := v.pacer.halvings, v.movedAtMs+restMs-nowMs
+	if len(v.idlers) > 0 || untilRestMs <= 0 {
+		halvings = 0
+	} else if moving = v.moved; moving {
+		halvings = v.pacer.movingHalvings
+	}
+	if halvings > 0 {
+		v.host.Wake(untilRestMs)
+	}
+	v.stale = v.stale || halvings != v.pacer.halvings
+	v.pacer.halvings = halvings
+	return moving
+}
+
+// prepare brings the frame up to date as far as the deadline allows, and asks for what it lacks.
+func (v *Viewer) prepare(nowMs float64) {
+	heightM, before := v.state.Camera.Height, v.progress
+	if v.stale {
+		v.compose()
+	}
+	v.world.request(nowMs, &v.progress)
+	if v.stale || v.rough {
+		v.rough, v.stale, v.undrawn = !v.world.renderer.Stage(&v.frame, v.hasTime), false, true
+	}
+	if v.state.View == render.Frusta && v.frame.Outlines == nil && v.progress.loading == 0 {
+		v.frame.Outlines, v.undrawn = outlinesOf(&v.frame), true
+	}
+
+	if v.rough || v.progress.undecoded > 0 {
+		v.host.Wake(0)
+	} else if v.progress.failed > 0 {
+		v.host.Wake(v.progress.retryAtMs - nowMs)
+	}
+	if heightM != v.state.Camera.Height || before.failed != v.progress.failed || before.loading > 0 != (v.progress.loading > 0) {
+		v.host.Changed()
+	}
+}
+
+func (v *Viewer) submit(startMs float64, moving bool) {
+	counts := v.world.renderer.Draw(&v.frame)
+	v.host.WatchGPU()
+	nowMs := v.host.NowMs()
+	v.pacer.submitted(nowMs, moving)
+	v.undrawn, v.moved = false, false
+	v.drawn = drawnFrame{counts, v.drawn.frames + 1, nowMs - startMs}
+}
+
+func (v *Viewer) releaseIdlers() {
+	idlers := v.idlers
+	v.idlers = nil
+	for _, done := range idlers {
+		done()
+	}
+}

@@ -1,0 +1,165 @@
+package viewer
+
+import (
+	"unsafe"
+
+	"gnomon/globe"
+	"gnomon/internal/gpu"
+	"gnomon/internal/render"
+	"gnomon/internal/scene"
+)
+
+// What each stream may hold. A grid on screen has a second copy on the GPU.
+const (
+	gridBudgetBytes     = 56 << 20
+	buildingBudgetBytes = 72 << 20
+	pictureBudgetBytes  = 20 << 20
+
+	framesBetweenPrunes = 120
+)
+
+// world is the data that has been streamed onto one device.
+type world struct {
+	renderer *render.Renderer
+	terrain  *globe.Terrain
+
+	grids       *stream[*globe.HeightGrid]
+	districts   *stream[*district]
+	pictures    *stream[*render.Picture]
+	streams     [3]anyStream
+	imageryZoom int
+
+	framesSincePrune int
+}
+
+type anyStream interface {
+	beginFrame()
+	endFrame() (dropped bool)
+	receive(nowMs float64, hasTime func() bool) (useful bool)
+	request(nowMs float64, report *progress)
+}
+
+// district is a tile of buildings whose mesh has gone to the GPU.
+type district struct {
+	links     []scene.Link
+	blocks    []scene.Block
+	buildings *render.Buildings
+}
+
+func newWorld(host Host, device gpu.Device, imageryZoom int) *world {
+	w := &world{renderer: render.New(device), imageryZoom: imageryZoom}
+	w.terrain = globe.NewTerrain(w)
+	wake := func() { host.Wake(0) }
+	removeDistrict := func(d *district) { w.renderer.RemoveBuildings(d.buildings) }
+	w.grids = newStream(gridBudgetBytes, w.renderer.RemoveGrid, wake, fetcher(host.Fetch, "elevation", decodeGrid))
+	w.districts = newStream(buildingBudgetBytes, removeDistrict, wake, fetcher(host.Fetch, "buildings", w.decodeDistrict))
+	w.pictures = newStream(pictureBudgetBytes, w.renderer.RemovePicture, wake, fetcher(host.FetchImage, "imagery", w.decodePicture))
+	w.streams = [...]anyStream{w.grids, w.districts, w.pictures}
+	return w
+}
+
+func fetcher[Body, T any](fetch func(string, func(Body, error)), name string, decode func(globe.Address, Body) (T, int, error)) func(globe.Address, func(decoder[T])) {
+	return func(tile globe.Address, done func(decoder[T])) {
+		fetch("tiles/"+name+"/"+tile.String(), func(body Body, err error) {
+			done(func() (none T, _ int, _ error) {
+				if err != nil {
+					return none, 0, err
+				}
+				return decode(tile, body)
+			})
+		})
+	}
+}
+
+func decodeGrid(tile globe.Address, body []byte) (*globe.HeightGrid, int, error) {
+	grid, err := globe.DecodeHeightGrid(tile, body)
+	return grid, globe.GridBytes, err
+}
+
+func (w *world) decodeDistrict(address globe.Address, body []byte) (*district, int, error) {
+	tile, err := scene.DecodeTile(address, body)
+	if err != nil {
+		return nil, 0, err
+	}
+	d := &district{tile.Links, tile.Blocks, w.renderer.AddBuildings(tile)}
+	bytes := (len(d.links) + len(d.blocks)) * int(unsafe.Sizeof(scene.Link{}))
+	if d.buildings != nil {
+		bytes += d.buildings.Bytes()
+	}
+	return d, bytes, nil
+}
+
+func (w *world) decodePicture(tile globe.Address, image gpu.Handle) (*render.Picture, int, error) {
+	return w.renderer.AddPicture(tile, image), render.PictureBytes, nil
+}
+
+// Grid implements globe.GridSource.
+func (w *world) Grid(tile globe.Address) *globe.HeightGrid {
+	grid, _ := w.grids.get(tile)
+	return grid
+}
+
+// picture returns the imagery for a patch, or the nearest ancestor of it that is here.
+func (w *world) picture(patch *globe.Patch) *render.Picture {
+	tile := globe.Address{}
+	if patch.Address.Face == globe.Mercator {
+		tile = patch.Address.Ancestor(min(max(patch.Address.Z-1, 0), w.imageryZoom))
+	}
+	for zoom := tile.Z; zoom >= 0; zoom-- {
+		if picture, held := w.pictures.get(tile.Ancestor(zoom)); held {
+			return picture
+		}
+	}
+	return nil
+}
+
+// selectBlocks appends the blocks that matter, from a tile and those that it links to.
+func (w *world) selectBlocks(tile globe.Address, matters func(*scene.Volume) bool, blocks []render.Block) []render.Block {
+	d, held := w.districts.get(tile)
+	if !held {
+		return blocks
+	}
+	for i := range d.blocks {
+		if matters(&d.blocks[i].Volume) {
+			blocks = append(blocks, render.Block{Block: &d.blocks[i], Of: d.buildings})
+		}
+	}
+	for i := range d.links {
+		if matters(&d.links[i].Volume) {
+			blocks = w.selectBlocks(d.links[i].Address, matters, blocks)
+		}
+	}
+	return blocks
+}
+
+func (w *world) beginFrame() {
+	for _, s := range w.streams {
+		s.beginFrame()
+	}
+}
+
+func (w *world) endFrame() {
+	w.framesSincePrune++
+	prune := w.framesSincePrune >= framesBetweenPrunes
+	for _, s := range w.streams {
+		prune = s.endFrame() || prune
+	}
+	if prune {
+		w.terrain.Prune()
+		w.framesSincePrune = 0
+	}
+}
+
+func (w *world) receive(nowMs float64, hasTime func() bool) (useful bool) {
+	for _, s := range w.streams {
+		useful = s.receive(nowMs, hasTime) || useful
+	}
+	return useful
+}
+
+func (w *world) request(nowMs float64, report *progress) {
+	*report = noProgress
+	for _, s := range w.streams {
+		s.request(nowMs, report)
+	}
+}

@@ -1,0 +1,57 @@
+package shadows
+
+import "math"
+
+// Range is an interval in metres.
+type Range struct {
+	Low, High float64
+}
+
+// Bounds is a box along the axes of light space.
+type Bounds struct {
+	X, Y, Z Range
+}
+
+var emptyRange = Range{math.Inf(1), math.Inf(-1)}
+
+// Length returns the size of the range.
+func (r Range) Length() float64 { return r.High - r.Low }
+
+func (r Range) empty() bool { return r.Low > r.High }
+
+func (r Range) padded(byM float64) Range { return Range{r.Low - byM, r.High + byM} }
+
+// The comparisons below stand in for min and max, which are calls in WebAssembly.
+
+func (r Range) union(other Range) Range {
+	if other.Low < r.Low {
+		r.Low = other.Low
+	}
+	if other.High > r.High {
+		r.High = other.High
+	}
+	return r
+}
+
+func (r Range) intersection(other Range) Range {
+	if other.Low > r.Low {
+		r.Low = other.Low
+	}
+	if other.High < r.High {
+		r.High = other.High
+	}
+	return r
+}
+
+// swept returns what a range at a depth of one metre covers over a range of depths.
+func (r Range) swept(depths Range, from float64) Range {
+	near := Range{from + r.Low*depths.Low, from + r.High*depths.Low}
+	return near.union(Range{from + r.Low*depths.High, from + r.High*depths.High})
+}
+
+// stepUp rounds up to one of four steps an octave. Sizes that change only in
+// steps keep shadow edges still between them.
+func stepUp(value float64) float64 {
+	fraction, exponent := math.Frexp(value)
+	return math.Ldexp(math.Ceil(fraction*8)/8, exponent)
+}

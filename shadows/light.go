@@ -1,0 +1,58 @@
+// Package shadows fits cascaded shadow maps to bounding volumes. It knows
+// nothing of the GPU.
+//
+// "Light" space is in metres: z points at the sun, x is level and y points
+// as nearly up as it can.
+package shadows
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+)
+
+// Light is the frame of light space.
+type Light struct {
+	Origin, X, Y, Z mgl64.Vec3
+}
+
+// NewLight returns a frame for the sun near a place. The frame holds still
+// while the place moves within about two kilometres, so texels can be snapped
+// to it. Its origin is close by because a far one would turn the least change
+// in the sun's direction into a jump of many texels.
+func NewLight(toSun mgl64.Vec3, near globe.Place) Light {
+	const stepsPerDegree = 61 // prime, so that no round coordinate lies on a step
+	anchor := globe.Place{Lon: math.Round(near.Lon*stepsPerDegree) / stepsPerDegree, Lat: math.Round(near.Lat*stepsPerDegree) / stepsPerDegree}
+	frame := anchor.Frame()
+	x := frame.Up.Cross(toSun)
+	if x.Len() < 0.1 { // overhead, every direction is level
+		x = frame.North.Cross(toSun)
+	}
+	x = x.Normalize()
+	return Light{Origin: anchor.World(), X: x, Y: toSun.Cross(x), Z: toSun}
+}
+
+// Direction turns a world direction into light space.
+func (l *Light) Direction(world mgl64.Vec3) mgl64.Vec3 {
+	return mgl64.Vec3{world.Dot(l.X), world.Dot(l.Y), world.Dot(l.Z)}
+}
+
+// Point turns a world position into light space.
+func (l *Light) Point(world mgl64.Vec3) mgl64.Vec3 {
+	return l.Direction(world.Sub(l.Origin))
+}
+
+// World inverts Point.
+func (l *Light) World(light mgl64.Vec3) mgl64.Vec3 {
+	return l.Origin.Add(l.X.Mul(light[0])).Add(l.Y.Mul(light[1])).Add(l.Z.Mul(light[2]))
+}
+
+// Bounds returns a box's extent in light space.
+func (l *Light) Bounds(box *globe.Box) (b Bounds) {
+	b.X.Low, b.X.High = box.Span(&l.Origin, &l.X)
+	b.Y.Low, b.Y.High = box.Span(&l.Origin, &l.Y)
+	b.Z.Low, b.Z.High = box.Span(&l.Origin, &l.Z)
+	return b
+}

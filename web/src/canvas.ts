@@ -1,0 +1,55 @@
+import type { Core } from "./core";
+
+/** Beyond a 4K screen's pixels, more cost memory and show nothing. */
+const MOST_PIXELS = 3840 * 2160;
+/** WebGPU's default limit on a texture's side. */
+const LONGEST_SIDE_PX = 8192;
+/** By WheelEvent.deltaMode: a pixel, a line, a page. */
+const WHEEL_UNITS_PX = [1, 33, 400];
+/** A trackpad's pinch arrives as a wheel with Control held, in small steps. */
+const PINCH_GAIN = 5;
+
+/** Tells the viewer the canvas's size in device pixels. */
+export function measureCanvas(canvas: HTMLCanvasElement, core: Core): void {
+  const { clientWidth: width, clientHeight: height } = canvas;
+  const scale = Math.min(
+    devicePixelRatio,
+    Math.sqrt(MOST_PIXELS / (width * height)),
+    LONGEST_SIDE_PX / Math.max(width, height),
+  );
+  core.resize(Math.round(width * scale), Math.round(height * scale));
+}
+
+/** Passes the canvas's size, pointers, wheel and keys on to the viewer. */
+export function connectCanvas(canvas: HTMLCanvasElement, core: Core): void {
+  measureCanvas(canvas, core);
+  new ResizeObserver(() => measureCanvas(canvas, core)).observe(canvas);
+
+  const point = ({ offsetX, offsetY }: MouseEvent): [number, number] => [
+    (2 * offsetX) / canvas.clientWidth - 1,
+    1 - (2 * offsetY) / canvas.clientHeight,
+  ];
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    core.pointerDown(event.pointerId, ...point(event), event.button !== 0 || event.ctrlKey || event.shiftKey);
+  });
+  canvas.addEventListener("pointermove", (event) => core.pointerMove(event.pointerId, ...point(event)));
+  for (const ending of ["pointerup", "pointercancel"] as const) {
+    canvas.addEventListener(ending, (event) => core.pointerUp(event.pointerId));
+  }
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      const unitPx = (WHEEL_UNITS_PX[event.deltaMode] ?? 1) * (event.ctrlKey ? PINCH_GAIN : 1);
+      core.wheel(...point(event), event.deltaY * unitPx);
+    },
+    { passive: false },
+  );
+  addEventListener("keydown", (event) => {
+    const forGlobe = event.target === canvas || event.target === document.body;
+    const forBrowser = event.ctrlKey || event.metaKey || event.altKey;
+    if (forGlobe && !forBrowser && core.key(event.key, event.shiftKey)) event.preventDefault();
+  });
+}

@@ -1,0 +1,58 @@
+import { element } from "./page";
+import type { Gnomon, PartialState } from "./state";
+
+/** The server's config.json. */
+export interface Config {
+  imageryZoom: number;
+  credits: string[];
+  /** The page opens on the first. */
+  views: { name: string; state: PartialState }[];
+}
+
+const MINUTE_MS = 60_000;
+
+/** A time as the wall clock of its own offset shows it. */
+function wallClock(time: string): { date: string; minutes: number; offset: string } {
+  const text = time.trim().toUpperCase();
+  const minutes = Number(text.slice(11, 13)) * 60 + Number(text.slice(14, 16));
+  return { date: text.slice(0, 10), minutes, offset: text.endsWith("Z") ? "+00:00" : text.slice(-6) };
+}
+
+function clockText(minutes: number): string {
+  return new Date(minutes * MINUTE_MS).toISOString().slice(11, 16);
+}
+
+/** Wires up the controls, and returns the function that brings them up to date. */
+export function connectControls(gnomon: Gnomon, config: Config): () => void {
+  const date = element<HTMLInputElement>("date");
+  const slider = element<HTMLInputElement>("minutes");
+  const setTime = () => {
+    const present = wallClock(gnomon.get().time);
+    const day = date.validity.valid ? date.value : present.date;
+    gnomon.set({ time: `${day}T${clockText(slider.valueAsNumber)}:00${present.offset}` });
+  };
+  date.addEventListener("input", setTime);
+  slider.addEventListener("input", setTime);
+
+  for (const { name, state } of config.views) {
+    const button = document.createElement("button");
+    button.textContent = name;
+    button.onclick = () => gnomon.set(state);
+    element("views").append(button);
+  }
+  element("credits").textContent = config.credits.join(" · ");
+
+  return () => {
+    const { time, sun } = gnomon.get();
+    const { date: day, minutes, offset } = wallClock(time);
+    if (document.activeElement !== date) date.value = day;
+    slider.valueAsNumber = minutes;
+    slider.ariaValueText = clockText(minutes);
+    element("clock").textContent = clockText(minutes);
+    element("zone").textContent = sun ? "sun placed by hand" : `UTC${offset.replace("-", "−")}`;
+
+    const { tilesLoading, tilesFailed } = gnomon.stats();
+    document.body.dataset.phase = tilesLoading > 0 ? "loading" : "ready";
+    element("missing").hidden = tilesFailed === 0;
+  };
+}

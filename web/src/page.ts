@@ -1,0 +1,20 @@
+/** The page's elements, and the messages shown on it. */
+
+export function element<T extends HTMLElement>(id: string): T {
+  return document.getElementById(id) as T;
+}
+
+/** Shows what stops the viewer altogether. */
+export function showFailure(message: string): void {
+  element("failure").textContent = message;
+  document.body.dataset.phase = "failed";
+}
+
+/** Shows something that the viewer carries on in spite of, until it is dismissed. */
+export function showNotice(message: string): void {
+  const notice = document.createElement("button");
+  notice.textContent = message;
+  notice.title = "Dismiss";
+  notice.onclick = () => notice.remove();
+  element("notices").append(notice);
+}

@@ -1,0 +1,79 @@
+// The surface pass for the ground. The mesh only says which part of the height
+// grid a pixel shows; its height and slope come from the grid itself.
+
+const GRID_SIDE = 259.0;
+const VERTEX_STEPS = 32768.0;
+// A receiver is raised by the error that casting meshes may have.
+const CASTER_ERROR_PX = 0.2;
+
+@group(1) @binding(0) var heights: texture_2d<f32>;
+@group(2) @binding(0) var imagery: texture_2d<f32>;
+
+struct Ground {
+    @builtin(position) clip: vec4f,
+    @location(0) gridAndImagery: vec4f,
+    @location(1) upAndMeshHeightM: vec4f,
+    // The sides, on the equator, of a cell and of an imagery pixel.
+    @location(2) @interpolate(flat) equatorSizesM: vec2f,
+}
+
+@vertex
+fn vertex(
+    @location(0) offsetM: vec3f,
+    @location(1) originM: vec3f,
+    @location(2) steps: vec2u,
+    @location(3) heightM: f32,
+    // The patch's corner and side in each texture, and the size of a texel.
+    @location(4) inGrid: vec4f,
+    @location(5) inImagery: vec4f,
+) -> Ground {
+    let eyeM = originM + offsetM;
+    let uv = vec2f(steps) / VERTEX_STEPS;
+    let up = normalize((frame.eyeOnSphere + eyeM * SPHERE_FROM_WORLD) * SPHERE_FROM_WORLD);
+    return Ground(
+        frame.clipFromEye * vec4f(eyeM, 1),
+        vec4f(inGrid.xy + uv * inGrid.z, inImagery.xy + uv * inImagery.z),
+        vec4f(up, heightM),
+        vec2f(inGrid.w, inImagery.w),
+    );
+}
+
+// The rise across a cell eastward and southward. A gather lists its heights as
+// south-west, south-east, north-east, north-west.
+fn cellRise(cell: vec4f, at: vec2f) -> vec2f {
+    return mix(cell.zx - cell.w, cell.yy - cell.xz, at.yx);
+}
+
+@fragment
+fn fragment(ground: Ground) -> @location(0) vec2u {
+    let nearest = floor(ground.gridAndImagery.xy + 0.5);
+    let aside = ground.gridAndImagery.xy - nearest;
+    let northWest = textureGather(0, heights, nearestSampler, nearest / GRID_SIDE);
+    let northEast = textureGather(0, heights, nearestSampler, (nearest + vec2f(1, 0)) / GRID_SIDE);
+    let southWest = textureGather(0, heights, nearestSampler, (nearest + vec2f(0, 1)) / GRID_SIDE);
+    let southEast = textureGather(0, heights, nearestSampler, (nearest + 1) / GRID_SIDE);
+
+    let cell = select(select(southEast, southWest, aside.x < 0), select(northEast, northWest, aside.x < 0), aside.y < 0);
+    let at = fract(ground.gridAndImagery.xy);
+    let edgesM = mix(cell.wx, cell.zy, at.x);
+    let heightM = mix(edgesM.x, edgesM.y, at.y);
+    let exactRise = cellRise(cell, at);
+    // Shading blends the four cells' slopes, or each would show as a facet.
+    let blend = aside + 0.5;
+    let smoothRise = cellRise(mix(mix(northWest, northEast, blend.x), mix(southWest, southEast, blend.x), blend.y), vec2f(0.5));
+
+    let up = normalize(ground.upAndMeshHeightM.xyz);
+    let cosLat = max(length(up.xy), 1e-6);
+    let east = vec3f(-up.y, up.x, 0) / cosLat;
+    let south = cross(east, up);
+    let sizesM = ground.equatorSizesM * cosLat;
+    let normal = normalize(up * sizesM.x - east * smoothRise.x - south * smoothRise.y);
+    let toSun = frame.toSun;
+    let facesSun = dot(toSun, up) * sizesM.x > dot(exactRise, vec2f(dot(toSun, east), dot(toSun, south)));
+
+    let pixelM = frame.detailSlope * NEAR_PLANE_M / ground.clip.z;
+    let liftPx = (heightM - ground.upAndMeshHeightM.w) / pixelM + CASTER_ERROR_PX;
+    let pictured = textureSampleLevel(imagery, linearSampler, ground.gridAndImagery.zw, 0).rgb;
+    let cover = groundCover(pictured, ground.equatorSizesM.y * max(cosLat, 0.3) / pixelM, heightM, dot(normal, up), cosLat);
+    return packSurface(Surface(cover.rgb, liftPx, normal, facesSun, cover.a > 0.5));
+}

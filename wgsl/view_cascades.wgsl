@@ -1,0 +1,8 @@
+// The lighting pass that paints each surface in the colour of its cascade.
+
+@fragment
+fn fragment(screen: Screen) -> @location(0) vec4f {
+    var receiver = receiverAt(screen);
+    receiver.surface.colour = cascadeColour(cascadeAt(receiver.depthM));
+    return display(screen, shade(screen, receiver, sunVisibility(receiver)));
+}
