@@ -83,6 +83,8 @@ type Relief struct {
 	LowM, HighM float64
 	// The greatest gain in height over one cell, going in each direction.
 	EastRiseM, WestRiseM, NorthRiseM, SouthRiseM float64
+	// TwistM is the most that a cell's middle lies off its diagonals.
+	TwistM float64
 }
 
 // Relief measures the ground of a square within the grid's tile.
@@ -90,19 +92,21 @@ func (g *HeightGrid) Relief(square Address) Relief {
 	u, v, side := square.Within(g.Address.Z)
 	west, east, north, south := g.Index(u), g.Index(u+side), g.Index(v), g.Index(v+side)
 	low, high := float32(math.Inf(1)), float32(math.Inf(-1))
-	var eastRise, westRise, northRise, southRise float32
+	var eastRise, westRise, northRise, southRise, leastTwist, mostTwist float32
 	for row := int(north); row <= int(math.Ceil(south)); row++ {
 		heights := g.HeightsM[row*GridSide+int(west) : row*GridSide+int(math.Ceil(east))+1]
 		above := g.HeightsM[max(row-1, int(north))*GridSide+int(west):]
-		previous := heights[0]
+		previous, previousRise := heights[0], heights[0]-above[0]
 		for i, height := range heights {
 			widen(&low, &high, height)
 			widen(&westRise, &eastRise, height-previous)
-			widen(&northRise, &southRise, height-above[i])
-			previous = height
+			rise := height - above[i]
+			widen(&northRise, &southRise, rise)
+			widen(&leastTwist, &mostTwist, rise-previousRise)
+			previous, previousRise = height, rise
 		}
 	}
-	relief := Relief{float64(low), float64(high), float64(eastRise), float64(-westRise), float64(-northRise), float64(southRise)}
+	relief := Relief{float64(low), float64(high), float64(eastRise), float64(-westRise), float64(-northRise), float64(southRise), float64(max(mostTwist, -leastTwist)) / 4}
 	if side*TileCells < 1 {
 		// Inside a cell the extremes are at the corners, and far closer than the samples'.
 		a, b, c, d := g.Sample(west, north), g.Sample(east, north), g.Sample(west, south), g.Sample(east, south)

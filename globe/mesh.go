@@ -47,19 +47,15 @@ type Vertex struct {
 const VertexSteps = 1 << 15
 
 const (
-	mostLatticeSteps     = TileCells / 2
-	mostFineLatticeSteps = 32
-	roughLatticeSteps    = 8
+	mostLatticeSteps  = TileCells / 2
+	roughLatticeSteps = 8
 )
 
 // cellDivisions returns into how many steps a cell must be cut for triangles to
 // follow its twist and the Earth's curve, which fall with the square of the step.
 func (p *Patch) cellDivisions(tolerance Tolerance) float64 {
-	relief := &p.Relief
-	twistM := min(p.CellM/32, (relief.EastRiseM+relief.WestRiseM)/4, (relief.NorthRiseM+relief.SouthRiseM)/4)
-	errorM, allowedM := twistM+p.CellM*p.CellM/(4*p.bendRadiusM()), tolerance.Metres()
-	divisions := 1.0
-	for errorM > allowedM*divisions*divisions {
+	divisions, allowedM := 1.0, tolerance.Metres()
+	for p.cellErrorM > allowedM*divisions*divisions {
 		divisions *= 2
 	}
 	return divisions
@@ -102,13 +98,12 @@ func (m *Mesher) chooseLattice(tolerance Tolerance) {
 	switch {
 	case tolerance == Coarsest:
 		m.steps, m.limitM = roughLatticeSteps, float32(m.patch.CellM/4)
-	case cells >= 2 && (divisions == 1 || cells > mostFineLatticeSteps):
-		m.steps = int(min(cells, mostLatticeSteps))
-		if m.patch.Grid.Centred {
-			m.shift = 0.5
-		}
 	default:
-		m.steps = int(min(max(cells*divisions, 2), 2*mostFineLatticeSteps))
+		m.steps = int(min(max(cells*divisions, 2), mostLatticeSteps))
+		// A fine lattice has lines through the samples as it is.
+		if stepsPerCell := float64(m.steps) / cells; m.patch.Grid.Centred && stepsPerCell <= 2 && cells >= 2 {
+			m.shift = stepsPerCell / 2
+		}
 	}
 	count := (m.steps + 1) * (m.steps + 1)
 	m.heightsM = append(m.heightsM[:0], make([]float32, count)...)
@@ -127,7 +122,7 @@ func (m *Mesher) sampleHeights() {
 	grid, side := m.patch.Grid, m.steps+1
 	west, north, _ := m.patch.Address.Within(grid.Address.Z)
 	stride := m.patch.cells() / float64(m.steps)
-	column, row := grid.Index(west)+m.shift, grid.Index(north)+m.shift
+	column, row := grid.Index(west)+m.shift*stride, grid.Index(north)+m.shift*stride
 	for j := range side {
 		heights := m.heightsM[j*side:][:side]
 		if stride == 1 && column == math.Floor(column) {

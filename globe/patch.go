@@ -19,8 +19,10 @@ type Patch struct {
 
 	// narrowCellM is the side of a cell on the poleward edge.
 	narrowCellM float64
-	children    *[4]Patch
-	lastSplit   uint64
+	// cellErrorM is about how far two triangles stray from a whole cell.
+	cellErrorM float64
+	children   *[4]Patch
+	lastSplit  uint64
 }
 
 func newPatch(address Address, grid *HeightGrid) Patch {
@@ -31,6 +33,8 @@ func newPatch(address Address, grid *HeightGrid) Patch {
 		north, south := address.Up(0, 0), address.Up(0, 1)
 		p.narrowCellM = address.EquatorWidthM() / p.cells() * min(math.Hypot(north[0], north[1]), math.Hypot(south[0], south[1]))
 	}
+	// Half, since the worst twist is far from the usual one.
+	p.cellErrorM = p.Relief.TwistM/2 + p.CellM*p.CellM/(4*p.bendRadiusM())
 	if !grid.Final {
 		// Averaging into cells has shaved the peaks and filled the gorges.
 		p.Relief.LowM = max(p.Relief.LowM-2*p.CellM, min(p.Relief.LowM, -500))

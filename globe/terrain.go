@@ -87,11 +87,8 @@ func (p *Patch) tooCoarse(detail Detail, tolerance Tolerance) bool {
 		return true
 	case !p.Grid.Final:
 		return p.CellM > detail.CellM || p.WidthM > detail.WidthM
-	case p.WidthM <= detail.WidthM/4:
-		return false
 	default:
-		divisions := p.cellDivisions(tolerance)
-		return divisions > 1 && cells*divisions > mostFineLatticeSteps || p.WidthM > detail.WidthM && cells >= fewestCellsWorthSplitting
+		return p.WidthM > detail.WidthM && cells >= fewestCellsWorthSplitting || cells*p.cellDivisions(tolerance) > mostLatticeSteps
 	}
 }
 

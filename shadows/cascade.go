@@ -31,6 +31,7 @@ type Cascade struct {
 	light          *Light
 	view           *globe.View
 	receiversHighZ float64
+	casterErrorPx  float64
 	whole          zone
 	zones          [zones * zones]zone
 }
@@ -52,7 +53,7 @@ func (z *zone) add(other zone) {
 }
 
 func (c *Cascade) fit(plan *Plan, nearM float64, mapSize int) {
-	c.light, c.view = &plan.Light, plan.view
+	c.light, c.view, c.casterErrorPx = &plan.Light, plan.view, casterErrorPx(plan.view, mapSize)
 	tight := Bounds{emptyRange, emptyRange, emptyRange}
 	for i := range plan.clipped {
 		bounds := &plan.clipped[i].bounds

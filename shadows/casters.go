@@ -1,10 +1,23 @@
 package shadows
 
-import "gnomon/globe"
+import (
+	"math"
 
-// CasterErrorPx is how far a casting mesh may stray from the ground, in pixels
-// of its receivers. It is finer than the view's: a low sun stretches each error.
-const CasterErrorPx = 0.2
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+)
+
+// casterErrorPx returns how far a casting mesh may stray from the ground, in
+// pixels of its receivers. A low sun stretches each error over the ground, so it
+// is finer than the view's; an oblique view foreshortens that stretch again.
+func casterErrorPx(view *globe.View, mapSize int) float64 {
+	const fromAbovePx, mostForeshortening = 0.21, 0.6
+	errorPx := fromAbovePx / max(mostForeshortening, math.Sin(mgl64.DegToRad(-view.Camera.Pitch)))
+	// The map cannot show more detail than a canvas of about half its size.
+	finestSlope := 2 * max(view.TanX, view.TanY) / (0.6 * float64(mapSize))
+	return errorPx * max(1, finestSlope/view.DetailSlope())
+}
 
 const (
 	// hiddenSpireM is how far something thin may stand above a coarse tile's average.
@@ -56,7 +69,10 @@ func (c *Cascade) Detail(p *globe.Patch) (globe.Detail, bool) {
 	if !shades {
 		return globe.Detail{}, false
 	}
-	return c.view.DetailAt(seenFromM, CasterErrorPx), true
+	detail := c.view.DetailAt(seenFromM, c.casterErrorPx)
+	// Cutting a patch finer than this would save few triangles for many draws.
+	detail.WidthM = max(detail.WidthM, c.Box.X.Length()/4)
+	return detail, true
 }
 
 // Include stretches the cascade towards the sun until it holds a caster.

@@ -25,7 +25,7 @@ fn airMassToSpace(heightM: f32, zenithCos: f32) -> f32 {
 fn skyLight(sunZenithCos: f32) -> vec3f {
     let day = saturate(sunZenithCos * 2.5);
     let twilight = exp(min(sunZenithCos, 0) * 24);
-    return mix(vec3f(0.040, 0.055, 0.095), vec3f(0.130, 0.170, 0.250), day * (2 - day)) * twilight;
+    return mix(vec3f(0.036, 0.050, 0.092), vec3f(0.100, 0.135, 0.220), day * (2 - day)) * twilight;
 }
 
 // The sky table's rows crowd towards the horizon, with the sky in the upper half.

@@ -1,10 +1,14 @@
 // From a receiver and its visibility to a colour on the display.
 
 const SUN_RADIUS = 0.00465;
+const SATURATION = 1.12;
 // Enough to make out the night side.
 const NIGHT_LIGHT = vec3f(0.0045, 0.0065, 0.0130);
-// Nature's haze would hide the shadows of a far range.
-const HAZE_SHARE = 0.55;
+// With less ozone than the sky's, a low sun turns gold rather than pink.
+const SUNLIGHT_EXTINCTION = 1.25 * RAYLEIGH + HAZE * 0.3;
+// Nature's haze would dim the shadows of the next range, so it comes in full only towards the horizon.
+const NEAR_HAZE_SHARE = 0.25;
+const FULL_HAZE_AIR_M = 70000.0;
 
 fn shade(screen: Screen, receiver: Receiver, visibility: f32) -> vec3f {
     let surface = receiver.surface;
@@ -14,14 +18,17 @@ fn shade(screen: Screen, receiver: Receiver, visibility: f32) -> vec3f {
     let air = textureSampleLevel(skyTable, linearSampler, skyTableUv(normalize(direction * SPHERE_FROM_WORLD)), 0);
 
     let sunZenithCos = dot(receiver.up, toSun);
-    let sunlight = visibility * exp(-0.8 * EXTINCTION * airMassToSpace(receiver.heightM, sunZenithCos));
+    let sunlight = visibility * exp(-SUNLIGHT_EXTINCTION * airMassToSpace(receiver.heightM, sunZenithCos));
     let normalSunCos = dot(surface.normal, toSun);
     let levelness = dot(surface.normal, receiver.up);
     // The sky is brightest on the sun's side, and the ground gives some light back.
-    let ambient = skyLight(sunZenithCos) * (0.62 + 0.38 * levelness + 0.3 * (normalSunCos - levelness * sunZenithCos))
-        + (1 - levelness) * saturate(sunZenithCos) * vec3f(0.13, 0.11, 0.08)
+    let sunward = normalSunCos - levelness * sunZenithCos;
+    let ambient = skyLight(sunZenithCos) * (0.75 + 0.25 * levelness) * (1 + sunward * (1.35 - 0.95 * abs(sunward)))
+        + (1 - levelness) * saturate(sunZenithCos) * vec3f(0.09, 0.08, 0.065)
         + NIGHT_LIGHT * (0.6 + 0.4 * levelness);
-    var radiance = surface.colour * surface.colour * (sunlight * saturate(normalSunCos) + ambient);
+    // Rough ground is brighter under a grazing sun than the cosine says, which also keeps long shadows plain.
+    let diffuse = saturate(normalSunCos) / (0.55 + 0.45 * saturate(normalSunCos));
+    var radiance = surface.colour * surface.colour * (sunlight * diffuse + ambient);
 
     let glintCos = saturate(dot(surface.normal, normalize(toSun - direction)));
     let glint = 1 / (1 + 90 * (1 - glintCos));
@@ -33,7 +40,8 @@ fn shade(screen: Screen, receiver: Receiver, visibility: f32) -> vec3f {
     let riseM = max(abs(receiver.heightM - eyeHeightM), 50);
     let lowM = min(receiver.heightM, eyeHeightM);
     let slope = min(riseM / distanceM, abs(dot(direction, receiver.up)) + 0.03);
-    let groundAirM = HAZE_SHARE * SCALE_HEIGHT_M * airDensity(lowM) * (1 - airDensity(riseM)) / slope;
+    let trueAirM = SCALE_HEIGHT_M * airDensity(lowM) * (1 - airDensity(riseM)) / slope;
+    let groundAirM = trueAirM * saturate(NEAR_HAZE_SHARE + trueAirM / FULL_HAZE_AIR_M);
 
     let disc = saturate((SUN_RADIUS - distance(direction, toSun)) / frame.detailSlope + 0.5);
     let clearness = exp(-EXTINCTION * select(groundAirM, air.a * SCALE_HEIGHT_M, receiver.sky));
@@ -42,9 +50,9 @@ fn shade(screen: Screen, receiver: Receiver, visibility: f32) -> vec3f {
 
 // Returns the colour, and its luminance for the antialiasing pass.
 fn display(screen: Screen, radiance: vec3f) -> vec4f {
-    let exposed = radiance * frame.exposure;
-    // A film-like curve with its gamma built in (Hejl and Burgess-Dawson 2010).
-    let colour = exposed * (6.2 * exposed + 0.5) / (exposed * (6.2 * exposed + 1.7) + 0.06);
+    let exposed = max(mix(vec3f(luminance(radiance)), radiance, SATURATION), vec3f(0)) * frame.exposure;
+    // Straight through the shade, with a soft shoulder that keeps sunlit snow from clipping.
+    let colour = pow(exposed * inverseSqrt(1 + exposed * exposed), vec3f(1 / 2.1));
     let dither = fract(dot(screen.pixel.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
     return vec4f(colour + dither / 255, luminance(colour));
 }

@@ -43,7 +43,7 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
         let aboveEarthsShadow = smoothstep(-0.012, 0.012, sunHereCos + sqrt(2 * max(heightM, 0) / EARTH_RADIUS_M));
         let sunlight = aboveEarthsShadow * exp(-EXTINCTION * airMassToSpace(heightM, sunHereCos));
         let weight = stepMassM * exp(-EXTINCTION * (airMassM + stepMassM / 2));
-        glow += weight * (scattering * sunlight + 0.5 * (RAYLEIGH + HAZE) * skyLight(sunHereCos));
+        glow += weight * (scattering * sunlight + (RAYLEIGH + HAZE) * skyLight(sunHereCos));
         weights += weight;
         airMassM += stepMassM;
     }

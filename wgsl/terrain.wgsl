@@ -3,8 +3,6 @@
 
 const GRID_SIDE = 259.0;
 const VERTEX_STEPS = 32768.0;
-// A receiver is raised by the error that casting meshes may have.
-const CASTER_ERROR_PX = 0.2;
 
 @group(1) @binding(0) var heights: texture_2d<f32>;
 @group(2) @binding(0) var imagery: texture_2d<f32>;
@@ -72,8 +70,8 @@ fn fragment(ground: Ground) -> @location(0) vec2u {
     let facesSun = dot(toSun, up) * sizesM.x > dot(exactRise, vec2f(dot(toSun, east), dot(toSun, south)));
 
     let pixelM = frame.detailSlope * NEAR_PLANE_M / ground.clip.z;
-    let liftPx = (heightM - ground.upAndMeshHeightM.w) / pixelM + CASTER_ERROR_PX;
+    let liftPx = (heightM - ground.upAndMeshHeightM.w) / pixelM;
     let pictured = textureSampleLevel(imagery, linearSampler, ground.gridAndImagery.zw, 0).rgb;
-    let cover = groundCover(pictured, ground.equatorSizesM.y * max(cosLat, 0.3) / pixelM, heightM, dot(normal, up), cosLat);
+    let cover = groundCover(pictured, ground.equatorSizesM.y * max(cosLat, 0.3) / pixelM, heightM, normal, up);
     return packSurface(Surface(cover.rgb, liftPx, normal, facesSun, cover.a > 0.5));
 }

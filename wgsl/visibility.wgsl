@@ -3,8 +3,8 @@
 
 // Biases, in texels. The maps hold only what faces away from the sun, so no lit
 // surface can shade itself and these stay small.
-const CONSTANT_BIAS = 0.1;
-const SLOPE_BIAS = 0.1;
+const CONSTANT_BIAS = 0.02;
+const SLOPE_BIAS = 0.02;
 const MOST_SLOPE = 2.0;
 const SEAM_SHARE = 0.1;
 // No open ground lies lower than this, so the Earth is solid beneath it.

@@ -120,7 +120,7 @@ func (f *frameUniforms) setAir(view *globe.View, toSun mgl64.Vec3) {
 // exposure opens up as the light fails, as an eye does, but not from space,
 // where day and night are in view together.
 func exposure(sunZenithCos, heightM float64) float64 {
-	const day, duskGain = 0.85, 2.6
+	const day, duskGain = 1.45, 1.9
 	dusk := mgl64.Clamp((0.55-sunZenithCos)/0.62, 0, 1)
 	return day * (1 + duskGain*dusk*dusk/(1+max(heightM, 0)/200e3))
 }

@@ -10,7 +10,11 @@ import (
 	"gnomon/globe"
 )
 
-const buildingsPerBlock = 64
+const (
+	buildingsPerBlock = 64
+	// A block that stands this much higher than most of its buildings is mostly air.
+	towerExcessM = 60
+)
 
 // Tile meshes the district's own buildings.
 func (d *District) Tile() *Tile {
@@ -31,10 +35,10 @@ type extruder struct {
 	roofs []uint32
 }
 
-// addBlocks halves the lots along their longer side until they are few.
+// addBlocks halves the lots along their longer side until they are few and fill their box.
 func (e *extruder) addBlocks(lots []Lot) {
 	box := boxAround(lotBoxes(lots))
-	if len(lots) > buildingsPerBlock {
+	if len(lots) > buildingsPerBlock || towerExcess(lots) > towerExcessM {
 		axis := box.Axes.East
 		if box.HalfM[1] > box.HalfM[0] {
 			axis = box.Axes.North
@@ -53,6 +57,14 @@ func (e *extruder) addBlocks(lots []Lot) {
 	}
 	block.Walls.Count, block.Roofs.Count = uint32(len(e.Indices))-block.Walls.First, uint32(len(e.roofs))-block.Roofs.First
 	e.Blocks = append(e.Blocks, block)
+}
+
+func towerExcess(lots []Lot) float64 {
+	var highestM, sumM float64
+	for _, lot := range lots {
+		highestM, sumM = max(highestM, lot.TopM), sumM+lot.TopM
+	}
+	return highestM - sumM/float64(len(lots))
 }
 
 // addPrism gives each corner two vertices. A triangle takes its normal from its

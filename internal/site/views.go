@@ -23,8 +23,8 @@ func newView(name string, lon, lat, heightM, heading, pitch float64, at string) 
 var (
 	earthView = newView("Earth", 20, 25, 1.9e7, 0, -90, "2026-06-21T15:30:00Z")
 	demoViews = []View{
-		newView("Langtang", 85.40, 28.06, 5200, 60, -12, "2026-11-05T16:35:00+05:45"),
-		newView("Haight", -122.4520, 37.7655, 260, 42, -20, "2026-09-22T17:30:00-07:00"),
+		newView("Langtang", 85.515, 28.005, 5000, 36, -8, "2026-11-05T16:52:00+05:45"),
+		newView("Haight", -122.4415, 37.7722, 230, 228, -15, "2026-10-22T09:10:00-07:00"),
 		earthView,
 	}
 )

@@ -1,0 +1,61 @@
+// Command oracle ray-traces what view=mask should show, as a PNG on standard output.
+package main
+
+import (
+	"image"
+	"image/color"
+	"image/png"
+	"log"
+	"os"
+
+	"github.com/alecthomas/kong"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	"gnomon/internal/site"
+	"gnomon/internal/trace"
+)
+
+type options struct {
+	Camera []float64 `required:"" placeholder:"LON,LAT,HEIGHT,HEADING,PITCH"`
+	Sun    []float64 `required:"" placeholder:"AZIMUTH,ELEVATION"`
+	Size   []int     `default:"960,540"`
+	FOV    float64   `default:"60"`
+	site.Sources
+}
+
+func main() {
+	var o options
+	kong.Parse(&o)
+	data, err := site.Open(o.Sources)
+	if err != nil {
+		log.Fatal(err)
+	}
+	camera := globe.Camera{Place: globe.Place{Lon: o.Camera[0], Lat: o.Camera[1], Height: o.Camera[2]}, Heading: o.Camera[3], Pitch: o.Camera[4]}
+	width, height := o.Size[0], o.Size[1]
+	view, toSun := globe.NewView(camera, o.FOV, width, height), camera.Frame().Direction(o.Sun[0], o.Sun[1])
+
+	tracer, mask := data.World.Tracer(), image.NewRGBA(image.Rect(0, 0, width, height))
+	for y := range height {
+		for x := range width {
+			ray := view.Ray(float64(2*x+1)/float64(width)-1, 1-float64(2*y+1)/float64(height))
+			mask.SetRGBA(x, y, maskAlong(tracer, ray, toSun))
+		}
+	}
+	if err := png.Encode(os.Stdout, mask); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func maskAlong(tracer *trace.Tracer, ray globe.Ray, toSun mgl64.Vec3) color.RGBA {
+	distanceM, hit := tracer.Cast(ray)
+	switch {
+	case !hit:
+		return color.RGBA{B: 255, A: 255}
+	// Stepping back puts the point in front of a wall as well as above the ground.
+	case tracer.Sunlit(globe.PlaceOf(ray.At(distanceM-0.001)), toSun):
+		return color.RGBA{255, 255, 255, 255}
+	default:
+		return color.RGBA{A: 255}
+	}
+}

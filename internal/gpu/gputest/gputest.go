@@ -1,0 +1,100 @@
+// Package gputest has a gpu.Device that draws nothing and keeps count.
+package gputest
+
+import (
+	"fmt"
+
+	"gnomon/internal/gpu"
+)
+
+// Device panics when it is given a handle that is not live.
+type Device struct {
+	// Live holds the descriptor of each object that has not been destroyed.
+	Live map[gpu.Handle]gpu.Dict
+	// Passes are those of the last frame submitted.
+	Passes []Pass
+	Frames int
+	// Calls counts the encoder's calls in that frame.
+	Calls int
+	// CanvasPx is the canvas's width and height.
+	CanvasPx [2]int
+
+	last gpu.Handle
+}
+
+// Pass is what one render pass drew.
+type Pass struct {
+	Draws, Triangles int
+}
+
+// New returns a device with nothing on it.
+func New() *Device { return &Device{Live: map[gpu.Handle]gpu.Dict{}} }
+
+// Image returns a handle as for a decoded picture.
+func (d *Device) Image() gpu.Handle { return d.create(gpu.Dict{}) }
+
+func (d *Device) create(descriptor gpu.Dict) gpu.Handle {
+	d.last++
+	d.Live[d.last] = descriptor
+	return d.last
+}
+
+func (d *Device) use(handle gpu.Handle) {
+	d.Calls++
+	if d.Live[handle] == nil {
+		panic(fmt.Sprint("handle ", handle, " is not live"))
+	}
+}
+
+func (d *Device) CreateBuffer(descriptor gpu.Dict) gpu.Handle          { return d.create(descriptor) }
+func (d *Device) CreateTexture(descriptor gpu.Dict) gpu.Handle         { return d.create(descriptor) }
+func (d *Device) CreateSampler(descriptor gpu.Dict) gpu.Handle         { return d.create(descriptor) }
+func (d *Device) CreateShaderModule(descriptor gpu.Dict) gpu.Handle    { return d.create(descriptor) }
+func (d *Device) CreateBindGroupLayout(descriptor gpu.Dict) gpu.Handle { return d.create(descriptor) }
+func (d *Device) CreateBindGroup(descriptor gpu.Dict) gpu.Handle       { return d.create(descriptor) }
+func (d *Device) CreatePipelineLayout(descriptor gpu.Dict) gpu.Handle  { return d.create(descriptor) }
+func (d *Device) CreateRenderPipeline(descriptor gpu.Dict) gpu.Handle  { return d.create(descriptor) }
+
+func (d *Device) CreateView(texture gpu.Handle, descriptor gpu.Dict) gpu.Handle {
+	d.use(texture)
+	return d.create(descriptor)
+}
+
+func (d *Device) Destroy(handle gpu.Handle) {
+	if handle != 0 {
+		d.use(handle)
+		delete(d.Live, handle)
+	}
+}
+
+func (d *Device) WriteBuffer(buffer gpu.Handle, offset int, data []byte) {
+	d.use(buffer)
+	if offset%4 != 0 || len(data)%4 != 0 || offset+len(data) > d.Live[buffer]["size"].(int) {
+		panic("a write is out of line or out of bounds")
+	}
+}
+
+func (d *Device) WriteTexture(texture gpu.Handle, _, _ int, _ []byte) { d.use(texture) }
+func (d *Device) CopyExternalImageToTexture(image, _ gpu.Handle)      { d.use(image) }
+func (d *Device) CanvasFormat() string                                { return "bgra8unorm" }
+
+func (d *Device) CanvasView(width, height int) gpu.Handle {
+	d.CanvasPx, d.Passes, d.Calls = [2]int{width, height}, d.Passes[:0], 0
+	return 1
+}
+
+func (d *Device) BeginRenderPass(_, _ gpu.Handle)          { d.Passes = append(d.Passes, Pass{}) }
+func (d *Device) SetViewport(_, _ int)                     { d.Calls++ }
+func (d *Device) SetPipeline(pipeline gpu.Handle)          { d.use(pipeline) }
+func (d *Device) SetBindGroup(_ int, group gpu.Handle)     { d.use(group) }
+func (d *Device) SetVertexBuffer(_ int, buffer gpu.Handle) { d.use(buffer) }
+func (d *Device) SetIndexBuffer(buffer gpu.Handle)         { d.use(buffer) }
+func (d *Device) Draw(vertexCount int)                     { d.DrawIndexed(uint32(vertexCount), 0, 0, 0) }
+func (d *Device) End()                                     { d.Calls++ }
+func (d *Device) Submit()                                  { d.Frames++ }
+
+func (d *Device) DrawIndexed(indexCount, _, _, _ uint32) {
+	pass := &d.Passes[len(d.Passes)-1]
+	pass.Draws, pass.Triangles = pass.Draws+1, pass.Triangles+int(indexCount/3)
+	d.Calls++
+}

@@ -1,0 +1,147 @@
+package viewer
+
+import (
+	"errors"
+	"math"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"gnomon/internal/gpu"
+	"gnomon/internal/gpu/gputest"
+	"gnomon/internal/server"
+	"gnomon/internal/site"
+)
+
+// page is a Host with a clock of its own, in front of the real server.
+type page struct {
+	*Viewer
+	device  *gputest.Device
+	handler http.Handler
+
+	nowMs, wakeAtMs float64
+	gpuTakesMs      float64
+	gpuDoneAtMs     []float64
+	downloads       []func()
+	requests        []string
+	// spoil may replace a body, or fail its download by returning nil.
+	spoil func(path string, body []byte) []byte
+}
+
+var demoSite = sync.OnceValue(func() site.Site {
+	data, err := site.Open(site.Sources{})
+	if err != nil {
+		panic(err)
+	}
+	return data
+})
+
+var demoHandler = sync.OnceValue(func() http.Handler { return handlerOf(demoSite()) })
+
+func handlerOf(data site.Site) http.Handler {
+	handler, err := server.New(data, fstest.MapFS{"viewer.wasm": {}})
+	if err != nil {
+		panic(err)
+	}
+	return handler
+}
+
+// openPage returns a 960 × 540 viewer that has not yet loaded anything.
+func openPage(t testing.TB, handler http.Handler, query string) *page {
+	p := &page{device: gputest.New(), handler: handler, wakeAtMs: math.Inf(1), gpuTakesMs: 5, gpuDoneAtMs: make([]float64, 0, 1<<12)}
+	p.Viewer = New(p, NewState(time.Unix(1.8e9, 0)), demoSite().World.ImageryZoom)
+	p.Resize(960, 540)
+	p.SetDevice(p.device)
+	p.visit(t, query)
+	return p
+}
+
+func parametersOf(query string) (parameters []Parameter) {
+	for pair := range strings.SplitSeq(query, "&") {
+		name, value, _ := strings.Cut(pair, "=")
+		parameters = append(parameters, Parameter{name, value})
+	}
+	return parameters
+}
+
+func (p *page) visit(t testing.TB, query string) {
+	t.Helper()
+	state, problems := p.State().WithParameters(parametersOf(query))
+	if problems != nil {
+		t.Fatal(problems)
+	}
+	p.SetState(state)
+}
+
+func (p *page) NowMs() float64       { return p.nowMs }
+func (p *page) Wake(afterMs float64) { p.wakeAtMs = min(p.wakeAtMs, p.nowMs+max(afterMs, 0)) }
+func (p *page) WakeForFrame()        { p.Wake(1) }
+func (p *page) WatchGPU()            { p.gpuDoneAtMs = append(p.gpuDoneAtMs, p.nowMs+p.gpuTakesMs) }
+func (p *page) Changed()             {}
+
+func (p *page) Fetch(path string, done func([]byte, error)) {
+	p.requests = append(p.requests, path)
+	p.downloads = append(p.downloads, func() {
+		response := httptest.NewRecorder()
+		p.handler.ServeHTTP(response, httptest.NewRequest(http.MethodGet, "/"+path, nil))
+		body := response.Body.Bytes()
+		if p.spoil != nil {
+			body = p.spoil(path, body)
+		}
+		if response.Code != http.StatusOK || body == nil {
+			done(nil, errors.New("failed"))
+		} else {
+			done(body, nil)
+		}
+	})
+}
+
+func (p *page) FetchImage(path string, done func(gpu.Handle, error)) {
+	p.Fetch(path, func(_ []byte, err error) { done(p.device.Image(), err) })
+}
+
+// step does the next thing that is due by a time, and reports whether there was one.
+func (p *page) step(untilMs float64) bool {
+	switch {
+	case len(p.downloads) > 0:
+		downloads := p.downloads
+		p.downloads = nil
+		for _, download := range downloads {
+			download()
+		}
+	case len(p.gpuDoneAtMs) > 0 && p.gpuDoneAtMs[0] <= min(p.wakeAtMs, untilMs):
+		p.nowMs = max(p.nowMs, p.gpuDoneAtMs[0])
+		p.gpuDoneAtMs = append(p.gpuDoneAtMs[:0], p.gpuDoneAtMs[1:]...)
+		p.GPUFinished()
+	case p.wakeAtMs <= untilMs:
+		p.nowMs, p.wakeAtMs = max(p.nowMs, p.wakeAtMs), math.Inf(1)
+		p.Tick()
+	default:
+		return false
+	}
+	return true
+}
+
+func (p *page) runFor(durationMs float64) {
+	untilMs := p.nowMs + durationMs
+	for p.step(untilMs) {
+		continue
+	}
+	p.nowMs = untilMs
+}
+
+func (p *page) settle(t testing.TB) *page {
+	t.Helper()
+	idle := false
+	p.Idle(func() { idle = true })
+	for untilMs := p.nowMs + 60_000; !idle; {
+		if !p.step(untilMs) {
+			t.Fatal("the viewer never became idle")
+		}
+	}
+	return p
+}
