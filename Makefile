@@ -29,7 +29,10 @@ $(DIST)/viewer.wasm: $(VIEWER_SOURCES)
 	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o $@ ./cmd/viewer
 	@touch $@
 
-$(PAGE) &: $(wildcard web/src/*)
+$(filter-out %.js,$(PAGE)): $(DIST)/main.js
+	@touch $@
+
+$(DIST)/main.js: $(wildcard web/src/*)
 	go tool esbuild web/src/main.ts web/src/style.css web/src/index.html web/src/icon.svg \
 		--bundle --minify --format=esm --target=es2022 --log-level=warning --outdir=$(DIST) \
 		--loader:.html=copy --loader:.svg=copy --alias:wasm_exec="$$(go env GOROOT)/lib/wasm/wasm_exec.js"

@@ -25,19 +25,8 @@ const (
 // district, whose volume grows to hold it, so none is cut or doubled.
 type District struct {
 	Link
-	Lots     []Lot
+	Groups   []Group
 	Children []*District
-}
-
-// Lot is a building with its bounding volume.
-type Lot struct {
-	*Building
-	Box globe.Box
-}
-
-// sizeM is the longest side of what stands above the ground.
-func (l *Lot) sizeM() float64 {
-	return max(2*l.Box.HalfM[0], 2*l.Box.HalfM[1], l.TopM)
 }
 
 // NewCity sorts buildings into districts and returns the root, whose address is 0/0/0.
@@ -66,7 +55,9 @@ func newDistrict(address globe.Address, lots []Lot) *District {
 			kept++
 		}
 	}
-	d.Lots = slices.Clone(lots[:kept])
+	if kept > 0 {
+		d.Groups = appendGroups(nil, slices.Clone(lots[:kept]))
+	}
 
 	var quadrants [4][]Lot
 	for _, lot := range lots[kept:] {
@@ -75,32 +66,18 @@ func newDistrict(address globe.Address, lots []Lot) *District {
 		quadrant := &quadrants[child.X&1+child.Y&1*2]
 		*quadrant = append(*quadrant, lot)
 	}
-	boxes := lotBoxes(d.Lots)
+	var corners []mgl64.Vec3
+	for i := range d.Groups {
+		corners = appendCorners(corners, &d.Groups[i].Box)
+	}
 	for i, quadrant := range quadrants {
 		if len(quadrant) > 0 {
 			child := newDistrict(address.Child(i), quadrant)
-			d.Children, boxes = append(d.Children, child), append(boxes, child.Box)
+			d.Children, corners = append(d.Children, child), appendCorners(corners, &child.Box)
 		}
 	}
-	d.Box = boxAround(boxes)
+	d.Box = globe.BoxAround(lots[0].Box.Axes, corners)
 	return d
-}
-
-func lotBoxes(lots []Lot) []globe.Box {
-	boxes := make([]globe.Box, len(lots))
-	for i := range lots {
-		boxes[i] = lots[i].Box
-	}
-	return boxes
-}
-
-func boxAround(boxes []globe.Box) globe.Box {
-	points := make([]mgl64.Vec3, 0, 8*len(boxes))
-	for i := range boxes {
-		corners := boxes[i].Corners()
-		points = append(points, corners[:]...)
-	}
-	return globe.BoxAround(boxes[0].Axes, points)
 }
 
 // Find returns the district at an address below this one, or nil.
@@ -120,7 +97,7 @@ func (d *District) Find(address globe.Address) *District {
 func (d *District) links() []Link {
 	var links []Link
 	for queue := slices.Clone(d.Children); len(queue) > 0; queue = queue[1:] {
-		if next := queue[0]; len(next.Lots) == 0 && len(links)+len(queue) < linksPerTile {
+		if next := queue[0]; len(next.Groups) == 0 && len(links)+len(queue) < linksPerTile {
 			queue = append(queue, next.Children...)
 		} else {
 			links = append(links, next.Link)

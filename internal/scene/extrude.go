@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -10,17 +9,11 @@ import (
 	"gnomon/globe"
 )
 
-const (
-	buildingsPerBlock = 64
-	// A block that stands this much higher than most of its buildings is mostly air.
-	towerExcessM = 60
-)
-
 // Tile meshes the district's own buildings.
 func (d *District) Tile() *Tile {
 	e := extruder{Tile: &Tile{Origin: d.Box.Centre, Links: d.links()}}
-	if len(d.Lots) > 0 {
-		e.addBlocks(slices.Clone(d.Lots))
+	for i := range d.Groups {
+		e.addBlock(&d.Groups[i])
 	}
 	for i := range e.Blocks {
 		e.Blocks[i].Roofs.First += uint32(len(e.Indices))
@@ -35,36 +28,15 @@ type extruder struct {
 	roofs []uint32
 }
 
-// addBlocks halves the lots along their longer side until they are few and fill their box.
-func (e *extruder) addBlocks(lots []Lot) {
-	box := boxAround(lotBoxes(lots))
-	if len(lots) > buildingsPerBlock || towerExcess(lots) > towerExcessM {
-		axis := box.Axes.East
-		if box.HalfM[1] > box.HalfM[0] {
-			axis = box.Axes.North
-		}
-		slices.SortStableFunc(lots, func(a, b Lot) int { return cmp.Compare(a.Box.Centre.Dot(axis), b.Box.Centre.Dot(axis)) })
-		e.addBlocks(lots[:len(lots)/2])
-		e.addBlocks(lots[len(lots)/2:])
-		return
-	}
-	block := Block{Volume: Volume{Box: box}, Walls: Span{First: uint32(len(e.Indices))}, Roofs: Span{First: uint32(len(e.roofs))}}
-	for i := range lots {
-		block.LargestM = max(block.LargestM, lots[i].sizeM())
-		for _, polygon := range lots[i].Polygons {
-			e.addPrism(lots[i].Building, polygon)
+func (e *extruder) addBlock(group *Group) {
+	block := Block{Volume: group.Volume, Walls: Span{First: uint32(len(e.Indices))}, Roofs: Span{First: uint32(len(e.roofs))}}
+	for _, lot := range group.Lots {
+		for _, polygon := range lot.Polygons {
+			e.addPrism(lot.Building, polygon)
 		}
 	}
 	block.Walls.Count, block.Roofs.Count = uint32(len(e.Indices))-block.Walls.First, uint32(len(e.roofs))-block.Roofs.First
 	e.Blocks = append(e.Blocks, block)
-}
-
-func towerExcess(lots []Lot) float64 {
-	var highestM, sumM float64
-	for _, lot := range lots {
-		highestM, sumM = max(highestM, lot.TopM), sumM+lot.TopM
-	}
-	return highestM - sumM/float64(len(lots))
 }
 
 // addPrism gives each corner two vertices. A triangle takes its normal from its

@@ -35,7 +35,7 @@ type Link struct {
 	Volume
 }
 
-// Block is a few neighbouring buildings: the unit of culling.
+// Block is the part of a tile's mesh that one Group makes.
 type Block struct {
 	Volume
 	// Walls includes undersides: it is all that can face away from a risen sun.

@@ -9,13 +9,22 @@ import (
 
 // castDistrict returns the distance to the nearest building, or limitM if that is nearer.
 func castDistrict(district *scene.District, ray globe.Ray, limitM float64) float64 {
-	if enterM, _, crosses := district.Box.Crossing(ray); !crosses || enterM > limitM {
+	reaches := func(box *globe.Box) bool {
+		enterM, _, crosses := box.Crossing(ray)
+		return crosses && enterM <= limitM
+	}
+	if !reaches(&district.Box) {
 		return limitM
 	}
-	for i := range district.Lots {
-		lot := &district.Lots[i]
-		if enterM, _, crosses := lot.Box.Crossing(ray); crosses && enterM <= limitM {
-			limitM = castPrism(lot, ray, limitM)
+	for i := range district.Groups {
+		group := &district.Groups[i]
+		if !reaches(&group.Box) {
+			continue
+		}
+		for j := range group.Lots {
+			if lot := &group.Lots[j]; reaches(&lot.Box) {
+				limitM = castPrism(lot, ray, limitM)
+			}
 		}
 	}
 	for _, child := range district.Children {

@@ -11,7 +11,12 @@ const (
 	straightM = 100.0
 	// nudgeM carries a ray over the edge that it stopped at.
 	nudgeM = 1e-4
+	// Over this length a ray bends on the map by less than a block's margin of half a cell.
+	longestSkipM = 2000.0
 )
+
+// blockZooms are the sizes of the blocks that a ray may pass over, as zooms below a tile's.
+var blockZooms = [...]int{0, 3, 5}
 
 // castGround returns the distance to the ground, or limitM if that is nearer.
 func (t *Tracer) castGround(ray globe.Ray, limitM float64) float64 {
@@ -29,7 +34,7 @@ func (t *Tracer) castGround(ray globe.Ray, limitM float64) float64 {
 	return limitM
 }
 
-// step follows a ray over one cell, or farther while it is above the whole tile.
+// step follows a ray over one cell, or farther while it is above a whole block of them.
 func (t *Tracer) step(ray globe.Ray, distanceM float64) (stepM float64, hit bool) {
 	from := globe.PlaceOf(ray.At(distanceM))
 	// A line only bends away from the Earth, so it never sinks faster than it does now.
@@ -45,19 +50,22 @@ func (t *Tracer) step(ray globe.Ray, distanceM float64) (stepM float64, hit bool
 	grid := t.gridAt(from.Lon, from.Lat)
 	column, row := grid.Locate(from.Lon, from.Lat)
 	cellM := grid.Address.EquatorWidthM() / globe.TileCells * math.Cos(from.Lat*math.Pi/180)
-	if aboveM := from.Height - t.highest(grid); aboveM > 0 {
-		low, high := grid.Index(0), grid.Index(1)
-		// Half, since cells shrink towards the pole.
-		toEdgeM := min(column-low, high-column, row-low, high-row) * cellM / 2
-		if skipM := min(toEdgeM, aboveM/sink); skipM > min(cellM, straightM) {
-			return skipM, false
-		}
-	}
-
 	reachM := min(straightM, 2*cellM)
 	to := globe.PlaceOf(ray.At(distanceM + reachM))
 	toColumn, toRow := grid.Locate(to.Lon, to.Lat)
 	across, down := toColumn-column, toRow-row
+	for _, zoom := range blockZooms {
+		side := float64(int(globe.TileCells) >> zoom)
+		x, y := max(0, column-grid.Index(0))/side, max(0, row-grid.Index(0))/side
+		block := globe.Address{Z: grid.Address.Z + zoom, X: grid.Address.X<<zoom + min(int(x), 1<<zoom-1), Y: grid.Address.Y<<zoom + min(int(y), 1<<zoom-1)}
+		toEdgeM := reachM * side * min(shareToEdge(x-math.Floor(x), across), shareToEdge(y-math.Floor(y), down))
+		if aboveM := from.Height - t.highest(grid, block); aboveM > 0 {
+			if skipM := min(toEdgeM, aboveM/sink, longestSkipM); skipM > reachM/2 {
+				return skipM, false
+			}
+		}
+	}
+
 	u, v := column-math.Floor(column), row-math.Floor(row)
 	share := min(1, shareToEdge(u, across), shareToEdge(v, down))
 
@@ -71,11 +79,11 @@ func (t *Tracer) step(ray globe.Ray, distanceM float64) (stepM float64, hit bool
 	return share * reachM, false
 }
 
-func (t *Tracer) highest(grid *globe.HeightGrid) float64 {
-	heightM, known := t.highestM[grid.Address]
+func (t *Tracer) highest(grid *globe.HeightGrid, block globe.Address) float64 {
+	heightM, known := t.highestM[block]
 	if !known {
-		heightM = grid.Relief(grid.Address).HighM
-		t.highestM[grid.Address] = heightM
+		heightM = grid.Relief(block).HighM
+		t.highestM[block] = heightM
 	}
 	return heightM
 }

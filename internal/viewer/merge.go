@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"math"
@@ -77,7 +78,7 @@ func object(setters map[string]setter) setter {
 	return func(name string, value any) error {
 		fields, isObject := value.(Fields)
 		if !isObject {
-			return errors.New(strings.TrimSpace("the state's "+name) + " must be an object")
+			return errors.New(cmp.Or(name, "the state") + " must be an object")
 		}
 		for _, key := range slices.Sorted(maps.Keys(fields)) {
 			inner := strings.TrimPrefix(name+"."+key, ".")

@@ -23,11 +23,11 @@ type page struct {
 	device  *gputest.Device
 	handler http.Handler
 
-	nowMs, wakeAtMs float64
-	gpuTakesMs      float64
-	gpuDoneAtMs     []float64
-	downloads       []func()
-	requests        []string
+	nowMs, wakeAtMs         float64
+	gpuTakesMs, gpuFreeAtMs float64
+	gpuDoneAtMs             []float64
+	downloads               []func()
+	requests                []string
 	// spoil may replace a body, or fail its download by returning nil.
 	spoil func(path string, body []byte) []byte
 }
@@ -80,8 +80,12 @@ func (p *page) visit(t testing.TB, query string) {
 func (p *page) NowMs() float64       { return p.nowMs }
 func (p *page) Wake(afterMs float64) { p.wakeAtMs = min(p.wakeAtMs, p.nowMs+max(afterMs, 0)) }
 func (p *page) WakeForFrame()        { p.Wake(1) }
-func (p *page) WatchGPU()            { p.gpuDoneAtMs = append(p.gpuDoneAtMs, p.nowMs+p.gpuTakesMs) }
 func (p *page) Changed()             {}
+
+func (p *page) WatchGPU() {
+	p.gpuFreeAtMs = max(p.gpuFreeAtMs, p.nowMs) + p.gpuTakesMs
+	p.gpuDoneAtMs = append(p.gpuDoneAtMs, p.gpuFreeAtMs)
+}
 
 func (p *page) Fetch(path string, done func([]byte, error)) {
 	p.requests = append(p.requests, path)

@@ -7,7 +7,9 @@ export function linkKeeper(core: Core): () => void {
   let timer = 0;
   const write = () => {
     const state = core.get();
-    const others = [...new URLSearchParams(location.search)].filter(([name]) => !Object.hasOwn(state, name.replace(/\..*/, "")));
+    const others = [...new URLSearchParams(location.search)].filter(
+      ([name]) => !Object.hasOwn(state, name.replace(/\..*/, "")),
+    );
     const query = new URLSearchParams([...core.parameters(), ...others]).toString();
     history.replaceState(null, "", `?${query.replaceAll("%2C", ",").replaceAll("%3A", ":")}${location.hash}`);
   };

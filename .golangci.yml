@@ -1,0 +1,19 @@
+version: "2"
+linters:
+  enable: [errorlint, gocritic, misspell, revive, unconvert, unparam]
+  settings:
+    misspell:
+      locale: UK
+      # Go's and WebGPU's own names are American.
+      ignore-rules: [color, colors, normalize]
+    staticcheck:
+      dot-import-whitelist: [gnomon/internal/fixture]
+  exclusions:
+    rules:
+      - path: _test\.go
+        text: dot-imports
+      # The gpu.Device interface documents these methods.
+      - path: gputest
+        text: "exported: exported method"
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,79 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { pixelOf } from "./geometry.ts";
+import { Picture } from "./picture.ts";
+import { serve } from "./server.ts";
+import { writeYard } from "./yard.ts";
+
+export { expect };
+
+/** Drives a page through window.gnomon. */
+export class Globe {
+  /** Console errors that the test brings about on purpose. */
+  expected = [];
+  errors = [];
+
+  constructor(page) {
+    this.page = page;
+    page.on("pageerror", (error) => this.errors.push(error.message));
+    page.on("console", (message) => ["error", "warning"].includes(message.type()) && this.errors.push(message.text()));
+  }
+
+  async open(url, query = "ui=0&view=mask&camera=0,0,2e7,0,-90") {
+    await this.page.goto(`${url}?${query}`);
+    await this.page.waitForFunction(() => window.gnomon);
+  }
+
+  get() {
+    return this.page.evaluate(() => gnomon.get());
+  }
+
+  stats() {
+    return this.page.evaluate(() => gnomon.stats());
+  }
+
+  settle(partial = {}) {
+    return this.page.evaluate((state) => {
+      gnomon.set(state);
+      return gnomon.idle();
+    }, partial);
+  }
+
+  /** The settled picture after a change of state. */
+  async picture(partial = {}) {
+    await this.settle(partial);
+    return new Picture(await this.page.screenshot());
+  }
+
+  /** What the settled mask says at each of some places. */
+  async lightAt(partial, ...places) {
+    const mask = await this.picture(partial);
+    const { camera } = await this.get();
+    return places.map((place) => pixelOf(camera, place, mask)).map(({ x, y }) => mask.kind(x, y));
+  }
+}
+
+async function withServer(flags, use) {
+  const server = await serve(flags);
+  await use(server.url);
+  server.stop();
+}
+
+export const test = base.extend({
+  demo: [({ playwright: _ }, use) => withServer([], use), { scope: "worker" }],
+  yard: [
+    async ({ playwright: _ }, use) => {
+      const folder = mkdtempSync(join(tmpdir(), "gnomon-yard-"));
+      await withServer(writeYard(folder), use);
+      rmSync(folder, { recursive: true });
+    },
+    { scope: "worker" },
+  ],
+  globe: async ({ page }, use) => {
+    const globe = new Globe(page);
+    await use(globe);
+    expect(globe.errors.filter((error) => !globe.expected.some((pattern) => pattern.test(error)))).toEqual([]);
+  },
+});

@@ -1,0 +1,135 @@
+package shadows_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+	"pgregory.net/rapid"
+
+	"gnomon/globe"
+	. "gnomon/internal/fixture"
+	"gnomon/shadows"
+)
+
+func cube(centre mgl64.Vec3, halfM float64) globe.Box {
+	return globe.Box{Centre: centre, Axes: globe.PlaceOf(centre).Frame(), HalfM: mgl64.Vec3{halfM, halfM, halfM}}
+}
+
+func fit(view *globe.View, toSun mgl64.Vec3, settings shadows.Settings, receivers ...globe.Box) *shadows.Plan {
+	plan := &shadows.Plan{}
+	plan.Begin(view, toSun)
+	for i := range receivers {
+		plan.AddReceiver(&receivers[i])
+	}
+	plan.Fit(settings)
+	return plan
+}
+
+func TestEveryReceiverLandsInItsMapAndNoCasterIsLost(t *testing.T) {
+	Check(t, func(t *rapid.T) {
+		view := globe.NewView(Camera(t), Between(t, "fov", 5, 120), 960, 540)
+		toSun := view.Camera.Frame().Direction(Between(t, "azimuth", 0, 360), rapid.SampledFrom([]float64{-2, 0, 1, 20, 60, 89, 90}).Draw(t, "elevation"))
+		settings := shadows.Settings{Cascades: rapid.IntRange(1, shadows.MostCascades).Draw(t, "cascades"), MapSize: 1024, Lambda: Between(t, "lambda", 0, 1)}
+		var points []mgl64.Vec3
+		var boxes []globe.Box
+		for range 12 {
+			depthM := math.Pow(10, Between(t, "log depth", 0, 5))
+			point := view.Eye.Add(view.Through(Between(t, "x", -1, 1), Between(t, "y", -1, 1)).Mul(depthM))
+			points, boxes = append(points, point), append(boxes, cube(point, depthM*Between(t, "size", 0, 1)))
+		}
+		plan := fit(&view, toSun, settings, boxes...)
+
+		for _, point := range points {
+			readers := 0
+			for i := range plan.Cascades {
+				cascade, depthM := &plan.Cascades[i], point.Sub(view.Eye).Dot(view.Forward)
+				if depthM < cascade.Depths.Low*(1-shadows.SeamShare) || depthM > cascade.Depths.High {
+					continue
+				}
+				readers++
+				caster := cube(point.Add(toSun.Mul(math.Pow(10, Between(t, "log reach", 0, 5.5)))), 0.01)
+				if _, shades := cascade.Shades(&caster, 0); !shades {
+					t.Fatal("a caster on the way to the sun is culled")
+				}
+				cascade.Include(&caster)
+				for _, world := range []mgl64.Vec3{point, caster.Centre} {
+					clip := cascade.ClipFromEye().Mul4x1(world.Sub(view.Eye).Vec4(1))
+					Near(t, "x", clip[0], 0, 1)
+					Near(t, "y", clip[1], 0, 1)
+					Near(t, "depth", clip[2], 0.5, 0.5)
+				}
+				Near(t, "the texels in use", float64(max(cascade.Texels[0], cascade.Texels[1])), 512, 512)
+			}
+			if readers == 0 {
+				t.Fatal("a receiver is in no cascade")
+			}
+		}
+	})
+}
+
+func TestWhatCannotShadeIsCulled(t *testing.T) {
+	place := globe.Place{Lon: 10, Lat: 50}
+	view := globe.NewView(globe.Camera{Place: globe.Place{Lon: 10, Lat: 50, Height: 500}, Pitch: -90}, 60, 960, 540)
+	cascade := &fit(&view, place.Frame().Direction(180, 10), shadows.DefaultSettings(), cube(place.World(), 50)).Cascades[0]
+	for name, at := range map[string]globe.Place{"to the side": Beside(place, 400, 0), "beyond": Beside(place, 0, 400), "under the rays": Beside(place, 0, -4000)} {
+		box := cube(at.World(), 50)
+		if _, shades := cascade.Shades(&box, 0); shades {
+			t.Errorf("a box %s is kept", name)
+		}
+	}
+}
+
+func TestSplitsBlendUniformAndLogarithmic(t *testing.T) {
+	// From 100 to 600 m, the middle is 350 m by sum and 244.9 m by ratio.
+	for lambda, wantM := range map[float64]float64{0: 350, 1: 244.949, 0.9: 255.454} {
+		splitsM := shadows.Splits(shadows.Range{Low: 100, High: 600}, shadows.Settings{Cascades: 2, Lambda: lambda}, nil)
+		Near(t, "the split", splitsM[0], wantM, 0.001)
+		Near(t, "the end", splitsM[1], 600, 0)
+	}
+}
+
+func TestShortCascadesTakeOverAtEyeLevel(t *testing.T) {
+	splitsM := shadows.Splits(shadows.Range{Low: 3, High: 33000}, shadows.DefaultSettings(), nil)
+	for i, mostM := range []float64{25, 150, 700} {
+		if splitsM[i] > mostM {
+			t.Errorf("cascade %d reaches %.0f m", i, splitsM[i])
+		}
+	}
+}
+
+func TestATopDownViewSpendsOneCascadeOnItsReceivers(t *testing.T) {
+	view := globe.NewView(globe.Camera{Place: globe.Place{Height: 10000}, Pitch: -90}, 60, 960, 540)
+	ground := cube(globe.Place{}.World(), 1e5)
+	ground.HalfM[2] = 100
+	plan := fit(&view, view.Camera.Frame().Direction(0, 90), shadows.DefaultSettings(), ground)
+	if len(plan.Cascades) != 1 || plan.Cascades[0].Box.Z.Length() > 500 {
+		t.Fatalf("%d cascades, the first %.0f m deep", len(plan.Cascades), plan.Cascades[0].Box.Z.Length())
+	}
+}
+
+func TestTexelsStayOnTheGroundAsTheCameraCreeps(t *testing.T) {
+	origin := globe.Place{Lon: 11, Lat: 47}
+	toSun, ground := origin.Frame().Direction(130, 25), cube(origin.World(), 3000)
+	ground.HalfM[2] = 20
+	var before mgl64.Vec4
+	steps := 0
+	for i := range 400 {
+		eye := Beside(origin, 0.03*float64(i), 0.02*float64(i))
+		eye.Height = 300 + 0.05*float64(i)
+		view := globe.NewView(globe.Camera{Place: eye, Pitch: -80}, 60, 960, 540)
+		cascade := &fit(&view, toSun, shadows.DefaultSettings(), ground).Cascades[0]
+		clip := cascade.ClipFromEye().Mul4x1(origin.World().Sub(view.Eye).Vec4(1))
+		now := mgl64.Vec4{(clip[0] + 1) / 2 * float64(cascade.Texels[0]), (clip[1] + 1) / 2 * float64(cascade.Texels[1]), cascade.TexelM[0], cascade.TexelM[1]}
+		if now[2] != before[2] || now[3] != before[3] {
+			steps++
+		} else {
+			Near(t, "the slip across", math.Remainder(now[0]-before[0], 1), 0, 1e-5)
+			Near(t, "the slip down", math.Remainder(now[1]-before[1], 1), 0, 1e-5)
+		}
+		before = now
+	}
+	if steps > 3 {
+		t.Errorf("the texels changed size %d times over a 7%% climb", steps)
+	}
+}
