@@ -66,7 +66,10 @@ func (p *Patch) cellDivisions(tolerance Tolerance) float64 {
 // needs it. Its results last until the next call.
 type Mesher struct {
 	Vertices []Vertex
-	Indices  []uint32
+	// Indices lists the skirt, the ground and the flange. A view draws the first
+	// two, and a light the last two.
+	Indices                     []uint32
+	SkirtIndices, FlangeIndices int
 
 	patch  *Patch
 	steps  int     // of the lattice, along a side
@@ -75,11 +78,10 @@ type Mesher struct {
 
 	heightsM, errorsM []float32
 	vertexAt          []uint32 // one more than the index, so that zero is none
-	rim, hem          []uint32
+	rim, hem, ground  []uint32
 }
 
-// Build meshes a patch, with a skirt that hides the gaps to its neighbours.
-// Triangles run anticlockwise seen from outside the ground.
+// Build meshes a patch. Triangles run anticlockwise seen from outside the ground.
 func (m *Mesher) Build(p *Patch, tolerance Tolerance) {
 	m.patch, m.limitM = p, float32(tolerance.Metres())
 	m.Vertices, m.Indices = m.Vertices[:0], m.Indices[:0]
@@ -89,7 +91,7 @@ func (m *Mesher) Build(p *Patch, tolerance Tolerance) {
 	m.triangle(0, 0, m.steps, m.steps, 0, m.steps)
 	m.triangle(m.steps, m.steps, 0, 0, m.steps, 0)
 	m.traceRim()
-	m.hangSkirt(min(p.CellM, p.WidthM/16) + 4*min(float64(m.limitM), p.WidthM/64))
+	m.closeGaps()
 }
 
 func (m *Mesher) chooseLattice(tolerance Tolerance) {
@@ -111,7 +113,8 @@ func (m *Mesher) chooseLattice(tolerance Tolerance) {
 	m.vertexAt = append(m.vertexAt[:0], make([]uint32, count)...)
 }
 
-// heightM returns the ground's height at fractions of the patch.
+// heightM returns the ground's height at fractions of the patch. Beyond the
+// grid's border the last cell's slope goes on.
 func (m *Mesher) heightM(u, v float64) float64 {
 	grid := m.patch.Grid
 	west, north, side := m.patch.Address.Within(grid.Address.Z)

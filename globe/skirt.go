@@ -1,5 +1,7 @@
 package globe
 
+import "math"
+
 // traceRim lists the vertices on the patch's edge, clockwise from the south-west.
 // A shifted lattice stops half a cell short of the west and north edges, so
 // there it first adds the strip that reaches them.
@@ -39,20 +41,39 @@ func (m *Mesher) traceRim() {
 	m.rim, m.hem = m.hem, m.rim
 }
 
-// hangSkirt drops a band from the rim. It flares a little, so that it also
-// closes the slivers that open between chords of a parallel, seen from above.
-func (m *Mesher) hangSkirt(depthM float64) {
-	flare := depthM / 4 / m.patch.WidthM
+// closeGaps covers the steps between this mesh and neighbours of other detail.
+func (m *Mesher) closeGaps() {
+	p := m.patch
+	m.rim = append(m.rim, m.rim[0])
+	m.ground = append(m.ground[:0], m.Indices...)
+	m.Indices = m.Indices[:0]
+	errorM, cellM := min(float64(m.limitM), p.WidthM/64), min(p.CellM, p.WidthM/16)
+
+	// For the eye, a skirt hangs from the rim. It flares a little, so that it also
+	// closes the slivers between the chords of a parallel, seen from above.
+	depthM := cellM + 4*errorM
+	m.surround(depthM/4, func(_, _, rimM float64) float64 { return rimM - depthM })
+	m.SkirtIndices = len(m.Indices)
+	m.Indices = append(m.Indices, m.ground...)
+
+	// A skirt would cast a thin shadow under a low sun. For a light, a flange
+	// carries the ground on instead, and so faces away only where the ground does.
+	m.surround(min(cellM, 4*errorM)+4*errorM, func(u, v, _ float64) float64 { return m.heightM(u, v) })
+	m.FlangeIndices = len(m.Indices) - m.SkirtIndices - len(m.ground)
+}
+
+// surround adds a band outside the rim. Its vertices keep the rim's look.
+func (m *Mesher) surround(widthM float64, heightM func(u, v, rimM float64) float64) {
+	share := widthM / m.patch.WidthM
 	m.hem = m.hem[:0]
-	for _, top := range m.rim {
-		vertex := m.Vertices[top]
+	for _, inner := range m.rim {
+		vertex := m.Vertices[inner]
 		u, v := vertex.fractions()
-		// HeightM stays that of the rim, whose look the skirt takes.
-		vertex.OffsetM = m.offsetM(u+(2*u-1)*flare, v+(2*v-1)*flare, float64(vertex.HeightM)-depthM)
+		u, v = u+math.Trunc(2*u-1)*share, v+math.Trunc(2*v-1)*share
+		vertex.OffsetM = m.offsetM(u, v, heightM(u, v, float64(vertex.HeightM)))
 		m.hem = append(m.hem, uint32(len(m.Vertices)))
 		m.Vertices = append(m.Vertices, vertex)
 	}
-	m.rim, m.hem = append(m.rim, m.rim[0]), append(m.hem, m.hem[0])
 	m.band(m.rim, m.hem)
 }
 

@@ -127,7 +127,7 @@ func TestMeshesCoverTheirPatchWithinTheirTolerance(t *testing.T) {
 // measureMesh returns the area that a mesh covers and how far it strays, and fails if it has a crack.
 func measureMesh(t *testing.T, mesh *globe.Mesher, patch *globe.Patch) (area, worstM float64) {
 	open := map[[2]uint32]bool{}
-	for corners := range slices.Chunk(mesh.Indices, 3) {
+	for corners := range slices.Chunk(mesh.Indices[:len(mesh.Indices)-mesh.FlangeIndices], 3) {
 		var flat [3]mgl64.Vec3
 		var centre mgl64.Vec3
 		for i, index := range corners {

@@ -11,7 +11,7 @@ const (
 	// Nothing nearer than this is worth a cascade of its own.
 	closestM = 3.0
 	// A cascade is added for each such factor between the nearest and farthest receiver.
-	cascadeRatio = 3.0
+	cascadeRatio = 2.6
 	// A cascade that spans more than this factor has texels wider than its nearest pixels.
 	longestRatio = 3.6
 )

@@ -1,8 +1,6 @@
 // Percentage-closer filtering of sixteen texels, weighted by a cubic B-spline so
 // that edges show no steps. Four bilinear comparisons do it (Sigg and Hadwiger 2005).
 
-const FILTER_REACH_TEXELS = 0.4;
-
 fn filterShadow(texel: vec2f, layer: u32, depth: f32) -> f32 {
     let centre = floor(texel - 0.5) + 0.5;
     let t = texel - centre;

@@ -32,7 +32,7 @@ fn shade(screen: Screen, receiver: Receiver, visibility: f32) -> vec3f {
 
     let glintCos = saturate(dot(surface.normal, normalize(toSun - direction)));
     let glint = 1 / (1 + 90 * (1 - glintCos));
-    radiance += f32(surface.water) * 0.3 * glint * glint * sunlight;
+    radiance += f32(surface.kind == WATER) * 0.3 * glint * glint * sunlight;
 
     // The air between two heights, over the slope of the path between them.
     let distanceM = receiver.depthM * rayLength;

@@ -13,6 +13,7 @@ struct Ground {
     @location(1) upAndMeshHeightM: vec4f,
     // The sides, on the equator, of a cell and of an imagery pixel.
     @location(2) @interpolate(flat) equatorSizesM: vec2f,
+    @location(3) @interpolate(flat) kind: u32,
 }
 
 @vertex
@@ -24,6 +25,7 @@ fn vertex(
     // The patch's corner and side in each texture, and the size of a texel.
     @location(4) inGrid: vec4f,
     @location(5) inImagery: vec4f,
+    @location(6) rugged: u32,
 ) -> Ground {
     let eyeM = originM + offsetM;
     let uv = vec2f(steps) / VERTEX_STEPS;
@@ -33,6 +35,7 @@ fn vertex(
         vec4f(inGrid.xy + uv * inGrid.z, inImagery.xy + uv * inImagery.z),
         vec4f(up, heightM),
         vec2f(inGrid.w, inImagery.w),
+        select(PLAIN, RUGGED, rugged != 0),
     );
 }
 
@@ -73,5 +76,6 @@ fn fragment(ground: Ground) -> @location(0) vec2u {
     let liftPx = (heightM - ground.upAndMeshHeightM.w) / pixelM;
     let pictured = textureSampleLevel(imagery, linearSampler, ground.gridAndImagery.zw, 0).rgb;
     let cover = groundCover(pictured, ground.equatorSizesM.y * max(cosLat, 0.3) / pixelM, heightM, normal, up);
-    return packSurface(Surface(cover.rgb, liftPx, normal, facesSun, cover.a > 0.5));
+    let kind = select(AVERTED, select(ground.kind, WATER, cover.a > 0.5), facesSun);
+    return packSurface(Surface(cover.rgb, liftPx, normal, kind));
 }

@@ -1,11 +1,16 @@
 // The one visibility term: how much of the sun reaches a pixel. A filter_*.wgsl
-// supplies filterShadow and FILTER_REACH_TEXELS.
+// supplies filterShadow.
 
 // Biases, in texels. The maps hold only what faces away from the sun, so no lit
 // surface can shade itself and these stay small.
+// The normal offset covers how far a point may be from its texel's centre.
+const NORMAL_BIAS = 0.5;
 const CONSTANT_BIAS = 0.02;
 const SLOPE_BIAS = 0.02;
 const MOST_SLOPE = 2.0;
+// How much higher a receiver in a hollow looks: over the casters' error and the filter's reach.
+const HOLLOW_PX = 0.5;
+const HOLLOW_TEXELS = vec2f(0.75, 1.5);
 const SEAM_SHARE = 0.1;
 // No open ground lies lower than this, so the Earth is solid beneath it.
 const SOLID_EARTH_M = -500.0;
@@ -41,26 +46,33 @@ fn cascadeAt(depthM: f32) -> u32 {
 
 fn sunVisibility(receiver: Receiver) -> f32 {
     let lightFromEye = mat3x3f(frame.lightX, frame.lightY, frame.toSun);
-    let sunZenithCos = dot(receiver.up, lightFromEye[2]);
-    let night = sunZenithCos < -sqrt(2 * max(receiver.heightM - SOLID_EARTH_M, 0) / EARTH_RADIUS_M);
-    let liftM = receiver.surface.liftPx * frame.detailSlope * receiver.depthM;
-    let lightM = (receiver.eyeM + receiver.up * liftM) * lightFromEye;
+    let up = receiver.up * lightFromEye;
+    let night = up.z < -sqrt(2 * max(receiver.heightM - SOLID_EARTH_M, 0) / EARTH_RADIUS_M);
+    let pixelM = frame.detailSlope * receiver.depthM;
+    let lightM = receiver.eyeM * lightFromEye + up * (receiver.surface.liftPx * pixelM);
     let normal = receiver.surface.normal * lightFromEye;
     let slope = min(length(normal.xy) / max(normal.z, 1e-3), MOST_SLOPE);
 
     var visibility = 0.0;
-    var remaining = f32(receiver.surface.facesSun && !night);
+    var remaining = f32(receiver.surface.kind != AVERTED && !night);
     // Once, or twice in the seam where a cascade fades into the next.
     for (var index = cascadeAt(receiver.depthM); remaining > 0; index++) {
         let cascade = &frame.cascades[index];
         let texelM = cascade.texelM;
-        // Raised by the normal offset, all of the filter lies above the receiver's own plane.
         let footprintM = length(normal.xy * texelM);
-        var biased = lightM + normal * (FILTER_REACH_TEXELS * footprintM);
+        var biased = lightM + normal * (NORMAL_BIAS * footprintM);
         biased.z += CONSTANT_BIAS * min(texelM.x, texelM.y) + SLOPE_BIAS * slope * footprintM;
-        let inMap = biased * cascade.scale + cascade.offset;
+        let scale = cascade.scale;
+        let inMap = biased * scale + cascade.offset;
+        var lit = filterShadow(inMap.xy, index, inMap.z);
+        // In a hollow, the receiver or its filter can dip under the foot of the slope that
+        // shades it. But ground that shades a higher point shades this one too.
+        if receiver.surface.kind == RUGGED && lit > 0 {
+            let higher = inMap + up * scale * (HOLLOW_PX * pixelM + dot(HOLLOW_TEXELS, texelM));
+            lit = min(lit, filterShadow(higher.xy, index, higher.z));
+        }
         let share = remaining * saturate((1 - receiver.depthM / cascade.endM) / SEAM_SHARE);
-        visibility += share * filterShadow(inMap.xy, index, inMap.z);
+        visibility += share * lit;
         remaining -= share;
     }
     return visibility;

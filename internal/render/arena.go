@@ -18,9 +18,9 @@ const (
 
 // Mesh is vertices and indices on the GPU.
 type Mesh struct {
-	page                   *page
-	slots                  slotRun
-	firstIndex, indexCount uint32
+	page       *page
+	slots      slotRun
+	firstIndex uint32
 }
 
 // Bytes returns the memory that the mesh holds.
@@ -43,7 +43,7 @@ type slotRun struct {
 }
 
 func (a *arena) add(vertices []byte, indices []uint32) *Mesh {
-	mesh := &Mesh{indexCount: uint32(len(indices))}
+	mesh := &Mesh{}
 	mesh.page, mesh.slots = a.claim((len(vertices) + len(indices)*indexBytes + vertexBytes - 1) / vertexBytes)
 	offset := mesh.slots.first * vertexBytes
 	mesh.firstIndex = uint32((offset + len(vertices)) / indexBytes)

@@ -18,7 +18,7 @@ type Renderer struct {
 
 	arena       arena
 	mesher      globe.Mesher
-	patchMeshes *lru.Cache[*Mesh]
+	patchMeshes *lru.Cache[*patchMesh]
 	heights     map[*globe.HeightGrid]*tileTexture
 	noPicture   *Picture
 
@@ -37,7 +37,7 @@ func New(device gpu.Device) *Renderer {
 	r := &Renderer{device: device, pipelines: newPipelines(device), arena: arena{device: device}, heights: map[*globe.HeightGrid]*tileTexture{}}
 	r.targets = newTargets(device, &r.pipelines)
 	r.uniforms = newUniforms(device, &r.pipelines)
-	r.patchMeshes = lru.New(patchMeshBudgetBytes, r.arena.remove)
+	r.patchMeshes = lru.New(patchMeshBudgetBytes, func(mesh *patchMesh) { r.arena.remove(mesh.Mesh) })
 	r.noPicture = &Picture{tileTexture: r.newTileTexture(r.pipelines.imageryLayout, 1, "rgba8unorm", 0)}
 	device.WriteTexture(r.noPicture.texture, 1, 1, []byte{90, 100, 90, 255})
 	return r

@@ -17,6 +17,8 @@ type instance struct {
 	originM mgl32.Vec3 // in eye space
 	// A patch's corner and side in its grid and its picture, and a texel's side on the equator.
 	inGrid, inImagery mgl32.Vec4
+	// rugged is 1 for a patch of which some may face away from the sun.
+	rugged uint32
 }
 
 type draw struct {
@@ -24,6 +26,12 @@ type draw struct {
 	firstIndex, indexCount uint32
 	instance               uint32
 	heights, imagery       gpu.Handle
+}
+
+// patchMesh is a patch's mesh, with the parts of it that a view and a light draw.
+type patchMesh struct {
+	*Mesh
+	seen, casting scene.Span
 }
 
 // staging is the state of one call to Stage.
@@ -42,13 +50,16 @@ func (r *Renderer) Stage(frame *Frame, hasTime func() bool) (exact bool) {
 
 	r.buildings = s.addBlocks(r.buildings[:0], frame.Visible.Blocks, walls)
 	r.buildings = s.addBlocks(r.buildings, frame.Visible.Blocks, roofs)
-	r.terrain = s.addPatches(r.terrain[:0], frame.Visible.Patches)
+	r.terrain = s.addPatches(r.terrain[:0], frame.Visible.Patches, seen)
 	for i, selected := range frame.Visible.Patches {
 		s.addTextures(&r.terrain[i], selected.Patch, frame.Pictures[i])
+		if selected.Patch.MayFaceAway(&frame.Plan.Light.Z) {
+			r.instances[r.terrain[i].instance].rugged = 1
+		}
 	}
 	for i := range frame.Plan.Cascades {
 		r.casters[i] = s.addBlocks(r.casters[i][:0], frame.Casters[i].Blocks, walls)
-		r.casters[i] = s.addPatches(r.casters[i], frame.Casters[i].Patches)
+		r.casters[i] = s.addPatches(r.casters[i], frame.Casters[i].Patches, casting)
 	}
 	r.patchMeshes.EndFrame()
 	return s.exact
@@ -56,6 +67,9 @@ func (r *Renderer) Stage(frame *Frame, hasTime func() bool) (exact bool) {
 
 func walls(block *scene.Block) scene.Span { return block.Walls }
 func roofs(block *scene.Block) scene.Span { return block.Roofs }
+
+func seen(mesh *patchMesh) scene.Span    { return mesh.seen }
+func casting(mesh *patchMesh) scene.Span { return mesh.casting }
 
 func (s *staging) addInstance(origin *mgl64.Vec3) uint32 {
 	originM := mgl32.Vec3{float32(origin[0] - s.eye[0]), float32(origin[1] - s.eye[1]), float32(origin[2] - s.eye[2])}
@@ -81,17 +95,18 @@ func (s *staging) addBlocks(draws []draw, blocks []Block, part func(*scene.Block
 	return draws
 }
 
-func (s *staging) addPatches(draws []draw, patches []globe.Selected) []draw {
+func (s *staging) addPatches(draws []draw, patches []globe.Selected, part func(*patchMesh) scene.Span) []draw {
 	for _, selected := range patches {
 		mesh := s.meshOf(selected.Patch, selected.Tolerance)
-		draws = append(draws, draw{mesh: mesh, firstIndex: mesh.firstIndex, indexCount: mesh.indexCount, instance: s.addInstance(&selected.Patch.Box.Centre)})
+		span := part(mesh)
+		draws = append(draws, draw{mesh: mesh.Mesh, firstIndex: mesh.firstIndex + span.First, indexCount: span.Count, instance: s.addInstance(&selected.Patch.Box.Centre)})
 	}
 	return draws
 }
 
 // meshOf makes do, when time or memory has run out, with a mesh of a nearby
 // tolerance, or else with a rough one.
-func (s *staging) meshOf(patch *globe.Patch, tolerance globe.Tolerance) *Mesh {
+func (s *staging) meshOf(patch *globe.Patch, tolerance globe.Tolerance) *patchMesh {
 	key := patch.Address.Key() << 8
 	if mesh, held := s.patchMeshes.Get(key | uint64(tolerance)); held {
 		return mesh
@@ -106,7 +121,8 @@ func (s *staging) meshOf(patch *globe.Patch, tolerance globe.Tolerance) *Mesh {
 		tolerance = globe.Coarsest
 	}
 	s.mesher.Build(patch, tolerance)
-	mesh := s.arena.add(raw.Bytes(s.mesher.Vertices), s.mesher.Indices)
+	all, skirt, flange := uint32(len(s.mesher.Indices)), uint32(s.mesher.SkirtIndices), uint32(s.mesher.FlangeIndices)
+	mesh := &patchMesh{s.arena.add(raw.Bytes(s.mesher.Vertices), s.mesher.Indices), scene.Span{Count: all - flange}, scene.Span{First: skirt, Count: all - skirt}}
 	s.patchMeshes.Put(key|uint64(tolerance), mesh, mesh.Bytes())
 	return mesh
 }

@@ -47,7 +47,7 @@ func (e *extruder) addPrism(b *Building, polygon Polygon) {
 	tint := int16(uint64(math.Abs(b.Base.Lon*7919+b.Base.Lat*104729)*1e6) % 256)
 	addVertex := func(corner mgl64.Vec2, riseM float64, normal mgl64.Vec3) {
 		offsetM := globe.Float32(base.Add(frame.World(corner.Vec3(riseM))))
-		e.Vertices = append(e.Vertices, Vertex{offsetM, packNormal(frame.World(normal)), int16(math.Round(riseM * 10)), tint})
+		e.Vertices = append(e.Vertices, Vertex{offsetM, foldNormal(frame.World(normal)), int16(math.Round(riseM * 10)), tint})
 	}
 
 	first := uint32(len(e.Vertices))
@@ -78,9 +78,10 @@ func (e *extruder) addPrism(b *Building, polygon Polygon) {
 	}
 }
 
-func packNormal(normal mgl64.Vec3) (packed uint32) {
-	for axis, value := range normal {
-		packed |= uint32(math.Round((value+1)/2*1023)) << (10 * axis)
-	}
-	return packed
+// foldNormal maps a direction onto an octahedron, and that onto a square (Meyer et al. 2010).
+func foldNormal(normal mgl64.Vec3) [2]int16 {
+	n := normal.Mul(1 / (math.Abs(normal[0]) + math.Abs(normal[1]) + math.Abs(normal[2])))
+	below := max(0, -n[2])
+	fold := func(value float64) int16 { return int16(math.Round((value + math.Copysign(below, value)) * math.MaxInt16)) }
+	return [2]int16{fold(n[0]), fold(n[1])}
 }

@@ -15,7 +15,7 @@ import (
 	"gnomon/internal/scene"
 )
 
-var origin = globe.Place{Lon: -179.9999, Lat: 60}
+var origin = globe.Place{Lon: -179.9999, Lat: 50}
 
 // tilesOf follows the links from the root, as the viewer does.
 func tilesOf(t rapid.TB, city *scene.District, address globe.Address) []*scene.Tile {
@@ -39,6 +39,15 @@ func tilesOf(t rapid.TB, city *scene.District, address globe.Address) []*scene.T
 
 func wide(v mgl32.Vec3) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }
 
+func unfolded(folded [2]int16) mgl64.Vec3 {
+	x, y := float64(folded[0])/math.MaxInt16, float64(folded[1])/math.MaxInt16
+	z := 1 - math.Abs(x) - math.Abs(y)
+	if z < 0 {
+		x, y = math.Copysign(1-math.Abs(y), x), math.Copysign(1-math.Abs(x), y)
+	}
+	return mgl64.Vec3{x, y, z}.Normalize()
+}
+
 func cityOf(footprints ...scene.Footprint) *scene.District {
 	var buildings []scene.Building
 	for _, footprint := range footprints {
@@ -55,7 +64,7 @@ func measure(t rapid.TB, tiles []*scene.Tile) (roofsM2, volumeM3 float64) {
 				for corners := range slices.Chunk(tile.Indices[span.First:][:span.Count], 3) {
 					a, b, c := wide(tile.Vertices[corners[0]].OffsetM), wide(tile.Vertices[corners[1]].OffsetM), wide(tile.Vertices[corners[2]].OffsetM)
 					face, packed := b.Sub(a).Cross(c.Sub(a)).Mul(0.5), tile.Vertices[corners[0]].Normal
-					normal := mgl64.Vec3{float64(packed & 1023), float64(packed >> 10 & 1023), float64(packed >> 20)}.Mul(2.0 / 1023).Sub(mgl64.Vec3{1, 1, 1})
+					normal := unfolded(packed)
 					Near(t, "the face along its normal", face.Dot(normal), face.Len(), 0.01+face.Len()/100)
 					if volumeM3 += a.Dot(face) / 3; span == block.Roofs {
 						roofsM2 += face.Len()

@@ -50,8 +50,8 @@ type Span struct {
 // Vertex is laid out as the GPU reads it.
 type Vertex struct {
 	OffsetM mgl32.Vec3
-	// Normal holds three times ten bits, along world axes.
-	Normal uint32
+	// Normal is a world direction, folded onto a square.
+	Normal [2]int16
 	// RiseDm is the height above the building's base, in decimetres.
 	RiseDm int16
 	// Tint, from 0 to 255, picks the building's colour.
