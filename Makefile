@@ -1,4 +1,4 @@
-.PHONY: run build test lint clean
+.PHONY: run build test browser lint bench clean
 
 DIST := web/dist
 PAGE := $(addprefix $(DIST)/,index.html icon.svg style.css main.js)
@@ -11,10 +11,15 @@ run: build
 build: $(addsuffix .br,$(PAGE) $(DIST)/viewer.wasm)
 	go build -trimpath -o bin/gnomon ./cmd/server
 
-test: build node_modules/.package-lock.json
+test: build browser
 	go test ./...
-	@[ -n "$$CHROMIUM" ] || command -v chromium chromium-browser google-chrome >/dev/null || npx playwright install --with-deps chromium
 	npx playwright test
+
+bench: build browser bench/node_modules/.package-lock.json
+	npx playwright test --config bench $(ARGS)
+
+browser: node_modules/.package-lock.json
+	@[ -n "$$CHROMIUM" ] || command -v chromium chromium-browser google-chrome >/dev/null || npx playwright install --with-deps chromium
 
 lint: $(GOLANGCI_LINT) node_modules/.package-lock.json
 	$(GOLANGCI_LINT) run ./...
@@ -42,6 +47,9 @@ $(DIST)/%.br: $(DIST)/%
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci
+
+bench/node_modules/.package-lock.json: bench/package-lock.json
+	npm ci --prefix bench
 
 $(GOLANGCI_LINT):
 	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0

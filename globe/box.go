@@ -55,9 +55,7 @@ func (b *Box) Span(origin, direction *mgl64.Vec3) (low, high float64) {
 
 // Offset returns a point's position along the box's axes, from its centre.
 func (b *Box) Offset(point *mgl64.Vec3) (eastM, northM, upM float64) {
-	x, y, z := point[0]-b.Centre[0], point[1]-b.Centre[1], point[2]-b.Centre[2]
-	east, north, up := &b.Axes.East, &b.Axes.North, &b.Axes.Up
-	return east[0]*x + east[1]*y + east[2]*z, north[0]*x + north[1]*y + north[2]*z, up[0]*x + up[1]*y + up[2]*z
+	return b.Axes.along(point[0]-b.Centre[0], point[1]-b.Centre[1], point[2]-b.Centre[2])
 }
 
 // DistanceM returns how far a point is from the box, and 0 inside it.
@@ -68,6 +66,11 @@ func (b *Box) DistanceM(point *mgl64.Vec3) float64 {
 }
 
 func positive(value float64) float64 { return (value + math.Abs(value)) / 2 }
+
+// greater and lesser are for the frame's inner loops. In WebAssembly, max and min
+// of floats are calls, because they handle NaN; math.Abs is one instruction.
+func greater(a, b float64) float64 { return a + positive(b-a) }
+func lesser(a, b float64) float64  { return a - positive(a-b) }
 
 // Crossing returns the stretch of a ray that lies in the box.
 func (b *Box) Crossing(ray Ray) (enterM, leaveM float64, hit bool) {

@@ -40,16 +40,23 @@ type View struct {
 	Eye, Right, Up, Forward mgl64.Vec3
 	// The tangents of half the field of view across and down the canvas.
 	TanX, TanY float64
-	// PixelSlope times a depth is the size of a pixel there.
-	PixelSlope float64
+	// Times a depth, the size there of the canvas's longer side and of a pixel.
+	SpanSlope, PixelSlope float64
+	// DetailSlope is PixelSlope for choosing detail. It stops at the pixels of a
+	// 1080p screen, since finer ones would ask for more tiles than memory holds.
+	DetailSlope float64
 
 	sides [4]mgl64.Vec3 // inward normals
 }
 
 // NewView returns the view of a canvas whose longer side spans fov degrees.
 func NewView(camera Camera, fov float64, widthPx, heightPx int) View {
-	pixelSlope := 2 * math.Tan(mgl64.DegToRad(fov)/2) / float64(max(widthPx, heightPx))
-	lens := View{PixelSlope: pixelSlope, TanX: pixelSlope * float64(widthPx) / 2, TanY: pixelSlope * float64(heightPx) / 2}
+	const mostDetailPx = 1920
+	var lens View
+	lens.SpanSlope = 2 * math.Tan(mgl64.DegToRad(fov)/2)
+	lens.PixelSlope = lens.SpanSlope / float64(max(widthPx, heightPx))
+	lens.DetailSlope = max(lens.PixelSlope, lens.SpanSlope/mostDetailPx)
+	lens.TanX, lens.TanY = lens.PixelSlope*float64(widthPx)/2, lens.PixelSlope*float64(heightPx)/2
 	return lens.Moved(camera)
 }
 

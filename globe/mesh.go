@@ -95,7 +95,7 @@ func (m *Mesher) Build(p *Patch, tolerance Tolerance) {
 }
 
 func (m *Mesher) chooseLattice(tolerance Tolerance) {
-	cells, divisions := m.patch.cells(), m.patch.cellDivisions(tolerance)
+	cells, divisions := m.patch.cells, m.patch.cellDivisions(tolerance)
 	m.shift = 0
 	switch {
 	case tolerance == Coarsest:
@@ -124,7 +124,7 @@ func (m *Mesher) heightM(u, v float64) float64 {
 func (m *Mesher) sampleHeights() {
 	grid, side := m.patch.Grid, m.steps+1
 	west, north, _ := m.patch.Address.Within(grid.Address.Z)
-	stride := m.patch.cells() / float64(m.steps)
+	stride := m.patch.cells / float64(m.steps)
 	column, row := grid.Index(west)+m.shift*stride, grid.Index(north)+m.shift*stride
 	for j := range side {
 		heights := m.heightsM[j*side:][:side]
@@ -142,7 +142,7 @@ func (m *Mesher) sampleHeights() {
 // raised to that of every point that depends on it: this rules out cracks.
 func (m *Mesher) measureErrors() {
 	side, heights, errors := m.steps+1, m.heightsM, m.errorsM
-	stepM, bendRadiusM := m.patch.WidthM/float64(m.steps), m.patch.bendRadiusM()
+	stepM, bendRadiusM := m.patch.WidthM/float64(m.steps), m.patch.bendRadiusM
 	raise := func(at int, errorM float32) {
 		if errorM > errors[at] {
 			errors[at] = errorM

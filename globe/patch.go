@@ -17,6 +17,11 @@ type Patch struct {
 	// WidthM and CellM are the sides of the patch and of its grid's cells.
 	WidthM, CellM float64
 
+	// cells is the number of the grid's cells along the patch's side.
+	cells float64
+	// bendRadiusM is the tightest radius on which the patch's straight lines bend:
+	// the Earth's own on the equator, that of a parallel elsewhere.
+	bendRadiusM float64
 	// narrowCellM is the side of a cell on the poleward edge.
 	narrowCellM float64
 	// cellErrorM is about how far two triangles stray from a whole cell.
@@ -27,14 +32,16 @@ type Patch struct {
 
 func newPatch(address Address, grid *HeightGrid) Patch {
 	p := Patch{Address: address, Grid: grid, Relief: grid.Relief(address), WidthM: address.WidthM()}
-	p.CellM = p.WidthM / p.cells()
-	p.narrowCellM = p.CellM
+	p.cells = math.Ldexp(TileCells, grid.Address.Z-address.Z)
+	p.CellM = p.WidthM / p.cells
+	p.narrowCellM, p.bendRadiusM = p.CellM, capRadius*EquatorRadiusM
 	if address.Face == Mercator {
+		p.bendRadiusM = EquatorRadiusM * p.WidthM / address.EquatorWidthM()
 		north, south := address.Up(0, 0), address.Up(0, 1)
-		p.narrowCellM = address.EquatorWidthM() / p.cells() * min(math.Hypot(north[0], north[1]), math.Hypot(south[0], south[1]))
+		p.narrowCellM = address.EquatorWidthM() / p.cells * min(math.Hypot(north[0], north[1]), math.Hypot(south[0], south[1]))
 	}
 	// Half, since the worst twist is far from the usual one.
-	p.cellErrorM = p.Relief.TwistM/2 + p.CellM*p.CellM/(4*p.bendRadiusM())
+	p.cellErrorM = p.Relief.TwistM/2 + p.CellM*p.CellM/(4*p.bendRadiusM)
 	if !grid.Final {
 		// Averaging into cells has shaved the peaks and filled the gorges.
 		p.Relief.LowM = max(p.Relief.LowM-2*p.CellM, min(p.Relief.LowM, -500))
@@ -42,20 +49,6 @@ func newPatch(address Address, grid *HeightGrid) Patch {
 	}
 	p.Box = p.bounds()
 	return p
-}
-
-// cells returns the number of the grid's cells along the patch's side.
-func (p *Patch) cells() float64 {
-	return TileCells / float64(int(1)<<(p.Address.Z-p.Grid.Address.Z))
-}
-
-// bendRadiusM is the tightest radius on which the patch's straight lines bend:
-// the Earth's own on the equator, that of a parallel elsewhere.
-func (p *Patch) bendRadiusM() float64 {
-	if p.Address.Face != Mercator {
-		return capRadius * EquatorRadiusM
-	}
-	return EquatorRadiusM * p.WidthM / p.Address.EquatorWidthM()
 }
 
 func (p *Patch) bounds() Box {
@@ -74,20 +67,20 @@ func (p *Patch) bounds() Box {
 	box := BoxAround(PlaceOf(WorldFromUp(p.Address.Up(0.5, 0.5), 0)).Frame(), points)
 	stepM := p.WidthM / float64(steps)
 	bulgeM := stepM * stepM / 4
-	box.HalfM = box.HalfM.Add(mgl64.Vec3{bulgeM / p.bendRadiusM(), bulgeM / p.bendRadiusM(), bulgeM / EquatorRadiusM})
+	box.HalfM = box.HalfM.Add(mgl64.Vec3{bulgeM / p.bendRadiusM, bulgeM / p.bendRadiusM, bulgeM / EquatorRadiusM})
 	return box
 }
 
 // MayFaceAway reports whether any of the patch's ground may face away from a
 // direction. Ground that does not cannot stop a ray going that way from above it.
 func (p *Patch) MayFaceAway(direction *mgl64.Vec3) bool {
-	axes, relief := &p.Box.Axes, &p.Relief
-	east, north := direction.Dot(axes.East), direction.Dot(axes.North)
+	relief := &p.Relief
+	east, north, up := p.Box.Axes.along(direction[0], direction[1], direction[2])
 	riseM := relief.EastRiseM*positive(east) + relief.WestRiseM*positive(-east) +
 		relief.NorthRiseM*positive(north) + relief.SouthRiseM*positive(-north)
 	// The patch's own axes turn across it: up with the Earth, east and north with the parallel.
-	riseM += (relief.EastRiseM + relief.WestRiseM + relief.NorthRiseM + relief.SouthRiseM) * p.WidthM / p.bendRadiusM()
-	return 1.01*riseM/p.narrowCellM > direction.Dot(axes.Up)-p.WidthM/EquatorRadiusM
+	riseM += (relief.EastRiseM + relief.WestRiseM + relief.NorthRiseM + relief.SouthRiseM) * p.WidthM / p.bendRadiusM
+	return 1.01*riseM/p.narrowCellM > up-p.WidthM/EquatorRadiusM
 }
 
 // Hit returns how far along a ray it first meets the patch's ground. It is for

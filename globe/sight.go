@@ -11,12 +11,8 @@ const (
 	MostMeshErrorPx = 3.0
 )
 
-// patchSlope times its distance is the widest patch: wide enough for few draws,
-// narrow enough to cull.
-const patchSlope = 0.4
-
-// finestPixelSlope stops very large canvases from asking for more tiles than memory holds.
-const finestPixelSlope = 1.0 / 1700
+// patchShare of the canvas is the widest patch: wide enough for few draws, narrow enough to cull.
+const patchShare = 0.4
 
 // Sight is the Observer for a camera.
 type Sight struct {
@@ -25,33 +21,29 @@ type Sight struct {
 	GroundM float64
 }
 
-// DetailSlope times a distance is the size of the pixel that detail is chosen for.
-func (v *View) DetailSlope() float64 {
-	return max(v.PixelSlope, finestPixelSlope*max(v.TanX, v.TanY)*math.Sqrt(3))
-}
-
 // DetailAt returns what ground needs when its pixels are distanceM from the eye
 // and its mesh may be errorPx of them off.
 func (v *View) DetailAt(distanceM, errorPx float64) Detail {
-	distanceM = max(distanceM, 1)
-	pixelM := distanceM * v.DetailSlope()
-	return Detail{DistanceM: distanceM, CellM: cellPx * pixelM, ErrorM: errorPx * pixelM, WidthM: patchSlope * distanceM * max(v.TanX, v.TanY) * math.Sqrt(3)}
+	distanceM = greater(distanceM, 1)
+	pixelM := distanceM * v.DetailSlope
+	return Detail{DistanceM: distanceM, CellM: cellPx * pixelM, ErrorM: errorPx * pixelM, WidthM: patchShare * distanceM * v.SpanSlope}
 }
 
-// Detail implements Observer.
-func (s *Sight) Detail(p *Patch) (Detail, bool) {
+// Look implements Observer.
+func (s *Sight) Look(p *Patch, among Members, details *[MostMembers]Detail) Members {
 	if !s.Sees(&p.Box) {
-		return Detail{}, false
+		return 0
 	}
 	distanceM := p.Box.DistanceM(&s.Eye)
-	floorM := min(0, s.GroundM, p.Relief.LowM)
+	floorM := lesser(0, lesser(s.GroundM, p.Relief.LowM))
 	if distanceM > horizonM(s.Camera.Height-floorM)+horizonM(p.Relief.HighM-floorM) {
-		return Detail{}, false
+		return 0
 	}
 	// An error in height shows only as far as the line of sight leaves the vertical.
 	eastM, northM, _ := p.Box.Offset(&s.Eye)
 	asideM := math.Sqrt(eastM*eastM+northM*northM) + p.WidthM
-	return s.DetailAt(distanceM, min(MostMeshErrorPx, meshErrorPx*max(1, distanceM/asideM))), true
+	details[0] = s.DetailAt(distanceM, lesser(MostMeshErrorPx, meshErrorPx*greater(1, distanceM/asideM)))
+	return among
 }
 
 // horizonM is the distance to the horizon where the Earth is flattest.

@@ -1,6 +1,9 @@
 package globe
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // GridSource hands out height grids as they arrive.
 type GridSource interface {
@@ -20,10 +23,20 @@ type Detail struct {
 	WidthM float64
 }
 
-// Observer is a view or a light.
+// Members is a set of an observer's members, one bit for each.
+type Members uint8
+
+// MostMembers is the size of the largest set.
+const MostMembers = 8
+
+// First returns the lowest member of a set that is not empty.
+func (m Members) First() int { return bits.TrailingZeros8(uint8(m)) }
+
+// Observer is a view, which has one member, or a light, which has one for each
+// cascade. Members share a walk of the quadtree, and most of the work on a patch.
 type Observer interface {
-	// Detail returns false for a patch of which nothing matters.
-	Detail(*Patch) (Detail, bool)
+	// Look returns those among some members to whom the patch matters, and fills in their details.
+	Look(p *Patch, among Members, details *[MostMembers]Detail) Members
 }
 
 // Selected is a patch to draw, with the error that its mesh may have.
@@ -36,9 +49,10 @@ type Selected struct {
 // Terrain is the quadtree of the whole Earth's ground. What it selects depends
 // only on the observer and on the grids that the source holds.
 type Terrain struct {
-	source GridSource
-	roots  [3]Patch
-	epoch  uint64
+	source  GridSource
+	roots   [3]Patch
+	epoch   uint64
+	details [MostMembers]Detail
 }
 
 // NewTerrain returns a terrain that is a bare ellipsoid until grids arrive.
@@ -53,33 +67,39 @@ func NewTerrain(source GridSource) *Terrain {
 	return t
 }
 
-// Select appends the patches that the observer needs. A patch stands in for
-// its children until their grid is here.
-func (t *Terrain) Select(observer Observer, selected []Selected) []Selected {
+// Select fills a list for each member of the observer with the patches that it
+// needs. A patch stands in for its children until their grid is here.
+func (t *Terrain) Select(observer Observer, lists [][]Selected) {
+	for i := range lists {
+		lists[i] = lists[i][:0]
+	}
 	for i := range t.roots {
-		selected = t.visit(&t.roots[i], observer, selected)
+		t.visit(&t.roots[i], observer, 1<<len(lists)-1, lists)
 	}
-	return selected
 }
 
-func (t *Terrain) visit(p *Patch, observer Observer, selected []Selected) []Selected {
-	detail, matters := observer.Detail(p)
-	if !matters {
-		return selected
-	}
-	tolerance := ToleranceOf(detail.ErrorM)
-	if p.tooCoarse(detail, tolerance) && t.split(p) {
-		for i := range p.children {
-			selected = t.visit(&p.children[i], observer, selected)
+func (t *Terrain) visit(p *Patch, observer Observer, among Members, lists [][]Selected) {
+	var deeper Members
+	for rest := observer.Look(p, among, &t.details); rest != 0; rest &= rest - 1 {
+		member := rest.First()
+		detail := &t.details[member]
+		tolerance := ToleranceOf(detail.ErrorM)
+		if p.tooCoarse(detail, tolerance) && (deeper != 0 || t.split(p)) {
+			deeper |= 1 << member
+		} else {
+			lists[member] = append(lists[member], Selected{p, tolerance, detail.DistanceM})
 		}
-		return selected
 	}
-	return append(selected, Selected{p, tolerance, detail.DistanceM})
+	if deeper != 0 {
+		for i := range p.children {
+			t.visit(&p.children[i], observer, deeper, lists)
+		}
+	}
 }
 
-func (p *Patch) tooCoarse(detail Detail, tolerance Tolerance) bool {
+func (p *Patch) tooCoarse(detail *Detail, tolerance Tolerance) bool {
 	const fewestCellsWorthSplitting = 16
-	cells := p.cells()
+	cells := p.cells
 	switch {
 	case p.Address.Z == MaxZoom:
 		return false

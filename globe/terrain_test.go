@@ -34,17 +34,26 @@ var hills = gridSource(func(tile globe.Address) *globe.HeightGrid {
 // towards refines the patches over one place, down to a zoom.
 type towards globe.Address
 
-func (to towards) Detail(p *globe.Patch) (globe.Detail, bool) {
+func (to towards) Look(p *globe.Patch, among globe.Members, details *[globe.MostMembers]globe.Detail) globe.Members {
 	target := globe.Address(to)
-	if p.Address == target {
-		return globe.Detail{CellM: 1e9, ErrorM: 1e9, WidthM: 1e9}, true
+	if p.Address.Z > target.Z || target.Ancestor(p.Address.Z) != p.Address {
+		return 0
 	}
-	return globe.Detail{}, p.Address.Z < target.Z && target.Ancestor(p.Address.Z) == p.Address
+	if details[0] = (globe.Detail{}); p.Address == target {
+		details[0] = globe.Detail{CellM: 1e9, ErrorM: 1e9, WidthM: 1e9}
+	}
+	return among
+}
+
+func selection(terrain *globe.Terrain, observer globe.Observer) []globe.Selected {
+	lists := make([][]globe.Selected, 1)
+	terrain.Select(observer, lists)
+	return lists[0]
 }
 
 func hillPatch(t rapid.TB, zoom int) *globe.Patch {
 	target := TileAt(zoom, globe.Place{Lon: 11.4, Lat: 47.3})
-	selected := globe.NewTerrain(hills).Select(towards(target), nil)
+	selected := selection(globe.NewTerrain(hills), towards(target))
 	if len(selected) != 1 || selected[0].Patch.Address != target {
 		t.Fatalf("selected %d patches for %v", len(selected), target)
 	}
@@ -72,7 +81,7 @@ func TestEveryRayThatMeetsTheEarthMeetsASelectedPatch(t *testing.T) {
 		camera := Camera(t)
 		camera.Lat = max(camera.Lat, -80)
 		sight := globe.Sight{View: globe.NewView(camera, 60, 960, 540)}
-		selected := terrain.Select(&sight, nil)
+		selected := selection(terrain, &sight)
 		if len(selected) > 500 {
 			t.Fatalf("%d patches for a bare sea", len(selected))
 		}
@@ -100,7 +109,7 @@ func TestAParentStandsInUntilItsChildrenArrive(t *testing.T) {
 	}))
 	target := towards(TileAt(9, globe.Place{Lon: 179.99, Lat: -40}))
 	for _, deepest = range []int{5, 8} {
-		if selected := terrain.Select(target, nil); len(selected) != 1 || selected[0].Patch.Grid.Address.Z != deepest {
+		if selected := selection(terrain, target); len(selected) != 1 || selected[0].Patch.Grid.Address.Z != deepest {
 			t.Fatalf("with tiles to zoom %d, selected %v", deepest, selected)
 		}
 	}

@@ -19,6 +19,8 @@ func (r Range) Length() float64 { return r.High - r.Low }
 
 func (r Range) empty() bool { return r.Low > r.High }
 
+func (r Range) overlaps(other Range) bool { return r.Low <= other.High && other.Low <= r.High }
+
 func (r Range) padded(byM float64) Range { return Range{r.Low - byM, r.High + byM} }
 
 // The comparisons below stand in for min and max, which are calls in WebAssembly.

@@ -13,8 +13,6 @@ const (
 	marginTexels = 5
 	// Texels smaller than this share of a pixel cost time and show nothing.
 	finestTexelPx = 0.4
-	// zones is the side of the grid that records where a cascade's receivers lie.
-	zones = 12
 )
 
 // Cascade is one shadow map and the slice of the view that reads it.
@@ -31,29 +29,11 @@ type Cascade struct {
 	light          *Light
 	view           *globe.View
 	receiversHighZ float64
-	casterErrorPx  float64
-	whole          zone
-	zones          [zones * zones]zone
-}
-
-// zone sums up the receivers behind a part of the map.
-type zone struct {
-	lowestZ, nearestDepthM float64
-}
-
-var emptyZone = zone{math.Inf(1), math.Inf(1)}
-
-func (z *zone) add(other zone) {
-	if other.lowestZ < z.lowestZ {
-		z.lowestZ = other.lowestZ
-	}
-	if other.nearestDepthM < z.nearestDepthM {
-		z.nearestDepthM = other.nearestDepthM
-	}
+	zones          zones
 }
 
 func (c *Cascade) fit(plan *Plan, nearM float64, mapSize int) {
-	c.light, c.view, c.casterErrorPx = &plan.Light, plan.view, casterErrorPx(plan.view, mapSize)
+	c.light, c.view = &plan.Light, plan.view
 	tight := Bounds{emptyRange, emptyRange, emptyRange}
 	for i := range plan.clipped {
 		bounds := &plan.clipped[i].bounds
@@ -66,7 +46,7 @@ func (c *Cascade) fit(plan *Plan, nearM float64, mapSize int) {
 	c.Box.Y, c.TexelM[1], c.Texels[1] = snap(tight.Y, finestM*stretch, mapSize)
 	c.Box.Z = tight.Z.padded(marginTexels * max(c.TexelM[0], c.TexelM[1]))
 	c.receiversHighZ = tight.Z.High
-	c.recordZones(plan.clipped)
+	c.zones.record(plan.clipped, &c.Box, c.TexelM.Mul(marginTexels))
 }
 
 // snap covers a range with whole texels of a grid that is fixed in light space.
@@ -74,30 +54,6 @@ func snap(tight Range, finestM float64, mapSize int) (covered Range, texelM floa
 	texelM = stepUp(max(finestM, tight.Length()/float64(mapSize-2*marginTexels-2)))
 	first, last := math.Floor(tight.Low/texelM)-marginTexels, math.Ceil(tight.High/texelM)+marginTexels
 	return Range{first * texelM, last * texelM}, texelM, int(last - first)
-}
-
-func (c *Cascade) recordZones(receivers []receiver) {
-	c.whole = emptyZone
-	for i := range c.zones {
-		c.zones[i] = emptyZone
-	}
-	for i := range receivers {
-		r := &receivers[i]
-		own := zone{r.bounds.Z.Low, r.depths.Low}
-		c.whole.add(own)
-		left, right := zonesOf(r.bounds.X.padded(marginTexels*c.TexelM[0]), c.Box.X)
-		bottom, top := zonesOf(r.bounds.Y.padded(marginTexels*c.TexelM[1]), c.Box.Y)
-		for row := bottom; row <= top; row++ {
-			for column := left; column <= right; column++ {
-				c.zones[row*zones+column].add(own)
-			}
-		}
-	}
-}
-
-func zonesOf(part, whole Range) (first, last int) {
-	part, perM := part.intersection(whole), zones/whole.Length()
-	return int((part.Low - whole.Low) * perM), min(int((part.High-whole.Low)*perM), zones-1)
 }
 
 // ClipFromEye maps world-aligned offsets from the eye onto the texels in use.

@@ -15,8 +15,8 @@ func casterErrorPx(view *globe.View, mapSize int) float64 {
 	const fromAbovePx, mostForeshortening = 0.21, 0.6
 	errorPx := fromAbovePx / max(mostForeshortening, math.Sin(mgl64.DegToRad(-view.Camera.Pitch)))
 	// The map cannot show more detail than a canvas of about half its size.
-	finestSlope := 2 * max(view.TanX, view.TanY) / (0.6 * float64(mapSize))
-	return errorPx * max(1, finestSlope/view.DetailSlope())
+	finestSlope := view.SpanSlope / (0.6 * float64(mapSize))
+	return errorPx * max(1, finestSlope/view.DetailSlope)
 }
 
 const (
@@ -27,52 +27,60 @@ const (
 	distantCasterShare = 0.1
 )
 
-// Shades reports whether a volume, grown by slackM, may shade a receiver of the
-// cascade, and the distance from which its shadow's detail should be judged.
-func (c *Cascade) Shades(box *globe.Box, slackM float64) (seenFromM float64, shades bool) {
-	light := c.light
+// Look implements globe.Observer for the ground that casts, with a member for each cascade.
+func (p *Plan) Look(patch *globe.Patch, among globe.Members, details *[globe.MostMembers]globe.Detail) globe.Members {
+	slackM := 0.0
+	if !patch.Grid.Final {
+		slackM = hiddenSpireM
+	} else if !patch.MayFaceAway(&p.Light.Z) {
+		return 0
+	}
+	shaded := p.shaded(&patch.Box, slackM, among)
+	for rest := shaded; rest != 0; rest &= rest - 1 {
+		i := rest.First()
+		details[i] = p.view.DetailAt(p.seenFromM[i], p.casterErrorPx)
+		// Cutting a patch finer than this would save few triangles for mfound draws.
+		if leastWidthM := p.Cascades[i].Box.X.Length() / 3; details[i].WidthM < leastWidthM {
+			details[i].WidthM = leastWidthM
+		}
+	}
+	return shaded
+}
+
+// Shaded returns those among some cascades in which what a box holds may cast a
+// shadow that is seen from no farther than mattersToM.
+func (p *Plan) Shaded(box *globe.Box, mattersToM float64, among globe.Members) globe.Members {
+	shaded := p.shaded(box, 0, among)
+	for rest := shaded; rest != 0; rest &= rest - 1 {
+		if i := rest.First(); p.seenFromM[i] > mattersToM {
+			shaded &^= 1 << i
+		}
+	}
+	return shaded
+}
+
+// shaded also leaves, in seenFromM, the distance that each shadow's detail is judged from.
+func (p *Plan) shaded(box *globe.Box, slackM float64, among globe.Members) (shaded globe.Members) {
 	var x, y, z Range
-	if x.Low, x.High = box.Span(&light.Origin, &light.X); x.padded(slackM).intersection(c.Box.X).empty() {
-		return 0, false
-	}
-	if y.Low, y.High = box.Span(&light.Origin, &light.Y); y.padded(slackM).intersection(c.Box.Y).empty() {
-		return 0, false
-	}
-	if z.Low, z.High = box.Span(&light.Origin, &light.Z); z.High+slackM < c.whole.lowestZ {
-		return 0, false
-	}
-	left, right := zonesOf(x.padded(slackM), c.Box.X)
-	bottom, top := zonesOf(y.padded(slackM), c.Box.Y)
-	behind := c.whole
-	if (right-left+1)*(top-bottom+1) < zones*zones/2 {
-		behind = emptyZone
-		for row := bottom; row <= top; row++ {
-			for column := left; column <= right; column++ {
-				if zone := &c.zones[row*zones+column]; zone.lowestZ <= z.High+slackM {
-					behind.add(*zone)
-				}
+	x.Low, x.High = box.Span(&p.Light.Origin, &p.Light.X)
+	y.Low, y.High = box.Span(&p.Light.Origin, &p.Light.Y)
+	z.Low, z.High = box.Span(&p.Light.Origin, &p.Light.Z)
+	x, y, z.High = x.padded(slackM), y.padded(slackM), z.High+slackM
+	for ; among != 0; among &= among - 1 {
+		i := among.First()
+		c := &p.Cascades[i]
+		if !x.overlaps(c.Box.X) || !y.overlaps(c.Box.Y) || z.High < c.Box.Z.Low {
+			continue
+		}
+		if depthM, found := c.zones.nearestBehind(x, y, z.High); found {
+			shaded |= 1 << i
+			p.seenFromM[i] = depthM
+			if distantM := distantCasterShare * (z.Low - c.receiversHighZ); distantM > depthM {
+				p.seenFromM[i] = distantM
 			}
 		}
 	}
-	return max(behind.nearestDepthM, distantCasterShare*(z.Low-c.receiversHighZ)), behind != emptyZone
-}
-
-// Detail implements globe.Observer, for the cascade's casters.
-func (c *Cascade) Detail(p *globe.Patch) (globe.Detail, bool) {
-	slackM := 0.0
-	if !p.Grid.Final {
-		slackM = hiddenSpireM
-	} else if !p.MayFaceAway(&c.light.Z) {
-		return globe.Detail{}, false
-	}
-	seenFromM, shades := c.Shades(&p.Box, slackM)
-	if !shades {
-		return globe.Detail{}, false
-	}
-	detail := c.view.DetailAt(seenFromM, c.casterErrorPx)
-	// Cutting a patch finer than this would save few triangles for many draws.
-	detail.WidthM = max(detail.WidthM, c.Box.X.Length()/4)
-	return detail, true
+	return shaded
 }
 
 // Include stretches the cascade towards the sun until it holds a caster.

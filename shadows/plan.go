@@ -19,6 +19,9 @@ type Plan struct {
 	receivers []receiver
 	clipped   []receiver
 	splitsM   []float64
+
+	casterErrorPx float64
+	seenFromM     [MostCascades]float64
 }
 
 type receiver struct {
@@ -59,6 +62,7 @@ func (p *Plan) Fit(settings Settings) {
 	if depths.empty() {
 		return
 	}
+	p.casterErrorPx = casterErrorPx(p.view, settings.MapSize)
 	nearM := stepUp(max(depths.Low*0.8, closestM))
 	p.splitsM = Splits(Range{nearM, stepUp(max(depths.High, nearM))}, settings, p.splitsM[:0])
 	startM := 0.0
@@ -82,7 +86,7 @@ func (p *Plan) clip(slice Range) bool {
 			continue
 		}
 		// A pixel's true ground may lie this far from the mesh that placed it.
-		strayM := (globe.MostMeshErrorPx + 1) * p.view.DetailSlope() * depths.High
+		strayM := (globe.MostMeshErrorPx + 1) * p.view.DetailSlope * depths.High
 		bounds := Bounds{
 			r.bounds.X.intersection(p.rays.X.swept(depths, p.eye[0])).padded(strayM),
 			r.bounds.Y.intersection(p.rays.Y.swept(depths, p.eye[1])).padded(strayM),

@@ -49,7 +49,7 @@ func TestEveryReceiverLandsInItsMapAndNoCasterIsLost(t *testing.T) {
 				}
 				readers++
 				caster := cube(point.Add(toSun.Mul(math.Pow(10, Between(t, "log reach", 0, 5.5)))), 0.01)
-				if _, shades := cascade.Shades(&caster, 0); !shades {
+				if plan.Shaded(&caster, math.Inf(1), 1<<i) == 0 {
 					t.Fatal("a caster on the way to the sun is culled")
 				}
 				cascade.Include(&caster)
@@ -71,10 +71,10 @@ func TestEveryReceiverLandsInItsMapAndNoCasterIsLost(t *testing.T) {
 func TestWhatCannotShadeIsCulled(t *testing.T) {
 	place := globe.Place{Lon: 10, Lat: 50}
 	view := globe.NewView(globe.Camera{Place: globe.Place{Lon: 10, Lat: 50, Height: 500}, Pitch: -90}, 60, 960, 540)
-	cascade := &fit(&view, place.Frame().Direction(180, 10), shadows.DefaultSettings(), cube(place.World(), 50)).Cascades[0]
+	plan := fit(&view, place.Frame().Direction(180, 10), shadows.DefaultSettings(), cube(place.World(), 50))
 	for name, at := range map[string]globe.Place{"to the side": Beside(place, 400, 0), "beyond": Beside(place, 0, 400), "under the rays": Beside(place, 0, -4000)} {
 		box := cube(at.World(), 50)
-		if _, shades := cascade.Shades(&box, 0); shades {
+		if plan.Shaded(&box, math.Inf(1), 1) != 0 {
 			t.Errorf("a box %s is kept", name)
 		}
 	}

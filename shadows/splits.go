@@ -1,10 +1,14 @@
 package shadows
 
-import "math"
+import (
+	"math"
+
+	"gnomon/globe"
+)
 
 const (
 	// MostCascades is the upper limit of Settings.Cascades.
-	MostCascades = 8
+	MostCascades = globe.MostMembers
 	// SeamShare is the last part of a cascade's depth, over which it fades into the next.
 	SeamShare = 0.1
 

@@ -47,8 +47,8 @@ func (c *Cache[V]) Put(key uint64, value V, bytes int) {
 	c.usedBytes += bytes
 }
 
-// Full reports whether this frame alone uses up the budget.
-func (c *Cache[V]) Full() bool { return c.usedBytes >= c.budgetBytes }
+// UsedShare returns how much of the budget this frame alone uses.
+func (c *Cache[V]) UsedShare() float64 { return float64(c.usedBytes) / float64(c.budgetBytes) }
 
 // Len returns the number of values held.
 func (c *Cache[V]) Len() int { return len(c.entries) }

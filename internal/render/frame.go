@@ -41,20 +41,20 @@ type Frame struct {
 	Settings shadows.Settings
 	Filter   Filter
 
-	Visible Selection
+	// Patches and Blocks are what each pass draws: first the view's, then each cascade's.
+	Patches [1 + shadows.MostCascades][]globe.Selected
+	Blocks  [1 + shadows.MostCascades][]Block
 	// Pictures has the imagery of each visible patch, or nil where there is none yet.
 	Pictures []*Picture
-	// Casters has one selection for each of the plan's cascades.
-	Casters [shadows.MostCascades]Selection
 	// Outlines has the two ends of each line of the frusta view.
 	Outlines []LineEnd
 }
 
-// Selection is what one pass draws.
-type Selection struct {
-	Patches []globe.Selected
-	Blocks  []Block
-}
+// Visible indexes the view's own lists in a Frame, and FirstCasters the nearest cascade's.
+const (
+	Visible = iota
+	FirstCasters
+)
 
 // Block is a block of buildings with the mesh that it is part of.
 type Block struct {

@@ -9,6 +9,12 @@ import (
 	"gnomon/shadows"
 )
 
+// What the renderer's own caches may hold.
+const (
+	patchMeshBudgetBytes = 96 << 20
+	heightsBudgetBytes   = 24 << 20
+)
+
 // Renderer owns all that is on one device.
 type Renderer struct {
 	device    gpu.Device
@@ -19,8 +25,10 @@ type Renderer struct {
 	arena       arena
 	mesher      globe.Mesher
 	patchMeshes *lru.Cache[*patchMesh]
-	heights     map[*globe.HeightGrid]*tileTexture
-	noPicture   *Picture
+	heights     *lru.Cache[*tileTexture]
+	// looseness is added to every tolerance while a frame's meshes would overflow their budget.
+	looseness globe.Tolerance
+	noPicture *Picture
 
 	// What Stage leaves for Draw.
 	instances           []instance
@@ -34,10 +42,11 @@ type Renderer struct {
 
 // New returns a renderer for a device.
 func New(device gpu.Device) *Renderer {
-	r := &Renderer{device: device, pipelines: newPipelines(device), arena: arena{device: device}, heights: map[*globe.HeightGrid]*tileTexture{}}
+	r := &Renderer{device: device, pipelines: newPipelines(device), arena: arena{device: device}}
 	r.targets = newTargets(device, &r.pipelines)
 	r.uniforms = newUniforms(device, &r.pipelines)
 	r.patchMeshes = lru.New(patchMeshBudgetBytes, func(mesh *patchMesh) { r.arena.remove(mesh.Mesh) })
+	r.heights = lru.New(heightsBudgetBytes, r.removeTileTexture)
 	r.noPicture = &Picture{tileTexture: r.newTileTexture(r.pipelines.imageryLayout, 1, "rgba8unorm", 0)}
 	device.WriteTexture(r.noPicture.texture, 1, 1, []byte{90, 100, 90, 255})
 	return r
@@ -60,7 +69,7 @@ func (r *Renderer) RemoveBuildings(buildings *Buildings) {
 
 // Bytes returns the GPU memory held, but for pictures, which their owner counts.
 func (r *Renderer) Bytes() int {
-	return r.arena.bytes() + len(r.heights)*globe.GridBytes + r.targets.bytes()
+	return r.arena.bytes() + r.heights.Bytes() + r.targets.bytes()
 }
 
 // growingBuffer is a vertex buffer that is rewritten every frame.

@@ -10,8 +10,6 @@ import (
 	"gnomon/internal/scene"
 )
 
-const patchMeshBudgetBytes = 64 << 20
-
 // instance is what the shaders know of one draw.
 type instance struct {
 	originM mgl32.Vec3 // in eye space
@@ -48,21 +46,37 @@ func (r *Renderer) Stage(frame *Frame, hasTime func() bool) (exact bool) {
 	s := staging{r, &frame.View.Eye, hasTime, true}
 	r.instances = r.instances[:0]
 
-	r.buildings = s.addBlocks(r.buildings[:0], frame.Visible.Blocks, walls)
-	r.buildings = s.addBlocks(r.buildings, frame.Visible.Blocks, roofs)
-	r.terrain = s.addPatches(r.terrain[:0], frame.Visible.Patches, seen)
-	for i, selected := range frame.Visible.Patches {
+	r.buildings = s.addBlocks(r.buildings[:0], frame.Blocks[Visible], walls)
+	r.buildings = s.addBlocks(r.buildings, frame.Blocks[Visible], roofs)
+	r.terrain = s.addPatches(r.terrain[:0], frame.Patches[Visible], seen)
+	for i, selected := range frame.Patches[Visible] {
 		s.addTextures(&r.terrain[i], selected.Patch, frame.Pictures[i])
 		if selected.Patch.MayFaceAway(&frame.Plan.Light.Z) {
 			r.instances[r.terrain[i].instance].rugged = 1
 		}
 	}
 	for i := range frame.Plan.Cascades {
-		r.casters[i] = s.addBlocks(r.casters[i][:0], frame.Casters[i].Blocks, walls)
-		r.casters[i] = s.addPatches(r.casters[i], frame.Casters[i].Patches, casting)
+		r.casters[i] = s.addBlocks(r.casters[i][:0], frame.Blocks[FirstCasters+i], walls)
+		r.casters[i] = s.addPatches(r.casters[i], frame.Patches[FirstCasters+i], casting)
 	}
+	exact = !r.adjustLooseness(s.exact) && s.exact
 	r.patchMeshes.EndFrame()
-	return s.exact
+	r.heights.EndFrame()
+	return exact
+}
+
+// adjustLooseness reports whether it changed. A step at most doubles the meshes, so it cannot swing.
+func (r *Renderer) adjustLooseness(exact bool) bool {
+	const loosest = 8
+	switch share := r.patchMeshes.UsedShare(); {
+	case share > 1 && r.looseness < loosest:
+		r.looseness++
+	case share < 0.5 && r.looseness > 0 && exact:
+		r.looseness--
+	default:
+		return false
+	}
+	return true
 }
 
 func walls(block *scene.Block) scene.Span { return block.Walls }
@@ -97,22 +111,22 @@ func (s *staging) addBlocks(draws []draw, blocks []Block, part func(*scene.Block
 
 func (s *staging) addPatches(draws []draw, patches []globe.Selected, part func(*patchMesh) scene.Span) []draw {
 	for _, selected := range patches {
-		mesh := s.meshOf(selected.Patch, selected.Tolerance)
+		mesh := s.meshOf(selected.Patch, min(selected.Tolerance+s.looseness, globe.Coarsest))
 		span := part(mesh)
 		draws = append(draws, draw{mesh: mesh.Mesh, firstIndex: mesh.firstIndex + span.First, indexCount: span.Count, instance: s.addInstance(&selected.Patch.Box.Centre)})
 	}
 	return draws
 }
 
-// meshOf makes do, when time or memory has run out, with a mesh of a nearby
-// tolerance, or else with a rough one.
+// meshOf makes do, when time has run out, with a mesh of a nearby tolerance, or
+// else with a rough one.
 func (s *staging) meshOf(patch *globe.Patch, tolerance globe.Tolerance) *patchMesh {
 	key := patch.Address.Key() << 8
 	if mesh, held := s.patchMeshes.Get(key | uint64(tolerance)); held {
 		return mesh
 	}
-	if full := s.patchMeshes.Full(); full || !s.hasTime() {
-		s.exact = s.exact && full // waiting would not make room
+	if !s.exact || !s.hasTime() {
+		s.exact = false
 		for _, change := range [...]int{-1, 1, -2, 2, -3, 3, 4, int(globe.Coarsest - tolerance)} {
 			if mesh, held := s.patchMeshes.Get(key | uint64(max(0, int(tolerance)+change))); held {
 				return mesh
@@ -132,7 +146,7 @@ func (s *staging) addTextures(d *draw, patch *globe.Patch, picture *Picture) {
 		picture = s.noPicture
 	}
 	grid, to := patch.Grid, &s.instances[d.instance]
-	d.heights, d.imagery = s.heightsOf(grid).group, picture.group
+	d.heights, d.imagery = s.heightsOf(patch).group, picture.group
 
 	u, v, side := patch.Address.Within(grid.Address.Z)
 	to.inGrid = mgl32.Vec4{float32(grid.Index(u)), float32(grid.Index(v)), float32(side * globe.TileCells), texelM(grid.Address.Z)}

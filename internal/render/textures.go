@@ -26,6 +26,10 @@ func (r *Renderer) newTileTexture(layout gpu.Handle, side int, format string, us
 	return t
 }
 
+func (r *Renderer) removeTileTexture(t *tileTexture) {
+	destroy(r.device, t.group, t.view, t.texture)
+}
+
 func destroy(device gpu.Device, handles ...gpu.Handle) {
 	for _, handle := range handles {
 		device.Destroy(handle)
@@ -48,24 +52,20 @@ func (r *Renderer) AddPicture(tile globe.Address, image gpu.Handle) *Picture {
 
 // RemovePicture frees what AddPicture returned.
 func (r *Renderer) RemovePicture(picture *Picture) {
-	destroy(r.device, picture.group, picture.view, picture.texture)
+	r.removeTileTexture(picture.tileTexture)
 }
 
-// heightsOf uploads a grid when a view first shows it; casters need only meshes.
-func (r *Renderer) heightsOf(grid *globe.HeightGrid) *tileTexture {
-	heights := r.heights[grid]
-	if heights == nil {
+// heightsOf uploads a patch's grid when a view first shows it; casters need only meshes.
+func (r *Renderer) heightsOf(patch *globe.Patch) *tileTexture {
+	key := patch.Grid.Address.Key() << 1
+	if patch.Address.Z == 0 {
+		key |= 1 // a root's grid is not that of the tile with its address
+	}
+	heights, held := r.heights.Get(key)
+	if !held {
 		heights = r.newTileTexture(r.pipelines.heightsLayout, globe.GridSide, "r32float", 0)
-		r.device.WriteTexture(heights.texture, globe.GridSide, globe.GridSide, raw.Bytes(grid.HeightsM))
-		r.heights[grid] = heights
+		r.device.WriteTexture(heights.texture, globe.GridSide, globe.GridSide, raw.Bytes(patch.Grid.HeightsM))
+		r.heights.Put(key, heights, globe.GridBytes)
 	}
 	return heights
-}
-
-// RemoveGrid frees the copy of a grid that will not be drawn again.
-func (r *Renderer) RemoveGrid(grid *globe.HeightGrid) {
-	if heights := r.heights[grid]; heights != nil {
-		destroy(r.device, heights.group, heights.view, heights.texture)
-		delete(r.heights, grid)
-	}
 }

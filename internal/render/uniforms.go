@@ -78,7 +78,7 @@ func (u *uniforms) write(device gpu.Device, frame *Frame) {
 	view, f := frame.View, &u.data.frame
 	f.clipFromEye = narrow(view.ClipFromEye())
 	f.forward, f.right, f.up = globe.Float32(view.Forward), globe.Float32(view.Right.Mul(view.TanX)), globe.Float32(view.Up.Mul(view.TanY))
-	f.detailSlope = float32(view.DetailSlope())
+	f.detailSlope = float32(view.DetailSlope)
 	f.setAir(view, frame.Plan.Light.Z)
 	f.setShadows(frame)
 	for i := range frame.Plan.Cascades {

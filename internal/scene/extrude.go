@@ -82,6 +82,8 @@ func (e *extruder) addPrism(b *Building, polygon Polygon) {
 func foldNormal(normal mgl64.Vec3) [2]int16 {
 	n := normal.Mul(1 / (math.Abs(normal[0]) + math.Abs(normal[1]) + math.Abs(normal[2])))
 	below := max(0, -n[2])
-	fold := func(value float64) int16 { return int16(math.Round((value + math.Copysign(below, value)) * math.MaxInt16)) }
+	fold := func(value float64) int16 {
+		return int16(math.Round((value + math.Copysign(below, value)) * math.MaxInt16))
+	}
 	return [2]int16{fold(n[0]), fold(n[1])}
 }

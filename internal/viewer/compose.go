@@ -53,51 +53,57 @@ func (v *Viewer) keepAboveGround(state *State) (camera globe.Camera, groundM flo
 }
 
 func (v *Viewer) selectVisible() {
-	sight, visible := &v.sight, &v.frame.Visible
-	visible.Patches = v.world.terrain.Select(sight, visible.Patches[:0])
+	sight, frame := &v.sight, &v.frame
+	v.world.terrain.Select(sight, frame.Patches[:render.FirstCasters])
 	// Nearest first, so that hidden ground fails the depth test before it is shaded.
-	slices.SortFunc(visible.Patches, func(a, b globe.Selected) int { return cmp.Compare(a.DistanceM, b.DistanceM) })
-	v.frame.Pictures = v.frame.Pictures[:0]
-	for _, selected := range visible.Patches {
-		v.frame.Pictures = append(v.frame.Pictures, v.world.picture(selected.Patch))
+	slices.SortFunc(frame.Patches[render.Visible], func(a, b globe.Selected) int { return cmp.Compare(a.DistanceM, b.DistanceM) })
+	frame.Pictures = frame.Pictures[:0]
+	for _, selected := range frame.Patches[render.Visible] {
+		frame.Pictures = append(frame.Pictures, v.world.picture(selected.Patch))
 	}
-	smallestSlope := smallestBuildingPx * sight.DetailSlope()
-	visible.Blocks = v.world.selectBlocks(globe.Address{}, func(volume *scene.Volume) bool {
-		return sight.Sees(&volume.Box) && volume.LargestM >= smallestSlope*volume.Box.DistanceM(&sight.Eye)
-	}, visible.Blocks[:0])
+	v.world.selectBlocks(func(volume *scene.Volume, among globe.Members) globe.Members {
+		if sight.Sees(&volume.Box) && volume.Box.DistanceM(&sight.Eye) <= v.mattersToM(volume) {
+			return among
+		}
+		return 0
+	}, frame.Blocks[:render.FirstCasters])
+}
+
+// mattersToM is the distance at which the largest of some buildings becomes too small to draw.
+func (v *Viewer) mattersToM(volume *scene.Volume) float64 {
+	return volume.LargestM / (smallestBuildingPx * v.sight.DetailSlope)
 }
 
 func (v *Viewer) fitCascades(toSun mgl64.Vec3) {
 	plan := &v.frame.Plan
 	plan.Begin(&v.sight.View, toSun)
 	receive := func(box *globe.Box) {
-		if toSun.Dot(box.Axes.Up) > -deepNightCos-2*(box.HalfM[0]+box.HalfM[1])/globe.PolarRadiusM {
+		if up := &box.Axes.Up; toSun[0]*up[0]+toSun[1]*up[1]+toSun[2]*up[2] > -deepNightCos-2*(box.HalfM[0]+box.HalfM[1])/globe.PolarRadiusM {
 			plan.AddReceiver(box)
 		}
 	}
-	for _, selected := range v.frame.Visible.Patches {
+	for _, selected := range v.frame.Patches[render.Visible] {
 		receive(&selected.Patch.Box)
 	}
-	for _, block := range v.frame.Visible.Blocks {
+	for _, block := range v.frame.Blocks[render.Visible] {
 		receive(&block.Box)
 	}
 	plan.Fit(v.frame.Settings)
 }
 
 func (v *Viewer) selectCasters() {
-	smallestSlope := smallestBuildingPx * v.sight.DetailSlope()
-	for i := range v.frame.Plan.Cascades {
-		cascade, casters := &v.frame.Plan.Cascades[i], &v.frame.Casters[i]
-		casters.Patches = v.world.terrain.Select(cascade, casters.Patches[:0])
-		casters.Blocks = v.world.selectBlocks(globe.Address{}, func(volume *scene.Volume) bool {
-			seenFromM, shades := cascade.Shades(&volume.Box, 0)
-			return shades && volume.LargestM >= smallestSlope*seenFromM
-		}, casters.Blocks[:0])
-		for _, selected := range casters.Patches {
-			cascade.Include(&selected.Patch.Box)
+	plan := &v.frame.Plan
+	patches, blocks := v.frame.Patches[render.FirstCasters:][:len(plan.Cascades)], v.frame.Blocks[render.FirstCasters:][:len(plan.Cascades)]
+	v.world.terrain.Select(plan, patches)
+	v.world.selectBlocks(func(volume *scene.Volume, among globe.Members) globe.Members {
+		return plan.Shaded(&volume.Box, v.mattersToM(volume), among)
+	}, blocks)
+	for i := range plan.Cascades {
+		for _, selected := range patches[i] {
+			plan.Cascades[i].Include(&selected.Patch.Box)
 		}
-		for _, block := range casters.Blocks {
-			cascade.Include(&block.Box)
+		for _, block := range blocks[i] {
+			plan.Cascades[i].Include(&block.Box)
 		}
 	}
 }
@@ -105,7 +111,7 @@ func (v *Viewer) selectCasters() {
 // placeInView is the ground under the screen's centre, else under the eye.
 func (v *Viewer) placeInView() globe.Place {
 	ray := v.sight.Ray(0, 0)
-	if distanceM, hit := pick(&v.frame.Visible, ray); hit {
+	if distanceM, hit := pick(v.frame.Patches[render.Visible], ray); hit {
 		return globe.PlaceOf(ray.At(distanceM))
 	}
 	place := v.sight.Camera.Place
@@ -114,9 +120,9 @@ func (v *Viewer) placeInView() globe.Place {
 }
 
 // pick returns the distance along a ray to the ground that is on screen.
-func pick(visible *render.Selection, ray globe.Ray) (nearestM float64, hit bool) {
+func pick(visible []globe.Selected, ray globe.Ray) (nearestM float64, hit bool) {
 	nearestM = math.Inf(1)
-	for _, selected := range visible.Patches {
+	for _, selected := range visible {
 		if selected.Patch.Box.DistanceM(&ray.Origin) >= nearestM {
 			continue
 		}

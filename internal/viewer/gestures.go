@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/internal/render"
 )
 
 const (
@@ -59,7 +60,7 @@ func (v *Viewer) moveTo(camera globe.Camera) {
 func (v *Viewer) groundAt(at mgl64.Vec2) (world mgl64.Vec3, hit bool) {
 	view := v.view()
 	ray := view.Ray(at[0], at[1])
-	distanceM, hit := pick(&v.frame.Visible, ray)
+	distanceM, hit := pick(v.frame.Patches[render.Visible], ray)
 	if !hit {
 		// The last frame may not have shown this part of the Earth.
 		if distanceM, _, hit = ray.Shell(v.sight.GroundM); !hit || distanceM < 0 {

@@ -20,10 +20,10 @@ func outlinesOf(frame *render.Frame) []render.LineEnd {
 			}
 		}
 	}
-	for _, selected := range frame.Visible.Patches {
+	for _, selected := range frame.Patches[render.Visible] {
 		add(selected.Patch.Box.Corners(), -1)
 	}
-	for _, block := range frame.Visible.Blocks {
+	for _, block := range frame.Blocks[render.Visible] {
 		add(block.Box.Corners(), -1)
 	}
 	for i := range frame.Plan.Cascades {

@@ -10,9 +10,9 @@ type drawnFrame struct {
 
 // Stats describes the last frame drawn and what is held; docs/viewer.md explains the fields.
 func (v *Viewer) Stats() Fields {
-	gpuBytes, gridBytes := 0, 0
+	gpuBytes := 0
 	if w := v.world; w != nil {
-		gpuBytes, gridBytes = w.renderer.Bytes()+w.pictures.cache.Bytes(), w.grids.cache.Bytes()
+		gpuBytes = w.renderer.Bytes() + w.pictures.cache.Bytes()
 	}
 	cascades := []any{}
 	for i := range v.frame.Plan.Cascades {
@@ -23,6 +23,6 @@ func (v *Viewer) Stats() Fields {
 		"frames": v.drawn.frames, "cpuMs": v.drawn.cpuMs, "gpuMs": v.pacer.gpuMs,
 		"draws": v.drawn.Draws, "triangles": v.drawn.Triangles, "cascades": cascades,
 		"tiles": v.progress.held, "tilesLoading": v.progress.loading, "tilesFailed": v.progress.failed,
-		"bytes": gpuBytes + gridBytes, "gpuBytes": gpuBytes,
+		"gpuBytes": gpuBytes,
 	}
 }

@@ -59,7 +59,7 @@ func (s *stream[T]) get(tile globe.Address) (T, bool) {
 
 func (s *stream[T]) endFrame() (dropped bool) {
 	// A frame that fills the cache by itself makes do with the tiles that it has.
-	if s.cache.Full() {
+	if s.cache.UsedShare() >= 1 {
 		s.wanted = s.wanted[:0]
 	}
 	for tile := range s.failures {

@@ -9,6 +9,7 @@ import (
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/gpu/gputest"
+	"gnomon/internal/render"
 )
 
 const (
@@ -62,7 +63,7 @@ func TestAFailedTileLeavesItsParentAndIsTriedAgain(t *testing.T) {
 			}
 			return body
 		}
-		deepestZoom := func() int { return p.frame.Visible.Patches[0].Patch.Grid.Address.Z }
+		deepestZoom := func() int { return p.frame.Patches[render.Visible][0].Patch.Grid.Address.Z }
 		if p.settle(t); p.progress.failed == 0 || deepestZoom() != 13 {
 			t.Fatalf("%d failures, showing zoom %d", p.progress.failed, deepestZoom())
 		}

@@ -9,11 +9,11 @@ import (
 	"gnomon/internal/scene"
 )
 
-// What each stream may hold. A grid on screen has a second copy on the GPU.
+// What each stream may hold. docs/performance.md adds up the budget.
 const (
-	gridBudgetBytes     = 56 << 20
-	buildingBudgetBytes = 72 << 20
-	pictureBudgetBytes  = 20 << 20
+	gridBudgetBytes     = 68 << 20
+	buildingBudgetBytes = 48 << 20
+	pictureBudgetBytes  = 12 << 20
 
 	framesBetweenPrunes = 120
 )
@@ -51,7 +51,7 @@ func newWorld(host Host, device gpu.Device, imageryZoom int) *world {
 	w.terrain = globe.NewTerrain(w)
 	wake := func() { host.Wake(0) }
 	removeDistrict := func(d *district) { w.renderer.RemoveBuildings(d.buildings) }
-	w.grids = newStream(gridBudgetBytes, w.renderer.RemoveGrid, wake, fetcher(host.Fetch, "elevation", decodeGrid))
+	w.grids = newStream(gridBudgetBytes, func(*globe.HeightGrid) {}, wake, fetcher(host.Fetch, "elevation", decodeGrid))
 	w.districts = newStream(buildingBudgetBytes, removeDistrict, wake, fetcher(host.Fetch, "buildings", w.decodeDistrict))
 	w.pictures = newStream(pictureBudgetBytes, w.renderer.RemovePicture, wake, fetcher(host.FetchImage, "imagery", w.decodePicture))
 	w.streams = [...]anyStream{w.grids, w.districts, w.pictures}
@@ -113,23 +113,33 @@ func (w *world) picture(patch *globe.Patch) *render.Picture {
 	return nil
 }
 
-// selectBlocks appends the blocks that matter, from a tile and those that it links to.
-func (w *world) selectBlocks(tile globe.Address, matters func(*scene.Volume) bool, blocks []render.Block) []render.Block {
+// volumeTest returns those among some members to whom buildings matter, as a globe.Observer does.
+type volumeTest func(volume *scene.Volume, among globe.Members) globe.Members
+
+// selectBlocks fills a list for each member with the blocks that matter to it.
+func (w *world) selectBlocks(look volumeTest, lists [][]render.Block) {
+	for i := range lists {
+		lists[i] = lists[i][:0]
+	}
+	w.visitDistrict(globe.Address{}, look, 1<<len(lists)-1, lists)
+}
+
+func (w *world) visitDistrict(tile globe.Address, look volumeTest, among globe.Members, lists [][]render.Block) {
 	d, held := w.districts.get(tile)
 	if !held {
-		return blocks
+		return
 	}
 	for i := range d.blocks {
-		if matters(&d.blocks[i].Volume) {
-			blocks = append(blocks, render.Block{Block: &d.blocks[i], Of: d.buildings})
+		for rest := look(&d.blocks[i].Volume, among); rest != 0; rest &= rest - 1 {
+			list := &lists[rest.First()]
+			*list = append(*list, render.Block{Block: &d.blocks[i], Of: d.buildings})
 		}
 	}
 	for i := range d.links {
-		if matters(&d.links[i].Volume) {
-			blocks = w.selectBlocks(d.links[i].Address, matters, blocks)
+		if deeper := look(&d.links[i].Volume, among); deeper != 0 {
+			w.visitDistrict(d.links[i].Address, look, deeper, lists)
 		}
 	}
-	return blocks
 }
 
 func (w *world) beginFrame() {

@@ -15,7 +15,10 @@ export function publicApi(core: Core, canvas: HTMLCanvasElement): Gnomon {
       if (problem) throw new TypeError(problem);
     },
     get: core.get,
-    stats: core.stats,
+    stats() {
+      const stats = core.stats();
+      return { ...stats, bytes: stats.gpuBytes + core.mem.buffer.byteLength };
+    },
     // A resize may not have been observed yet.
     draw() {
       measureCanvas(canvas, core);

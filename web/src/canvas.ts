@@ -1,7 +1,7 @@
 import type { Core } from "./core";
 
-/** Beyond a 4K screen's pixels, more cost memory and show nothing. */
-const MOST_PIXELS = 3840 * 2160;
+/** A larger canvas is drawn at this many pixels and stretched, to stay inside the memory budget. */
+const MOST_PIXELS = 2560 * 1440;
 /** WebGPU's default limit on a texture's side. */
 const LONGEST_SIDE_PX = 8192;
 /** By WheelEvent.deltaMode: a pixel, a line, a page. */

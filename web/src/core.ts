@@ -17,7 +17,8 @@ export interface Core {
   /** Takes plain JSON values, and returns what is wrong with them. */
   set(partial: unknown): string | null;
   get(): State;
-  stats(): Stats;
+  stats(): Omit<Stats, "bytes">;
+  mem: WebAssembly.Memory;
   idle(done: () => void): void;
   setDevice(host: GpuHost | null): void;
   applyParameters(pairs: [string, string][]): string[];

@@ -4,16 +4,15 @@ export class GpuHost {
   device!: GPUDevice;
   memory!: WebAssembly.Memory;
 
+  private readonly context: GPUCanvasContext;
   private objects: unknown[] = [];
   private freeHandles: number[] = [];
   private canvasHandle = 0;
   private encoder: GPUCommandEncoder | undefined;
   private pass!: GPURenderPassEncoder;
 
-  constructor(private readonly canvas: HTMLCanvasElement) {}
-
-  private get context(): GPUCanvasContext {
-    return this.canvas.getContext("webgpu") as GPUCanvasContext;
+  constructor(private readonly canvas: HTMLCanvasElement) {
+    this.context = canvas.getContext("webgpu") as GPUCanvasContext;
   }
 
   /** Forgets every object of the device before. */

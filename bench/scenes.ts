@@ -1,0 +1,59 @@
+const scene = (name, site, [lon, lat, height, heading, pitch], [azimuth, elevation]) => ({
+  name,
+  site,
+  state: { camera: { lon, lat, height, heading, pitch }, sun: { azimuth, elevation } },
+});
+
+/** Views of the demo, each with the folder of the heights under it. */
+export const SCENES = [
+  scene("ridges", "langtang/13", [85.515, 28.005, 5000, 36, -8], [250, 6]),
+  scene("mountains from above", "langtang/13", [85.47, 28.11, 22000, 0, -90], [250, 12]),
+  scene("roofs", "haight/15", [-122.4415, 37.7722, 230, 228, -20], [130, 18]),
+  scene("street", "haight/15", [-122.4469, 37.76998, 84.4, 261, 0], [170, 35]),
+];
+
+export function queryOf({ camera, sun }) {
+  return `ui=0&camera=${Object.values(camera)}&sun=${Object.values(sun)}`;
+}
+
+export function median(values) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+/** The median time of a frame, GPU work included, while the camera turns and the sun moves. */
+export async function frameMs(page, viewerName, state) {
+  const times = await page.evaluate(
+    async ([name, { camera, sun }]) => {
+      const times = [];
+      for (let frame = 0; frame < 8; frame++) {
+        const [start, step] = [performance.now(), frame % 3];
+        window[name].set({
+          camera: { ...camera, heading: camera.heading + step / 5 },
+          sun: { ...sun, azimuth: sun.azimuth + step },
+        });
+        window[name].draw();
+        await window[name].idle();
+        times.push(performance.now() - start);
+      }
+      return times;
+    },
+    [viewerName, state],
+  );
+  return median(times.slice(3)); // the first visit to each pose may load tiles
+}
+
+/** Runs in the page: empties WebGPU's calls whose names match, so that what is timed is the caller. */
+export function stubWebGpu(pattern) {
+  const pass = Object.create(GPURenderPassEncoder.prototype);
+  const results = {
+    beginRenderPass: pass,
+    createCommandEncoder: Object.create(GPUCommandEncoder.prototype),
+    getCurrentTexture: { createView() {} },
+  };
+  for (const { prototype } of [GPURenderPassEncoder, GPUCommandEncoder, GPUQueue, GPUDevice, GPUCanvasContext]) {
+    for (const name of Object.keys(prototype).filter((key) => new RegExp(`^(${pattern})$`).test(key))) {
+      const result = results[name];
+      prototype[name] = () => result;
+    }
+  }
+}
