@@ -50,7 +50,11 @@ func DecodeHeightGrid(address Address, data []byte) (*HeightGrid, error) {
 	for row := range GridSide {
 		var rise int64
 		for column := range above {
-			change, length := binary.Varint(data)
+			// Level or even ground is mostly zeros, which need no call.
+			change, length := int64(0), 1
+			if len(data) == 0 || data[0] != 0 {
+				change, length = binary.Varint(data)
+			}
 			rise += change
 			above[column] += rise
 			if length <= 0 || above[column] < LowestGroundM*stepsPerMetre || above[column] > HighestGroundM*stepsPerMetre {
@@ -63,5 +67,6 @@ func DecodeHeightGrid(address Address, data []byte) (*HeightGrid, error) {
 	if len(data) > 0 {
 		return nil, errCorruptGrid
 	}
+	grid.survey()
 	return grid, nil
 }

@@ -2,6 +2,7 @@ package globe
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -20,10 +21,13 @@ type HeightGrid struct {
 	Centred bool
 	// HeightsM holds rows from the north. Row and column 1 are the tile's first.
 	HeightsM []float32
+
+	// blocks is nil until the grid is surveyed.
+	blocks *[blocksAcross * blocksAcross]Relief
 }
 
 // GridBytes is the memory that one grid holds.
-const GridBytes = 4 * GridSide * GridSide
+const GridBytes = 4*GridSide*GridSide + blocksAcross*blocksAcross*int(unsafe.Sizeof(Relief{}))
 
 // NewHeightGrid returns a grid at sea level.
 func NewHeightGrid(address Address) *HeightGrid {
@@ -76,51 +80,4 @@ func (g *HeightGrid) Locate(lon, lat float64) (column, row float64) {
 func (g *HeightGrid) HeightAt(lon, lat float64) float64 {
 	column, row := g.Locate(lon, lat)
 	return g.Sample(mgl64.Clamp(column, 0, GridSide-1), mgl64.Clamp(row, 0, GridSide-1))
-}
-
-// Relief sums up a piece of ground.
-type Relief struct {
-	LowM, HighM float64
-	// The greatest gain in height over one cell, going in each direction.
-	EastRiseM, WestRiseM, NorthRiseM, SouthRiseM float64
-	// TwistM is the most that a cell's middle lies off its diagonals.
-	TwistM float64
-}
-
-// Relief measures the ground of a square within the grid's tile.
-func (g *HeightGrid) Relief(square Address) Relief {
-	u, v, side := square.Within(g.Address.Z)
-	west, east, north, south := g.Index(u), g.Index(u+side), g.Index(v), g.Index(v+side)
-	low, high := float32(math.Inf(1)), float32(math.Inf(-1))
-	var eastRise, westRise, northRise, southRise, leastTwist, mostTwist float32
-	for row := int(north); row <= int(math.Ceil(south)); row++ {
-		heights := g.HeightsM[row*GridSide+int(west) : row*GridSide+int(math.Ceil(east))+1]
-		above := g.HeightsM[max(row-1, int(north))*GridSide+int(west):]
-		previous, previousRise := heights[0], heights[0]-above[0]
-		for i, height := range heights {
-			widen(&low, &high, height)
-			widen(&westRise, &eastRise, height-previous)
-			rise := height - above[i]
-			widen(&northRise, &southRise, rise)
-			widen(&leastTwist, &mostTwist, rise-previousRise)
-			previous, previousRise = height, rise
-		}
-	}
-	relief := Relief{float64(low), float64(high), float64(eastRise), float64(-westRise), float64(-northRise), float64(southRise), float64(max(mostTwist, -leastTwist)) / 4}
-	if side*TileCells < 1 {
-		// Inside a cell the extremes are at the corners, and far closer than the samples'.
-		a, b, c, d := g.Sample(west, north), g.Sample(east, north), g.Sample(west, south), g.Sample(east, south)
-		relief.LowM, relief.HighM = min(a, b, c, d), max(a, b, c, d)
-	}
-	return relief
-}
-
-// widen is cheaper than min and max, which must handle NaN.
-func widen(low, high *float32, value float32) {
-	if value < *low {
-		*low = value
-	}
-	if value > *high {
-		*high = value
-	}
 }

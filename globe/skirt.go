@@ -71,14 +71,14 @@ func (m *Mesher) surround(widthM float64, heightM func(u, v, rimM float64) float
 		u, v := vertex.fractions()
 		u, v = u+math.Trunc(2*u-1)*share, v+math.Trunc(2*v-1)*share
 		vertex.OffsetM = m.offsetM(u, v, heightM(u, v, float64(vertex.HeightM)))
-		m.hem = append(m.hem, uint32(len(m.Vertices)))
+		m.hem = append(m.hem, uint16(len(m.Vertices)))
 		m.Vertices = append(m.Vertices, vertex)
 	}
 	m.band(m.rim, m.hem)
 }
 
 // band joins two clockwise rows of vertices.
-func (m *Mesher) band(inner, outer []uint32) {
+func (m *Mesher) band(inner, outer []uint16) {
 	for i := 1; i < len(inner); i++ {
 		m.Indices = append(m.Indices, inner[i-1], inner[i], outer[i], inner[i-1], outer[i], outer[i-1])
 	}

@@ -71,6 +71,7 @@ func NewTerrain(source GridSource) *Terrain {
 // needs. A patch stands in for its children until their grid is here.
 func (t *Terrain) Select(observer Observer, lists [][]Selected) {
 	for i := range lists {
+		clear(lists[i]) // a patch left past the end would keep its grid alive
 		lists[i] = lists[i][:0]
 	}
 	for i := range t.roots {
@@ -108,7 +109,9 @@ func (p *Patch) tooCoarse(detail *Detail, tolerance Tolerance) bool {
 	case !p.Grid.Final:
 		return p.CellM > detail.CellM || p.WidthM > detail.WidthM
 	default:
-		return p.WidthM > detail.WidthM && cells >= fewestCellsWorthSplitting || cells*p.cellDivisions(tolerance) > mostLatticeSteps
+		// The Earth's curve makes a wide patch's box thick, and cascades fit it badly.
+		curved := p.WidthM*p.WidthM > EquatorRadiusM*detail.DistanceM/8
+		return p.WidthM > detail.WidthM && (cells >= fewestCellsWorthSplitting || curved) || cells*p.cellDivisions(tolerance) > mostLatticeSteps
 	}
 }
 

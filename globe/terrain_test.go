@@ -68,6 +68,11 @@ func TestGridSurvivesTheWire(t *testing.T) {
 	if err != nil || !again.Final || !again.Centred || !slices.Equal(again.HeightsM, grid.HeightsM) {
 		t.Fatalf("the grid changed (%v)", err)
 	}
+	for _, square := range []globe.Address{{Z: 12}, {Z: 14, X: 1, Y: 3}, {Z: 16, X: 9, Y: 2}} {
+		if again.Relief(square) != grid.Relief(square) {
+			t.Errorf("the survey gives %v for %v, and the samples %v", again.Relief(square), square, grid.Relief(square))
+		}
+	}
 	for _, bad := range [][]byte{nil, data[:len(data)-1], append(slices.Clone(data), 0), []byte("<html>")} {
 		if _, err := globe.DecodeHeightGrid(grid.Address, bad); err == nil {
 			t.Errorf("%d bad bytes were taken for a grid", len(bad))
@@ -135,7 +140,7 @@ func TestMeshesCoverTheirPatchWithinTheirTolerance(t *testing.T) {
 
 // measureMesh returns the area that a mesh covers and how far it strays, and fails if it has a crack.
 func measureMesh(t *testing.T, mesh *globe.Mesher, patch *globe.Patch) (area, worstM float64) {
-	open := map[[2]uint32]bool{}
+	open := map[[2]uint16]bool{}
 	for corners := range slices.Chunk(mesh.Indices[:len(mesh.Indices)-mesh.FlangeIndices], 3) {
 		var flat [3]mgl64.Vec3
 		var centre mgl64.Vec3
@@ -143,10 +148,10 @@ func measureMesh(t *testing.T, mesh *globe.Mesher, patch *globe.Patch) (area, wo
 			v := mesh.Vertices[index]
 			flat[i] = mgl64.Vec3{float64(v.U), -float64(v.V)}.Mul(1.0 / globe.VertexSteps)
 			centre = centre.Add(mgl64.Vec3{float64(v.OffsetM[0]), float64(v.OffsetM[1]), float64(v.OffsetM[2])}.Mul(1.0 / 3))
-			if next := corners[(i+1)%3]; open[[2]uint32{next, index}] {
-				delete(open, [2]uint32{next, index})
+			if next := corners[(i+1)%3]; open[[2]uint16{next, index}] {
+				delete(open, [2]uint16{next, index})
 			} else {
-				open[[2]uint32{index, next}] = true
+				open[[2]uint16{index, next}] = true
 			}
 		}
 		signed := flat[1].Sub(flat[0]).Cross(flat[2].Sub(flat[0]))[2] / 2

@@ -45,6 +45,14 @@ func (r Range) intersection(other Range) Range {
 	return r
 }
 
+// where keeps the values that, times a factor, are at most a limit.
+func (r Range) where(factor, limit float64) Range {
+	if factor < 0 {
+		return r.intersection(Range{limit / factor, r.High})
+	}
+	return r.intersection(Range{r.Low, limit / math.Abs(factor)})
+}
+
 // swept returns what a range at a depth of one metre covers over a range of depths.
 func (r Range) swept(depths Range, from float64) Range {
 	near := Range{from + r.Low*depths.Low, from + r.High*depths.Low}

@@ -8,6 +8,9 @@ import (
 	"gnomon/globe"
 )
 
+// strayPx is how far a pixel's true ground may lie from the mesh that placed it.
+const strayPx = globe.MostMeshErrorPx + 1
+
 // Plan is the cascades of one frame. Fitting it again reuses its memory.
 type Plan struct {
 	Light    Light
@@ -34,23 +37,40 @@ func (p *Plan) Begin(view *globe.View, toSun mgl64.Vec3) {
 	p.view, p.Light = view, NewLight(toSun, view.Camera.Place)
 	p.receivers, p.Cascades = p.receivers[:0], p.Cascades[:0]
 	p.eye = p.Light.Point(view.Eye)
-	p.rays = Bounds{emptyRange, emptyRange, emptyRange}
-	for corner := range 4 {
-		ray := p.Light.Direction(view.Through(float64(corner&1*2-1), float64(corner&2-1)))
-		p.rays = Bounds{p.rays.X.union(Range{ray[0], ray[0]}), p.rays.Y.union(Range{ray[1], ray[1]}), p.rays.Z.union(Range{ray[2], ray[2]})}
-	}
+	p.rays = Bounds{spread(view, &p.Light.X), spread(view, &p.Light.Y), spread(view, &p.Light.Z)}
 }
 
 // AddReceiver adds a volume that the view may see.
 func (p *Plan) AddReceiver(box *globe.Box) {
-	var depths Range
-	depths.Low, depths.High = box.Span(&p.view.Eye, &p.view.Forward)
-	// No point in the frustum is shallower than a corner ray would make it.
-	cornerLength := math.Sqrt(1 + p.view.TanX*p.view.TanX + p.view.TanY*p.view.TanY)
-	depths = depths.intersection(Range{box.DistanceM(&p.view.Eye) / cornerLength, depths.High})
+	depths := p.depthsOf(box)
 	if !depths.empty() {
 		p.receivers = append(p.receivers, receiver{p.Light.Bounds(box), depths})
 	}
+}
+
+// depthsOf returns the depths at which the frustum may meet a box.
+func (p *Plan) depthsOf(box *globe.Box) (depths Range) {
+	view := p.view
+	depths.Low, depths.High = box.Span(&view.Eye, &view.Forward)
+	// No point in the frustum is shallower than a corner ray would make it.
+	cornerLength := math.Sqrt(1 + view.TanX*view.TanX + view.TanY*view.TanY)
+	depths = depths.intersection(Range{box.DistanceM(&view.Eye) / cornerLength, depths.High})
+
+	// Boxes are wide and flat, so most is gained from where the rays pass their top and bottom.
+	var heights Range
+	heights.Low, heights.High = box.Span(&view.Eye, &box.Axes.Up)
+	heights = heights.padded(strayPx * view.DetailSlope * math.Abs(depths.High))
+	climbs := spread(view, &box.Axes.Up)
+	return depths.where(climbs.Low, heights.High).where(-climbs.High, -heights.Low)
+}
+
+// spread returns how far the frustum's rays go along a direction for each metre of depth.
+func spread(view *globe.View, direction *mgl64.Vec3) Range {
+	along := func(axis *mgl64.Vec3) float64 {
+		return axis[0]*direction[0] + axis[1]*direction[1] + axis[2]*direction[2]
+	}
+	middle := along(&view.Forward)
+	return Range{middle, middle}.padded(view.TanX*math.Abs(along(&view.Right)) + view.TanY*math.Abs(along(&view.Up)))
 }
 
 // Fit splits the receivers' depth and fits a cascade to each part.
@@ -85,8 +105,7 @@ func (p *Plan) clip(slice Range) bool {
 		if depths.empty() {
 			continue
 		}
-		// A pixel's true ground may lie this far from the mesh that placed it.
-		strayM := (globe.MostMeshErrorPx + 1) * p.view.DetailSlope * depths.High
+		strayM := strayPx * p.view.DetailSlope * depths.High
 		bounds := Bounds{
 			r.bounds.X.intersection(p.rays.X.swept(depths, p.eye[0])).padded(strayM),
 			r.bounds.Y.intersection(p.rays.Y.swept(depths, p.eye[1])).padded(strayM),

@@ -62,10 +62,10 @@ func (*browser) SetVertexBuffer(slot int, buffer Handle) {
 }
 
 //go:wasmimport gpu setIndexBuffer
-func setIndexBuffer(buffer Handle)
+func setIndexBuffer(buffer Handle, indexBytes uint32)
 
-func (*browser) SetIndexBuffer(buffer Handle) {
-	setIndexBuffer(buffer)
+func (*browser) SetIndexBuffer(buffer Handle, indexBytes int) {
+	setIndexBuffer(buffer, uint32(indexBytes))
 }
 
 //go:wasmimport gpu draw

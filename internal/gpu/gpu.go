@@ -67,8 +67,8 @@ type Encoder interface {
 	SetPipeline(Handle)
 	SetBindGroup(index int, group Handle)
 	SetVertexBuffer(slot int, buffer Handle)
-	// SetIndexBuffer takes 32-bit indices.
-	SetIndexBuffer(Handle)
+	// SetIndexBuffer takes indices of 2 or 4 bytes.
+	SetIndexBuffer(buffer Handle, indexBytes int)
 	Draw(vertexCount int)
 	// DrawIndexed draws one instance.
 	DrawIndexed(indexCount, firstIndex, baseVertex, firstInstance uint32)

@@ -5,15 +5,13 @@ import (
 	"slices"
 
 	"gnomon/internal/gpu"
-	"gnomon/internal/raw"
 )
 
 const (
 	// vertexBytes is the stride of terrain and buildings alike, so that one shadow pipeline draws both.
 	vertexBytes = 20
-	indexBytes  = 4
-	// pageSlots makes a page 16 MB. A slot is the size of a vertex.
-	pageSlots = 16 << 20 / vertexBytes
+	// pageSlots makes a page 8 MB. A slot is the size of a vertex.
+	pageSlots = 8 << 20 / vertexBytes
 )
 
 // Mesh is vertices and indices on the GPU.
@@ -21,6 +19,7 @@ type Mesh struct {
 	page       *page
 	slots      slotRun
 	firstIndex uint32
+	indexBytes int
 }
 
 // Bytes returns the memory that the mesh holds.
@@ -28,8 +27,9 @@ func (m *Mesh) Bytes() int { return m.slots.count * vertexBytes }
 
 // arena packs meshes into a few large buffers, so that a draw seldom has to bind one.
 type arena struct {
-	device gpu.Device
-	pages  []*page
+	device  gpu.Device
+	pages   []*page
+	scratch []byte
 }
 
 type page struct {
@@ -42,13 +42,15 @@ type slotRun struct {
 	first, count int
 }
 
-func (a *arena) add(vertices []byte, indices []uint32) *Mesh {
-	mesh := &Mesh{}
-	mesh.page, mesh.slots = a.claim((len(vertices) + len(indices)*indexBytes + vertexBytes - 1) / vertexBytes)
+// add takes indices of indexBytes each.
+func (a *arena) add(vertices, indices []byte, indexBytes int) *Mesh {
+	mesh := &Mesh{indexBytes: indexBytes}
+	mesh.page, mesh.slots = a.claim((len(vertices) + len(indices) + vertexBytes - 1) / vertexBytes)
 	offset := mesh.slots.first * vertexBytes
 	mesh.firstIndex = uint32((offset + len(vertices)) / indexBytes)
-	a.device.WriteBuffer(mesh.page.buffer, offset, vertices)
-	a.device.WriteBuffer(mesh.page.buffer, offset+len(vertices), raw.Bytes(indices))
+	// A write must be a multiple of four bytes.
+	a.scratch = append(append(append(a.scratch[:0], vertices...), indices...), make([]byte, len(indices)%4)...)
+	a.device.WriteBuffer(mesh.page.buffer, offset, a.scratch)
 	return mesh
 }
 

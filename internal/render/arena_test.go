@@ -23,7 +23,7 @@ func TestMeshesNeverOverlapAndAllMemoryComesBack(t *testing.T) {
 				meshes = slices.Delete(meshes, i, i+1)
 				continue
 			}
-			mesh := a.add(vertices[:vertexBytes*rapid.IntRange(1, 2*pageSlots).Draw(t, "vertices")], []uint32{0, 0, 0})
+			mesh := a.add(vertices[:vertexBytes*rapid.IntRange(1, 2*pageSlots).Draw(t, "vertices")], make([]byte, 6), 2)
 			for _, other := range meshes {
 				if other.page == mesh.page && other.slots.first < mesh.slots.first+mesh.slots.count && mesh.slots.first < other.slots.first+other.slots.count {
 					t.Fatalf("%v overlaps %v", mesh.slots, other.slots)

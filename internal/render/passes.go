@@ -87,12 +87,13 @@ func (r *Renderer) drawScreen() {
 func (r *Renderer) drawMeshes(draws []draw) {
 	r.device.SetVertexBuffer(1, r.instanceData.handle)
 	var buffer, heights, imagery gpu.Handle
+	indexBytes := 0
 	for i := range draws {
 		d := &draws[i]
-		if buffer != d.mesh.page.buffer {
-			buffer = d.mesh.page.buffer
+		if buffer != d.mesh.page.buffer || indexBytes != d.mesh.indexBytes {
+			buffer, indexBytes = d.mesh.page.buffer, d.mesh.indexBytes
 			r.device.SetVertexBuffer(0, buffer)
-			r.device.SetIndexBuffer(buffer)
+			r.device.SetIndexBuffer(buffer, indexBytes)
 		}
 		if heights != d.heights {
 			heights = d.heights

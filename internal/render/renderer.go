@@ -11,7 +11,7 @@ import (
 
 // What the renderer's own caches may hold.
 const (
-	patchMeshBudgetBytes = 96 << 20
+	patchMeshBudgetBytes = 72 << 20
 	heightsBudgetBytes   = 24 << 20
 )
 
@@ -57,7 +57,7 @@ func (r *Renderer) AddBuildings(tile *scene.Tile) *Buildings {
 	if len(tile.Indices) == 0 {
 		return nil
 	}
-	return &Buildings{r.arena.add(raw.Bytes(tile.Vertices), tile.Indices), tile.Origin}
+	return &Buildings{r.arena.add(raw.Bytes(tile.Vertices), raw.Bytes(tile.Indices), 4), tile.Origin}
 }
 
 // RemoveBuildings frees what AddBuildings returned.

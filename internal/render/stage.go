@@ -32,37 +32,60 @@ type patchMesh struct {
 	seen, casting scene.Span
 }
 
+// Staged says how far Stage got.
+type Staged int
+
+// A frame cannot be drawn, or has stand-ins for some meshes, or is as asked for.
+const (
+	Unready Staged = iota
+	Rough
+	Exact
+)
+
+// graceMs past its deadline, staging stops making even rough meshes.
+const graceMs = 2
+
 // staging is the state of one call to Stage.
 type staging struct {
 	*Renderer
-	eye     *mgl64.Vec3
-	hasTime func() bool
-	exact   bool
+	eye        *mgl64.Vec3
+	timeLeftMs func() float64
+	reached    Staged
 }
 
-// Stage turns a frame's selections into draws, meshing patches while hasTime
-// allows. It reports whether every mesh is the one that was asked for.
-func (r *Renderer) Stage(frame *Frame, hasTime func() bool) (exact bool) {
-	s := staging{r, &frame.View.Eye, hasTime, true}
+// Stage turns a frame's selections into draws, making what they lack while there is time.
+func (r *Renderer) Stage(frame *Frame, timeLeftMs func() float64) Staged {
+	s := staging{r, &frame.View.Eye, timeLeftMs, Exact}
 	r.instances = r.instances[:0]
 
 	r.buildings = s.addBlocks(r.buildings[:0], frame.Blocks[Visible], walls)
 	r.buildings = s.addBlocks(r.buildings, frame.Blocks[Visible], roofs)
 	r.terrain = s.addPatches(r.terrain[:0], frame.Patches[Visible], seen)
 	for i, selected := range frame.Patches[Visible] {
-		s.addTextures(&r.terrain[i], selected.Patch, frame.Pictures[i])
-		if selected.Patch.MayFaceAway(&frame.Plan.Light.Z) {
-			r.instances[r.terrain[i].instance].rugged = 1
+		if s.reached != Unready {
+			s.addLook(&r.terrain[i], selected.Patch, frame.Pictures[i], &frame.Plan.Light.Z)
 		}
 	}
 	for i := range frame.Plan.Cascades {
 		r.casters[i] = s.addBlocks(r.casters[i][:0], frame.Blocks[FirstCasters+i], walls)
 		r.casters[i] = s.addPatches(r.casters[i], frame.Patches[FirstCasters+i], casting)
 	}
-	exact = !r.adjustLooseness(s.exact) && s.exact
+	if r.adjustLooseness(s.reached == Exact) {
+		s.reached = min(s.reached, Rough)
+	}
 	r.patchMeshes.EndFrame()
 	r.heights.EndFrame()
-	return exact
+	return s.reached
+}
+
+// allows reports whether there is time for work of some quality, and lowers the frame's if not.
+func (s *staging) allows(work Staged) bool {
+	if leftMs := s.timeLeftMs(); leftMs < -graceMs {
+		s.reached = Unready
+	} else if leftMs < 0 {
+		s.reached = min(s.reached, Rough)
+	}
+	return s.reached >= work
 }
 
 // adjustLooseness reports whether it changed. A step at most doubles the meshes, so it cannot swing.
@@ -112,6 +135,9 @@ func (s *staging) addBlocks(draws []draw, blocks []Block, part func(*scene.Block
 func (s *staging) addPatches(draws []draw, patches []globe.Selected, part func(*patchMesh) scene.Span) []draw {
 	for _, selected := range patches {
 		mesh := s.meshOf(selected.Patch, min(selected.Tolerance+s.looseness, globe.Coarsest))
+		if mesh == nil {
+			continue
+		}
 		span := part(mesh)
 		draws = append(draws, draw{mesh: mesh.Mesh, firstIndex: mesh.firstIndex + span.First, indexCount: span.Count, instance: s.addInstance(&selected.Patch.Box.Centre)})
 	}
@@ -125,28 +151,37 @@ func (s *staging) meshOf(patch *globe.Patch, tolerance globe.Tolerance) *patchMe
 	if mesh, held := s.patchMeshes.Get(key | uint64(tolerance)); held {
 		return mesh
 	}
-	if !s.exact || !s.hasTime() {
-		s.exact = false
+	if s.reached != Exact || !s.allows(Exact) {
 		for _, change := range [...]int{-1, 1, -2, 2, -3, 3, 4, int(globe.Coarsest - tolerance)} {
 			if mesh, held := s.patchMeshes.Get(key | uint64(max(0, int(tolerance)+change))); held {
 				return mesh
 			}
 		}
+		if !s.allows(Rough) {
+			return nil
+		}
 		tolerance = globe.Coarsest
 	}
 	s.mesher.Build(patch, tolerance)
 	all, skirt, flange := uint32(len(s.mesher.Indices)), uint32(s.mesher.SkirtIndices), uint32(s.mesher.FlangeIndices)
-	mesh := &patchMesh{s.arena.add(raw.Bytes(s.mesher.Vertices), s.mesher.Indices), scene.Span{Count: all - flange}, scene.Span{First: skirt, Count: all - skirt}}
+	mesh := &patchMesh{s.arena.add(raw.Bytes(s.mesher.Vertices), raw.Bytes(s.mesher.Indices), 2), scene.Span{Count: all - flange}, scene.Span{First: skirt, Count: all - skirt}}
 	s.patchMeshes.Put(key|uint64(tolerance), mesh, mesh.Bytes())
 	return mesh
 }
 
-func (s *staging) addTextures(d *draw, patch *globe.Patch, picture *Picture) {
+func (s *staging) addLook(d *draw, patch *globe.Patch, picture *Picture, toSun *mgl64.Vec3) {
 	if picture == nil {
 		picture = s.noPicture
 	}
 	grid, to := patch.Grid, &s.instances[d.instance]
-	d.heights, d.imagery = s.heightsOf(patch).group, picture.group
+	heights, uploaded := s.heightsOf(patch)
+	d.heights, d.imagery = heights.group, picture.group
+	if uploaded && s.timeLeftMs() < -graceMs {
+		s.reached = Unready
+	}
+	if patch.MayFaceAway(toSun) {
+		to.rugged = 1
+	}
 
 	u, v, side := patch.Address.Within(grid.Address.Z)
 	to.inGrid = mgl32.Vec4{float32(grid.Index(u)), float32(grid.Index(v)), float32(side * globe.TileCells), texelM(grid.Address.Z)}

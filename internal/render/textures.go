@@ -56,7 +56,7 @@ func (r *Renderer) RemovePicture(picture *Picture) {
 }
 
 // heightsOf uploads a patch's grid when a view first shows it; casters need only meshes.
-func (r *Renderer) heightsOf(patch *globe.Patch) *tileTexture {
+func (r *Renderer) heightsOf(patch *globe.Patch) (heights *tileTexture, uploaded bool) {
 	key := patch.Grid.Address.Key() << 1
 	if patch.Address.Z == 0 {
 		key |= 1 // a root's grid is not that of the tile with its address
@@ -67,5 +67,5 @@ func (r *Renderer) heightsOf(patch *globe.Patch) *tileTexture {
 		r.device.WriteTexture(heights.texture, globe.GridSide, globe.GridSide, raw.Bytes(patch.Grid.HeightsM))
 		r.heights.Put(key, heights, globe.GridBytes)
 	}
-	return heights
+	return heights, !held
 }

@@ -94,6 +94,9 @@ func (v *Viewer) fitCascades(toSun mgl64.Vec3) {
 func (v *Viewer) selectCasters() {
 	plan := &v.frame.Plan
 	patches, blocks := v.frame.Patches[render.FirstCasters:][:len(plan.Cascades)], v.frame.Blocks[render.FirstCasters:][:len(plan.Cascades)]
+	for i := render.FirstCasters + len(plan.Cascades); i < len(v.frame.Patches); i++ {
+		clear(v.frame.Patches[i])
+	}
 	v.world.terrain.Select(plan, patches)
 	v.world.selectBlocks(func(volume *scene.Volume, among globe.Members) globe.Members {
 		return plan.Shaded(&volume.Box, v.mattersToM(volume), among)

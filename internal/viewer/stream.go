@@ -71,8 +71,8 @@ func (s *stream[T]) endFrame() (dropped bool) {
 }
 
 // receive decodes arrivals while there is time, and reports whether any was wanted.
-func (s *stream[T]) receive(nowMs float64, hasTime func() bool) (useful bool) {
-	for len(s.arrived) > 0 && hasTime() {
+func (s *stream[T]) receive(nowMs float64, timeLeftMs func() float64) (useful bool) {
+	for len(s.arrived) > 0 && timeLeftMs() > 0 {
 		next := s.arrived[0]
 		s.arrived = slices.Delete(s.arrived, 0, 1)
 		delete(s.pending, next.tile)
@@ -93,11 +93,15 @@ func (s *stream[T]) receive(nowMs float64, hasTime func() bool) (useful bool) {
 
 // progress is how far the streams are from what a frame wants.
 type progress struct {
-	held, loading, failed, undecoded int
-	retryAtMs                        float64
+	held, loading, failed int
+	// unfinished says that there is more to do without waiting.
+	unfinished bool
+	// starts is how many more downloads may start in this slice: each takes the browser a while.
+	starts    int
+	retryAtMs float64
 }
 
-var noProgress = progress{retryAtMs: math.Inf(1)}
+var noProgress = progress{starts: 3, retryAtMs: math.Inf(1)}
 
 // request starts the downloads that there is room for, and adds to a report.
 func (s *stream[T]) request(nowMs float64, report *progress) {
@@ -111,12 +115,15 @@ func (s *stream[T]) request(nowMs float64, report *progress) {
 		} else {
 			report.loading++
 		}
-		if !s.pending[tile] && len(s.pending) < requestsAtOnce {
+		if s.pending[tile] || len(s.pending) >= requestsAtOnce {
+			continue
+		}
+		if report.starts--; report.starts >= 0 {
 			s.start(tile)
 		}
 	}
 	report.held += s.cache.Len()
-	report.undecoded += len(s.arrived)
+	report.unfinished = report.unfinished || len(s.arrived) > 0 || report.starts < 0
 }
 
 func (s *stream[T]) start(tile globe.Address) {

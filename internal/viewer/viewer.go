@@ -26,7 +26,7 @@ type Host interface {
 }
 
 // sliceMs is how long one Tick may go on decoding and meshing.
-const sliceMs = 4
+const sliceMs = 2.5
 
 // Viewer is the globe on one canvas.
 type Viewer struct {
@@ -42,19 +42,22 @@ type Viewer struct {
 	pacer    pacer
 	gesture  gesture
 
+	staged  render.Staged
 	stale   bool // the frame must be composed again
-	rough   bool // some of its meshes are stand-ins
 	undrawn bool // the canvas is behind the frame
 	moved   bool // the state is newer than the canvas
 
 	movedAtMs, deadlineMs float64
+	timeLeftMs            func() float64 // made once, since a method value would be garbage
 	idlers                []func()
 	drawn                 drawnFrame
 }
 
 // New returns a viewer that draws once it has a device and a size.
 func New(host Host, state State, imageryZoom int) *Viewer {
-	return &Viewer{host: host, state: state, imageryZoom: imageryZoom}
+	v := &Viewer{host: host, state: state, imageryZoom: imageryZoom}
+	v.timeLeftMs = func() float64 { return v.deadlineMs - host.NowMs() }
+	return v
 }
 
 // SetDevice starts afresh on a device, keeping the state. Nil says that the device is lost.
@@ -122,8 +125,6 @@ func (v *Viewer) GPUFinished() {
 
 func (v *Viewer) canDraw() bool { return v.world != nil && v.widthPx > 0 && v.heightPx > 0 }
 
-func (v *Viewer) hasTime() bool { return v.host.NowMs() < v.deadlineMs }
-
 // Draw builds and submits a frame now, at full quality, from the tiles that are here.
 func (v *Viewer) Draw() {
 	if !v.canDraw() {
@@ -131,7 +132,7 @@ func (v *Viewer) Draw() {
 	}
 	startMs := v.host.NowMs()
 	v.deadlineMs = math.Inf(1)
-	v.world.receive(startMs, v.hasTime)
+	v.world.receive(startMs, v.timeLeftMs)
 	v.pacer.halvings, v.stale = 0, true
 	v.prepare(startMs)
 	v.submit(startMs, false)
@@ -144,12 +145,12 @@ func (v *Viewer) Tick() {
 	}
 	startMs := v.host.NowMs()
 	v.deadlineMs = startMs + sliceMs
-	v.stale = v.world.receive(startMs, v.hasTime) || v.stale
+	v.stale = v.world.receive(startMs, v.timeLeftMs) || v.stale
 	moving := v.chooseResolution(startMs)
 	v.prepare(startMs)
 
-	settled := !v.rough && v.progress.loading == 0
-	if v.undrawn && !v.pacer.busy() {
+	settled := v.staged == render.Exact && v.progress.loading == 0
+	if v.undrawn && v.staged != render.Unready && !v.pacer.busy() {
 		if waitMs := v.pacer.nextLoadingFrameMs() - startMs; moving || settled || waitMs <= 0 && v.pacer.inFlight == 0 {
 			v.submit(startMs, moving)
 		} else if waitMs > 0 {
@@ -184,14 +185,14 @@ func (v *Viewer) prepare(nowMs float64) {
 		v.compose()
 	}
 	v.world.request(nowMs, &v.progress)
-	if v.stale || v.rough {
-		v.rough, v.stale, v.undrawn = !v.world.renderer.Stage(&v.frame, v.hasTime), false, true
+	if v.stale || v.staged != render.Exact {
+		v.staged, v.stale, v.undrawn = v.world.renderer.Stage(&v.frame, v.timeLeftMs), false, true
 	}
 	if v.state.View == render.Frusta && v.frame.Outlines == nil && v.progress.loading == 0 {
 		v.frame.Outlines, v.undrawn = outlinesOf(&v.frame), true
 	}
 
-	if v.rough || v.progress.undecoded > 0 {
+	if v.staged != render.Exact || v.progress.unfinished {
 		v.host.Wake(0)
 	} else if v.progress.failed > 0 {
 		v.host.Wake(v.progress.retryAtMs - nowMs)

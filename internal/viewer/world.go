@@ -35,7 +35,7 @@ type world struct {
 type anyStream interface {
 	beginFrame()
 	endFrame() (dropped bool)
-	receive(nowMs float64, hasTime func() bool) (useful bool)
+	receive(nowMs float64, timeLeftMs func() float64) (useful bool)
 	request(nowMs float64, report *progress)
 }
 
@@ -160,9 +160,9 @@ func (w *world) endFrame() {
 	}
 }
 
-func (w *world) receive(nowMs float64, hasTime func() bool) (useful bool) {
+func (w *world) receive(nowMs float64, timeLeftMs func() float64) (useful bool) {
 	for _, s := range w.streams {
-		useful = s.receive(nowMs, hasTime) || useful
+		useful = s.receive(nowMs, timeLeftMs) || useful
 	}
 	return useful
 }

@@ -88,7 +88,8 @@ export class GpuHost {
     setPipeline: (pipeline: number): void => this.pass.setPipeline(this.object(pipeline)),
     setBindGroup: (index: number, group: number): void => this.pass.setBindGroup(index, this.object(group)),
     setVertexBuffer: (slot: number, buffer: number): void => this.pass.setVertexBuffer(slot, this.object(buffer)),
-    setIndexBuffer: (buffer: number): void => this.pass.setIndexBuffer(this.object(buffer), "uint32"),
+    setIndexBuffer: (buffer: number, indexBytes: number): void =>
+      this.pass.setIndexBuffer(this.object(buffer), indexBytes === 2 ? "uint16" : "uint32"),
     draw: (vertexCount: number): void => this.pass.draw(vertexCount),
     drawIndexed: (indexCount: number, firstIndex: number, baseVertex: number, firstInstance: number): void =>
       this.pass.drawIndexed(indexCount, 1, firstIndex, baseVertex, firstInstance),

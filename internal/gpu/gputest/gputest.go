@@ -88,7 +88,7 @@ func (d *Device) SetViewport(_, _ int)                     { d.Calls++ }
 func (d *Device) SetPipeline(pipeline gpu.Handle)          { d.use(pipeline) }
 func (d *Device) SetBindGroup(_ int, group gpu.Handle)     { d.use(group) }
 func (d *Device) SetVertexBuffer(_ int, buffer gpu.Handle) { d.use(buffer) }
-func (d *Device) SetIndexBuffer(buffer gpu.Handle)         { d.use(buffer) }
+func (d *Device) SetIndexBuffer(buffer gpu.Handle, _ int)  { d.use(buffer) }
 func (d *Device) Draw(vertexCount int)                     { d.DrawIndexed(uint32(vertexCount), 0, 0, 0) }
 func (d *Device) End()                                     { d.Calls++ }
 func (d *Device) Submit()                                  { d.Frames++ }

@@ -1,0 +1,94 @@
+package viewer
+
+import (
+	"fmt"
+	"math"
+	"runtime"
+	"testing"
+
+	"gnomon/globe"
+	. "gnomon/internal/fixture"
+	"gnomon/internal/scene"
+	"gnomon/internal/site"
+)
+
+// The limits are about a fifth above what the views take. Raise one only for a gain that is worth it.
+func TestFramesKeepToTheirCountsAndMakeNoGarbage(t *testing.T) {
+	p := openPage(t, demoHandler(), "")
+	for _, view := range []struct {
+		query            string
+		draws, triangles int
+	}{
+		{mountains, 620, 2_000_000},
+		{roofs, 380, 560_000},
+		{street, 410, 380_000},
+		{orbit, 85, 46_000},
+	} {
+		p.visit(t, view.query)
+		if p.settle(t); p.drawn.Draws > view.draws || p.drawn.Triangles > view.triangles {
+			t.Errorf("%s takes %d draws and %d triangles", view.query, p.drawn.Draws, p.drawn.Triangles)
+		}
+		states := [2]State{p.state, p.state}
+		states[1].Camera.Heading += 0.3
+		states[1].Time, states[1].instant = "a minute later", p.state.instant.Add(60e9)
+		frames := func() {
+			for _, state := range states {
+				p.SetState(state)
+				p.runFor(16)
+			}
+		}
+		before := p.device.Frames
+		if allocations := testing.AllocsPerRun(20, frames); allocations > 0 || p.device.Frames < before+40 {
+			t.Errorf("%s allocates %g times in two of its %d frames", view.query, allocations, p.device.Frames-before)
+		}
+	}
+}
+
+func TestBuildingsOutOfViewCostNothing(t *testing.T) {
+	origin := globe.Place{Lon: -40, Lat: 30}
+	cost := func(towns int) (triangles, tiles int) {
+		var footprints []scene.Footprint
+		for i := range towns {
+			footprints = append(footprints, Town(Beside(origin, float64(i%3*1500), float64(i/3*1500)), 50)...)
+		}
+		p := openPage(t, handlerOf(site.Site{World: World(t, footprints)}), "camera=-39.994,30.005,300,225,-40&sun=45,20")
+		return p.settle(t).drawn.Triangles, p.progress.held
+	}
+	fewTriangles, fewTiles := cost(1)
+	if triangles, tiles := cost(10); triangles > fewTriangles*5/4 || tiles > fewTiles+8 {
+		t.Errorf("%d triangles and %d tiles became %d and %d", fewTriangles, fewTiles, triangles, tiles)
+	}
+}
+
+func TestALongFlightStaysInsideItsMemory(t *testing.T) {
+	p := openPage(t, demoHandler(), "")
+	p.Resize(1920, 1080)
+	var peakBytes, peakObjects int
+	for step := range 36 {
+		turn := float64(step)
+		p.visit(t, []string{
+			fmt.Sprintf("camera=%f,%f,6500,%f,-15", 85.47+0.2*math.Sin(turn), 28.11+0.1*math.Cos(turn), 50*turn),
+			fmt.Sprintf("camera=%f,37.767,200,%f,-10", -122.447+0.01*math.Sin(turn), 70*turn),
+			fmt.Sprintf("camera=%f,%f,2000000,0,-70", 47*turn, 60*math.Sin(turn)),
+		}[step%3]+fmt.Sprintf("&sun=%f,12", 33*turn))
+		p.settle(t)
+		peakBytes, peakObjects = max(peakBytes, p.Stats()["gpuBytes"].(int)), max(peakObjects, len(p.device.Live))
+	}
+	held := heapBytes()
+	p.SetDevice(nil)
+	heldMB := (held - heapBytes()) >> 20
+	t.Logf("%d MB on the GPU in %d objects, %d MB of heap, %d requests", peakBytes>>20, peakObjects, heldMB, len(p.requests))
+	if peakBytes>>20 > 350 || peakObjects > 700 || heldMB > 90 {
+		t.Fail()
+	}
+	if len(p.requests) < 2*gridBudgetBytes/globe.GridBytes {
+		t.Error("the flight is too short to fill the caches")
+	}
+}
+
+func heapBytes() int {
+	var memory runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&memory)
+	return int(memory.HeapAlloc)
+}
