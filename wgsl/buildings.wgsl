@@ -17,7 +17,7 @@ fn vertex(
     let z = 1 - abs(foldedNormal.x) - abs(foldedNormal.y);
     let normal = normalize(vec3f(foldedNormal + sign(foldedNormal) * min(z, 0), z));
     let tint = f32(riseDmAndTint.y) / 255;
-    let colour = mix(vec3f(0.90, 0.85, 0.77), vec3f(0.84, 0.85, 0.86), tint) - 0.07 * fract(tint * 7);
+    let colour = mix(vec3f(0.93, 0.85, 0.75), vec3f(0.85, 0.87, 0.89), tint) - 0.10 * fract(tint * 7);
     return Corner(
         frame.clipFromEye * vec4f(originM + offsetM, 1),
         f32(riseDmAndTint.x) / 10,
@@ -29,6 +29,10 @@ fn vertex(
 @fragment
 fn fragment(corner: Corner) -> @location(0) vec2u {
     // Less of the sky reaches the foot of a wall, and the fall-off tells forms apart in shade.
-    let openness = 0.84 + 0.16 * saturate(corner.riseM / 11);
+    var openness = 0.86 + 0.14 * saturate(corner.riseM / 11);
+    // A faint line every three metres gives walls a scale, until it is too thin to draw.
+    let pixelM = fwidth(corner.riseM);
+    let fromLineM = abs(fract(corner.riseM / 3 + 0.5) - 0.5) * 3;
+    openness -= 0.06 * saturate((0.05 - fromLineM) / max(pixelM, 1e-4) + 0.5) * saturate(1.5 - 8 * pixelM) * f32(pixelM > 1e-4);
     return packSurface(Surface(corner.colourAndFacing.rgb * openness, 0, corner.normal, select(AVERTED, PLAIN, corner.colourAndFacing.a > 0)));
 }

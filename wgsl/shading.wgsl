@@ -21,10 +21,11 @@ fn shade(screen: Screen, receiver: Receiver, visibility: f32) -> vec3f {
     let sunlight = visibility * exp(-SUNLIGHT_EXTINCTION * airMassToSpace(receiver.heightM, sunZenithCos));
     let normalSunCos = dot(surface.normal, toSun);
     let levelness = dot(surface.normal, receiver.up);
-    // The sky is brightest on the sun's side, and the ground gives some light back.
+    // The sky is brightest on the sun's side, and the ground gives some light back:
+    // more from one side, so that two walls in shade still differ.
     let sunward = normalSunCos - levelness * sunZenithCos;
     let ambient = skyLight(sunZenithCos) * (0.75 + 0.25 * levelness) * (1 + sunward * (1.35 - 0.95 * abs(sunward)))
-        + (1 - levelness) * saturate(sunZenithCos) * vec3f(0.09, 0.08, 0.065)
+        + (1 - levelness) * saturate(2 * sunZenithCos) * (1 + 0.4 * dot(surface.normal, frame.lightX)) * vec3f(0.095, 0.088, 0.08)
         + NIGHT_LIGHT * (0.6 + 0.4 * levelness);
     // Rough ground is brighter under a grazing sun than the cosine says, which also keeps long shadows plain.
     let diffuse = saturate(normalSunCos) / (0.55 + 0.45 * saturate(normalSunCos));

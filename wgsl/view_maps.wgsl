@@ -10,5 +10,5 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
         return vec4f(0, 0, 0, 1);
     }
     let depth = textureLoad(shadowMaps, vec2i(uv * frame.cascades[index].texels), index, 0);
-    return vec4f(cascadeColour(index) * select(0.15, 0.35 + 0.65 * sqrt(depth), depth > 0), 1);
+    return vec4f(cascadeColour(index) * select(0.15, 0.35 + 0.65 * sqrt(depth), depth > 0 && frame.cascades[index].scale.z > 0), 1);
 }

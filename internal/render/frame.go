@@ -50,6 +50,11 @@ type Frame struct {
 	Outlines []LineEnd
 }
 
+// casts reports whether anything casts into a cascade. If not, its map is neither cleared nor drawn.
+func (f *Frame) casts(cascade int) bool {
+	return len(f.Patches[FirstCasters+cascade])+len(f.Blocks[FirstCasters+cascade]) > 0
+}
+
 // Visible indexes the view's own lists in a Frame, and FirstCasters the nearest cascade's.
 const (
 	Visible = iota

@@ -37,6 +37,9 @@ func (r *Renderer) begin(colorView, depthView, pipeline gpu.Handle) {
 
 func (r *Renderer) shadowPasses(frame *Frame) {
 	for i := range frame.Plan.Cascades {
+		if !frame.casts(i) {
+			continue
+		}
 		texels := frame.Plan.Cascades[i].Texels
 		r.begin(0, r.targets.mapLayers[i], r.pipelines.casters)
 		r.device.SetViewport(texels[0], texels[1])

@@ -143,6 +143,9 @@ func (f *frameUniforms) setShadows(frame *Frame) {
 		scale := mgl64.Vec3{1 / c.TexelM[0], -1 / c.TexelM[1], 1 / c.Box.Z.Length()}
 		to.scale = globe.Float32(scale)
 		to.offset = globe.Float32(mgl64.Vec3{(eye[0] - c.Box.X.Low) * scale[0], (eye[1] - c.Box.Y.High) * scale[1], (eye[2] - c.Box.Z.Low) * scale[2]})
+		if !frame.casts(i) {
+			to.scale[2], to.offset[2] = 0, 1 // in front of whatever the map last held
+		}
 		to.texelM = mgl32.Vec2{float32(c.TexelM[0]), float32(c.TexelM[1])}
 		to.texels = mgl32.Vec2{float32(c.Texels[0]), float32(c.Texels[1])}
 	}

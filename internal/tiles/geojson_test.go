@@ -42,6 +42,7 @@ func TestHeightsAsPeopleWriteThem(t *testing.T) {
 		`{"Height":5,"height":7}`:               {0, 7, 0},
 		`{"height":null,"building:levels":"4"}`: {0, 12, 1},
 		`{"height":"","min_height":20}`:         {20, 29, 1},
+		`{"height":"N/A"}`:                      {0, 9, 1},
 		`null`:                                  {0, 9, 1},
 	} {
 		found := read(t, feature(properties, triangle))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -13,6 +14,9 @@ const (
 	guessedLevels = 3
 	tallestM      = 3000
 )
+
+// blanks are what tables hold in place of a value.
+var blanks = []string{"-", "n/a", "na", "nan", "none", "null", "unknown"}
 
 // buildingHeights is what a feature's properties say, in metres above its base.
 type buildingHeights struct {
@@ -27,7 +31,9 @@ func heightsOf(properties map[string]any) (h buildingHeights, err error) {
 		key := strings.ToLower(strings.TrimSpace(name))
 		// Where names differ only in case, the lower-case one counts.
 		if _, taken := tags[key]; value != nil && (!taken || name == key) {
-			tags[key] = strings.ToLower(strings.TrimSpace(fmt.Sprint(value)))
+			if text := strings.ToLower(strings.TrimSpace(fmt.Sprint(value))); !slices.Contains(blanks, text) {
+				tags[key] = text
+			}
 		}
 	}
 	h.flat, h.guessed = tags["extrude"] == "false", tags["height"] == ""
