@@ -1,6 +1,6 @@
 module gnomon
 
-go 1.26.8
+go 1.26.0
 
 require (
 	github.com/alecthomas/kong v1.17.0
@@ -18,3 +18,5 @@ require (
 )
 
 tool github.com/evanw/esbuild/cmd/esbuild
+
+ignore node_modules

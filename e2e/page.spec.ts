@@ -45,7 +45,7 @@ test("set merges deeply, and a bad field throws and changes nothing", async ({ g
   ]) {
     await expect(page.evaluate((partial) => gnomon.set(partial), bad)).rejects.toThrow(name);
   }
-  expect(await globe.get()).toEqual(state);
+  expect(JSON.stringify(await globe.get())).toBe(JSON.stringify(state));
   await page.evaluate(() => gnomon.set({ time: new Date(0) }));
   expect(await globe.get()).toMatchObject({ time: "1970-01-01T00:00:00.000Z", sun: null });
 });

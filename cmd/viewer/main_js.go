@@ -50,8 +50,8 @@ func main() {
 	calls := map[string]any{}
 	for name, call := range map[string]func(args []js.Value) any{
 		"set":             set,
-		"get":             func([]js.Value) any { state := globe.State(); return state.Fields() },
-		"stats":           func([]js.Value) any { return globe.Stats() },
+		"get":             func([]js.Value) any { state := globe.State(); return objectOf(state.Fields()) },
+		"stats":           func([]js.Value) any { return objectOf(globe.Stats()) },
 		"idle":            func(args []js.Value) any { globe.Idle(func() { args[0].Invoke() }); return nil },
 		"key":             func(args []js.Value) any { return globe.Key(args[0].String(), args[1].Bool()) },
 		"setDevice":       setDevice,
@@ -105,26 +105,4 @@ func parameters([]js.Value) any {
 		pairs = append(pairs, []any{parameter.Name, parameter.Value})
 	}
 	return pairs
-}
-
-// fieldsOf copies a JSON value as deep as the state goes. Whatever no field
-// accepts becomes false.
-func fieldsOf(value js.Value, depth int) any {
-	switch kind := value.Type(); {
-	case kind == js.TypeNull:
-		return nil
-	case kind == js.TypeNumber:
-		return value.Float()
-	case kind == js.TypeString:
-		return value.String()
-	case kind == js.TypeObject && depth < 2:
-		fields, names := viewer.Fields{}, js.Global().Get("Object").Call("keys", value)
-		for i := range names.Length() {
-			name := names.Index(i).String()
-			fields[name] = fieldsOf(value.Get(name), depth+1)
-		}
-		return fields
-	default:
-		return false
-	}
 }
