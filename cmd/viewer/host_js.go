@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"runtime"
 	"syscall/js"
 
 	"gnomon/internal/gpu"
@@ -45,6 +46,12 @@ func (h pageHost) FetchImage(path string, done func(gpu.Handle, error)) {
 	download(h.page.Call("fetchImage", path), done, func(handle js.Value) gpu.Handle { return gpu.Handle(handle.Int()) })
 }
 
+// Nearly all garbage comes from tiles. Collecting it as one arrives keeps the pause
+// out of a frame's task, and keeps the heap small: WebAssembly never gives memory back.
+const downloadsPerCollection = 48
+
+var downloads int
+
 var errDownload = errors.New("the download failed")
 
 // download waits on a promise that gives null for a failure.
@@ -57,6 +64,9 @@ func download[Body any](promise js.Value, done func(Body, error), convert func(j
 			done(none, errDownload)
 		} else {
 			done(convert(args[0]), nil)
+		}
+		if downloads++; downloads%downloadsPerCollection == 0 {
+			runtime.GC()
 		}
 		return nil
 	})

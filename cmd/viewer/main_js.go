@@ -42,8 +42,7 @@ func pointerUp(id int32) { globe.PointerUp(int(id)) }
 func wheel(x, y, deltaPx float64) { globe.Wheel(mgl64.Vec2{x, y}, deltaPx) }
 
 func main() {
-	// WebAssembly never gives memory back, and the heap is mostly tiles that hold no pointers.
-	debug.SetGCPercent(25)
+	debug.SetGCPercent(35) // for the garbage that no download brings
 	page := js.Global().Get("gnomonHost")
 	globe = viewer.New(pageHost{page}, viewer.NewState(time.Now()), page.Get("imageryZoom").Int())
 
