@@ -12,6 +12,9 @@ linters:
     rules:
       - path: _test\.go
         text: dot-imports
+      # The linter does not know go:wasmexport.
+      - path: exports_js\.go
+        linters: [unused]
       # The gpu.Device interface documents these methods.
       - path: gputest
         text: "exported: exported method"
