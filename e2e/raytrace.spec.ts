@@ -24,6 +24,8 @@ for (const [name, camera, sun] of [
     const total = truth.count(judged);
     expect(truth.count((x, y) => truth.kind(x, y) === "shaded") / total).toBeGreaterThan(0.1);
     expect(truth.count((x, y) => truth.kind(x, y) === "lit") / total).toBeGreaterThan(0.1);
-    expect((100 * mask.count((x, y) => judged(x, y) && !matched(x, y))) / total).toBeLessThan(0.3);
+    const wrongPercent = (100 * mask.count((x, y) => judged(x, y) && !matched(x, y))) / total;
+    console.log(`${wrongPercent.toFixed(2)}% wrong`);
+    expect(wrongPercent).toBeLessThan(0.3);
   });
 }

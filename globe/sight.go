@@ -6,7 +6,7 @@ import "math"
 const (
 	cellPx = 2.0
 	// The mesh only places pixels: their heights and slopes come from the grid.
-	meshErrorPx = 0.8
+	meshErrorPx = 0.65
 	// MostMeshErrorPx bounds the error in height where it does not show, as from straight above.
 	MostMeshErrorPx = 3.0
 )

@@ -12,7 +12,7 @@ import (
 // pixels of its receivers. A low sun stretches each error over the ground, so it
 // is finer than the view's; an oblique view foreshortens that stretch again.
 func casterErrorPx(view *globe.View, mapSize int) float64 {
-	const fromAbovePx, mostForeshortening = 0.21, 0.6
+	const fromAbovePx, mostForeshortening = 0.21, 0.7
 	errorPx := fromAbovePx / max(mostForeshortening, math.Sin(mgl64.DegToRad(-view.Camera.Pitch)))
 	// The map cannot show more detail than a canvas of about half its size.
 	finestSlope := view.SpanSlope / (0.6 * float64(mapSize))

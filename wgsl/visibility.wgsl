@@ -9,8 +9,8 @@ const CONSTANT_BIAS = 0.02;
 const SLOPE_BIAS = 0.02;
 const MOST_SLOPE = 2.0;
 // How much higher a receiver in a hollow looks: over the casters' error and the filter's reach.
-const HOLLOW_PX = 0.5;
-const HOLLOW_TEXELS = vec2f(0.75, 1.5);
+const HOLLOW_PX = 0.2;
+const HOLLOW_TEXELS = vec2f(0.4, 0.8);
 const SEAM_SHARE = 0.1;
 // No open ground lies lower than this, so the Earth is solid beneath it.
 const SOLID_EARTH_M = -500.0;

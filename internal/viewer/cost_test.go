@@ -12,7 +12,7 @@ import (
 	"gnomon/internal/site"
 )
 
-// The limits are about a fifth above what the views take. Raise one only for a gain that is worth it.
+// The limits are a little above what the views take. Raise one only for a gain that is worth it.
 func TestFramesKeepToTheirCountsAndMakeNoGarbage(t *testing.T) {
 	p := openPage(t, demoHandler(), "")
 	for _, view := range []struct {
