@@ -14,7 +14,8 @@ const MINUTE_MS = 60_000;
 /** A time as the wall clock of its own offset shows it. */
 function wallClock(time: string): { date: string; minutes: number; offset: string } {
   const text = time.trim().toUpperCase();
-  const minutes = Number(text.slice(11, 13)) * 60 + Number(text.slice(14, 16));
+  const [hour = "", minute = ""] = text.slice(11).split(":");
+  const minutes = Number(hour) * 60 + Number.parseInt(minute, 10);
   return { date: text.slice(0, 10), minutes, offset: text.endsWith("Z") ? "+00:00" : text.slice(-6) };
 }
 
