@@ -39,7 +39,7 @@ func (p *Plan) Look(patch *globe.Patch, among globe.Members, details *[globe.Mos
 	for rest := shaded; rest != 0; rest &= rest - 1 {
 		i := rest.First()
 		details[i] = p.view.DetailAt(p.seenFromM[i], p.casterErrorPx)
-		// Cutting a patch finer than this would save few triangles for mfound draws.
+		// Cutting a patch finer than this would save few triangles for many draws.
 		if leastWidthM := p.Cascades[i].Box.X.Length() / 3; details[i].WidthM < leastWidthM {
 			details[i].WidthM = leastWidthM
 		}
@@ -61,11 +61,8 @@ func (p *Plan) Shaded(box *globe.Box, mattersToM float64, among globe.Members) g
 
 // shaded also leaves, in seenFromM, the distance that each shadow's detail is judged from.
 func (p *Plan) shaded(box *globe.Box, slackM float64, among globe.Members) (shaded globe.Members) {
-	var x, y, z Range
-	x.Low, x.High = box.Span(&p.Light.Origin, &p.Light.X)
-	y.Low, y.High = box.Span(&p.Light.Origin, &p.Light.Y)
-	z.Low, z.High = box.Span(&p.Light.Origin, &p.Light.Z)
-	x, y, z.High = x.padded(slackM), y.padded(slackM), z.High+slackM
+	bounds := p.Light.Bounds(box)
+	x, y, z := bounds.X.padded(slackM), bounds.Y.padded(slackM), Range{bounds.Z.Low, bounds.Z.High + slackM}
 	for ; among != 0; among &= among - 1 {
 		i := among.First()
 		c := &p.Cascades[i]

@@ -14,8 +14,6 @@ type Device struct {
 	// Passes are those of the last frame submitted.
 	Passes []Pass
 	Frames int
-	// Calls counts the encoder's calls in that frame.
-	Calls int
 	// CanvasPx is the canvas's width and height.
 	CanvasPx [2]int
 
@@ -40,7 +38,6 @@ func (d *Device) create(descriptor gpu.Dict) gpu.Handle {
 }
 
 func (d *Device) use(handle gpu.Handle) {
-	d.Calls++
 	if d.Live[handle] == nil {
 		panic(fmt.Sprint("handle ", handle, " is not live"))
 	}
@@ -79,22 +76,21 @@ func (d *Device) CopyExternalImageToTexture(image, _ gpu.Handle)      { d.use(im
 func (d *Device) CanvasFormat() string                                { return "bgra8unorm" }
 
 func (d *Device) CanvasView(width, height int) gpu.Handle {
-	d.CanvasPx, d.Passes, d.Calls = [2]int{width, height}, d.Passes[:0], 0
+	d.CanvasPx, d.Passes = [2]int{width, height}, d.Passes[:0]
 	return 1
 }
 
 func (d *Device) BeginRenderPass(_, _ gpu.Handle)          { d.Passes = append(d.Passes, Pass{}) }
-func (d *Device) SetViewport(_, _ int)                     { d.Calls++ }
+func (d *Device) SetViewport(_, _ int)                     {}
 func (d *Device) SetPipeline(pipeline gpu.Handle)          { d.use(pipeline) }
 func (d *Device) SetBindGroup(_ int, group gpu.Handle)     { d.use(group) }
 func (d *Device) SetVertexBuffer(_ int, buffer gpu.Handle) { d.use(buffer) }
 func (d *Device) SetIndexBuffer(buffer gpu.Handle, _ int)  { d.use(buffer) }
 func (d *Device) Draw(vertexCount int)                     { d.DrawIndexed(uint32(vertexCount), 0, 0, 0) }
-func (d *Device) End()                                     { d.Calls++ }
+func (d *Device) End()                                     {}
 func (d *Device) Submit()                                  { d.Frames++ }
 
 func (d *Device) DrawIndexed(indexCount, _, _, _ uint32) {
 	pass := &d.Passes[len(d.Passes)-1]
 	pass.Draws, pass.Triangles = pass.Draws+1, pass.Triangles+int(indexCount/3)
-	d.Calls++
 }
