@@ -1,14 +1,18 @@
-.PHONY: run build test browser lint bench clean
+.PHONY: run build test browser lint bench shadows-doc clean
 
 DIST := web/dist
 PAGE := $(addprefix $(DIST)/,index.html icon.svg style.css main.js)
-VIEWER_SOURCES := go.mod $(shell find cmd/viewer globe shadows wgsl internal -name '*.wgsl' -o -name '*.go' ! -name '*_test.go')
+WORKER := $(addprefix $(DIST)/,worker.js chunk.js draco.js draco_decoder.wasm meshopt_decoder.js)
+WASM := $(DIST)/viewer.wasm $(DIST)/worker.wasm
+GO_SOURCES := go.mod $(shell find cmd globe shadows wgsl internal -name '*.wgsl' -o -name '*.go' ! -name '*_test.go')
+ESBUILD := go tool esbuild --bundle --minify --format=esm --target=es2022 --log-level=warning --outdir=$(DIST) \
+	--alias:wasm_exec="$$(go env GOROOT)/lib/wasm/wasm_exec.js"
 GOLANGCI_LINT := bin/golangci-lint
 
 run: build
 	bin/gnomon serve $(ARGS)
 
-build: $(addsuffix .br,$(PAGE) $(DIST)/viewer.wasm)
+build: $(addsuffix .br,$(PAGE) $(WORKER) $(WASM))
 	go build -trimpath -o bin/gnomon ./cmd/server
 
 test: build browser
@@ -18,29 +22,36 @@ test: build browser
 bench: build browser bench/node_modules/.package-lock.json
 	npx playwright test --config bench $(ARGS)
 
+shadows-doc: build browser
+	npx playwright test --config bench/shadows $(ARGS)
+
 browser: node_modules/.package-lock.json
 	@[ -n "$$CHROMIUM" ] || command -v chromium chromium-browser google-chrome >/dev/null || npx playwright install --with-deps chromium
 
 lint: $(GOLANGCI_LINT) node_modules/.package-lock.json
 	$(GOLANGCI_LINT) run ./...
-	GOOS=js GOARCH=wasm $(GOLANGCI_LINT) run ./cmd/viewer/... ./internal/gpu/...
+	GOOS=js GOARCH=wasm $(GOLANGCI_LINT) run ./cmd/viewer/... ./cmd/worker/... ./internal/gpu/...
 	npx biome ci
 	npx tsc
 
 clean:
 	rm -rf bin $(DIST)/*
 
-$(DIST)/viewer.wasm: $(VIEWER_SOURCES)
-	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o $@ ./cmd/viewer
+$(WASM): $(DIST)/%.wasm: $(GO_SOURCES)
+	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o $@ ./cmd/$*
 	@touch $@
 
 $(filter-out %.js,$(PAGE)): $(DIST)/main.js
 	@touch $@
 
-$(DIST)/main.js: $(wildcard web/src/*)
-	go tool esbuild web/src/main.ts web/src/style.css web/src/index.html web/src/icon.svg \
-		--bundle --minify --format=esm --target=es2022 --log-level=warning --outdir=$(DIST) \
-		--loader:.html=copy --loader:.svg=copy --alias:wasm_exec="$$(go env GOROOT)/lib/wasm/wasm_exec.js"
+$(DIST)/main.js: $(shell find web/src -type f)
+	$(ESBUILD) web/src/main.ts web/src/style.css web/src/index.html web/src/icon.svg --loader:.html=copy --loader:.svg=copy
+
+$(filter-out %/worker.js,$(WORKER)): $(DIST)/worker.js
+	@touch -c $@
+
+$(DIST)/worker.js: $(wildcard web/src/worker/*) node_modules/.package-lock.json
+	$(ESBUILD) web/src/worker/worker.ts --splitting --chunk-names=[name] --asset-names=[name] --loader:.wasm=file --external:node:fs
 
 $(DIST)/%.br: $(DIST)/%
 	go run ./tools/compress $<

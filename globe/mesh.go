@@ -58,7 +58,7 @@ func (m *Mesher) Build(p *Patch, tolerance Tolerance) {
 // raised to that of every point that depends on it: this rules out cracks.
 func (m *Mesher) measureErrors() {
 	side, heights, errors := m.steps+1, m.heightsM, m.errorsM
-	stepM, bendRadiusM := m.patch.WidthM/float64(m.steps), m.patch.bendRadiusM
+	stepM, bendRadiusM := m.patch.WidthM/float64(m.steps), m.patch.BendRadiusM
 	raise := func(at int, errorM float32) {
 		if errorM > errors[at] {
 			errors[at] = errorM

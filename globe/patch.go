@@ -19,9 +19,9 @@ type Patch struct {
 
 	// cells is the number of the grid's cells along the patch's side.
 	cells float64
-	// bendRadiusM is the tightest radius on which the patch's straight lines bend:
+	// BendRadiusM is the tightest radius on which the patch's straight lines bend:
 	// the Earth's own on the equator, that of a parallel elsewhere.
-	bendRadiusM float64
+	BendRadiusM float64
 	// narrowCellM is the side of a cell on the poleward edge.
 	narrowCellM float64
 	// cellErrorM is about how far two triangles stray from a whole cell.
@@ -34,14 +34,14 @@ func newPatch(address Address, grid *HeightGrid) Patch {
 	p := Patch{Address: address, Grid: grid, Relief: grid.Relief(address), WidthM: address.WidthM()}
 	p.cells = math.Ldexp(TileCells, grid.Address.Z-address.Z)
 	p.CellM = p.WidthM / p.cells
-	p.narrowCellM, p.bendRadiusM = p.CellM, capRadius*EquatorRadiusM
+	p.narrowCellM, p.BendRadiusM = p.CellM, capRadius*EquatorRadiusM
 	if address.Face == Mercator {
-		p.bendRadiusM = EquatorRadiusM * p.WidthM / address.EquatorWidthM()
+		p.BendRadiusM = EquatorRadiusM * p.WidthM / address.EquatorWidthM()
 		north, south := address.Up(0, 0), address.Up(0, 1)
 		p.narrowCellM = address.EquatorWidthM() / p.cells * min(math.Hypot(north[0], north[1]), math.Hypot(south[0], south[1]))
 	}
 	// Half, since the worst twist is far from the usual one.
-	p.cellErrorM = p.Relief.TwistM/2 + p.CellM*p.CellM/(4*p.bendRadiusM)
+	p.cellErrorM = p.Relief.TwistM/2 + p.CellM*p.CellM/(4*p.BendRadiusM)
 	if !grid.Final {
 		// Averaging into cells has shaved the peaks and filled the gorges.
 		p.Relief.LowM = max(p.Relief.LowM-2*p.CellM, min(p.Relief.LowM, -500))
@@ -67,7 +67,7 @@ func (p *Patch) bounds() Box {
 	box := BoxAround(PlaceOf(WorldFromUp(p.Address.Up(0.5, 0.5), 0)).Frame(), points)
 	stepM := p.WidthM / float64(steps)
 	bulgeM := stepM * stepM / 4
-	box.HalfM = box.HalfM.Add(mgl64.Vec3{bulgeM / p.bendRadiusM, bulgeM / p.bendRadiusM, bulgeM / EquatorRadiusM})
+	box.HalfM = box.HalfM.Add(mgl64.Vec3{bulgeM / p.BendRadiusM, bulgeM / p.BendRadiusM, bulgeM / EquatorRadiusM})
 	return box
 }
 
@@ -79,7 +79,7 @@ func (p *Patch) MayFaceAway(direction *mgl64.Vec3) bool {
 	riseM := relief.EastRiseM*positive(east) + relief.WestRiseM*positive(-east) +
 		relief.NorthRiseM*positive(north) + relief.SouthRiseM*positive(-north)
 	// The patch's own axes turn across it: up with the Earth, east and north with the parallel.
-	riseM += (relief.EastRiseM + relief.WestRiseM + relief.NorthRiseM + relief.SouthRiseM) * p.WidthM / p.bendRadiusM
+	riseM += (relief.EastRiseM + relief.WestRiseM + relief.NorthRiseM + relief.SouthRiseM) * p.WidthM / p.BendRadiusM
 	return 1.01*riseM/p.narrowCellM > up-p.WidthM/EquatorRadiusM
 }
 

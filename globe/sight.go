@@ -36,7 +36,7 @@ func (s *Sight) Look(p *Patch, among Members, details *[MostMembers]Detail) Memb
 	}
 	distanceM := p.Box.DistanceM(&s.Eye)
 	floorM := lesser(0, lesser(s.GroundM, p.Relief.LowM))
-	if distanceM > horizonM(s.Camera.Height-floorM)+horizonM(p.Relief.HighM-floorM) {
+	if distanceM > HorizonM(s.Camera.Height-floorM)+HorizonM(p.Relief.HighM-floorM) {
 		return 0
 	}
 	// An error in height shows only as far as the line of sight leaves the vertical.
@@ -46,8 +46,8 @@ func (s *Sight) Look(p *Patch, among Members, details *[MostMembers]Detail) Memb
 	return among
 }
 
-// horizonM is the distance to the horizon where the Earth is flattest.
-func horizonM(heightM float64) float64 {
+// HorizonM is the distance to the horizon where the Earth is flattest.
+func HorizonM(heightM float64) float64 {
 	const flattestRadiusM = 6.4e6
 	heightM = positive(heightM)
 	return math.Sqrt(heightM * (2*flattestRadiusM + heightM))

@@ -12,7 +12,10 @@ type Bounds struct {
 	X, Y, Z Range
 }
 
-var emptyRange = Range{math.Inf(1), math.Inf(-1)}
+var (
+	emptyRange = Range{math.Inf(1), math.Inf(-1)}
+	wholeRange = Range{math.Inf(-1), math.Inf(1)}
+)
 
 // Length returns the size of the range.
 func (r Range) Length() float64 { return r.High - r.Low }
@@ -34,6 +37,8 @@ func (r Range) union(other Range) Range {
 	}
 	return r
 }
+
+func (r Range) including(value float64) Range { return r.union(Range{value, value}) }
 
 func (r Range) intersection(other Range) Range {
 	if other.Low > r.Low {

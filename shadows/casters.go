@@ -27,12 +27,12 @@ const (
 	distantCasterShare = 0.1
 )
 
-// Look implements globe.Observer for the ground that casts, with a member for each cascade.
+// Look implements globe.Observer for the ground that casts, with a member for each list.
 func (p *Plan) Look(patch *globe.Patch, among globe.Members, details *[globe.MostMembers]globe.Detail) globe.Members {
 	slackM := 0.0
 	if !patch.Grid.Final {
 		slackM = hiddenSpireM
-	} else if !patch.MayFaceAway(&p.Light.Z) {
+	} else if !p.Settings.DrawsFronts() && !patch.MayFaceAway(&p.Light.Z) {
 		return 0
 	}
 	shaded := p.shaded(&patch.Box, slackM, among)
@@ -47,7 +47,7 @@ func (p *Plan) Look(patch *globe.Patch, among globe.Members, details *[globe.Mos
 	return shaded
 }
 
-// Shaded returns those among some cascades in which what a box holds may cast a
+// Shaded returns those among some lists in which what a box holds may cast a
 // shadow that is seen from no farther than mattersToM.
 func (p *Plan) Shaded(box *globe.Box, mattersToM float64, among globe.Members) globe.Members {
 	shaded := p.shaded(box, 0, among)
@@ -61,27 +61,43 @@ func (p *Plan) Shaded(box *globe.Box, mattersToM float64, among globe.Members) g
 
 // shaded also leaves, in seenFromM, the distance that each shadow's detail is judged from.
 func (p *Plan) shaded(box *globe.Box, slackM float64, among globe.Members) (shaded globe.Members) {
+	shares := p.sharesCasters()
+	if shares && among != 0 {
+		among = 1<<len(p.Cascades) - 1
+	}
 	bounds := p.Light.Bounds(box)
-	x, y, z := bounds.X.padded(slackM), bounds.Y.padded(slackM), Range{bounds.Z.Low, bounds.Z.High + slackM}
+	z := Range{bounds.Z.Low, bounds.Z.High + slackM}
 	for ; among != 0; among &= among - 1 {
 		i := among.First()
 		c := &p.Cascades[i]
-		if !x.overlaps(c.Box.X) || !y.overlaps(c.Box.Y) || z.High < c.Box.Z.Low {
+		asideM := slackM + p.spread*(z.High-c.Box.Z.Low)
+		x, y := bounds.X.padded(asideM), bounds.Y.padded(asideM)
+		if z.High < c.Box.Z.Low || !x.overlaps(c.Box.X) || !y.overlaps(c.Box.Y) {
 			continue
 		}
-		if depthM, found := c.zones.nearestBehind(x, y, z.High); found {
-			shaded |= 1 << i
-			p.seenFromM[i] = depthM
-			if distantM := distantCasterShare * (z.Low - c.receiversHighZ); distantM > depthM {
-				p.seenFromM[i] = distantM
-			}
+		depthM, found := c.zones.nearestBehind(x, y, z.High)
+		if !found {
+			continue
+		}
+		if distantM := distantCasterShare * (z.Low - c.receiversHighZ); distantM > depthM {
+			depthM = distantM
+		}
+		if c.finestSeenM > depthM {
+			depthM = c.finestSeenM
+		}
+		if shares {
+			i = 0
+		}
+		if shaded&(1<<i) == 0 || depthM < p.seenFromM[i] {
+			shaded, p.seenFromM[i] = shaded|1<<i, depthM
 		}
 	}
 	return shaded
 }
 
-// Include stretches the cascade towards the sun until it holds a caster.
-func (c *Cascade) Include(box *globe.Box) {
-	_, highZ := box.Span(&c.light.Origin, &c.light.Z)
-	c.Box.Z = c.Box.Z.union(Range{c.Box.Z.Low, highZ + 1})
+// Include stretches the map of a list towards the sun until it holds a caster.
+func (p *Plan) Include(list int, box *globe.Box) {
+	_, highZ := box.Span(&p.Light.Origin, &p.Light.Z)
+	z := &p.Cascades[list].Box.Z
+	*z = z.union(Range{z.Low, highZ + 1})
 }

@@ -1,5 +1,5 @@
-// Package shadows fits cascaded shadow maps to bounding volumes. It knows
-// nothing of the GPU.
+// Package shadows fits shadow maps to bounding volumes, warps them, chooses their
+// casters and draws out shadow volumes. It knows nothing of the GPU.
 //
 // "Light" space is in metres: z points at the sun, x is level and y points
 // as nearly up as it can.

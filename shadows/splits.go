@@ -1,14 +1,8 @@
 package shadows
 
-import (
-	"math"
-
-	"gnomon/globe"
-)
+import "math"
 
 const (
-	// MostCascades is the upper limit of Settings.Cascades.
-	MostCascades = globe.MostMembers
 	// SeamShare is the last part of a cascade's depth, over which it fades into the next.
 	SeamShare = 0.1
 
@@ -20,34 +14,49 @@ const (
 	longestRatio = 3.6
 )
 
-// Settings are the choices that users have.
-type Settings struct {
-	// Cascades is the most that may be used, from 1. A shallow view uses fewer.
-	Cascades int
-	// MapSize is the side of each cascade's map in texels.
-	MapSize int
-	// Lambda blends uniform (0) and logarithmic (1) splits.
-	Lambda float64
-}
-
-// DefaultSettings keeps texels near the size of pixels from eye level to orbit.
-func DefaultSettings() Settings {
-	return Settings{Cascades: MostCascades, MapSize: 2048, Lambda: 0.9}
-}
-
-// Splits appends the depth at which each cascade ends: the blend of Zhang et al.
-// (2006), cut short near the eye, where the blend's uniform part alone would
-// stretch the first cascade over hundreds of metres.
-func Splits(depths Range, settings Settings, splitsM []float64) []float64 {
-	ratio := depths.High / depths.Low
-	count := min(max(int(math.Ceil(math.Log(ratio)/math.Log(cascadeRatio))), 1), settings.Cascades)
-	longest := max(longestRatio, math.Pow(ratio, 1/float64(count)))
-	splitM := depths.Low
-	for i := 1; i < count; i++ {
-		share := float64(i) / float64(count)
-		logarithmicM, uniformM := depths.Low*math.Pow(ratio, share), depths.Low+share*depths.Length()
-		splitM = min(settings.Lambda*logarithmicM+(1-settings.Lambda)*uniformM, splitM*longest)
-		splitsM = append(splitsM, splitM)
+// Splits appends the depth at which each cascade ends.
+func Splits(depths Range, settings *Settings, splitsM []float64) []float64 {
+	switch {
+	case settings.Technique == Single:
+	case settings.Splits == Explicit:
+		for _, splitM := range settings.DistancesM {
+			if splitM > 0 && splitM < depths.High {
+				splitsM = append(splitsM, splitM)
+			}
+		}
+	case settings.Splits == Auto:
+		// The blend's uniform part alone would stretch the first cascade over hundreds of metres.
+		ratio := depths.High / depths.Low
+		count := min(max(int(math.Ceil(math.Log(ratio)/math.Log(cascadeRatio))), 1), settings.Cascades)
+		longest, splitM := max(longestRatio, math.Pow(ratio, 1/float64(count))), depths.Low
+		for i := 1; i < count; i++ {
+			splitM = min(blend(depths, settings.Lambda, i, count), splitM*longest)
+			splitsM = append(splitsM, splitM)
+		}
+	default:
+		lambda, _ := settings.SplitRule()
+		for i := 1; i < settings.Cascades; i++ {
+			splitsM = append(splitsM, blend(depths, lambda, i, settings.Cascades))
+		}
 	}
 	return append(splitsM, depths.High)
+}
+
+var lambdas = map[Scheme]float64{Uniform: 0, Midway: 0.5, Logarithmic: 1}
+
+// SplitRule returns the scheme's λ, and the factor in depth that it cuts a cascade short at, or 0.
+func (s *Settings) SplitRule() (lambda, longest float64) {
+	if lambda, named := lambdas[s.Splits]; named {
+		return lambda, 0
+	}
+	if s.Splits == Auto {
+		return s.Lambda, longestRatio
+	}
+	return s.Lambda, 0
+}
+
+// blend is the practical split scheme of Zhang et al. (2006).
+func blend(depths Range, lambda float64, index, count int) float64 {
+	share := float64(index) / float64(count)
+	return lambda*depths.Low*math.Pow(depths.High/depths.Low, share) + (1-lambda)*(depths.Low+share*depths.Length())
 }

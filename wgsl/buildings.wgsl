@@ -34,5 +34,5 @@ fn fragment(corner: Corner) -> @location(0) vec2u {
     let pixelM = fwidth(corner.riseM);
     let fromLineM = abs(fract(corner.riseM / 3 + 0.5) - 0.5) * 3;
     openness -= 0.06 * saturate((0.05 - fromLineM) / max(pixelM, 1e-4) + 0.5) * saturate(1.5 - 8 * pixelM) * f32(pixelM > 1e-4);
-    return packSurface(Surface(corner.colourAndFacing.rgb * openness, 0, corner.normal, select(AVERTED, PLAIN, corner.colourAndFacing.a > 0)));
+    return packSurface(Surface(corner.colourAndFacing.rgb * openness, 0, corner.normal, select(AVERTED, PLAIN, corner.colourAndFacing.a > 0), BUILDING));
 }

@@ -1,8 +1,8 @@
-// The shadow pass: the depth, from the sun, of all that faces away from it.
+// The shadow pass for the ground and the buildings: their depth, from the sun.
 
-@group(1) @binding(0) var<uniform> cascadeClipFromEye: mat4x4f;
+@group(1) @binding(0) var<uniform> projection: Projection;
 
 @vertex
 fn vertex(@location(0) offsetM: vec3f, @location(1) originM: vec3f) -> @builtin(position) vec4f {
-    return cascadeClipFromEye * vec4f(originM + offsetM, 1);
+    return projection.clipFromEye * vec4f(originM + offsetM, 1);
 }

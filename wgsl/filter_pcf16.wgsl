@@ -1,20 +1,16 @@
-// Percentage-closer filtering of sixteen texels, weighted by a cubic B-spline so
-// that edges show no steps. Four bilinear comparisons do it (Sigg and Hadwiger 2005).
+// Percentage-closer filtering of four gathers, weighted by a cubic B-spline so that edges show no steps.
 
-fn filterShadow(texel: vec2f, layer: u32, depth: f32) -> f32 {
-    let centre = floor(texel - 0.5) + 0.5;
-    let t = texel - centre;
+fn filterShadow(at: MapPoint) -> f32 {
+    let corner = floor(at.texel + 0.5);
+    let t = at.texel + 0.5 - corner;
+    let first = (1 - t) * (1 - t) * (1 - t) / 6;
     let second = 2.0 / 3 + t * t * (t / 2 - 1);
     let fourth = t * t * t / 6;
-    let lowPair = second + (1 - t) * (1 - t) * (1 - t) / 6;
-    let highPair = 1 - lowPair;
-    let uv = vec4f(centre - 1 + second / lowPair, centre + 1 + fourth / highPair) / frame.mapSize;
-    let taps = vec4f(
-        textureSampleCompareLevel(shadowMaps, shadowSampler, uv.xy, layer, depth),
-        textureSampleCompareLevel(shadowMaps, shadowSampler, uv.xw, layer, depth),
-        textureSampleCompareLevel(shadowMaps, shadowSampler, uv.zy, layer, depth),
-        textureSampleCompareLevel(shadowMaps, shadowSampler, uv.zw, layer, depth),
-    );
-    let rows = mix(taps.xy, taps.zw, highPair.x);
-    return mix(rows.x, rows.y, highPair.y);
+    let third = 1 - first - second - fourth;
+    let west = vec2f(first.x, second.x);
+    let east = vec2f(third.x, fourth.x);
+    let north = vec2f(first.y, second.y);
+    let south = vec2f(third.y, fourth.y);
+    return weigh(gatherLit(at, corner - 1), west, north) + weigh(gatherLit(at, corner + vec2f(1, -1)), east, north)
+        + weigh(gatherLit(at, corner + vec2f(-1, 1)), west, south) + weigh(gatherLit(at, corner + 1), east, south);
 }

@@ -1,6 +1,7 @@
-// Percentage-closer filtering (Reeves, Salesin and Cook 1987) of the four nearest
-// texels, weighted bilinearly.
+// Percentage-closer filtering (Reeves, Salesin and Cook 1987): one gather, its four
+// comparisons weighted bilinearly.
 
-fn filterShadow(texel: vec2f, layer: u32, depth: f32) -> f32 {
-    return textureSampleCompareLevel(shadowMaps, shadowSampler, texel / frame.mapSize, layer, depth);
+fn filterShadow(at: MapPoint) -> f32 {
+    let corner = floor(at.texel + 0.5);
+    return blend(gatherLit(at, corner), at.texel + 0.5 - corner);
 }

@@ -1,6 +1,6 @@
-// From a receiver and its visibility to a colour on the display.
+// From a receiver and its visibility to a colour on the display. lamps.wgsl or
+// no_lamps.wgsl supplies lampLight and lampGlow.
 
-const SUN_RADIUS = 0.00465;
 const SATURATION = 1.12;
 // Enough to make out the night side.
 const NIGHT_LIGHT = vec3f(0.0045, 0.0065, 0.0130);
@@ -29,7 +29,7 @@ fn shade(screen: Screen, receiver: Receiver, visibility: f32) -> vec3f {
         + NIGHT_LIGHT * (0.6 + 0.4 * levelness);
     // Rough ground is brighter under a grazing sun than the cosine says, which also keeps long shadows plain.
     let diffuse = saturate(normalSunCos) / (0.55 + 0.45 * saturate(normalSunCos));
-    var radiance = surface.colour * surface.colour * (sunlight * diffuse + ambient);
+    var radiance = surface.colour * surface.colour * (sunlight * diffuse + ambient + lampLight(receiver));
 
     let glintCos = saturate(dot(surface.normal, normalize(toSun - direction)));
     let glint = 1 / (1 + 90 * (1 - glintCos));
@@ -46,7 +46,7 @@ fn shade(screen: Screen, receiver: Receiver, visibility: f32) -> vec3f {
 
     let disc = saturate((SUN_RADIUS - distance(direction, toSun)) / frame.detailSlope + 0.5);
     let clearness = exp(-EXTINCTION * select(groundAirM, air.a * SCALE_HEIGHT_M, receiver.sky));
-    return mix(air.rgb + NIGHT_LIGHT * 0.25, select(radiance, vec3f(disc * 400), receiver.sky), clearness);
+    return mix(air.rgb + NIGHT_LIGHT * 0.25, select(radiance, vec3f(disc * 400), receiver.sky), clearness) + lampGlow(direction, distanceM);
 }
 
 // Returns the colour, and its luminance for the antialiasing pass.

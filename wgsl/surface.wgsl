@@ -9,6 +9,14 @@ const PLAIN = 1u;
 const RUGGED = 2u;
 const WATER = 3u;
 
+// The layers share a byte with the lift, which only the ground has.
+const BUILDING = 0u;
+const MODEL = 1u;
+const UNSHADOWED_MODEL = 2u;
+const GROUND = 3u;
+const NO_LIFT = 129.0;
+const LIFT_STEPS = (255 - NO_LIFT) / MOST_LIFT_PX;
+
 struct Surface {
     // Gamma 2, so that eight bits do for dark colours.
     colour: vec3f,
@@ -16,12 +24,14 @@ struct Surface {
     liftPx: f32,
     normal: vec3f,
     kind: u32,
+    layer: u32,
 }
 
 fn packSurface(surface: Surface) -> vec2u {
     let normal = vec3u(surface.normal * 511.0 + 511.5);
+    let liftOrLayer = select(f32(surface.layer), max(surface.liftPx * LIFT_STEPS + NO_LIFT, f32(GROUND)), surface.layer == GROUND);
     return vec2u(
-        pack4x8unorm(vec4f(surface.colour, (surface.liftPx * (127 / MOST_LIFT_PX) + 128) / 255)),
+        pack4x8unorm(vec4f(surface.colour, liftOrLayer / 255)),
         normal.x | (normal.y << 10) | (normal.z << 20) | (surface.kind << 30),
     );
 }
@@ -29,5 +39,6 @@ fn packSurface(surface: Surface) -> vec2u {
 fn unpackSurface(bits: vec2u) -> Surface {
     let first = unpack4x8unorm(bits.x);
     let normal = vec3f((vec3u(bits.y) >> vec3u(0, 10, 20)) & vec3u(1023)) * (1 / 511.0) - 1;
-    return Surface(first.rgb, (first.a * 255 - 128) * (MOST_LIFT_PX / 127), normal, bits.y >> 30);
+    let layer = min(bits.x >> 24, GROUND);
+    return Surface(first.rgb, select(0, (first.a * 255 - NO_LIFT) * (1 / LIFT_STEPS), layer == GROUND), normal, bits.y >> 30, layer);
 }

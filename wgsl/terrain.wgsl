@@ -77,5 +77,5 @@ fn fragment(ground: Ground) -> @location(0) vec2u {
     let pictured = textureSampleLevel(imagery, linearSampler, ground.gridAndImagery.zw, 0).rgb;
     let cover = groundCover(pictured, ground.equatorSizesM.y * max(cosLat, 0.3) / pixelM, heightM, normal, up);
     let kind = select(AVERTED, select(ground.kind, WATER, cover.a > 0.5), facesSun);
-    return packSurface(Surface(cover.rgb, liftPx, normal, kind));
+    return packSurface(Surface(cover.rgb, liftPx, normal, kind, GROUND));
 }

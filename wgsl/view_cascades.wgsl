@@ -2,7 +2,7 @@
 
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {
-    var receiver = receiverAt(screen);
+    var receiver = receiverAt(screen.pixel.xy, screen.ray);
     receiver.surface.colour = cascadeColour(cascadeAt(receiver.depthM));
     return display(screen, shade(screen, receiver, sunVisibility(receiver)));
 }

@@ -1,4 +1,4 @@
-// Shows the part in use of each cascade's map, brighter towards the sun.
+// Shows the part in use of each shadow map, brighter towards the sun.
 
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {

@@ -40,7 +40,11 @@ func (c *sunCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	moment := study.MomentAt(data.World.Tracer(), lon, lat, c.Above, instant)
+	tracer, err := data.Tracer()
+	if err != nil {
+		return err
+	}
+	moment := study.MomentAt(tracer, lon, lat, c.Above, instant)
 	if c.JSON {
 		return json.NewEncoder(os.Stdout).Encode(moment)
 	}

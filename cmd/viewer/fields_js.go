@@ -5,40 +5,61 @@ import (
 	"slices"
 	"syscall/js"
 
-	"gnomon/internal/viewer"
+	"gnomon/internal/state"
 )
 
-// fieldsOf copies a JSON value as deep as the state goes. Whatever no field
-// accepts becomes false.
+// deepestField is how far the state nests: a model's field, in a list, in the state.
+const deepestField = 3
+
+// unaccepted stands for whatever no field takes.
+type unaccepted struct{}
+
+// fieldsOf copies a JSON value as deep as the state goes.
 func fieldsOf(value js.Value, depth int) any {
 	switch kind := value.Type(); {
 	case kind == js.TypeNull:
 		return nil
+	case kind == js.TypeBoolean:
+		return value.Bool()
 	case kind == js.TypeNumber:
 		return value.Float()
 	case kind == js.TypeString:
 		return value.String()
-	case kind == js.TypeObject && depth < 2:
-		fields, names := viewer.Fields{}, js.Global().Get("Object").Call("keys", value)
+	case kind != js.TypeObject || depth == deepestField:
+		return unaccepted{}
+	case js.Global().Get("Array").Call("isArray", value).Bool():
+		// One too many is enough to be refused.
+		list := make([]any, min(value.Length(), state.MostModels+1))
+		for i := range list {
+			list[i] = fieldsOf(value.Index(i), depth+1)
+		}
+		return list
+	default:
+		fields, names := state.Fields{}, js.Global().Get("Object").Call("keys", value)
 		for i := range names.Length() {
 			name := names.Index(i).String()
 			fields[name] = fieldsOf(value.Get(name), depth+1)
 		}
 		return fields
-	default:
-		return false
 	}
 }
 
-// objectOf adds keys in order, so that equal states give equal JSON.
-func objectOf(fields viewer.Fields) js.Value {
-	object := js.ValueOf(viewer.Fields{})
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		value := fields[name]
-		if inner, isObject := value.(viewer.Fields); isObject {
-			value = objectOf(inner)
+// valueOf adds keys in order, so that equal states give equal JSON.
+func valueOf(value any) js.Value {
+	switch value := value.(type) {
+	case state.Fields:
+		object := js.ValueOf(state.Fields{})
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			object.Set(name, valueOf(value[name]))
 		}
-		object.Set(name, value)
+		return object
+	case []any:
+		list := js.ValueOf([]any{})
+		for i, entry := range value {
+			list.SetIndex(i, valueOf(entry))
+		}
+		return list
+	default:
+		return js.ValueOf(value)
 	}
-	return object
 }

@@ -35,11 +35,19 @@ func (pageHost) WatchGPU()            { watchGPU() }
 func (pageHost) Changed()             { changed() }
 
 func (h pageHost) Fetch(path string, done func([]byte, error)) {
-	download(h.page.Call("fetchBytes", path), done, func(array js.Value) []byte {
-		body := make([]byte, array.Length())
-		js.CopyBytesToGo(body, array)
-		return body
-	})
+	download(h.page.Call("fetchBytes", path), done, bytesOf)
+}
+
+func (h pageHost) FetchModel(url string, done func([]byte, error)) {
+	download(h.page.Call("fetchModel", url), done, bytesOf)
+}
+
+func (h pageHost) Problem(message string) { h.page.Call("problem", message) }
+
+func bytesOf(array js.Value) []byte {
+	body := make([]byte, array.Length())
+	js.CopyBytesToGo(body, array)
+	return body
 }
 
 func (h pageHost) FetchImage(path string, done func(gpu.Handle, error)) {
@@ -52,16 +60,14 @@ const downloadsPerCollection = 48
 
 var downloads int
 
-var errDownload = errors.New("the download failed")
-
-// download waits on a promise that gives null for a failure.
+// download waits on a promise that gives a string for a failure: its reason.
 func download[Body any](promise js.Value, done func(Body, error), convert func(js.Value) Body) {
 	var settled js.Func
 	settled = js.FuncOf(func(_ js.Value, args []js.Value) any {
 		settled.Release()
-		if args[0].IsNull() {
+		if args[0].Type() == js.TypeString {
 			var none Body
-			done(none, errDownload)
+			done(none, errors.New(args[0].String()))
 		} else {
 			done(convert(args[0]), nil)
 		}

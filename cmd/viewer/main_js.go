@@ -7,42 +7,78 @@ import (
 	"syscall/js"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"gnomon/internal/gpu"
+	"gnomon/internal/state"
 	"gnomon/internal/viewer"
 )
 
-var globe *viewer.Viewer
+var (
+	globe *viewer.Viewer
+	// opening is the state that a link's parameters start from.
+	opening state.State
+)
 
 func main() {
 	debug.SetGCPercent(35) // for the garbage that no download brings
 	page := js.Global().Get("gnomonHost")
-	globe = viewer.New(pageHost{page}, viewer.NewState(time.Now()), page.Get("imageryZoom").Int())
+	globe = viewer.New(pageHost{page}, state.New(time.Now()), page.Get("imageryZoom").Int())
 
 	calls := map[string]any{}
 	for name, call := range map[string]func(args []js.Value) any{
 		"set":             set,
-		"get":             func([]js.Value) any { state := globe.State(); return objectOf(state.Fields()) },
-		"stats":           func([]js.Value) any { return objectOf(globe.Stats()) },
+		"get":             func([]js.Value) any { present := globe.State(); return present.Fields() },
+		"stats":           func([]js.Value) any { return globe.Stats() },
 		"idle":            func(args []js.Value) any { globe.Idle(func() { args[0].Invoke() }); return nil },
 		"key":             func(args []js.Value) any { return globe.Key(args[0].String(), args[1].Bool()) },
+		"addModel":        addModel,
+		"groundAt":        groundAt,
+		"shadowControls":  shadowControls,
 		"setDevice":       setDevice,
 		"applyParameters": applyParameters,
 		"parameters":      parameters,
 	} {
-		calls[name] = js.FuncOf(func(_ js.Value, args []js.Value) any { return call(args) })
+		calls[name] = js.FuncOf(func(_ js.Value, args []js.Value) any { return valueOf(call(args)) })
 	}
 	page.Call("ready", calls)
 	select {}
 }
 
-// set returns what is wrong, if anything.
-func set(args []js.Value) any {
-	state, err := globe.State().Merged(fieldsOf(args[0], 0))
-	if err != nil {
-		return err.Error()
+// message returns what is wrong, if anything.
+func message(err error) any {
+	if err == nil {
+		return nil
 	}
-	globe.SetState(state)
+	return err.Error()
+}
+
+func set(args []js.Value) any {
+	next, err := globe.State().Merged(fieldsOf(args[0], 0))
+	if err == nil {
+		globe.SetState(next)
+	}
+	return message(err)
+}
+
+func addModel(args []js.Value) any {
+	globe.AddModel(fieldsOf(args[0], 0), func(err error) { args[1].Invoke(message(err)) })
 	return nil
+}
+
+func groundAt(args []js.Value) any {
+	if place, hit := globe.GroundAt(mgl64.Vec2{args[0].Float(), args[1].Float()}); hit {
+		return state.Fields{"lon": place.Lon, "lat": place.Lat}
+	}
+	return nil
+}
+
+func shadowControls(args []js.Value) any {
+	controls, err := state.ShadowControls(fieldsOf(args[0], 0))
+	if err != nil {
+		return message(err)
+	}
+	return controls
 }
 
 func setDevice(args []js.Value) any {
@@ -56,13 +92,14 @@ func setDevice(args []js.Value) any {
 
 // applyParameters takes pairs of a name and a value, and returns what is wrong with them.
 func applyParameters(args []js.Value) any {
-	pairs := make([]viewer.Parameter, args[0].Length())
+	pairs := make([]state.Parameter, args[0].Length())
 	for i := range pairs {
 		pair := args[0].Index(i)
-		pairs[i] = viewer.Parameter{Name: pair.Index(0).String(), Value: pair.Index(1).String()}
+		pairs[i] = state.Parameter{Name: pair.Index(0).String(), Value: fieldsOf(pair.Index(1), 1)}
 	}
-	state, problems := globe.State().WithParameters(pairs)
-	globe.SetState(state)
+	opening = globe.State()
+	next, problems := opening.WithParameters(pairs)
+	globe.SetState(next)
 	messages := make([]any, len(problems))
 	for i, problem := range problems {
 		messages[i] = problem.Error()
@@ -71,8 +108,8 @@ func applyParameters(args []js.Value) any {
 }
 
 func parameters([]js.Value) any {
-	state, pairs := globe.State(), []any{}
-	for _, parameter := range state.Parameters() {
+	pairs := []any{}
+	for _, parameter := range globe.State().Parameters(&opening) {
 		pairs = append(pairs, []any{parameter.Name, parameter.Value})
 	}
 	return pairs

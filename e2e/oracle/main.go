@@ -35,7 +35,11 @@ func main() {
 	width, height := o.Size[0], o.Size[1]
 	view, toSun := globe.NewView(camera, o.FOV, width, height), camera.Frame().Direction(o.Sun[0], o.Sun[1])
 
-	tracer, mask := data.World.Tracer(), image.NewRGBA(image.Rect(0, 0, width, height))
+	tracer, err := data.Tracer()
+	if err != nil {
+		log.Fatal(err)
+	}
+	mask := image.NewRGBA(image.Rect(0, 0, width, height))
 	for y := range height {
 		for x := range width {
 			ray := view.Ray(float64(2*x+1)/float64(width)-1, 1-float64(2*y+1)/float64(height))

@@ -50,6 +50,7 @@ func (b *browser) CreateBindGroupLayout(d Dict) Handle { return b.create("create
 func (b *browser) CreateBindGroup(d Dict) Handle       { return b.create("createBindGroup", d) }
 func (b *browser) CreatePipelineLayout(d Dict) Handle  { return b.create("createPipelineLayout", d) }
 func (b *browser) CreateRenderPipeline(d Dict) Handle  { return b.create("createRenderPipeline", d) }
+func (b *browser) CreateComputePipeline(d Dict) Handle { return b.create("createComputePipeline", d) }
 
 func (b *browser) CreateView(texture Handle, d Dict) Handle {
 	return b.createFrom(b.host.Call("object", uint32(texture)), "createView", d)
@@ -59,6 +60,20 @@ func (b *browser) Destroy(object Handle) { b.host.Call("destroy", uint32(object)
 
 func (b *browser) CopyExternalImageToTexture(image, texture Handle) {
 	b.host.Call("copyExternalImageToTexture", uint32(image), uint32(texture))
+}
+
+func (b *browser) ReadBuffer(buffer Handle, done func([]byte)) {
+	var read js.Func
+	read = js.FuncOf(func(_ js.Value, args []js.Value) any {
+		read.Release()
+		if !args[0].IsNull() {
+			data := make([]byte, args[0].Length())
+			js.CopyBytesToGo(data, args[0])
+			done(data)
+		}
+		return nil
+	})
+	b.host.Call("readBuffer", uint32(buffer), read)
 }
 
 func (b *browser) CanvasFormat() string { return b.host.Get("canvasFormat").String() }

@@ -13,10 +13,10 @@ func (*browser) WriteBuffer(buffer Handle, offset int, data []byte) {
 }
 
 //go:wasmimport gpu writeTexture
-func writeTexture(texture Handle, width, height uint32, data unsafe.Pointer, size uint32)
+func writeTexture(texture Handle, level, width, height uint32, data unsafe.Pointer, size uint32)
 
-func (*browser) WriteTexture(texture Handle, width, height int, data []byte) {
-	writeTexture(texture, uint32(width), uint32(height), unsafe.Pointer(unsafe.SliceData(data)), uint32(len(data)))
+func (*browser) WriteTexture(texture Handle, level, width, height int, data []byte) {
+	writeTexture(texture, uint32(level), uint32(width), uint32(height), unsafe.Pointer(unsafe.SliceData(data)), uint32(len(data)))
 }
 
 //go:wasmimport gpu canvasView
@@ -27,10 +27,28 @@ func (*browser) CanvasView(width, height int) Handle {
 }
 
 //go:wasmimport gpu beginRenderPass
-func beginRenderPass(colorView, depthView Handle)
+func beginRenderPass(colorView, depthView Handle, stencil bool)
 
 func (*browser) BeginRenderPass(colorView, depthView Handle) {
-	beginRenderPass(colorView, depthView)
+	beginRenderPass(colorView, depthView, false)
+}
+
+func (*browser) BeginStencilPass(view Handle) {
+	beginRenderPass(0, view, true)
+}
+
+//go:wasmimport gpu beginComputePass
+func beginComputePass()
+
+func (*browser) BeginComputePass() {
+	beginComputePass()
+}
+
+//go:wasmimport gpu setScissor
+func setScissor(left, width, height uint32)
+
+func (*browser) SetScissor(left, width, height int) {
+	setScissor(uint32(left), uint32(width), uint32(height))
 }
 
 //go:wasmimport gpu setViewport
@@ -80,6 +98,27 @@ func drawIndexed(indexCount, firstIndex, baseVertex, firstInstance uint32)
 
 func (*browser) DrawIndexed(indexCount, firstIndex, baseVertex, firstInstance uint32) {
 	drawIndexed(indexCount, firstIndex, baseVertex, firstInstance)
+}
+
+//go:wasmimport gpu dispatch
+func dispatch(x, y, z uint32)
+
+func (*browser) Dispatch(x, y, z int) {
+	dispatch(uint32(x), uint32(y), uint32(z))
+}
+
+//go:wasmimport gpu clearBuffer
+func clearBuffer(buffer Handle)
+
+func (*browser) ClearBuffer(buffer Handle) {
+	clearBuffer(buffer)
+}
+
+//go:wasmimport gpu copyBuffer
+func copyBuffer(from, to Handle)
+
+func (*browser) CopyBuffer(from, to Handle) {
+	copyBuffer(from, to)
 }
 
 //go:wasmimport gpu end

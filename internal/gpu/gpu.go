@@ -13,10 +13,12 @@ type List = []any
 
 // GPUBufferUsage flags.
 const (
+	BufferCopySrc = 0x04
 	BufferCopyDst = 0x08
 	BufferIndex   = 0x10
 	BufferVertex  = 0x20
 	BufferUniform = 0x40
+	BufferStorage = 0x80
 )
 
 // GPUTextureUsage flags.
@@ -30,6 +32,7 @@ const (
 const (
 	StageVertex   = 0x1
 	StageFragment = 0x2
+	StageCompute  = 0x4
 )
 
 // Device is a GPUDevice with its queue, its canvas and one command encoder.
@@ -43,13 +46,18 @@ type Device interface {
 	CreateBindGroup(Dict) Handle
 	CreatePipelineLayout(Dict) Handle
 	CreateRenderPipeline(Dict) Handle
+	CreateComputePipeline(Dict) Handle
 	// Destroy frees a handle, and the memory of a buffer, texture or image.
 	Destroy(Handle)
 
 	WriteBuffer(buffer Handle, offset int, data []byte)
-	// WriteTexture fills a whole texture with rows that have no padding.
-	WriteTexture(texture Handle, width, height int, data []byte)
+	// WriteTexture fills a whole mip level with rows that have no padding.
+	WriteTexture(texture Handle, level, width, height int, data []byte)
 	CopyExternalImageToTexture(image, texture Handle)
+
+	// ReadBuffer copies a buffer as the passes so far leave it, and calls done with
+	// it before the frame counts as finished. A lost device never calls.
+	ReadBuffer(buffer Handle, done func([]byte))
 
 	// CanvasFormat is the texture format of CanvasView.
 	CanvasFormat() string
@@ -59,11 +67,16 @@ type Device interface {
 	Encoder
 }
 
-// Encoder records render passes. Nothing in it allocates.
+// Encoder records passes. Nothing in it allocates.
 type Encoder interface {
 	// BeginRenderPass clears its attachments to zero. Either may be none.
 	BeginRenderPass(colorView, depthView Handle)
+	// BeginStencilPass is BeginRenderPass for a view of depth and stencil.
+	BeginStencilPass(view Handle)
+	BeginComputePass()
 	SetViewport(width, height int)
+	// SetScissor keeps draws to some columns.
+	SetScissor(left, width, height int)
 	SetPipeline(Handle)
 	SetBindGroup(index int, group Handle)
 	SetVertexBuffer(slot int, buffer Handle)
@@ -72,6 +85,10 @@ type Encoder interface {
 	Draw(vertexCount int)
 	// DrawIndexed draws one instance.
 	DrawIndexed(indexCount, firstIndex, baseVertex, firstInstance uint32)
+	Dispatch(x, y, z int)
 	End()
+	ClearBuffer(buffer Handle)
+	// CopyBuffer copies the whole of one buffer to the start of another.
+	CopyBuffer(from, to Handle)
 	Submit()
 }

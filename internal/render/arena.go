@@ -65,7 +65,7 @@ func (a *arena) claim(slots int) (*page, slotRun) {
 		}
 	}
 	size := max(slots, pageSlots)
-	buffer := a.device.CreateBuffer(gpu.Dict{"label": "meshes", "size": size * vertexBytes, "usage": gpu.BufferVertex | gpu.BufferIndex | gpu.BufferCopyDst})
+	buffer := a.device.CreateBuffer(gpu.Dict{"label": "meshes", "size": size * vertexBytes, "usage": gpu.BufferVertex | gpu.BufferIndex | gpu.BufferStorage | gpu.BufferCopyDst})
 	a.pages = append(a.pages, &page{buffer, size, []slotRun{{0, size}}})
 	return a.claim(slots)
 }

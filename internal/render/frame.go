@@ -1,4 +1,4 @@
-// Package render draws a frame as a short list of passes: shadows, sky, surfaces,
+// Package render draws a frame as a short list of passes: surfaces, shadows, sky,
 // lighting and antialiasing.
 package render
 
@@ -6,60 +6,74 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/internal/model"
 	"gnomon/internal/scene"
+	"gnomon/internal/solid"
+	"gnomon/internal/state"
 	"gnomon/shadows"
 )
-
-// Mode is what the picture shows.
-type Mode string
-
-// The normal picture, the visibility term alone, and the debug views.
-const (
-	Shaded   Mode = "shaded"
-	Mask     Mode = "mask"
-	Cascades Mode = "cascades"
-	Maps     Mode = "maps"
-	Frusta   Mode = "frusta"
-)
-
-// Modes lists every Mode.
-var Modes = []Mode{Shaded, Mask, Cascades, Maps, Frusta}
-
-// Filter names a wgsl/filter_*.wgsl.
-type Filter string
-
-// Filters lists every Filter, the default first.
-var Filters = []Filter{"pcf16", "pcf4"}
 
 // Frame is all that one picture is drawn from.
 type Frame struct {
 	View              *globe.View
 	WidthPx, HeightPx int
-	Mode              Mode
+	Mode              state.View
+	// Models has every model that is placed, seen or not.
+	Models []Model
 
-	Plan     shadows.Plan
-	Settings shadows.Settings
-	Filter   Filter
-
-	// Patches and Blocks are what each pass draws: first the view's, then each cascade's.
-	Patches [1 + shadows.MostCascades][]globe.Selected
-	Blocks  [1 + shadows.MostCascades][]Block
+	// Visible has one member: the view.
+	Visible Selection
 	// Pictures has the imagery of each visible patch, or nil where there is none yet.
 	Pictures []*Picture
+
+	// Suns has the sun's shadows under each of the settings that the frame uses.
+	Suns [Sides]Sunlight
+	// Divider is the share of the width that Main takes when Compared is used.
+	Divider float64
+	Lamps   []Lamp
 	// Outlines has the two ends of each line of the frusta view.
 	Outlines []LineEnd
 }
 
-// casts reports whether anything casts into a cascade. If not, its map is neither cleared nor drawn.
-func (f *Frame) casts(cascade int) bool {
-	return len(f.Patches[FirstCasters+cascade])+len(f.Blocks[FirstCasters+cascade]) > 0
+// The state's own settings, those beside them, and the ray trace that the errors view judges both by.
+const (
+	Main = iota
+	Compared
+	Reference
+	Sides
+)
+
+// Selection is what matters to each member of an observer.
+type Selection struct {
+	Patches [globe.MostMembers][]globe.Selected
+	Blocks  [globe.MostMembers][]Block
+	// Models indexes the frame's.
+	Models [globe.MostMembers][]int
 }
 
-// Visible indexes the view's own lists in a Frame, and FirstCasters the nearest cascade's.
-const (
-	Visible = iota
-	FirstCasters
-)
+// Sunlight is a plan and its casters.
+type Sunlight struct {
+	Used    bool
+	Plan    shadows.Plan
+	Casters Selection
+	// Solids has, once each, the casters that the technique needs in that form.
+	Solids []solid.Placed
+}
+
+// Lamp is a light with the casters of each of its faces.
+type Lamp struct {
+	shadows.Lamp
+	Light   state.Light
+	Casters Selection
+}
+
+// Model is a model where it stands.
+type Model struct {
+	*model.Model
+	Pose    solid.Pose
+	Box     globe.Box
+	Shadows shadows.Role
+}
 
 // Block is a block of buildings with the mesh that it is part of.
 type Block struct {
@@ -70,7 +84,8 @@ type Block struct {
 // Buildings is the mesh of a tile of buildings.
 type Buildings struct {
 	*Mesh
-	origin mgl64.Vec3
+	Address globe.Address
+	origin  mgl64.Vec3
 }
 
 // LineEnd is a world position with the cascade whose colour it takes, or -1.

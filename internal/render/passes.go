@@ -1,82 +1,95 @@
 package render
 
 import (
-	"github.com/go-gl/mathgl/mgl32"
+	"math"
 
-	"gnomon/globe"
 	"gnomon/internal/gpu"
 	"gnomon/internal/raw"
+	"gnomon/internal/state"
 )
 
 // Draw submits the frame that was last staged.
-func (r *Renderer) Draw(frame *Frame) Counts {
+func (r *Renderer) Draw() Counts {
+	frame := r.frame
 	r.counts = Counts{}
-	r.targets.fit(frame)
-	r.uniforms.write(r.device, frame)
+	r.fitTargets()
 	r.instanceData.write(r.device, raw.Bytes(r.instances))
+	r.models.place(frame)
+	for i := range r.sides {
+		r.sides[i].begin(&frame.Suns[i])
+	}
 	canvas := r.device.CanvasView(frame.WidthPx, frame.HeightPx)
 
-	r.shadowPasses(frame)
 	r.surfacePass()
-	if frame.Mode.pictorial() {
+	for i := range r.sides {
+		r.sides[i].shadowPasses()
+	}
+	r.lamps.shadowPasses()
+	if frame.Mode == state.Errors {
+		r.referencePass()
+	}
+	if pictorial(frame.Mode) {
 		r.skyPass()
-		r.lightingPass(frame, r.targets.lit.view)
+		r.lightingPass(r.targets.lit.layerViews[0])
 		r.antialiasPass(canvas)
 	} else {
-		r.lightingPass(frame, canvas)
+		r.lightingPass(canvas)
 	}
+	r.readTallies()
 	r.device.Submit()
+	r.sweep()
 	return r.counts
+}
+
+// pictorial says that a view is shaded and antialiased. The others show exact values.
+func pictorial(view state.View) bool {
+	return view != state.Mask && view != state.Maps && view != state.Texels
 }
 
 func (r *Renderer) begin(colorView, depthView, pipeline gpu.Handle) {
 	r.device.BeginRenderPass(colorView, depthView)
 	r.device.SetPipeline(pipeline)
-	r.device.SetBindGroup(0, r.uniforms.frameGroup)
+	r.device.SetBindGroup(0, r.sides[Main].uniforms.frameGroup)
 }
 
-func (r *Renderer) shadowPasses(frame *Frame) {
-	for i := range frame.Plan.Cascades {
-		if !frame.casts(i) {
-			continue
-		}
-		texels := frame.Plan.Cascades[i].Texels
-		r.begin(0, r.targets.mapLayers[i], r.pipelines.casters)
-		r.device.SetViewport(texels[0], texels[1])
-		r.device.SetBindGroup(1, r.uniforms.cascadeGroups[i])
-		r.drawMeshes(r.casters[i])
-		r.device.End()
-	}
-}
-
-// surfacePass draws the buildings first, since the ground that they hide is dearer to shade.
+// surfacePass draws the ground last, since it is the dearest to shade and the rest hides some of it.
 func (r *Renderer) surfacePass() {
-	r.begin(r.targets.surfaces.view, r.targets.depths.view, r.pipelines.buildings)
+	r.begin(r.targets.surfaces.layerViews[0], r.targets.depths.layerViews[0], r.pipelines.buildings)
 	r.drawMeshes(r.buildings)
+	r.drawVisibleModels()
 	r.device.SetPipeline(r.pipelines.terrain)
 	r.drawMeshes(r.terrain)
 	r.device.End()
 }
 
 func (r *Renderer) skyPass() {
-	r.begin(r.targets.sky.view, 0, r.pipelines.sky)
+	r.begin(r.targets.sky.layerViews[0], 0, r.pipelines.sky)
 	r.drawScreen()
 	r.device.End()
 }
 
-func (r *Renderer) lightingPass(frame *Frame, colorView gpu.Handle) {
-	r.begin(colorView, 0, r.pipelines.lightingFor(frame.Mode, frame.Filter))
-	r.device.SetBindGroup(1, r.targets.lightingIn)
-	r.drawScreen()
-	if frame.Mode == Frusta {
-		r.drawOutlines(frame)
+func (r *Renderer) lightingPass(colorView gpu.Handle) {
+	frame, format := r.frame, litFormat
+	if !pictorial(frame.Mode) {
+		format = r.canvasFormat
+	}
+	r.device.BeginRenderPass(colorView, 0)
+	if frame.Suns[Compared].Used {
+		dividerPx := int(math.Round(frame.Divider * float64(frame.WidthPx)))
+		r.device.SetScissor(dividerPx, frame.WidthPx-dividerPx, frame.HeightPx)
+		r.sides[Compared].light(frame.Mode, format)
+		r.device.SetScissor(0, dividerPx, frame.HeightPx)
+	}
+	r.sides[Main].light(frame.Mode, format)
+	if frame.Mode == state.Frusta {
+		r.drawOutlines()
 	}
 	r.device.End()
 }
 
 func (r *Renderer) antialiasPass(canvas gpu.Handle) {
 	r.begin(canvas, 0, r.pipelines.antialias)
-	r.device.SetBindGroup(1, r.targets.litOnly)
+	r.device.SetBindGroup(1, r.litGroup)
 	r.drawScreen()
 	r.device.End()
 }
@@ -85,6 +98,12 @@ func (r *Renderer) drawScreen() {
 	r.device.Draw(3)
 	r.counts.Draws++
 	r.counts.Triangles++
+}
+
+func (r *Renderer) drawIndexed(indexCount, firstIndex, baseVertex, instance uint32) {
+	r.device.DrawIndexed(indexCount, firstIndex, baseVertex, instance)
+	r.counts.Draws++
+	r.counts.Triangles += int(indexCount / 3)
 }
 
 func (r *Renderer) drawMeshes(draws []draw) {
@@ -106,28 +125,6 @@ func (r *Renderer) drawMeshes(draws []draw) {
 			imagery = d.imagery
 			r.device.SetBindGroup(2, imagery)
 		}
-		r.device.DrawIndexed(d.indexCount, d.firstIndex, uint32(d.mesh.slots.first), d.instance)
-		r.counts.Triangles += int(d.indexCount / 3)
+		r.drawIndexed(d.indexCount, d.firstIndex, uint32(d.mesh.slots.first), d.instance)
 	}
-	r.counts.Draws += len(draws)
-}
-
-type lineVertex struct {
-	eyeM    mgl32.Vec3
-	cascade float32
-}
-
-func (r *Renderer) drawOutlines(frame *Frame) {
-	if len(frame.Outlines) == 0 {
-		return
-	}
-	r.lineVertices = r.lineVertices[:0]
-	for _, end := range frame.Outlines {
-		r.lineVertices = append(r.lineVertices, lineVertex{globe.Float32(end.World.Sub(frame.View.Eye)), float32(end.Cascade)})
-	}
-	r.lines.write(r.device, raw.Bytes(r.lineVertices))
-	r.device.SetPipeline(r.pipelines.linePipeline())
-	r.device.SetVertexBuffer(0, r.lines.handle)
-	r.device.Draw(len(r.lineVertices))
-	r.counts.Draws++
 }

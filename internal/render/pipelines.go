@@ -7,49 +7,38 @@ import (
 	"gnomon/wgsl"
 )
 
-// pipelines holds the layouts and pipelines. Those of a mode or a filter are built on first use.
+// pipelines holds the layouts and pipelines. Those that a frame can do without are built on first use.
 type pipelines struct {
 	device gpu.Device
 
-	frameLayout, cascadeLayout, heightsLayout, imageryLayout, lightingLayout gpu.Handle
-	casters, sky, buildings, terrain, antialias, lines                       gpu.Handle
+	frameLayout, projectionLayout, heightsLayout, imageryLayout, materialLayout, receiverLayout gpu.Handle
+	sky, buildings, terrain, antialias                                                          gpu.Handle
 
-	lighting map[lightingKey]gpu.Handle
-}
-
-type lightingKey struct {
-	mode   Mode
-	filter Filter
+	casters      map[casterKey]gpu.Handle
+	lighting     map[lightingKey]gpu.Handle
+	named        map[string]gpu.Handle
+	inputLayouts map[string]gpu.Handle
 }
 
 func newPipelines(device gpu.Device) pipelines {
-	texture := func(sampleType, dimension string) gpu.Dict {
-		return gpu.Dict{"texture": gpu.Dict{"sampleType": sampleType, "viewDimension": dimension}}
-	}
-	sampler := func(kind string) gpu.Dict { return gpu.Dict{"sampler": gpu.Dict{"type": kind}} }
-	uniform := func() gpu.Dict { return gpu.Dict{"buffer": gpu.Dict{}} }
 	p := pipelines{
-		device:        device,
-		frameLayout:   bindGroupLayout(device, uniform(), sampler("non-filtering"), sampler("filtering")),
-		cascadeLayout: bindGroupLayout(device, uniform()),
-		heightsLayout: bindGroupLayout(device, texture("unfilterable-float", "2d")),
-		imageryLayout: bindGroupLayout(device, texture("float", "2d")),
-		lightingLayout: bindGroupLayout(device,
-			texture("uint", "2d"), texture("depth", "2d"), texture("depth", "2d-array"), sampler("comparison"), texture("float", "2d")),
-		lighting: map[lightingKey]gpu.Handle{},
-	}
+		device:           device,
+		frameLayout:      bindGroupLayout(device, uniformBuffer, exactSampler, filteringSampler),
+		projectionLayout: bindGroupLayout(device, uniformBuffer),
+		heightsLayout:    bindGroupLayout(device, exactTexture),
+		imageryLayout:    bindGroupLayout(device, floatTexture),
+		materialLayout:   bindGroupLayout(device, floatTexture, filteringSampler),
+		receiverLayout:   bindGroupLayout(device, integerTexture, depthTexture, depthArray, comparisonSampler, floatTexture),
 
+		casters: map[casterKey]gpu.Handle{}, lighting: map[lightingKey]gpu.Handle{}, named: map[string]gpu.Handle{}, inputLayouts: map[string]gpu.Handle{},
+	}
 	offset, origin := attribute(0, 0, "float32x3"), attribute(1, 0, "float32x3")
-	p.casters = p.build(recipe{
-		files: []string{"casters"}, groups: gpu.List{p.cascadeLayout}, cull: "front",
-		buffers: meshBuffers(gpu.List{offset}, gpu.List{origin}),
-	})
 	p.buildings = p.build(recipe{
-		files: []string{"surface", "buildings"}, format: surfaceFormat, cull: "back",
+		files: []string{"surface", "buildings"}, format: surfaceFormat, cull: "back", depth: keepNearest(depthFormat),
 		buffers: meshBuffers(gpu.List{offset, attribute(2, 12, "snorm16x2"), attribute(3, 16, "sint16x2")}, gpu.List{origin}),
 	})
 	p.terrain = p.build(recipe{
-		files: []string{"surface", "cover", "terrain"}, groups: gpu.List{p.heightsLayout, p.imageryLayout}, format: surfaceFormat, cull: "back",
+		files: []string{"surface", "cover", "terrain"}, groups: gpu.List{p.heightsLayout, p.imageryLayout}, format: surfaceFormat, cull: "back", depth: keepNearest(depthFormat),
 		buffers: meshBuffers(
 			gpu.List{offset, attribute(2, 12, "uint16x2"), attribute(3, 16, "float32")},
 			gpu.List{origin, attribute(4, 12, "float32x4"), attribute(5, 28, "float32x4"), attribute(6, 44, "uint32")}),
@@ -59,48 +48,34 @@ func newPipelines(device gpu.Device) pipelines {
 	return p
 }
 
-// pictorial says that a mode is shaded and antialiased. The others show exact values.
-func (m Mode) pictorial() bool { return m != Mask && m != Maps }
-
-func (p *pipelines) lightingFor(mode Mode, filter Filter) gpu.Handle {
-	if mode == Frusta {
-		mode = Shaded
-	}
-	key := lightingKey{mode, filter}
-	if p.lighting[key] == 0 {
-		format := litFormat
-		if !mode.pictorial() {
-			format = p.device.CanvasFormat()
-		}
-		p.lighting[key] = p.build(recipe{
-			files:  []string{"screen", "surface", "air", "palette", "filter_" + string(filter), "visibility", "shading", "view_" + string(mode)},
-			groups: gpu.List{p.lightingLayout}, format: format,
-		})
-	}
-	return p.lighting[key]
-}
-
-func (p *pipelines) linePipeline() gpu.Handle {
-	if p.lines == 0 {
-		p.lines = p.build(recipe{
-			files: []string{"palette", "lines"}, format: litFormat, lines: true,
-			buffers: gpu.List{gpu.Dict{
-				"arrayStride": int(unsafe.Sizeof(lineVertex{})),
-				"attributes":  gpu.List{attribute(0, 0, "float32x3"), attribute(1, 12, "float32")},
-			}},
-		})
-	}
-	return p.lines
-}
-
 // recipe is what sets one pipeline apart from the others.
 type recipe struct {
-	files   []string
-	groups  gpu.List // layouts, after the frame's
+	files  []string
+	groups gpu.List // layouts, after the frame's
+	// constants are the overrides of the fragment or compute shader.
+	constants gpu.Dict
+	// compute is the entry point of a compute pipeline, which has none of the fields below.
+	compute string
+
 	buffers gpu.List
 	format  string // of the colour target, if there is one
-	cull    string // set for meshes, which also test and write depth
-	lines   bool
+	// writesDepth says that there is a fragment shader even so.
+	writesDepth bool
+	depth       gpu.Dict
+	cull        string
+	lines       bool
+}
+
+func keepNearest(format string) gpu.Dict {
+	return gpu.Dict{"format": format, "depthWriteEnabled": true, "depthCompare": "greater"}
+}
+
+// lazily returns the pipeline of a name, which must tell its recipe from all others.
+func (p *pipelines) lazily(name string, r func() recipe) gpu.Handle {
+	if p.named[name] == 0 {
+		p.named[name] = p.build(r())
+	}
+	return p.named[name]
 }
 
 func (p *pipelines) build(r recipe) gpu.Handle {
@@ -109,13 +84,22 @@ func (p *pipelines) build(r recipe) gpu.Handle {
 	layout := p.device.CreatePipelineLayout(gpu.Dict{"bindGroupLayouts": append(gpu.List{p.frameLayout}, r.groups...)})
 	defer destroy(p.device, module, layout)
 
-	descriptor := gpu.Dict{"label": label, "layout": layout, "vertex": gpu.Dict{"module": module, "buffers": r.buffers}}
+	descriptor := gpu.Dict{"label": label, "layout": layout}
+	if r.compute != "" {
+		descriptor["compute"] = gpu.Dict{"module": module, "entryPoint": r.compute, "constants": r.constants}
+		return p.device.CreateComputePipeline(descriptor)
+	}
+	descriptor["vertex"] = gpu.Dict{"module": module, "buffers": r.buffers}
 	if r.format != "" {
-		descriptor["fragment"] = gpu.Dict{"module": module, "targets": gpu.List{gpu.Dict{"format": r.format}}}
+		descriptor["fragment"] = gpu.Dict{"module": module, "constants": r.constants, "targets": gpu.List{gpu.Dict{"format": r.format}}}
+	} else if r.writesDepth {
+		descriptor["fragment"] = gpu.Dict{"module": module, "constants": r.constants, "targets": gpu.List{}}
+	}
+	if r.depth != nil {
+		descriptor["depthStencil"] = r.depth
 	}
 	if r.cull != "" {
 		descriptor["primitive"] = gpu.Dict{"cullMode": r.cull}
-		descriptor["depthStencil"] = gpu.Dict{"format": depthFormat, "depthWriteEnabled": true, "depthCompare": "greater"}
 	}
 	if r.lines {
 		descriptor["primitive"] = gpu.Dict{"topology": "line-list"}
@@ -132,21 +116,4 @@ func meshBuffers(perVertex, perDraw gpu.List) gpu.List {
 		gpu.Dict{"arrayStride": vertexBytes, "attributes": perVertex},
 		gpu.Dict{"arrayStride": int(unsafe.Sizeof(instance{})), "stepMode": "instance", "attributes": perDraw},
 	}
-}
-
-func bindGroupLayout(device gpu.Device, kinds ...gpu.Dict) gpu.Handle {
-	entries := make(gpu.List, len(kinds))
-	for i, entry := range kinds {
-		entry["binding"], entry["visibility"] = i, gpu.StageVertex|gpu.StageFragment
-		entries[i] = entry
-	}
-	return device.CreateBindGroupLayout(gpu.Dict{"entries": entries})
-}
-
-func bindGroup(device gpu.Device, layout gpu.Handle, resources ...any) gpu.Handle {
-	entries := make(gpu.List, len(resources))
-	for i, resource := range resources {
-		entries[i] = gpu.Dict{"binding": i, "resource": resource}
-	}
-	return device.CreateBindGroup(gpu.Dict{"layout": layout, "entries": entries})
 }

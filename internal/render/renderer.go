@@ -4,9 +4,9 @@ import (
 	"gnomon/globe"
 	"gnomon/internal/gpu"
 	"gnomon/internal/lru"
+	"gnomon/internal/model"
 	"gnomon/internal/raw"
 	"gnomon/internal/scene"
-	"gnomon/shadows"
 )
 
 // What the renderer's own caches may hold.
@@ -17,10 +17,17 @@ const (
 
 // Renderer owns all that is on one device.
 type Renderer struct {
-	device    gpu.Device
-	pipelines pipelines
-	targets   targets
-	uniforms  uniforms
+	device        gpu.Device
+	canvasFormat  string
+	canvasBytes   int
+	pipelines     pipelines
+	store         store
+	targets       targets
+	litGroup      gpu.Handle
+	shadowSampler gpu.Handle
+	sides         [Sides]side
+	lamps         lamps
+	transient     []gpu.Handle
 
 	arena       arena
 	mesher      globe.Mesher
@@ -29,35 +36,52 @@ type Renderer struct {
 	// looseness is added to every tolerance while a frame's meshes would overflow their budget.
 	looseness globe.Tolerance
 	noPicture *Picture
+	models    models
 
 	// What Stage leaves for Draw.
+	frame               *Frame
 	instances           []instance
 	terrain, buildings  []draw
-	casters             [shadows.MostCascades][]draw
 	instanceData, lines growingBuffer
-	lineVertices        []lineVertex
 
 	counts Counts
 }
 
 // New returns a renderer for a device.
 func New(device gpu.Device) *Renderer {
-	r := &Renderer{device: device, pipelines: newPipelines(device), arena: arena{device: device}}
-	r.targets = newTargets(device, &r.pipelines)
-	r.uniforms = newUniforms(device, &r.pipelines)
+	r := &Renderer{device: device, canvasFormat: device.CanvasFormat(), pipelines: newPipelines(device), store: newStore(device), arena: arena{device: device}}
+	r.shadowSampler = device.CreateSampler(gpu.Dict{"compare": "greater-equal", "magFilter": "linear", "minFilter": "linear"})
+	for i := range r.sides {
+		r.sides[i].shadowing = shadowing{Renderer: r, own: newStore(device)}
+	}
+	r.lamps.shadowing = shadowing{Renderer: r, own: newStore(device)}
+	r.models = models{device: device, layout: r.pipelines.materialLayout, held: map[*model.Model]*heldModel{}}
 	r.patchMeshes = lru.New(patchMeshBudgetBytes, func(mesh *patchMesh) { r.arena.remove(mesh.Mesh) })
 	r.heights = lru.New(heightsBudgetBytes, r.removeTileTexture)
 	r.noPicture = &Picture{tileTexture: r.newTileTexture(r.pipelines.imageryLayout, 1, "rgba8unorm", 0)}
-	device.WriteTexture(r.noPicture.texture, 1, 1, []byte{90, 100, 90, 255})
+	device.WriteTexture(r.noPicture.texture, 0, 1, 1, []byte{90, 100, 90, 255})
 	return r
 }
 
+// sweep frees what the frame that was just submitted did not use, or needs no longer.
+func (r *Renderer) sweep() {
+	destroy(r.device, r.transient...)
+	r.transient = r.transient[:0]
+	for i := range r.sides {
+		r.sides[i].solids.sweep()
+		r.sides[i].grids.sweep()
+		r.sides[i].own.sweep()
+	}
+	r.lamps.own.sweep()
+	r.models.sweep()
+}
+
 // AddBuildings uploads a tile's mesh. It returns nil for a tile of links alone.
-func (r *Renderer) AddBuildings(tile *scene.Tile) *Buildings {
+func (r *Renderer) AddBuildings(address globe.Address, tile *scene.Tile) *Buildings {
 	if len(tile.Indices) == 0 {
 		return nil
 	}
-	return &Buildings{r.arena.add(raw.Bytes(tile.Vertices), raw.Bytes(tile.Indices), 4), tile.Origin}
+	return &Buildings{r.arena.add(raw.Bytes(tile.Vertices), raw.Bytes(tile.Indices), 4), address, tile.Origin}
 }
 
 // RemoveBuildings frees what AddBuildings returned.
@@ -69,7 +93,11 @@ func (r *Renderer) RemoveBuildings(buildings *Buildings) {
 
 // Bytes returns the GPU memory held, but for pictures, which their owner counts.
 func (r *Renderer) Bytes() int {
-	return r.arena.bytes() + r.heights.Bytes() + r.targets.bytes()
+	total := r.arena.bytes() + r.heights.Bytes() + r.store.bytes() + r.canvasBytes + r.models.bytes() + r.lamps.bytes()
+	for i := range r.sides {
+		total += r.sides[i].bytes()
+	}
+	return total
 }
 
 // growingBuffer is a vertex buffer that is rewritten every frame.

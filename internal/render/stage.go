@@ -8,6 +8,7 @@ import (
 	"gnomon/internal/gpu"
 	"gnomon/internal/raw"
 	"gnomon/internal/scene"
+	"gnomon/shadows"
 )
 
 // instance is what the shaders know of one draw.
@@ -56,26 +57,57 @@ type staging struct {
 // Stage turns a frame's selections into draws, making what they lack while there is time.
 func (r *Renderer) Stage(frame *Frame, timeLeftMs func() float64) Staged {
 	s := staging{r, &frame.View.Eye, timeLeftMs, Exact}
-	r.instances = r.instances[:0]
+	r.frame, r.instances = frame, r.instances[:0]
 
-	r.buildings = s.addBlocks(r.buildings[:0], frame.Blocks[Visible], walls)
-	r.buildings = s.addBlocks(r.buildings, frame.Blocks[Visible], roofs)
-	r.terrain = s.addPatches(r.terrain[:0], frame.Patches[Visible], seen)
-	for i, selected := range frame.Patches[Visible] {
+	visible := &frame.Visible
+	r.buildings = s.addBlocks(r.buildings[:0], visible.Blocks[0], walls)
+	r.buildings = s.addBlocks(r.buildings, visible.Blocks[0], roofs)
+	r.terrain = s.addPatches(r.terrain[:0], visible.Patches[0], seen)
+	for i, selected := range visible.Patches[0] {
 		if s.reached != Unready {
-			s.addLook(&r.terrain[i], selected.Patch, frame.Pictures[i], &frame.Plan.Light.Z)
+			s.addLook(&r.terrain[i], selected.Patch, frame.Pictures[i], &frame.Suns[Main].Plan.Light.Z)
 		}
 	}
-	for i := range frame.Plan.Cascades {
-		r.casters[i] = s.addBlocks(r.casters[i][:0], frame.Blocks[FirstCasters+i], walls)
-		r.casters[i] = s.addPatches(r.casters[i], frame.Patches[FirstCasters+i], casting)
+	for i := range r.sides {
+		s.addSunCasters(&r.sides[i], &frame.Suns[i])
 	}
+	s.addLampCasters(frame.Lamps)
 	if r.adjustLooseness(s.reached == Exact) {
 		s.reached = min(s.reached, Rough)
 	}
 	r.patchMeshes.EndFrame()
 	r.heights.EndFrame()
 	return s.reached
+}
+
+func (s *staging) addSunCasters(to *side, sun *Sunlight) {
+	settings := &sun.Plan.Settings
+	if !sun.Used || settings.Technique == shadows.Raytraced {
+		return
+	}
+	for list := range sun.Plan.Lists() {
+		draws := &to.draws[list]
+		*draws = casterDraws{draws.meshes[:0], sun.Casters.Models[list], settings.Technique == shadows.Volumes}
+		if settings.Technique != shadows.Volumes {
+			draws.meshes = s.addBlocks(draws.meshes, sun.Casters.Blocks[list], walls)
+			if settings.DrawsFronts() {
+				draws.meshes = s.addBlocks(draws.meshes, sun.Casters.Blocks[list], roofs)
+			}
+		}
+		draws.meshes = s.addPatches(draws.meshes, sun.Casters.Patches[list], casting)
+	}
+}
+
+// addLampCasters takes roofs too: they face away from a lamp beneath them.
+func (s *staging) addLampCasters(lamps []Lamp) {
+	s.lamps.draws = s.lamps.draws[:0]
+	for i := range lamps {
+		casters := &lamps[i].Casters
+		for face := range lamps[i].Faces {
+			meshes := s.addBlocks(s.addBlocks(nil, casters.Blocks[face], walls), casters.Blocks[face], roofs)
+			s.lamps.draws = append(s.lamps.draws, casterDraws{meshes: s.addPatches(meshes, casters.Patches[face], casting), models: casters.Models[face]})
+		}
+	}
 }
 
 // allows reports whether there is time for work of some quality, and lowers the frame's if not.

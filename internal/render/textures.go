@@ -64,7 +64,7 @@ func (r *Renderer) heightsOf(patch *globe.Patch) (heights *tileTexture, uploaded
 	heights, held := r.heights.Get(key)
 	if !held {
 		heights = r.newTileTexture(r.pipelines.heightsLayout, globe.GridSide, "r32float", 0)
-		r.device.WriteTexture(heights.texture, globe.GridSide, globe.GridSide, raw.Bytes(patch.Grid.HeightsM))
+		r.device.WriteTexture(heights.texture, 0, globe.GridSide, globe.GridSide, raw.Bytes(patch.Grid.HeightsM))
 		r.heights.Put(key, heights, globe.GridBytes)
 	}
 	return heights, !held

@@ -13,7 +13,15 @@ import (
 	"gnomon/shadows"
 )
 
-// frameUniforms is Frame in wgsl/frame.wgsl, which explains the fields.
+// fit is what sdsm writes for itself: the projections of the shadow passes, and the
+// start of Frame in wgsl/frame.wgsl.
+type fit struct {
+	projections  [shadows.MostCascades]projection
+	cascadeEndsM [shadows.MostCascades]float32
+	cascades     [shadows.MostCascades]cascadeUniforms
+}
+
+// frameUniforms is the rest of Frame, which explains the fields.
 type frameUniforms struct {
 	clipFromEye  mgl32.Mat4
 	forward      mgl32.Vec3
@@ -31,60 +39,55 @@ type frameUniforms struct {
 	eyeOnSphere  mgl32.Vec3
 	eyeHeightM   float32
 	zenith       mgl32.Vec3
-	_            float32
+	nearestM     float32
 	sunward      mgl32.Vec3
 	_            float32
-	cascadeEndsM [shadows.MostCascades]float32
-	cascades     [shadows.MostCascades]cascadeUniforms
+	warp         [3]mgl32.Vec4
+	logScale     float32
+	logOffset    float32
+	_            [2]float32
 }
 
 type cascadeUniforms struct {
 	scale          mgl32.Vec3
-	_              float32
+	receivers      float32
 	offset         mgl32.Vec3
 	endM           float32
 	texelM, texels mgl32.Vec2
 }
 
-// bindingAlignment is WebGPU's default for the offset of a uniform binding.
-const bindingAlignment = 256
-
-// uniforms is one buffer, written once a frame.
+// uniforms is one buffer for each side, written once a frame.
 type uniforms struct {
 	data struct {
-		casters [shadows.MostCascades]struct {
-			clipFromEye mgl32.Mat4
-			_           [bindingAlignment - 64]byte
-		}
-		frame frameUniforms
+		fit
+		frameUniforms
 	}
 	buffer, frameGroup gpu.Handle
-	cascadeGroups      [shadows.MostCascades]gpu.Handle
+	projectionGroups   [shadows.MostCascades]gpu.Handle
 }
 
-func newUniforms(device gpu.Device, p *pipelines) (u uniforms) {
-	u.buffer = device.CreateBuffer(gpu.Dict{"size": int(unsafe.Sizeof(u.data)), "usage": gpu.BufferUniform | gpu.BufferCopyDst})
-	u.frameGroup = bindGroup(device, p.frameLayout,
-		gpu.Dict{"buffer": u.buffer, "offset": int(unsafe.Offsetof(u.data.frame))},
-		device.CreateSampler(gpu.Dict{}),
-		device.CreateSampler(gpu.Dict{"magFilter": "linear", "minFilter": "linear"}))
-	for i := range u.cascadeGroups {
-		u.cascadeGroups[i] = bindGroup(device, p.cascadeLayout, gpu.Dict{"buffer": u.buffer, "offset": i * bindingAlignment, "size": 64})
+func (r *Renderer) newUniforms() *uniforms {
+	u := &uniforms{}
+	u.buffer = r.device.CreateBuffer(gpu.Dict{"size": int(unsafe.Sizeof(u.data)), "usage": gpu.BufferUniform | gpu.BufferCopyDst})
+	u.frameGroup = bindGroup(r.device, r.pipelines.frameLayout,
+		gpu.Dict{"buffer": u.buffer, "offset": int(unsafe.Offsetof(u.data.cascadeEndsM))},
+		r.device.CreateSampler(gpu.Dict{}),
+		r.device.CreateSampler(gpu.Dict{"magFilter": "linear", "minFilter": "linear"}))
+	for i := range u.projectionGroups {
+		u.projectionGroups[i] = r.projectionGroup(u.buffer, i)
 	}
 	return u
 }
 
-func (u *uniforms) write(device gpu.Device, frame *Frame) {
-	view, f := frame.View, &u.data.frame
+func (s *side) writeUniforms() {
+	view, f := s.frame.View, &s.uniforms.data.frameUniforms
 	f.clipFromEye = narrow(view.ClipFromEye())
 	f.forward, f.right, f.up = globe.Float32(view.Forward), globe.Float32(view.Right.Mul(view.TanX)), globe.Float32(view.Up.Mul(view.TanY))
 	f.detailSlope = float32(view.DetailSlope)
-	f.setAir(view, frame.Plan.Light.Z)
-	f.setShadows(frame)
-	for i := range frame.Plan.Cascades {
-		u.data.casters[i].clipFromEye = narrow(frame.Plan.Cascades[i].ClipFromEye())
-	}
-	device.WriteBuffer(u.buffer, 0, raw.Of(&u.data))
+	f.setAir(view, s.plan.Light.Z)
+	f.setLight(s.plan)
+	s.setCascades(&s.uniforms.data.fit)
+	s.device.WriteBuffer(s.uniforms.buffer, 0, raw.Of(&s.uniforms.data))
 }
 
 func narrow(wide mgl64.Mat4) (matrix mgl32.Mat4) {
@@ -125,28 +128,42 @@ func exposure(sunZenithCos, heightM float64) float64 {
 	return day * (1 + duskGain*dusk*dusk/(1+max(heightM, 0)/200e3))
 }
 
-func (f *frameUniforms) setShadows(frame *Frame) {
-	light, cascades := &frame.Plan.Light, frame.Plan.Cascades
+func (f *frameUniforms) setLight(plan *shadows.Plan) {
+	// Any nearer, and 24 bits of depth would be coarser than pixels within 10 km.
+	const leastNearM = 0.5
+	light, warp := &plan.Light, &plan.Warp
 	f.lightX, f.lightY, f.toSun = globe.Float32(light.X), globe.Float32(light.Y), globe.Float32(light.Z)
-	f.mapSize, f.cascadeCount = float32(frame.Settings.MapSize), uint32(len(cascades))
-	eye := light.Point(frame.View.Eye)
+	f.mapSize, f.cascadeCount, f.nearestM = float32(plan.Settings.MapSize), uint32(plan.Maps()), leastNearM
+	if len(plan.Cascades) > 0 {
+		f.nearestM = float32(max(0.9*plan.Depths.Low, leastNearM))
+	}
+	for i, row := range warp.Rows {
+		f.warp[i] = globe.Float32(row).Vec4(0)
+	}
+	f.logScale, f.logOffset = float32(warp.LogScale), float32(warp.LogOffset)
+}
+
+func (s *side) setCascades(f *fit) {
+	plan, eye := s.plan, s.plan.Eye()
 	for i := range f.cascades {
 		// The last cascade has no end, and so no seam.
 		f.cascadeEndsM[i] = 1e30
-		if i+1 < len(cascades) {
-			f.cascadeEndsM[i] = float32(cascades[i].Depths.High)
+		if i+1 < max(plan.Maps(), plan.Lists()) {
+			f.cascadeEndsM[i] = float32(plan.Cascades[i].Depths.High)
 		}
-		f.cascades[i].endM = f.cascadeEndsM[i]
+		// Until it is known to cast, a receiver is in front of whatever the map last held.
+		f.cascades[i] = cascadeUniforms{receivers: 0.5, offset: mgl32.Vec3{2: 1}, endM: f.cascadeEndsM[i], texelM: mgl32.Vec2{1, 1}, texels: mgl32.Vec2{2, 2}}
 	}
-	for i := range cascades {
-		c, to := &cascades[i], &f.cascades[i]
-		scale := mgl64.Vec3{1 / c.TexelM[0], -1 / c.TexelM[1], 1 / c.Box.Z.Length()}
-		to.scale = globe.Float32(scale)
-		to.offset = globe.Float32(mgl64.Vec3{(eye[0] - c.Box.X.Low) * scale[0], (eye[1] - c.Box.Y.High) * scale[1], (eye[2] - c.Box.Z.Low) * scale[2]})
-		if !frame.casts(i) {
-			to.scale[2], to.offset[2] = 0, 1 // in front of whatever the map last held
+	for i := range plan.Maps() {
+		c, to, texels := &plan.Cascades[i], &f.cascades[i], plan.Texels(i)
+		to.scale[0], to.scale[1] = float32(1/c.TexelM[0]), float32(-1/c.TexelM[1])
+		to.offset[0], to.offset[1] = float32((eye[0]-c.Box.X.Low)/c.TexelM[0]), float32((c.Box.Y.High-eye[1])/c.TexelM[1])
+		to.texelM, to.texels = mgl32.Vec2{float32(c.TexelM[0]), float32(c.TexelM[1])}, mgl32.Vec2{float32(texels[0]), float32(texels[1])}
+		if s.casts(i) {
+			depth := plan.DepthOf(plan.ListOf(i))
+			to.scale[2], to.offset[2], to.receivers = float32(depth.Scale), float32(depth.Offset), float32(depth.Receivers)
+			f.projections[i].clipFromEye = narrow(plan.ClipFromEye(i))
+			f.projections[i].measure = globe.Float32(plan.Light.Z.Mul(depth.Scale)).Vec4(float32(depth.Offset))
 		}
-		to.texelM = mgl32.Vec2{float32(c.TexelM[0]), float32(c.TexelM[1])}
-		to.texels = mgl32.Vec2{float32(c.Texels[0]), float32(c.Texels[1])}
 	}
 }

@@ -1,4 +1,4 @@
-// Package server serves the app and the three streams of tiles over HTTP.
+// Package server serves the app, the streams of tiles and a scene's models over HTTP.
 package server
 
 import (
@@ -41,13 +41,36 @@ func New(data site.Site, app fs.FS) (http.Handler, error) {
 		}
 		return nil
 	})
+	addStream(mux, "solids", func(tile globe.Address) *response {
+		if district := world.Buildings.Find(tile); district != nil {
+			placed := district.Solid()
+			return newResponse(binaryType, placed.Encode()).gzipped()
+		}
+		return nil
+	})
 	addStream(mux, "imagery", func(tile globe.Address) *response {
 		if picture := world.Picture(tile); picture != nil {
 			return newResponse("image/jpeg", picture)
 		}
 		return nil
 	})
+	addModelFiles(mux, data.Files)
 	return mux, nil
+}
+
+// addModelFiles serves what was read at start-up, so no request can name a file on disk.
+func addModelFiles(mux *http.ServeMux, files map[string][]byte) {
+	responses := map[string]*response{}
+	for name, body := range files {
+		responses["/"+name] = newResponse(binaryType, body)
+	}
+	mux.HandleFunc("GET /models/", func(w http.ResponseWriter, r *http.Request) {
+		if found := responses[r.URL.Path]; found == nil {
+			http.NotFound(w, r)
+		} else {
+			found.ServeHTTP(w, r)
+		}
+	})
 }
 
 // addStream serves the tiles that build makes; nil means that there is none.

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
+	"path/filepath"
 
 	"gnomon/internal/demo"
 	"gnomon/internal/scene"
@@ -18,6 +19,7 @@ import (
 type Sources struct {
 	Terrain   []string `placeholder:"DIR" sep:"none" help:"A z/x/y.png folder of Terrarium heights. A later one lies over an earlier one."`
 	Buildings []string `placeholder:"FILE" sep:"none" help:"A GeoJSON file of footprints with height and min_height. May be repeated."`
+	Scene     string   `placeholder:"FILE" help:"A JSON file of models, lights and the view to open on."`
 }
 
 // Site is the data to serve, and what the page says of it.
@@ -26,10 +28,44 @@ type Site struct {
 	Credits []string
 	// Views are the page's buttons. It opens on the first.
 	Views []View
+	// Files has the scene's models and what they need, by the path that they are served at.
+	Files map[string][]byte
+
+	models []placedModel
 }
 
 // Open reads the sources. An error names the flag and the file.
 func Open(sources Sources) (Site, error) {
+	site, err := openWorld(sources)
+	if err == nil && sources.Scene != "" {
+		if err = site.addScene(sources.Scene); err != nil {
+			err = flagError("--scene", sources.Scene, err)
+		}
+	}
+	return site, err
+}
+
+func (s *Site) addScene(path string) error {
+	if info, err := os.Stat(path); err == nil && info.Size() > mostSceneBytes {
+		return fmt.Errorf("it is larger than %d MB", mostSceneBytes>>20)
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	file, err := parseScene(text)
+	if err != nil {
+		return err
+	}
+	s.Files = map[string][]byte{}
+	if err := s.addModels(&file, filepath.Dir(path)); err != nil {
+		return err
+	}
+	s.Views = append([]View{s.sceneView(&file)}, s.Views...)
+	return nil
+}
+
+func openWorld(sources Sources) (Site, error) {
 	showsDemo := len(sources.Terrain)+len(sources.Buildings) == 0
 	terrain, err := demo.Terrain(showsDemo)
 	if err != nil {
@@ -65,9 +101,9 @@ func Open(sources Sources) (Site, error) {
 	elevation := tiles.NewElevation(terrain...)
 	world := &tiles.World{Elevation: elevation, Imagery: demo.Imagery(), ImageryZoom: demo.ImageryZoom, Buildings: tiles.RaiseCity(footprints, elevation)}
 	if showsDemo {
-		return Site{world, []string{demo.EarthCredit, demo.SitesCredit}, demoViews}, nil
+		return Site{World: world, Credits: []string{demo.EarthCredit, demo.SitesCredit}, Views: demoViews}, nil
 	}
-	return Site{world, []string{demo.EarthCredit}, viewsOf(world, terrain[len(terrain)-1], footprints)}, nil
+	return Site{World: world, Credits: []string{demo.EarthCredit}, Views: viewsOf(world, terrain[len(terrain)-1], footprints)}, nil
 }
 
 func openTerrain(path string) (*tiles.HeightFolder, error) {

@@ -1,4 +1,4 @@
-// Package trace casts float64 rays through the ground and the buildings as the
+// Package trace casts float64 rays through the ground, the buildings and models as the
 // data defines them, at its full resolution and with no limit on distance.
 package trace
 
@@ -9,6 +9,7 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/scene"
+	"gnomon/internal/solid"
 )
 
 // Ground gives the final height grid at a position on the unit map.
@@ -18,6 +19,9 @@ type Ground interface {
 
 // Tracer casts rays. It is for one goroutine at a time.
 type Tracer struct {
+	// Models stand among the buildings.
+	Models []solid.Placed
+
 	ground Ground
 	city   *scene.District
 
@@ -32,8 +36,16 @@ func New(ground Ground, city *scene.District) *Tracer {
 
 // Cast returns the distance to the first surface that a ray meets.
 func (t *Tracer) Cast(ray globe.Ray) (distanceM float64, hit bool) {
-	distanceM = t.castGround(ray, castDistrict(t.city, ray, math.Inf(1)))
+	distanceM = t.castGround(ray, t.castBuilt(ray, math.Inf(1)))
 	return distanceM, !math.IsInf(distanceM, 1)
+}
+
+// castBuilt returns the distance to the nearest building or model, or limitM if that is nearer.
+func (t *Tracer) castBuilt(ray globe.Ray, limitM float64) float64 {
+	for i := range t.Models {
+		limitM = t.Models[i].Cast(ray, limitM)
+	}
+	return castDistrict(t.city, ray, limitM)
 }
 
 // clearanceM lifts a ray off the surface that it starts on.
@@ -55,12 +67,12 @@ func (t *Tracer) GroundM(lon, lat float64) float64 {
 	return t.gridAt(lon, lat).HeightAt(lon, lat)
 }
 
-// SurfaceM returns the height of the topmost surface: a roof, or else the ground.
+// SurfaceM returns the height of the topmost surface: a roof or a model, or else the ground.
 func (t *Tracer) SurfaceM(lon, lat float64) float64 {
 	above := globe.Place{Lon: lon, Lat: lat, Height: 2 * globe.HighestGroundM}
 	down := globe.Ray{Origin: above.World(), Direction: above.Up().Mul(-1)}
 	groundM := t.GroundM(lon, lat)
-	if dropM := castDistrict(t.city, down, above.Height-groundM); dropM < above.Height-groundM {
+	if dropM := t.castBuilt(down, above.Height-groundM); dropM < above.Height-groundM {
 		return above.Height - dropM
 	}
 	return groundM

@@ -10,6 +10,8 @@ import (
 	"gnomon/globe"
 	"gnomon/internal/render"
 	"gnomon/internal/scene"
+	"gnomon/internal/state"
+	"gnomon/shadows"
 )
 
 const (
@@ -19,8 +21,7 @@ const (
 	groundMarginM = 200
 	// Buildings smaller than this on screen are left out, and so are their shadows.
 	smallestBuildingPx = 2
-	// deepNightCos is the sine of the angle below the horizon at which no summit sees the sun.
-	deepNightCos = 0.06
+	anyDistanceM       = math.MaxFloat64
 )
 
 // compose works out the frame: what the camera sees, the cascades that fit it,
@@ -29,36 +30,36 @@ func (v *Viewer) compose() {
 	w, frame := v.world, &v.frame
 	w.beginFrame()
 	frame.WidthPx, frame.HeightPx = v.pacer.scaled(v.widthPx), v.pacer.scaled(v.heightPx)
-	frame.View, frame.Mode = &v.sight.View, v.state.View
-	frame.Settings, frame.Filter = v.state.Shadows.Settings, v.state.Shadows.Filter
+	frame.View, frame.Mode, frame.Divider = &v.sight.View, v.state.View, v.state.Divider
 
 	camera, groundM := v.keepAboveGround(&v.state)
 	v.sight = globe.Sight{View: globe.NewView(camera, v.state.FOV, frame.WidthPx, frame.HeightPx), GroundM: groundM}
+	v.placeModels()
 	v.selectVisible()
-	v.fitCascades(v.state.toSun(v.placeInView))
-	v.selectCasters()
+	v.composeSuns()
+	v.composeLamps()
 	w.endFrame()
 }
 
 // keepAboveGround returns the camera to draw with. Only ground that is known in
 // full lifts the state's own: coarse tiles fill valleys in.
-func (v *Viewer) keepAboveGround(state *State) (camera globe.Camera, groundM float64) {
-	camera = state.Camera
+func (v *Viewer) keepAboveGround(s *state.State) (camera globe.Camera, groundM float64) {
+	camera = s.Camera
 	groundM, known := v.world.terrain.GroundM(camera.Place, groundMarginM)
 	camera.Height = max(camera.Height, groundM+clearanceM)
 	if known {
-		state.Camera = camera
+		s.Camera = camera
 	}
 	return camera, groundM
 }
 
 func (v *Viewer) selectVisible() {
 	sight, frame := &v.sight, &v.frame
-	v.world.terrain.Select(sight, frame.Patches[:render.FirstCasters])
+	v.world.terrain.Select(sight, frame.Visible.Patches[:1])
 	// Nearest first, so that hidden ground fails the depth test before it is shaded.
-	slices.SortFunc(frame.Patches[render.Visible], func(a, b globe.Selected) int { return cmp.Compare(a.DistanceM, b.DistanceM) })
+	slices.SortFunc(frame.Visible.Patches[0], func(a, b globe.Selected) int { return cmp.Compare(a.DistanceM, b.DistanceM) })
 	frame.Pictures = frame.Pictures[:0]
-	for _, selected := range frame.Patches[render.Visible] {
+	for _, selected := range frame.Visible.Patches[0] {
 		frame.Pictures = append(frame.Pictures, v.world.picture(selected.Patch))
 	}
 	v.world.selectBlocks(func(volume *scene.Volume, among globe.Members) globe.Members {
@@ -66,7 +67,13 @@ func (v *Viewer) selectVisible() {
 			return among
 		}
 		return 0
-	}, frame.Blocks[:render.FirstCasters])
+	}, frame.Visible.Blocks[:1])
+	frame.Visible.Models[0] = frame.Visible.Models[0][:0]
+	for index := range frame.Models {
+		if sight.Sees(&frame.Models[index].Box) {
+			frame.Visible.Models[0] = append(frame.Visible.Models[0], index)
+		}
+	}
 }
 
 // mattersToM is the distance at which the largest of some buildings becomes too small to draw.
@@ -74,48 +81,49 @@ func (v *Viewer) mattersToM(volume *scene.Volume) float64 {
 	return volume.LargestM / (smallestBuildingPx * v.sight.DetailSlope)
 }
 
-func (v *Viewer) fitCascades(toSun mgl64.Vec3) {
-	plan := &v.frame.Plan
-	plan.Begin(&v.sight.View, toSun)
-	receive := func(box *globe.Box) {
-		if up := &box.Axes.Up; toSun[0]*up[0]+toSun[1]*up[1]+toSun[2]*up[2] > -deepNightCos-2*(box.HalfM[0]+box.HalfM[1])/globe.PolarRadiusM {
-			plan.AddReceiver(box)
+// selectCasting fills the lists of a light's members with what the settings let cast.
+func (v *Viewer) selectCasting(casters *render.Selection, members int, settings *shadows.Settings, ground globe.Observer, buildings volumeTest, models boxTest) {
+	for i := range casters.Patches {
+		clear(casters.Patches[i])
+		casters.Patches[i], casters.Blocks[i], casters.Models[i] = casters.Patches[i][:0], casters.Blocks[i][:0], casters.Models[i][:0]
+	}
+	if settings.Terrain.Casts() {
+		v.world.terrain.Select(ground, casters.Patches[:members])
+	}
+	if settings.Buildings.Casts() {
+		v.world.selectBlocks(buildings, casters.Blocks[:members])
+	}
+	for index := range v.frame.Models {
+		if placed := &v.frame.Models[index]; placed.Shadows.Casts() {
+			for rest := models(&placed.Box, 1<<members-1); rest != 0; rest &= rest - 1 {
+				casters.Models[rest.First()] = append(casters.Models[rest.First()], index)
+			}
 		}
 	}
-	for _, selected := range v.frame.Patches[render.Visible] {
-		receive(&selected.Patch.Box)
-	}
-	for _, block := range v.frame.Blocks[render.Visible] {
-		receive(&block.Box)
-	}
-	plan.Fit(v.frame.Settings)
 }
 
-func (v *Viewer) selectCasters() {
-	plan := &v.frame.Plan
-	patches, blocks := v.frame.Patches[render.FirstCasters:][:len(plan.Cascades)], v.frame.Blocks[render.FirstCasters:][:len(plan.Cascades)]
-	for i := render.FirstCasters + len(plan.Cascades); i < len(v.frame.Patches); i++ {
-		clear(v.frame.Patches[i])
+// boxTest is a volumeTest for what matters at any size.
+type boxTest func(box *globe.Box, among globe.Members) globe.Members
+
+// groundM returns the height of the ground, and asks for the tiles that give it in full.
+func (v *Viewer) groundM(lon, lat float64) float64 {
+	heightM, _ := v.world.terrain.GroundM(globe.Place{Lon: lon, Lat: lat, Height: globe.LowestGroundM}, groundMarginM)
+	return heightM
+}
+
+// GroundAt returns the ground under a point of the canvas, if it is not sky.
+func (v *Viewer) GroundAt(point mgl64.Vec2) (place globe.Place, hit bool) {
+	ray := v.sight.Ray(point[0], point[1])
+	if distanceM, hit := pick(v.frame.Visible.Patches[0], ray); hit {
+		return globe.PlaceOf(ray.At(distanceM)), true
 	}
-	v.world.terrain.Select(plan, patches)
-	v.world.selectBlocks(func(volume *scene.Volume, among globe.Members) globe.Members {
-		return plan.Shaded(&volume.Box, v.mattersToM(volume), among)
-	}, blocks)
-	for i := range plan.Cascades {
-		for _, selected := range patches[i] {
-			plan.Cascades[i].Include(&selected.Patch.Box)
-		}
-		for _, block := range blocks[i] {
-			plan.Cascades[i].Include(&block.Box)
-		}
-	}
+	return place, false
 }
 
 // placeInView is the ground under the screen's centre, else under the eye.
 func (v *Viewer) placeInView() globe.Place {
-	ray := v.sight.Ray(0, 0)
-	if distanceM, hit := pick(v.frame.Patches[render.Visible], ray); hit {
-		return globe.PlaceOf(ray.At(distanceM))
+	if place, hit := v.GroundAt(mgl64.Vec2{}); hit {
+		return place
 	}
 	place := v.sight.Camera.Place
 	place.Height = v.sight.GroundM

@@ -10,6 +10,7 @@ import (
 	. "gnomon/internal/fixture"
 	"gnomon/internal/scene"
 	"gnomon/internal/site"
+	"gnomon/internal/state"
 )
 
 // The limits are a little above what the views take. Raise one only for a gain that is worth it.
@@ -28,12 +29,12 @@ func TestFramesKeepToTheirCountsAndMakeNoGarbage(t *testing.T) {
 		if p.settle(t); p.drawn.Draws > view.draws || p.drawn.Triangles > view.triangles {
 			t.Errorf("%s takes %d draws and %d triangles", view.query, p.drawn.Draws, p.drawn.Triangles)
 		}
-		states := [2]State{p.state, p.state}
+		states := [2]state.State{p.state, p.state}
 		states[1].Camera.Heading += 0.3
-		states[1].Time, states[1].instant = "a minute later", p.state.instant.Add(60e9)
+		states[1].Time, states[1].Instant = "a minute later", p.state.Instant.Add(60e9)
 		frames := func() {
-			for _, state := range states {
-				p.SetState(state)
+			for _, next := range states {
+				p.SetState(next)
 				p.runFor(16)
 			}
 		}

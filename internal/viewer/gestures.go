@@ -7,7 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/render"
+	"gnomon/internal/state"
 )
 
 const (
@@ -50,17 +50,17 @@ func (v *Viewer) view() globe.View {
 }
 
 func (v *Viewer) moveTo(camera globe.Camera) {
-	state := v.state
-	state.Camera = camera
-	state.Camera.Height = mgl64.Clamp(camera.Height, globe.LowestGroundM, highestEyeM)
-	v.SetState(state)
+	next := v.state
+	next.Camera = camera
+	next.Camera.Height = mgl64.Clamp(camera.Height, globe.LowestGroundM, state.HighestEyeM)
+	v.SetState(next)
 }
 
 // groundAt returns the ground under a point on the canvas, or else the eye.
 func (v *Viewer) groundAt(at mgl64.Vec2) (world mgl64.Vec3, hit bool) {
 	view := v.view()
 	ray := view.Ray(at[0], at[1])
-	distanceM, hit := pick(v.frame.Patches[render.Visible], ray)
+	distanceM, hit := pick(v.frame.Visible.Patches[0], ray)
 	if !hit {
 		// The last frame may not have shown this part of the Earth.
 		if distanceM, _, hit = ray.Shell(v.sight.GroundM); !hit || distanceM < 0 {
@@ -129,7 +129,7 @@ func (v *Viewer) pinch(still, from, to mgl64.Vec2) {
 	if g := &v.gesture; g.grounded && length > 0 && lengthBefore > 0 {
 		at := view.Project(g.anchor)
 		v.moveTo(zoomed(view, at, g.anchor, lengthBefore/length))
-		v.orbit(g.anchor, wrap(after-before, -180), (to[1]-from[1])/2*dragTilt)
+		v.orbit(g.anchor, state.Wrap(after-before, -180), (to[1]-from[1])/2*dragTilt)
 	}
 }
 

@@ -72,7 +72,7 @@ func TestOrbitingKeepsItsDistanceAndPinchingHalvesIt(t *testing.T) {
 			t.Errorf("the heading is still %g", p.state.Camera.Heading)
 		}
 
-		p.SetState(State{before, p.state.FOV, p.state.Time, p.state.instant, p.state.Sun, p.state.View, p.state.Shadows})
+		p.moveTo(before)
 		p.PointerDown(1, at.Sub(mgl64.Vec2{0.05, 0}), false)
 		p.PointerDown(2, at.Add(mgl64.Vec2{0.05, 0}), false)
 		p.PointerMove(1, at.Sub(mgl64.Vec2{0.1, 0}))

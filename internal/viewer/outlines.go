@@ -20,16 +20,20 @@ func outlinesOf(frame *render.Frame) []render.LineEnd {
 			}
 		}
 	}
-	for _, selected := range frame.Patches[render.Visible] {
+	for _, selected := range frame.Visible.Patches[0] {
 		add(selected.Patch.Box.Corners(), -1)
 	}
-	for _, block := range frame.Blocks[render.Visible] {
+	for _, block := range frame.Visible.Blocks[0] {
 		add(block.Box.Corners(), -1)
 	}
-	for i := range frame.Plan.Cascades {
-		cascade := &frame.Plan.Cascades[i]
+	for _, index := range frame.Visible.Models[0] {
+		add(frame.Models[index].Box.Corners(), -1)
+	}
+	plan := &frame.Suns[render.Main].Plan
+	for i := range plan.Cascades {
+		cascade := &plan.Cascades[i]
 		add(sliceCorners(frame.View, cascade.Depths), i)
-		add(lightBoxCorners(&frame.Plan.Light, cascade.Box), i)
+		add(lightBoxCorners(&plan.Light, cascade.Box), i)
 	}
 	return ends
 }

@@ -15,6 +15,7 @@ import (
 	"gnomon/internal/gpu/gputest"
 	"gnomon/internal/server"
 	"gnomon/internal/site"
+	"gnomon/internal/state"
 )
 
 // page is a Host with a clock of its own, in front of the real server.
@@ -27,7 +28,8 @@ type page struct {
 	gpuTakesMs, gpuFreeAtMs float64
 	gpuDoneAtMs             []float64
 	downloads               []func()
-	requests                []string
+	requests, problems      []string
+	models                  map[string][]byte
 	// spoil may replace a body, or fail its download by returning nil.
 	spoil func(path string, body []byte) []byte
 }
@@ -53,28 +55,28 @@ func handlerOf(data site.Site) http.Handler {
 // openPage returns a 960 × 540 viewer that has not yet loaded anything.
 func openPage(t testing.TB, handler http.Handler, query string) *page {
 	p := &page{device: gputest.New(), handler: handler, wakeAtMs: math.Inf(1), gpuTakesMs: 5, gpuDoneAtMs: make([]float64, 0, 1<<12)}
-	p.Viewer = New(p, NewState(time.Unix(1.8e9, 0)), demoSite().World.ImageryZoom)
+	p.Viewer = New(p, state.New(time.Unix(1.8e9, 0)), demoSite().World.ImageryZoom)
 	p.Resize(960, 540)
 	p.SetDevice(p.device)
 	p.visit(t, query)
 	return p
 }
 
-func parametersOf(query string) (parameters []Parameter) {
+func parametersOf(query string) (parameters []state.Parameter) {
 	for pair := range strings.SplitSeq(query, "&") {
 		name, value, _ := strings.Cut(pair, "=")
-		parameters = append(parameters, Parameter{name, value})
+		parameters = append(parameters, state.Parameter{Name: name, Value: value})
 	}
 	return parameters
 }
 
 func (p *page) visit(t testing.TB, query string) {
 	t.Helper()
-	state, problems := p.State().WithParameters(parametersOf(query))
+	next, problems := p.State().WithParameters(parametersOf(query))
 	if problems != nil {
 		t.Fatal(problems)
 	}
-	p.SetState(state)
+	p.SetState(next)
 }
 
 func (p *page) NowMs() float64       { return p.nowMs }
@@ -106,6 +108,19 @@ func (p *page) Fetch(path string, done func([]byte, error)) {
 
 func (p *page) FetchImage(path string, done func(gpu.Handle, error)) {
 	p.Fetch(path, func(_ []byte, err error) { done(p.device.Image(), err) })
+}
+
+func (p *page) Problem(message string) { p.problems = append(p.problems, message) }
+
+func (p *page) FetchModel(url string, done func([]byte, error)) {
+	p.requests = append(p.requests, url)
+	p.downloads = append(p.downloads, func() {
+		if body := p.models[url]; body == nil {
+			done(nil, errors.New("it is broken"))
+		} else {
+			done(body, nil)
+		}
+	})
 }
 
 // step does the next thing that is due by a time, and reports whether there was one.

@@ -1,6 +1,12 @@
 package viewer
 
-import "gnomon/internal/render"
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/internal/render"
+	"gnomon/internal/state"
+	"gnomon/shadows"
+)
 
 type drawnFrame struct {
 	render.Counts
@@ -9,20 +15,49 @@ type drawnFrame struct {
 }
 
 // Stats describes the last frame drawn and what is held; docs/viewer.md explains the fields.
-func (v *Viewer) Stats() Fields {
-	gpuBytes := 0
+func (v *Viewer) Stats() state.Fields {
+	stats := v.sideStats(render.Main)
+	stats["frames"], stats["cpuMs"], stats["gpuMs"] = v.drawn.frames, v.drawn.cpuMs, v.pacer.gpuMs
+	stats["draws"], stats["triangles"] = v.drawn.Draws, v.drawn.Triangles
+	stats["tiles"], stats["tilesLoading"], stats["tilesFailed"] = v.progress.held, v.progress.loading, v.progress.failed
+	stats["gpuBytes"], stats["lampBytes"], stats["compare"] = 0, 0, nil
 	if w := v.world; w != nil {
-		gpuBytes = w.renderer.Bytes() + w.pictures.cache.Bytes()
+		stats["gpuBytes"], stats["lampBytes"] = w.renderer.Bytes()+w.pictures.cache.Bytes(), w.renderer.LampBytes()
 	}
+	if v.frame.Suns[render.Compared].Used {
+		stats["compare"] = v.sideStats(render.Compared)
+	}
+	return stats
+}
+
+func (v *Viewer) sideStats(side int) state.Fields {
+	var findings render.Findings
+	if v.world != nil {
+		findings = v.world.renderer.Findings(side)
+		findings.LeftOut += v.world.renderer.Findings(render.Reference).LeftOut
+	}
+	stats := state.Fields{"cascades": cascadeStats(&v.frame.Suns[side].Plan, findings.Sampled), "shadowBytes": findings.Bytes, "castersLeftOut": findings.LeftOut, "errors": nil}
+	if tally := findings.Tally; v.frame.Mode == state.Errors && tally.Judged > 0 {
+		stats["errors"] = state.Fields{"differing": float64(tally.Differing) / float64(tally.Judged), "wrong": float64(tally.Wrong) / float64(tally.Judged)}
+	}
+	return stats
+}
+
+func cascadeStats(plan *shadows.Plan, sampled []render.SampledCascade) []any {
 	cascades := []any{}
-	for i := range v.frame.Plan.Cascades {
-		c := &v.frame.Plan.Cascades[i]
-		cascades = append(cascades, Fields{"near": c.Depths.Low, "far": c.Depths.High, "texelWidth": c.TexelM[0], "texelHeight": c.TexelM[1]})
+	add := func(depths shadows.Range, texelM mgl64.Vec2) {
+		cascades = append(cascades, state.Fields{"near": depths.Low, "far": depths.High, "texelWidth": texelM[0], "texelHeight": texelM[1]})
 	}
-	return Fields{
-		"frames": v.drawn.frames, "cpuMs": v.drawn.cpuMs, "gpuMs": v.pacer.gpuMs,
-		"draws": v.drawn.Draws, "triangles": v.drawn.Triangles, "cascades": cascades,
-		"tiles": v.progress.held, "tilesLoading": v.progress.loading, "tilesFailed": v.progress.failed,
-		"gpuBytes": gpuBytes,
+	switch technique := plan.Settings.Technique; {
+	case technique == shadows.SDSM:
+		for _, c := range sampled {
+			add(c.Depths, c.TexelM)
+		}
+	case !technique.Warped():
+		for i := range plan.Maps() {
+			c := &plan.Cascades[i]
+			add(shadows.Range{Low: max(c.Depths.Low, plan.Depths.Low), High: min(c.Depths.High, plan.Depths.High)}, c.TexelM)
+		}
 	}
+	return cascades
 }

@@ -7,7 +7,10 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/gpu"
+	"gnomon/internal/model"
 	"gnomon/internal/render"
+	"gnomon/internal/solid"
+	"gnomon/internal/state"
 )
 
 // Host is the page around the viewer.
@@ -23,6 +26,10 @@ type Host interface {
 	Changed()
 	Fetch(path string, done func([]byte, error))
 	FetchImage(path string, done func(gpu.Handle, error))
+	// FetchModel has a glTF file read elsewhere, and gives the encoded model. It never calls done at once.
+	FetchModel(url string, done func([]byte, error))
+	// Problem tells the user of something that the viewer has carried on without.
+	Problem(message string)
 }
 
 // sliceMs is how long one Tick may go on decoding and meshing.
@@ -31,11 +38,12 @@ const sliceMs = 2.5
 // Viewer is the globe on one canvas.
 type Viewer struct {
 	host              Host
-	state             State
+	state             state.State
 	widthPx, heightPx int
 	imageryZoom       int
 
 	world    *world // nil while there is no device
+	shelf    shelf
 	sight    globe.Sight
 	frame    render.Frame
 	progress progress
@@ -54,8 +62,9 @@ type Viewer struct {
 }
 
 // New returns a viewer that draws once it has a device and a size.
-func New(host Host, state State, imageryZoom int) *Viewer {
-	v := &Viewer{host: host, state: state, imageryZoom: imageryZoom}
+func New(host Host, opening state.State, imageryZoom int) *Viewer {
+	v := &Viewer{host: host, state: opening, imageryZoom: imageryZoom}
+	v.shelf = shelf{assets: map[string]*asset{}, solids: map[*model.Model]*solid.Solid{}}
 	v.timeLeftMs = func() float64 { return v.deadlineMs - host.NowMs() }
 	return v
 }
@@ -79,24 +88,20 @@ func (v *Viewer) Resize(widthPx, heightPx int) {
 }
 
 // State returns the present state.
-func (v *Viewer) State() State { return v.state }
+func (v *Viewer) State() state.State { return v.state }
 
 // SetState replaces the state, but keeps the camera above the ground.
-func (v *Viewer) SetState(state State) {
+func (v *Viewer) SetState(next state.State) {
 	if v.world != nil {
-		v.keepAboveGround(&state)
+		v.keepAboveGround(&next)
 	}
-	// Parsing one time twice may give two unequal values.
-	if state.Time == v.state.Time {
-		state.instant = v.state.instant
-	}
-	if state == v.state {
+	if v.state.Equal(&next) {
 		return
 	}
-	if state.View != render.Frusta {
+	if next.View != state.Frusta {
 		v.frame.Outlines = nil
 	}
-	v.state = state
+	v.state = next
 	v.invalidate()
 	v.host.Changed()
 }
@@ -185,10 +190,11 @@ func (v *Viewer) prepare(nowMs float64) {
 		v.compose()
 	}
 	v.world.request(nowMs, &v.progress)
+	v.progress.loading += v.shelf.loading()
 	if v.stale || v.staged != render.Exact {
 		v.staged, v.stale, v.undrawn = v.world.renderer.Stage(&v.frame, v.timeLeftMs), false, true
 	}
-	if v.state.View == render.Frusta && v.frame.Outlines == nil && v.progress.loading == 0 {
+	if v.state.View == state.Frusta && v.frame.Outlines == nil && v.progress.loading == 0 {
 		v.frame.Outlines, v.undrawn = outlinesOf(&v.frame), true
 	}
 
@@ -203,7 +209,7 @@ func (v *Viewer) prepare(nowMs float64) {
 }
 
 func (v *Viewer) submit(startMs float64, moving bool) {
-	counts := v.world.renderer.Draw(&v.frame)
+	counts := v.world.renderer.Draw()
 	v.host.WatchGPU()
 	nowMs := v.host.NowMs()
 	v.pacer.submitted(nowMs, moving)

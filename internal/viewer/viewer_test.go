@@ -63,7 +63,7 @@ func TestAFailedTileLeavesItsParentAndIsTriedAgain(t *testing.T) {
 			}
 			return body
 		}
-		deepestZoom := func() int { return p.frame.Patches[render.Visible][0].Patch.Grid.Address.Z }
+		deepestZoom := func() int { return p.frame.Visible.Patches[0][0].Patch.Grid.Address.Z }
 		if p.settle(t); p.progress.failed == 0 || deepestZoom() != 13 {
 			t.Fatalf("%d failures, showing zoom %d", p.progress.failed, deepestZoom())
 		}
@@ -112,7 +112,7 @@ func TestASlowGPUDrawsMotionSmallAndRestInFull(t *testing.T) {
 func TestTheSunIsRefractedForThePlaceInView(t *testing.T) {
 	// From NREL's SPA: there and then the sun is 0.46049° up, and is seen at 0.88336°.
 	p := openPage(t, demoHandler(), "camera=-135.1943,41.5791,500000,0,-90&time=2034-09-13T14:46:18Z").settle(t)
-	_, elevation := globe.Place{Lon: -135.1943, Lat: 41.5791}.Frame().Angles(p.frame.Plan.Light.Z)
+	_, elevation := globe.Place{Lon: -135.1943, Lat: 41.5791}.Frame().Angles(p.frame.Suns[render.Main].Plan.Light.Z)
 	Near(t, "the light's elevation", elevation, 0.88336, 0.002)
 }
 

@@ -7,6 +7,7 @@ import (
 	"gnomon/internal/gpu"
 	"gnomon/internal/render"
 	"gnomon/internal/scene"
+	"gnomon/internal/solid"
 )
 
 // What each stream may hold. docs/performance.md adds up the budget.
@@ -14,6 +15,7 @@ const (
 	gridBudgetBytes     = 68 << 20
 	buildingBudgetBytes = 48 << 20
 	pictureBudgetBytes  = 12 << 20
+	solidBudgetBytes    = 160 << 20
 
 	framesBetweenPrunes = 120
 )
@@ -23,10 +25,12 @@ type world struct {
 	renderer *render.Renderer
 	terrain  *globe.Terrain
 
-	grids       *stream[*globe.HeightGrid]
-	districts   *stream[*district]
-	pictures    *stream[*render.Picture]
-	streams     [3]anyStream
+	grids     *stream[*globe.HeightGrid]
+	districts *stream[*district]
+	pictures  *stream[*render.Picture]
+	// solids has buildings again, for the techniques that cannot use their meshes.
+	solids      *stream[solid.Placed]
+	streams     [4]anyStream
 	imageryZoom int
 
 	framesSincePrune int
@@ -54,7 +58,8 @@ func newWorld(host Host, device gpu.Device, imageryZoom int) *world {
 	w.grids = newStream(gridBudgetBytes, func(*globe.HeightGrid) {}, wake, fetcher(host.Fetch, "elevation", decodeGrid))
 	w.districts = newStream(buildingBudgetBytes, removeDistrict, wake, fetcher(host.Fetch, "buildings", w.decodeDistrict))
 	w.pictures = newStream(pictureBudgetBytes, w.renderer.RemovePicture, wake, fetcher(host.FetchImage, "imagery", w.decodePicture))
-	w.streams = [...]anyStream{w.grids, w.districts, w.pictures}
+	w.solids = newStream(solidBudgetBytes, func(solid.Placed) {}, wake, fetcher(host.Fetch, "solids", decodeSolid))
+	w.streams = [...]anyStream{w.grids, w.districts, w.pictures, w.solids}
 	return w
 }
 
@@ -76,12 +81,17 @@ func decodeGrid(tile globe.Address, body []byte) (*globe.HeightGrid, int, error)
 	return grid, globe.GridBytes, err
 }
 
+func decodeSolid(_ globe.Address, body []byte) (solid.Placed, int, error) {
+	placed, err := solid.Decode(body)
+	return placed, len(body), err
+}
+
 func (w *world) decodeDistrict(address globe.Address, body []byte) (*district, int, error) {
 	tile, err := scene.DecodeTile(address, body)
 	if err != nil {
 		return nil, 0, err
 	}
-	d := &district{tile.Links, tile.Blocks, w.renderer.AddBuildings(tile)}
+	d := &district{tile.Links, tile.Blocks, w.renderer.AddBuildings(address, tile)}
 	bytes := (len(d.links) + len(d.blocks)) * int(unsafe.Sizeof(scene.Link{}))
 	if d.buildings != nil {
 		bytes += d.buildings.Bytes()

@@ -15,6 +15,10 @@ export function publicApi(core: Core, canvas: HTMLCanvasElement): Gnomon {
       if (problem) throw new TypeError(problem);
     },
     get: core.get,
+    async addModel(model) {
+      const problem = await new Promise<string | null>((done) => core.addModel(plain(model), done));
+      if (problem) throw new Error(problem);
+    },
     stats() {
       const stats = core.stats();
       return { ...stats, bytes: stats.gpuBytes + core.mem.buffer.byteLength };

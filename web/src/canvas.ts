@@ -20,15 +20,17 @@ export function measureCanvas(canvas: HTMLCanvasElement, core: Core): void {
   core.resize(Math.round(width * scale), Math.round(height * scale));
 }
 
+/** Where an event is on the canvas, which fills the window: from -1 to 1, y upward. */
+export function pointOf(canvas: HTMLCanvasElement, { clientX, clientY }: MouseEvent): [number, number] {
+  return [(2 * clientX) / canvas.clientWidth - 1, 1 - (2 * clientY) / canvas.clientHeight];
+}
+
 /** Passes the canvas's size, pointers, wheel and keys on to the viewer. */
 export function connectCanvas(canvas: HTMLCanvasElement, core: Core): void {
   measureCanvas(canvas, core);
   new ResizeObserver(() => measureCanvas(canvas, core)).observe(canvas);
 
-  const point = ({ offsetX, offsetY }: MouseEvent): [number, number] => [
-    (2 * offsetX) / canvas.clientWidth - 1,
-    1 - (2 * offsetY) / canvas.clientHeight,
-  ];
+  const point = (event: MouseEvent) => pointOf(canvas, event);
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
     core.pointerDown(event.pointerId, ...point(event), event.button !== 0 || event.ctrlKey || event.shiftKey);

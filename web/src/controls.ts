@@ -38,7 +38,8 @@ export function connectControls(gnomon: Gnomon, config: Config): () => void {
   for (const { name, state } of config.views) {
     const button = document.createElement("button");
     button.textContent = name;
-    button.onclick = () => gnomon.set(state);
+    // A view's own lamps stay behind with it.
+    button.onclick = () => gnomon.set({ lights: config.views[0]?.state.lights ?? [], ...state });
     element("views").append(button);
   }
   element("credits").textContent = config.credits.join(" · ");

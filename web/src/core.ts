@@ -1,7 +1,18 @@
 import "wasm_exec";
 import type { GpuHost } from "./gpu-host";
-import type { State, Stats } from "./state";
+import type { Shadows, State, Stats } from "./state";
 import { Waker } from "./waker";
+
+/** One shadow setting, as the lab offers it. */
+export interface ShadowControl {
+  name: keyof Shadows;
+  fallback: string | number | boolean;
+  choices: string[];
+  low: number;
+  high: number;
+  /** Why the other settings make no use of it, or "". */
+  unread: string;
+}
 
 /** What cmd/viewer offers the page. Points on the canvas run from -1 to 1, y upward. */
 export interface Core {
@@ -20,32 +31,41 @@ export interface Core {
   stats(): Omit<Stats, "bytes">;
   mem: WebAssembly.Memory;
   idle(done: () => void): void;
+  addModel(model: unknown, done: (problem: string | null) => void): void;
+  groundAt(x: number, y: number): { lon: number; lat: number } | null;
+  /** Returns what is wrong instead, if a setting is bad in itself. */
+  shadowControls(settings: unknown): ShadowControl[] | string;
   setDevice(host: GpuHost | null): void;
-  applyParameters(pairs: [string, string][]): string[];
-  parameters(): [string, string][];
+  applyParameters(pairs: [string, unknown][]): string[];
+  parameters(): [string, unknown][];
 }
 
 export interface CoreOptions {
   wasm: Promise<Response>;
   gpu: GpuHost;
   imageryZoom: number;
+  /** Gives the encoded model, or what is wrong with it. */
+  fetchModel(url: string): Promise<Uint8Array | string>;
   onChange(): void;
+  onFrame(): void;
+  onProblem(message: string): void;
   onCrash(): void;
 }
 
 const TILE_TIMEOUT_MS = 60_000;
 
-/** Gives null for any failure: the viewer falls back and tries again by itself. */
-async function download<T>(path: string, read: (response: Response) => Promise<T>): Promise<T | null> {
+/** Gives a string for any failure: the viewer falls back and tries again by itself. */
+async function download<T>(path: string, read: (response: Response) => Promise<T>): Promise<T | string> {
   try {
     const response = await fetch(path, { signal: AbortSignal.timeout(TILE_TIMEOUT_MS) });
-    return response.ok ? await read(response) : null;
+    return response.ok ? await read(response) : "refused";
   } catch {
-    return null;
+    return "failed";
   }
 }
 
-export async function startCore({ wasm, gpu, imageryZoom, onChange, onCrash }: CoreOptions): Promise<Core> {
+export async function startCore(options: CoreOptions): Promise<Core> {
+  const { wasm, gpu, imageryZoom, fetchModel, onChange, onFrame, onProblem, onCrash } = options;
   const core = {} as Core;
   const waker = new Waker(() => core.tick());
   const page = {
@@ -55,8 +75,12 @@ export async function startCore({ wasm, gpu, imageryZoom, onChange, onCrash }: C
     changed: onChange,
     watchGpu: () => {
       const { device } = gpu;
-      const finished = () => device === gpu.device && core.gpuFinished();
-      device.queue.onSubmittedWorkDone().then(finished, finished);
+      const finished = () => {
+        if (device !== gpu.device) return;
+        core.gpuFinished();
+        onFrame();
+      };
+      gpu.finished().then(finished, finished);
     },
   };
   const go = new Go();
@@ -67,6 +91,8 @@ export async function startCore({ wasm, gpu, imageryZoom, onChange, onCrash }: C
     Object.assign(globalThis, {
       gnomonHost: {
         imageryZoom,
+        fetchModel,
+        problem: onProblem,
         fetchBytes: (path: string) => download(path, async (response) => new Uint8Array(await response.arrayBuffer())),
         fetchImage: (path: string) =>
           download(path, async (response) => gpu.keep(await createImageBitmap(await response.blob()))),

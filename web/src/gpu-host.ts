@@ -9,7 +9,10 @@ export class GpuHost {
   private freeHandles: number[] = [];
   private canvasHandle = 0;
   private encoder: GPUCommandEncoder | undefined;
-  private pass!: GPURenderPassEncoder;
+  /** Go calls only the methods of the kind of pass that it began. */
+  private pass!: GPURenderPassEncoder & Pick<GPUComputePassEncoder, "dispatchWorkgroups">;
+  private unsubmittedReads: (() => Promise<void>)[] = [];
+  private reads: Promise<unknown> | undefined;
 
   constructor(private readonly canvas: HTMLCanvasElement) {
     this.context = canvas.getContext("webgpu") as GPUCanvasContext;
@@ -49,13 +52,45 @@ export class GpuHost {
     this.device.queue.copyExternalImageToTexture({ source }, destination, [source.width, source.height]);
   }
 
+  readBuffer(buffer: number, done: (bytes: Uint8Array | null) => void): void {
+    const source = this.object<GPUBuffer>(buffer);
+    const copy = this.device.createBuffer({
+      size: source.size,
+      usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
+    });
+    this.commands().copyBufferToBuffer(source, 0, copy, 0, source.size);
+    this.unsubmittedReads.push(async () => {
+      const mapped = copy.mapAsync(GPUMapMode.READ).then(() => new Uint8Array(copy.getMappedRange()));
+      done(await mapped.catch(() => null));
+      copy.destroy();
+    });
+  }
+
+  /** Settles once all that was submitted is drawn, and read back. */
+  finished(): Promise<unknown> {
+    const drawn = this.device.queue.onSubmittedWorkDone();
+    return this.reads ? Promise.all([drawn, this.reads]) : drawn;
+  }
+
+  private commands(): GPUCommandEncoder {
+    this.encoder ??= this.device.createCommandEncoder();
+    return this.encoder;
+  }
+
   readonly imports = {
     writeBuffer: (buffer: number, offset: number, data: number, size: number): void =>
       this.device.queue.writeBuffer(this.object(buffer), offset, this.memory.buffer, data >>> 0, size),
 
-    writeTexture: (texture: number, width: number, height: number, data: number, size: number): void =>
+    writeTexture: (
+      texture: number,
+      mipLevel: number,
+      width: number,
+      height: number,
+      data: number,
+      size: number,
+    ): void =>
       this.device.queue.writeTexture(
-        { texture: this.object(texture) },
+        { texture: this.object(texture), mipLevel },
         new Uint8Array(this.memory.buffer, data >>> 0, size),
         { bytesPerRow: size / height },
         [width, height],
@@ -68,7 +103,7 @@ export class GpuHost {
       return this.canvasHandle;
     },
 
-    beginRenderPass: (colorView: number, depthView: number): void => {
+    beginRenderPass: (colorView: number, depthView: number, stencil: number): void => {
       const descriptor: GPURenderPassDescriptor = {
         colorAttachments: colorView ? [{ view: this.object(colorView), loadOp: "clear", storeOp: "store" }] : [],
       };
@@ -78,13 +113,19 @@ export class GpuHost {
           depthLoadOp: "clear",
           depthStoreOp: "store",
           depthClearValue: 0,
+          stencilLoadOp: stencil ? "clear" : undefined,
+          stencilStoreOp: stencil ? "store" : undefined,
         };
       }
-      this.encoder ??= this.device.createCommandEncoder();
-      this.pass = this.encoder.beginRenderPass(descriptor);
+      this.pass = this.commands().beginRenderPass(descriptor) as typeof this.pass;
+    },
+
+    beginComputePass: (): void => {
+      this.pass = this.commands().beginComputePass() as unknown as typeof this.pass;
     },
 
     setViewport: (width: number, height: number): void => this.pass.setViewport(0, 0, width, height, 0, 1),
+    setScissor: (left: number, width: number, height: number): void => this.pass.setScissorRect(left, 0, width, height),
     setPipeline: (pipeline: number): void => this.pass.setPipeline(this.object(pipeline)),
     setBindGroup: (index: number, group: number): void => this.pass.setBindGroup(index, this.object(group)),
     setVertexBuffer: (slot: number, buffer: number): void => this.pass.setVertexBuffer(slot, this.object(buffer)),
@@ -93,11 +134,19 @@ export class GpuHost {
     draw: (vertexCount: number): void => this.pass.draw(vertexCount),
     drawIndexed: (indexCount: number, firstIndex: number, baseVertex: number, firstInstance: number): void =>
       this.pass.drawIndexed(indexCount, 1, firstIndex, baseVertex, firstInstance),
+    dispatch: (x: number, y: number, z: number): void => this.pass.dispatchWorkgroups(x, y, z),
     end: (): void => this.pass.end(),
+    clearBuffer: (buffer: number): void => this.commands().clearBuffer(this.object(buffer)),
+    copyBuffer: (from: number, to: number): void =>
+      this.commands().copyBufferToBuffer(this.object(from), 0, this.object(to), 0, this.object<GPUBuffer>(from).size),
 
     submit: (): void => {
       if (this.encoder) this.device.queue.submit([this.encoder.finish()]);
       this.encoder = undefined;
+      this.reads =
+        this.unsubmittedReads.length > 0
+          ? Promise.all(this.unsubmittedReads.splice(0).map((read) => read()))
+          : undefined;
     },
   };
 }

@@ -3,8 +3,11 @@ import { connectCanvas } from "./canvas";
 import { type Config, connectControls } from "./controls";
 import { startCore } from "./core";
 import { keepDevice, requestDevice, requireWebGpu } from "./device";
+import { connectDrop } from "./drop";
 import { GpuHost } from "./gpu-host";
-import { linkKeeper } from "./link";
+import { connectLab, type Lab } from "./lab/lab";
+import { linkKeeper, readLink } from "./link";
+import { ModelReader } from "./models";
 import { element, showFailure, showNotice } from "./page";
 
 /** Runs work once, soon, however often it is asked for. Go must not be called back while it is running. */
@@ -39,15 +42,30 @@ async function main(): Promise<void> {
     for (const listener of listeners) listener();
   });
   const onCrash = () => showFailure("The viewer has stopped. Reload the page to go on.");
-  const core = await startCore({ wasm, gpu, imageryZoom: config.imageryZoom, onChange, onCrash });
+  const models = new ModelReader();
+  let lab: Lab | undefined;
+  const core = await startCore({
+    wasm,
+    gpu,
+    imageryZoom: config.imageryZoom,
+    fetchModel: (url) => models.read(url),
+    onChange,
+    onFrame: () => lab?.frameFinished(),
+    onProblem: showNotice,
+    onCrash,
+  });
 
   const gnomon = publicApi(core, canvas);
   gnomon.set(config.views[0]?.state ?? {});
-  core.applyParameters([...parameters]).forEach(showNotice);
+  core.applyParameters(readLink(parameters)).forEach(showNotice);
   listeners.push(linkKeeper(core));
-  if (ui !== "0") listeners.push(connectControls(gnomon, config));
+  if (ui !== "0") {
+    lab = connectLab(gnomon, core);
+    listeners.push(connectControls(gnomon, config), lab.stateChanged);
+  }
   onChange();
   connectCanvas(canvas, core);
+  connectDrop(canvas, core, gnomon, models);
   window.gnomon = gnomon;
   await keepDevice(core, gpu, device);
 }

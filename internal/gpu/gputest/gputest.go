@@ -20,7 +20,7 @@ type Device struct {
 	last gpu.Handle
 }
 
-// Pass is what one render pass drew.
+// Pass is what one pass drew.
 type Pass struct {
 	Draws, Triangles int
 }
@@ -51,6 +51,7 @@ func (d *Device) CreateBindGroupLayout(descriptor gpu.Dict) gpu.Handle { return 
 func (d *Device) CreateBindGroup(descriptor gpu.Dict) gpu.Handle       { return d.create(descriptor) }
 func (d *Device) CreatePipelineLayout(descriptor gpu.Dict) gpu.Handle  { return d.create(descriptor) }
 func (d *Device) CreateRenderPipeline(descriptor gpu.Dict) gpu.Handle  { return d.create(descriptor) }
+func (d *Device) CreateComputePipeline(descriptor gpu.Dict) gpu.Handle { return d.create(descriptor) }
 
 func (d *Device) CreateView(texture gpu.Handle, descriptor gpu.Dict) gpu.Handle {
 	d.use(texture)
@@ -71,9 +72,10 @@ func (d *Device) WriteBuffer(buffer gpu.Handle, offset int, data []byte) {
 	}
 }
 
-func (d *Device) WriteTexture(texture gpu.Handle, _, _ int, _ []byte) { d.use(texture) }
-func (d *Device) CopyExternalImageToTexture(image, _ gpu.Handle)      { d.use(image) }
-func (d *Device) CanvasFormat() string                                { return "bgra8unorm" }
+func (d *Device) WriteTexture(texture gpu.Handle, _, _, _ int, _ []byte) { d.use(texture) }
+func (d *Device) CopyExternalImageToTexture(image, _ gpu.Handle)         { d.use(image) }
+func (d *Device) ReadBuffer(buffer gpu.Handle, _ func([]byte))           { d.use(buffer) }
+func (d *Device) CanvasFormat() string                                   { return "bgra8unorm" }
 
 func (d *Device) CanvasView(width, height int) gpu.Handle {
 	d.CanvasPx, d.Passes = [2]int{width, height}, d.Passes[:0]
@@ -81,6 +83,12 @@ func (d *Device) CanvasView(width, height int) gpu.Handle {
 }
 
 func (d *Device) BeginRenderPass(_, _ gpu.Handle)          { d.Passes = append(d.Passes, Pass{}) }
+func (d *Device) BeginStencilPass(view gpu.Handle)         { d.BeginRenderPass(0, view) }
+func (d *Device) BeginComputePass()                        { d.BeginRenderPass(0, 0) }
+func (d *Device) Dispatch(_, _, _ int)                     {}
+func (d *Device) ClearBuffer(buffer gpu.Handle)            { d.use(buffer) }
+func (d *Device) CopyBuffer(from, _ gpu.Handle)            { d.use(from) }
+func (d *Device) SetScissor(_, _, _ int)                   {}
 func (d *Device) SetViewport(_, _ int)                     {}
 func (d *Device) SetPipeline(pipeline gpu.Handle)          { d.use(pipeline) }
 func (d *Device) SetBindGroup(_ int, group gpu.Handle)     { d.use(group) }

@@ -1,4 +1,4 @@
-package viewer
+package state
 
 import (
 	"math"

@@ -1,0 +1,129 @@
+package gltf
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	"gnomon/internal/model"
+)
+
+// The modes of a primitive that have triangles.
+const (
+	triangleList  = 4
+	triangleStrip = 5
+	triangleFan   = 6
+)
+
+// farthestM from its origin, a vertex is taken for a mistake.
+const farthestM = 1e7
+
+// shape is a primitive read once, for every node that shows it.
+type shape struct {
+	look                             *look
+	positions, normals, uvs, colours table
+	triangles                        [][3]uint32
+}
+
+func (r *reader) shapeOf(p *primitive) *shape {
+	if r.shapes[p] != nil {
+		return r.shapes[p]
+	}
+	s := &shape{}
+	r.shapes[p] = s
+	mode := or(p.Mode, triangleList)
+	if _, placed := p.Attributes["POSITION"]; !placed || mode < triangleList || mode > triangleFan {
+		return s
+	}
+	s.look = r.lookOf(or(p.Material, -1))
+	tables := r.tables(p, "POSITION", "NORMAL", s.look.uvName, "COLOR_0")
+	s.positions, s.normals, s.uvs, s.colours = tables["POSITION"], tables["NORMAL"], tables[s.look.uvName], tables["COLOR_0"]
+	for name, values := range tables {
+		if name != "" && values.count() < s.positions.count() {
+			fail("a mesh has %d positions but %d of %s", s.positions.count(), values.count(), name)
+		}
+	}
+	r.spend(len(s.positions.numbers))
+	s.assemble(tables[""], mode)
+	return s
+}
+
+// assemble lists the triangles that are not see-through. With no indices, the vertices come in order.
+func (s *shape) assemble(indices table, mode whole) {
+	count, vertex := s.positions.count(), func(at int) uint32 { return uint32(at) }
+	if indices.width > 0 {
+		count, vertex = len(indices.numbers), func(at int) uint32 { return uint32(indexBelow(indices.numbers[at], s.positions.count())) }
+	}
+	for at := 0; at+2 < count; at++ {
+		triangle := [3]uint32{vertex(at), vertex(at + 1), vertex(at + 2)}
+		switch {
+		case mode == triangleList:
+			at += 2
+		case mode == triangleFan:
+			triangle[0] = vertex(0)
+		case at%2 == 1:
+			triangle[1], triangle[2] = triangle[2], triangle[1]
+		}
+		alpha := 0.0
+		for _, corner := range triangle {
+			alpha += s.colours.at(int(corner))[3] / 3
+		}
+		if alpha*s.look.colour[3] >= s.look.leastAlpha {
+			s.triangles = append(s.triangles, triangle)
+		}
+	}
+}
+
+func (r *reader) addPrimitive(p *primitive, localFromMesh mgl64.Mat4) {
+	s, first := r.shapeOf(p), uint32(len(r.model.Vertices))
+	// Counting one more bounds the work on primitives that are empty.
+	if r.triangles += max(1, len(s.triangles)); r.triangles > MostTriangles {
+		fail("it has more than %d triangles", MostTriangles)
+	}
+	if len(s.triangles) == 0 {
+		return
+	}
+	if int(first)+s.positions.count() > mostVertices {
+		fail("it has more than %d vertices", mostVertices)
+	}
+	// Cofactors carry normals as the inverse transpose does, and exist for any matrix.
+	x, y, z := localFromMesh.Mat3().Cols()
+	mirrored := x.Cross(y).Dot(z) < 0
+	normalFromMesh := mgl64.Mat3FromCols(y.Cross(z), z.Cross(x), x.Cross(y))
+	if mirrored {
+		normalFromMesh = normalFromMesh.Mul(-1)
+	}
+	for i := range s.positions.count() {
+		r.model.Vertices = append(r.model.Vertices, s.vertex(i, &localFromMesh, &normalFromMesh))
+	}
+	for _, triangle := range s.triangles {
+		if mirrored {
+			triangle[1], triangle[2] = triangle[2], triangle[1]
+		}
+		s.look.indices = append(s.look.indices, first+triangle[0], first+triangle[1], first+triangle[2])
+	}
+}
+
+func (s *shape) vertex(index int, localFromMesh *mgl64.Mat4, normalFromMesh *mgl64.Mat3) (v model.Vertex) {
+	positionM := localFromMesh.Mul4x1(mgl64.Vec4(s.positions.at(index)).Vec3().Vec4(1)).Vec3()
+	if distanceM := positionM.Len(); math.IsNaN(distanceM) || distanceM > farthestM {
+		fail("a vertex is not a number, or lies over %g km from its origin", farthestM/1000)
+	}
+	v.PositionM = globe.Float32(positionM)
+	if normal := normalFromMesh.Mul3x1(mgl64.Vec4(s.normals.at(index)).Vec3()); s.normals.width > 0 && normal.Len() > 0 {
+		for axis, value := range normal.Normalize() {
+			v.Normal[axis] = int8(math.Round(value * math.MaxInt8))
+		}
+	}
+	if uv := s.uvs.at(index); s.uvs.width > 0 {
+		moved := s.look.uvTransform.Mul3x1(mgl64.Vec3{uv[0], uv[1], 1})
+		v.UV = mgl32.Vec2{float32(moved[0]), float32(moved[1])}
+	}
+	for band, value := range s.colours.at(index) {
+		v.Colour[band] = uint8(math.Round(math.MaxUint8 * math.Sqrt(mgl64.Clamp(value*s.look.colour[band], 0, 1))))
+	}
+	v.Colour[3] = s.look.part.Cutoff
+	return v
+}

@@ -1,0 +1,36 @@
+package render
+
+import (
+	"gnomon/internal/gpu"
+	"gnomon/internal/raw"
+	"gnomon/internal/state"
+)
+
+// Tally is Tally in wgsl/view_errors.wgsl: the pixels that are not sky, those that differ
+// from the ray trace, and those that differ from all their neighbours in it too.
+type Tally struct {
+	Judged, Differing, Wrong uint32
+}
+
+func (r *Renderer) tracedMask() *stored {
+	return r.sides[Reference].own.texture("traced mask", litFormat, r.frame.WidthPx, r.frame.HeightPx, 0)
+}
+
+func (r *Renderer) referencePass() {
+	r.device.BeginRenderPass(r.tracedMask().layerViews[0], 0)
+	r.sides[Reference].light(state.Mask, litFormat)
+	r.device.End()
+}
+
+func (s *side) addErrorInputs() {
+	s.tally = s.upload(raw.Of(&Tally{}), gpu.BufferStorage|gpu.BufferCopySrc)
+	s.inputs = append(s.inputs, input{8, floatTexture, s.tracedMask().view}, input{9, writableBuffer, s.tally})
+}
+
+func (r *Renderer) readTallies() {
+	for i := range r.sides {
+		if s := &r.sides[i]; s.tally != 0 {
+			r.device.ReadBuffer(s.tally, func(data []byte) { copy(raw.Of(&s.findings.Tally), data) })
+		}
+	}
+}

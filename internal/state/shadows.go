@@ -1,0 +1,184 @@
+package state
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gnomon/shadows"
+)
+
+const mostBias = 1000
+
+func shadowRecord(s *shadows.Settings) record {
+	return record{
+		choice("technique", &s.Technique, shadows.CSM, shadows.Single, shadows.PSM, shadows.LiSPSM, shadows.LogPSM, shadows.SDSM, shadows.Volumes, shadows.Raytraced),
+		choice("filter", &s.Filter, shadows.Hard, shadows.Linear, shadows.PCF4, shadows.PCF16, shadows.VSM, shadows.PCSS),
+		choice("prefilter", &s.Prefilter, shadows.Mipmap, shadows.Gaussian, shadows.SummedArea),
+		number("bleed", &s.Bleed, 0, 0.95),
+		flag("soft", &s.Soft),
+		splits(s),
+		number("lambda", &s.Lambda, 0, 1),
+		whole("cascades", &s.Cascades, 1, shadows.MostCascades),
+		whole("mapSize", &s.MapSize, 256, 4096),
+		depthBits(&s.DepthBits),
+		flag("fit", &s.Fit),
+		choice("faces", &s.Faces, shadows.FilterFaces, shadows.BackFaces, shadows.FrontFaces),
+		number("constantBias", &s.Bias.Constant, 0, mostBias),
+		number("slopeBias", &s.Bias.Slope, 0, mostBias),
+		number("normalBias", &s.Bias.Normal, 0, mostBias),
+		number("planeBias", &s.Bias.Plane, 0, 1),
+		flag("normalShading", &s.NormalShading),
+		number("darkness", &s.Darkness, 0, 1),
+		number("maxDistance", &s.MaxDistanceM, 0, HighestEyeM),
+		role("terrain", &s.Terrain),
+		role("buildings", &s.Buildings),
+	}
+}
+
+func role(name string, to *shadows.Role) field {
+	return choice(name, to, shadows.Both, shadows.CastOnly, shadows.ReceiveOnly, shadows.Neither)
+}
+
+func depthBits(to *int) field {
+	f := checked("depthBits", to, "16, 24 or 32", func(value any) (int, bool) {
+		bits, _ := value.(float64)
+		return int(bits), bits == 16 || bits == 24 || bits == 32
+	}, func(bits int) any { return float64(bits) })
+	f.choices = []string{"16", "24", "32"}
+	return f
+}
+
+// splits is the name of a scheme, or a list of distances.
+func splits(s *shadows.Settings) field {
+	f := choice("splits", &s.Splits, shadows.Auto, shadows.Uniform, shadows.Logarithmic, shadows.Midway, shadows.Blend)
+	named := f
+	f.get = func() any {
+		if s.Splits != shadows.Explicit {
+			return named.get()
+		}
+		var distances []any
+		for _, distanceM := range s.DistancesM {
+			if distanceM > 0 {
+				distances = append(distances, distanceM)
+			}
+		}
+		return distances
+	}
+	f.set = func(name string, value any) error {
+		clear(s.DistancesM[:])
+		if named.set(name, value) == nil {
+			return nil
+		}
+		distances, _ := value.([]any)
+		good, leastM := len(distances) > 0 && len(distances) <= len(s.DistancesM), 0.1
+		for i := 0; good && i < len(distances); i++ {
+			s.DistancesM[i], good = within(distances[i], leastM, HighestEyeM)
+			leastM = s.DistancesM[i] + 0.001
+		}
+		if s.Splits = shadows.Explicit; !good {
+			return errors.New(name + " must be one of " + strings.Join(named.choices, ", ") + ", or a rising list of 1 to " + strconv.Itoa(len(s.DistancesM)) + " distances from 0.1 m")
+		}
+		return nil
+	}
+	return f
+}
+
+// whyUnread says why some settings make no use of a field, or nothing if they do.
+func whyUnread(s *shadows.Settings, name string) string {
+	among := func(names ...string) bool { return slices.Contains(names, name) }
+	switch {
+	case s.Technique != shadows.Raytraced && name == "soft":
+		return "only raytraced casts rays over the sun's disc; for a shadow map, use the filter pcss"
+	case s.Technique == shadows.Raytraced && !among("technique", "soft", "darkness", "maxDistance", "terrain", "buildings"):
+		return "raytraced has no shadow map"
+	case (s.Technique == shadows.Single || s.Technique.Warped()) && among("splits", "lambda", "cascades"):
+		return string(s.Technique) + " has one map and no splits"
+	case s.Filter != shadows.VSM && among("prefilter", "bleed"):
+		return "only the filter vsm has moments"
+	case (s.Filter == shadows.VSM || s.Filter == shadows.Linear) && name == "planeBias":
+		return string(s.Filter) + " blends its texels before it compares them"
+	case s.Splits != shadows.Auto && s.Splits != shadows.Blend && name == "lambda":
+		return "only the splits auto and lambda have a λ"
+	case s.Splits == shadows.Explicit && name == "cascades":
+		return "the distances in splits give the number of cascades"
+	}
+	return ""
+}
+
+// whyImpossible says why the value of a field cannot go with the rest, or nothing if it can.
+func whyImpossible(s *shadows.Settings, name string) string {
+	switch {
+	case name == "faces" && s.Filter == shadows.VSM && s.Faces == shadows.BackFaces:
+		return "vsm needs the receivers in its map, and so their front faces"
+	case name == "fit" && s.Technique == shadows.SDSM && !s.Fit:
+		return "sdsm is a way of fitting"
+	case name == "splits" && s.Technique == shadows.SDSM && s.Splits == shadows.Explicit:
+		return "sdsm takes its distances from the depth buffer"
+	case name == "filter" && s.Technique == shadows.Volumes && (s.Filter == shadows.VSM || s.Filter == shadows.PCSS):
+		return "a shadow volume has a hard edge"
+	}
+	return ""
+}
+
+// conflict is a field whose value makes no sense with the others, with the default that does.
+type conflict struct {
+	name, reason string
+	fallback     any
+}
+
+func (c *conflict) Error() string { return c.name + " cannot be used here: " + c.reason }
+
+func (s *State) conflict() *conflict {
+	found := s.conflictIn("shadows", s.Shadows)
+	if found == nil && s.Comparing {
+		found = s.conflictIn("compare", s.Compare)
+	}
+	return found
+}
+
+// conflictIn lets a field that is not read stay at its default, and nowhere else.
+func (s *State) conflictIn(group string, settings shadows.Settings) *conflict {
+	defaults := shadows.DefaultSettings()
+	if settings == defaults {
+		return nil
+	}
+	if settings.Technique == shadows.Raytraced && settings.Filter == shadows.Hard && !settings.Soft {
+		settings.Filter = defaults.Filter // which is what it then is
+	}
+	fallbacks := shadowRecord(&defaults)
+	for i, f := range shadowRecord(&settings) {
+		reason, fallback := whyImpossible(&settings, f.name), fallbacks[i].get()
+		if reason == "" && !sameValue(f.get(), fallback) {
+			reason = whyUnread(&settings, f.name)
+		}
+		if reason != "" {
+			return &conflict{group + "." + f.name, reason, fallback}
+		}
+	}
+	if settings.Technique == shadows.Raytraced && (s.View == Texels || s.View == Cascades || s.View == Maps || s.View == Frusta) {
+		return &conflict{"view", string(s.View) + " shows shadow maps, and raytraced has none", string(Shaded)}
+	}
+	return nil
+}
+
+// ShadowControls describes each shadow setting for the lab, as it is under some
+// settings. These need only be good one by one.
+func ShadowControls(partial any) (controls []any, err error) {
+	settings, defaults := shadows.DefaultSettings(), shadows.DefaultSettings()
+	fields, fallbacks := shadowRecord(&settings), shadowRecord(&defaults)
+	if err := fields.set("shadows", partial); err != nil {
+		return nil, err
+	}
+	for i, f := range fields {
+		choices := make([]any, len(f.choices))
+		for j, choice := range f.choices {
+			choices[j] = choice
+		}
+		controls = append(controls, Fields{
+			"name": f.name, "fallback": fallbacks[i].get(), "choices": choices, "low": f.low, "high": f.high, "unread": whyUnread(&settings, f.name),
+		})
+	}
+	return controls, nil
+}

@@ -1,0 +1,162 @@
+// Package state is what decides the picture, and the forms that it travels in:
+// the fields of window.gnomon and of a scene file, and a URL's parameters.
+package state
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	"gnomon/internal/sun"
+	"gnomon/shadows"
+)
+
+// HighestEyeM is the limit of the camera's height.
+const HighestEyeM = 1e8
+
+// State is all that decides the picture, apart from the canvas's size.
+type State struct {
+	Outlook
+	// The lists are replaced whole, never changed, so copies may share them.
+	Models []Model
+	Lights []Light
+}
+
+// Outlook is the part of a state that == compares.
+type Outlook struct {
+	Camera globe.Camera
+	FOV    float64
+	// Time is kept as it was written, with its offset.
+	Time    string
+	Instant time.Time
+	Sun     PlacedSun
+	View    View
+	Shadows shadows.Settings
+	// Compare is drawn to the right of Divider, a share of the width, while Comparing.
+	Comparing bool
+	Compare   shadows.Settings
+	Divider   float64
+}
+
+// PlacedSun is a sun put in the sky by hand, as seen from the camera's place.
+type PlacedSun struct {
+	Placed             bool
+	Azimuth, Elevation float64
+}
+
+// View is what the picture shows.
+type View string
+
+// The normal picture, the visibility term alone, and the lab's views.
+const (
+	Shaded   View = "shaded"
+	Mask     View = "mask"
+	Errors   View = "errors"
+	Texels   View = "texels"
+	Cascades View = "cascades"
+	Maps     View = "maps"
+	Frusta   View = "frusta"
+)
+
+// New returns the defaults: the whole Earth at an instant.
+func New(instant time.Time) State {
+	instant = instant.UTC().Truncate(time.Second)
+	return State{Outlook: Outlook{
+		Camera: globe.Camera{Place: globe.Place{Lat: 20, Height: 2e7}, Pitch: -90},
+		FOV:    60,
+		Time:   instant.Format(time.RFC3339), Instant: instant,
+		View: Shaded, Shadows: shadows.DefaultSettings(), Divider: 0.5,
+	}}
+}
+
+// Equal reports whether two states give the same picture.
+func (s *State) Equal(other *State) bool {
+	outlook := other.Outlook
+	// Parsing one time twice may give two unequal values.
+	if outlook.Time == s.Time {
+		outlook.Instant = s.Instant
+	}
+	return s.Outlook == outlook && slices.Equal(s.Models, other.Models) && slices.Equal(s.Lights, other.Lights)
+}
+
+// ToSun returns the world direction of the sun. placeInView is asked for only
+// when the time places it.
+func (s *State) ToSun(placeInView func() globe.Place) mgl64.Vec3 {
+	if s.Sun.Placed {
+		return s.Camera.Frame().Direction(s.Sun.Azimuth, s.Sun.Elevation)
+	}
+	return sun.Direction(s.Instant, placeInView())
+}
+
+// Fields returns the whole state.
+func (s *State) Fields() Fields { return s.record().values() }
+
+// Merged returns the state with some fields replaced, or an error that names a
+// bad one or says why they make no sense together.
+func (s State) Merged(partial any) (State, error) {
+	if err := s.merge(partial); err != nil {
+		return State{}, err
+	}
+	if conflict := s.conflict(); conflict != nil {
+		return State{}, conflict
+	}
+	return s, nil
+}
+
+func (s *State) merge(partial any) error {
+	if err := s.record().set("", partial); err != nil {
+		return err
+	}
+	fields := partial.(Fields)
+	if _, placed := fields["sun"]; !placed && fields["time"] != nil {
+		s.Sun = PlacedSun{}
+	}
+	return nil
+}
+
+// record lists the fields in the order that they are set: the sun may start from the time and the camera.
+func (s *State) record() record {
+	camera := &s.Camera
+	return record{
+		object("camera", record{
+			angle("lon", &camera.Lon, -180), number("lat", &camera.Lat, -90, 90), number("height", &camera.Height, globe.LowestGroundM, HighestEyeM),
+			angle("heading", &camera.Heading, 0), number("pitch", &camera.Pitch, -90, 90),
+		}),
+		number("fov", &s.FOV, 1, 150),
+		{name: "time", get: func() any { return s.Time }, set: s.setTime},
+		optional(object("sun", record{angle("azimuth", &s.Sun.Azimuth, 0), number("elevation", &s.Sun.Elevation, -90, 90)}), &s.Sun.Placed, s.resetSun),
+		choice("view", &s.View, Shaded, Mask, Errors, Texels, Cascades, Maps, Frusta),
+		object("shadows", shadowRecord(&s.Shadows)),
+		optional(object("compare", shadowRecord(&s.Compare)), &s.Comparing, s.resetCompare),
+		number("divider", &s.Divider, 0, 1),
+		list("models", &s.Models, MostModels, newModel, (*Model).record),
+		list("lights", &s.Lights, MostLights, newLight, (*Light).record),
+	}
+}
+
+func (s *State) setTime(name string, value any) (err error) {
+	s.Time, _ = value.(string)
+	if s.Instant, err = sun.ParseTime(s.Time); err != nil {
+		return errors.New(name + " " + err.Error())
+	}
+	return nil
+}
+
+// resetSun leaves an angle that is not given where the time had it.
+func (s *State) resetSun() {
+	if !s.Sun.Placed {
+		s.Sun = PlacedSun{}
+		return
+	}
+	position := sun.At(s.Instant, s.Camera.Place)
+	s.Sun.Azimuth, s.Sun.Elevation = position.Azimuth, position.ApparentElevation
+}
+
+func (s *State) resetCompare() {
+	if s.Compare = (shadows.Settings{}); s.Comparing {
+		s.Compare = shadows.DefaultSettings()
+	}
+}

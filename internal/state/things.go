@@ -1,0 +1,115 @@
+package state
+
+import (
+	"encoding/hex"
+	"strings"
+
+	"gnomon/globe"
+	"gnomon/internal/solid"
+	"gnomon/shadows"
+)
+
+// The most that a state may hold.
+const (
+	MostModels = 256
+	MostLights = 16
+)
+
+// Position is where a model or a light stands: AboveM over its Height, or over the ground if it has none.
+type Position struct {
+	globe.Place
+	HasHeight bool
+	AboveM    float64
+}
+
+// Resolve returns the place. It calls groundM only for a position that has no height.
+func (p *Position) Resolve(groundM func(lon, lat float64) float64) globe.Place {
+	place := p.Place
+	if !p.HasHeight {
+		place.Height = groundM(p.Lon, p.Lat)
+	}
+	place.Height += p.AboveM
+	return place
+}
+
+func (p *Position) record() record {
+	const highestM = 100_000
+	return record{
+		required(angle("lon", &p.Lon, -180)),
+		required(number("lat", &p.Lat, -90, 90)),
+		optional(number("height", &p.Height, globe.LowestGroundM, highestM), &p.HasHeight, func() { p.Height = 0 }),
+		number("above", &p.AboveM, -highestM, highestM),
+	}
+}
+
+// Model is a glTF file, placed. At a heading of 0 its x is east, its y up and its z south.
+type Model struct {
+	URL string
+	Position
+	Heading, Scale float64
+	Shadows        shadows.Role
+}
+
+// DroppedPrefix starts the URL of a file that was dropped on the page, and that no link can bring back.
+const DroppedPrefix = "dropped:"
+
+func newModel() Model { return Model{Scale: 1, Shadows: shadows.Both} }
+
+func (m *Model) record() record {
+	url := checked("url", &m.URL, "the address of a .gltf or .glb file", func(value any) (string, bool) {
+		text, _ := value.(string)
+		return text, strings.TrimSpace(text) != ""
+	}, same)
+	return append(append(record{required(url)}, m.Position.record()...),
+		angle("heading", &m.Heading, 0), number("scale", &m.Scale, 1e-4, 1e4), role("shadows", &m.Shadows))
+}
+
+// ModelOf reads one entry of the list of models.
+func ModelOf(fields any) (Model, error) {
+	model := newModel()
+	err := model.record().set("model", fields)
+	return model, err
+}
+
+// Pose returns how the model stands.
+func (m *Model) Pose(groundM func(lon, lat float64) float64) solid.Pose {
+	place := m.Resolve(groundM)
+	frame := place.Frame()
+	return solid.Pose{Origin: place.World(), Axes: globe.Frame{East: frame.Direction(m.Heading+90, 0), North: frame.Direction(m.Heading, 0), Up: frame.Up}, Scale: m.Scale}
+}
+
+// LightType tells a lamp that shines all round from one that shines in a cone.
+type LightType string
+
+// The types of light.
+const (
+	Point LightType = "point"
+	Spot  LightType = "spot"
+)
+
+// Light is a lamp. A point light makes no use of Heading, Pitch and Angle.
+type Light struct {
+	Type LightType
+	Position
+	// Angle is the whole width of the cone, in degrees.
+	Heading, Pitch, Angle float64
+	// Colour is sRGB.
+	Colour              [3]uint8
+	IntensityCd, RangeM float64
+}
+
+func newLight() Light {
+	return Light{Type: Point, Pitch: -90, Angle: 60, Colour: [3]uint8{255, 217, 160}, IntensityCd: 3000, RangeM: 60}
+}
+
+func (l *Light) record() record {
+	colour := checked("color", &l.Colour, "like #ffd9a0", func(value any) (colour [3]uint8, good bool) {
+		text, _ := value.(string)
+		bytes, err := hex.DecodeString(strings.TrimPrefix(text, "#"))
+		copy(colour[:], bytes)
+		return colour, err == nil && len(bytes) == len(colour)
+	}, func(colour [3]uint8) any { return "#" + hex.EncodeToString(colour[:]) })
+	return append(append(record{choice("type", &l.Type, Point, Spot)}, l.Position.record()...),
+		angle("heading", &l.Heading, 0), number("pitch", &l.Pitch, -90, 90), number("angle", &l.Angle, 1, 150),
+		colour, number("intensity", &l.IntensityCd, 0, 1e9), number("range", &l.RangeM, 1, 2000))
+}

@@ -1,0 +1,29 @@
+package shadows
+
+// Bias holds the strength of each kind of bias: 0 is off, and 1 is what the map and the filter need.
+type Bias struct {
+	Constant, Slope, Normal, Plane float64
+}
+
+// Offsets are the biases in texels, as wgsl/maps.wgsl applies them.
+type Offsets struct {
+	Constant, Slope, Normal float64
+	// MeshPx lifts a receiver over the error of its own casting mesh, in pixels.
+	MeshPx float64
+}
+
+// reachTexels is how far from a point the texels that a filter weighs may lie.
+// VSM's variance takes up its own reach.
+var reachTexels = map[Filter]float64{Hard: 0.75, Linear: 0.75, PCF4: 1.5, PCF16: 2.4, VSM: 0.75, PCSS: 2.2}
+
+// Offsets returns the biases for a receiver that is in the map itself, or is not.
+func (s *Settings) Offsets(inMap bool) Offsets {
+	b := s.Bias
+	if !inMap {
+		// It cannot shade itself. The normal offset covers how far it may be from its texel's centre.
+		return Offsets{Constant: 0.02 * b.Constant, Slope: 0.02 * b.Slope, Normal: 0.5 * b.Normal}
+	}
+	// Either of these could clear the filter's reach alone, but would move shadows twice as far its own way.
+	half := reachTexels[s.Filter] / 2
+	return Offsets{Constant: 0.3 * b.Constant, Slope: half * b.Slope, Normal: half * b.Normal, MeshPx: 0.4 * b.Constant}
+}

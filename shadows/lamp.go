@@ -1,0 +1,77 @@
+package shadows
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+)
+
+const (
+	// LampMapSize is the side of each of a lamp's maps.
+	LampMapSize = 512
+	// MostFaces is the number of a point light's maps.
+	MostFaces = 6
+	// Each face sees this far into its neighbours, so that no filter has to cross an edge.
+	overlapTexels = 4
+)
+
+// cubeFaces are the heading and pitch of east, west, north, south, up and down: the order in wgsl/lamps.wgsl.
+var cubeFaces = [MostFaces][2]float64{{90, 0}, {270, 0}, {0, 0}, {180, 0}, {0, 90}, {0, -90}}
+
+// Lamp is the maps of a spot or a point light. It is a globe.Observer with a member for each.
+type Lamp struct {
+	Faces  []globe.View
+	RangeM float64
+
+	view *globe.View
+}
+
+// AimSpot gives the lamp one perspective map that holds a cone of so many degrees.
+func (l *Lamp) AimSpot(view *globe.View, from globe.Camera, coneDegrees, rangeM float64) {
+	*l = Lamp{append(l.Faces[:0], lampFace(from, coneDegrees)), rangeM, view}
+}
+
+// AimPoint gives the lamp the six faces of a cube.
+func (l *Lamp) AimPoint(view *globe.View, at globe.Place, rangeM float64) {
+	*l = Lamp{l.Faces[:0], rangeM, view}
+	for _, face := range cubeFaces {
+		l.Faces = append(l.Faces, lampFace(globe.Camera{Place: at, Heading: face[0], Pitch: face[1]}, 90))
+	}
+}
+
+func lampFace(from globe.Camera, degrees float64) globe.View {
+	tangent := math.Tan(mgl64.DegToRad(degrees/2)) * LampMapSize / (LampMapSize - 2*overlapTexels)
+	return globe.NewView(from, 2*mgl64.RadToDeg(math.Atan(tangent)), LampMapSize, LampMapSize)
+}
+
+// ClipFromEye maps world-aligned offsets from the camera's eye onto a face.
+func (l *Lamp) ClipFromEye(face int) mgl64.Mat4 {
+	offset := l.view.Eye.Sub(l.Faces[face].Eye)
+	return l.Faces[face].ClipFromEye().Mul4(mgl64.Translate3D(offset[0], offset[1], offset[2]))
+}
+
+// Lit returns those among some faces that shine on a box.
+func (l *Lamp) Lit(box *globe.Box, among globe.Members) (lit globe.Members) {
+	if box.DistanceM(&l.Faces[0].Eye) > l.RangeM {
+		return 0
+	}
+	for ; among != 0; among &= among - 1 {
+		if face := among.First(); l.Faces[face].Sees(box) {
+			lit |= 1 << face
+		}
+	}
+	return lit
+}
+
+// Look implements globe.Observer.
+func (l *Lamp) Look(patch *globe.Patch, among globe.Members, details *[globe.MostMembers]globe.Detail) globe.Members {
+	lit := l.Lit(&patch.Box, among)
+	// A lamp's texels at a quarter of its range show no more than a view from this far.
+	texelsFromM := l.RangeM / 4 * l.Faces[0].PixelSlope / l.view.DetailSlope
+	for rest := lit; rest != 0; rest &= rest - 1 {
+		details[rest.First()] = l.view.DetailAt(max(patch.Box.DistanceM(&l.view.Eye), texelsFromM), casterErrorPx(l.view, math.MaxInt16))
+	}
+	return lit
+}

@@ -1,0 +1,50 @@
+package shadows
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// leftOf is positive when a point lies to the left of the line from a to b.
+func leftOf(a, b, point mgl64.Vec2) float64 {
+	return (b[0]-a[0])*(point[1]-a[1]) - (b[1]-a[1])*(point[0]-a[0])
+}
+
+// convexHull runs anticlockwise (Andrew 1979).
+func convexHull(points []mgl64.Vec2) (hull []mgl64.Vec2) {
+	slices.SortFunc(points, func(a, b mgl64.Vec2) int { return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1])) })
+	for range 2 {
+		start := len(hull)
+		for _, point := range points {
+			for len(hull) >= start+2 && leftOf(hull[len(hull)-2], hull[len(hull)-1], point) <= 0 {
+				hull = hull[:len(hull)-1]
+			}
+			hull = append(hull, point)
+		}
+		hull = hull[:len(hull)-1]
+		slices.Reverse(points)
+	}
+	return hull
+}
+
+// clipConvex returns the part of a polygon inside an anticlockwise convex one (Sutherland and Hodgman 1974).
+func clipConvex(polygon, window []mgl64.Vec2) []mgl64.Vec2 {
+	for i, a := range window {
+		b := window[(i+1)%len(window)]
+		var kept []mgl64.Vec2
+		for j, from := range polygon {
+			to := polygon[(j+1)%len(polygon)]
+			fromSide, toSide := leftOf(a, b, from), leftOf(a, b, to)
+			if fromSide >= 0 {
+				kept = append(kept, from)
+			}
+			if fromSide*toSide < 0 {
+				kept = append(kept, from.Add(to.Sub(from).Mul(fromSide/(fromSide-toSide))))
+			}
+		}
+		polygon = kept
+	}
+	return polygon
+}

@@ -1,0 +1,40 @@
+package shadows
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// postPerspective is the perspective shadow map of Stamminger and Drettakis
+// (2002). The camera's projection makes the frustum a cube and the sun a point,
+// and the map is the view of that cube from that point.
+func (p *Plan) postPerspective(depths Range) Warp {
+	// From close to the cube, the sun would need a lens of 180°. The cube's nearest
+	// corner must lie this share of the way to its centre.
+	const leastClearance = 0.25
+	tanX, tanY := p.lens()
+	right, up := p.Light.Direction(p.view.Right).Mul(1/tanX), p.Light.Direction(p.view.Up).Mul(1/tanY)
+	forward := p.Light.Direction(p.view.Forward)
+
+	// Sliding a virtual camera back moves the sun away, and weakens the warp.
+	for nearM := max(depths.Low, closestM); ; nearM *= 1.25 {
+		backM, farM := nearM-depths.Low, nearM+depths.Length()
+		stretch := (farM + nearM) / (farM - nearM)
+		sun, sunW := mgl64.Vec3{right[2], up[2], stretch * forward[2]}, forward[2]
+		if math.Abs(sunW)*(math.Abs(sun[0])+math.Abs(sun[1])+math.Abs(sun[2])) > (1-leastClearance)*sun.LenSqr() {
+			continue
+		}
+		// The camera's projection, of points with z = 0: all along one ray fall on one texel.
+		cubeW := mgl64.Vec3{forward[0], forward[1], backM}
+		cubeZ := cubeW.Mul(stretch).Sub(mgl64.Vec3{2: 2 * farM * nearM / (farM - nearM)})
+		alongCube := mgl64.Mat3FromCols(right.Vec2().Vec3(0), up.Vec2().Vec3(0), cubeZ)
+
+		across := sun.Cross(mgl64.Vec3{2: 1})
+		if across.Len() < 0.1*sun.Len() {
+			across = sun.Cross(mgl64.Vec3{1: 1})
+		}
+		w := cubeW.Sub(alongCube.Mul3x1(sun).Mul(sunW / sun.LenSqr()))
+		return Warp{Rows: [3]mgl64.Vec3{alongCube.Mul3x1(across), alongCube.Mul3x1(sun.Cross(across)), w}}
+	}
+}

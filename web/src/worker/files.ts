@@ -1,0 +1,42 @@
+/** Reads a model's file, for the path "", or one that it names. */
+
+const TIMEOUT_MS = 300_000;
+
+function tooLarge(mostBytes: number): Error {
+  return new Error(`it is larger than ${mostBytes / 2 ** 20} MB`);
+}
+
+export async function fetchBeside(address: string, path: string, mostBytes: number): Promise<Uint8Array> {
+  const url = path ? new URL(`./${path.split("/").map(encodeURIComponent).join("/")}`, address) : address;
+  const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS), referrerPolicy: "no-referrer" }).catch(
+    () => {
+      throw new Error("it could not be fetched; another site must allow that with CORS");
+    },
+  );
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  if (Number(response.headers.get("Content-Length")) > mostBytes) throw tooLarge(mostBytes);
+  const reader = response.body?.getReader();
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  for (let bytes = 0, next = await reader?.read(); next?.value; next = await reader?.read()) {
+    bytes += next.value.length;
+    if (bytes > mostBytes) throw tooLarge(mostBytes);
+    chunks.push(next.value);
+  }
+  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+}
+
+/** Files picked from several folders arrive with no folders, so a name alone will do. */
+export async function findBeside(
+  files: Map<string, File>,
+  address: string,
+  path: string,
+  mostBytes: number,
+): Promise<Uint8Array> {
+  const wanted = path ? address.replace(/[^/]*$/, "") + path : address;
+  const name = wanted.replace(/.*\//, "").toLowerCase();
+  const alike = [...files.values()].filter((file) => file.name.toLowerCase() === name);
+  const file = files.get(wanted) ?? (alike.length === 1 ? alike[0] : undefined);
+  if (!file) throw new Error("drop that file with it, or their folder");
+  if (file.size > mostBytes) throw tooLarge(mostBytes);
+  return new Uint8Array(await file.arrayBuffer());
+}

@@ -1,0 +1,39 @@
+// Where VSM's moments lie in their buffer. Each map has two planes of them: the
+// second is a blur's scratch, or holds the mipmaps side by side.
+//
+// They are integers. Not every GPU filters float32, and a summed-area table of
+// floats loses its low digits, where one of integers just wraps round.
+
+override MOMENT_TEXELS: u32;
+
+const WIDEST_BOX = 8;
+// The sum over the widest box stays under 2³².
+const MOMENT_ONE = 67108856.0;
+const MIP_LEVELS = 4;
+
+fn momentsSide() -> u32 {
+    return (u32(frame.mapSize) + MOMENT_TEXELS - 1) / MOMENT_TEXELS;
+}
+
+// The size of the part in use of a mip level.
+fn momentsUsed(layer: u32, level: u32) -> vec2i {
+    let texels = MOMENT_TEXELS << level;
+    return vec2i((vec2u(frame.cascades[layer].texels) + texels - 1) / texels);
+}
+
+fn momentIndex(layer: u32, plane: u32, at: vec2i) -> u32 {
+    let side = momentsSide();
+    return ((2 * layer + plane) * side + u32(at.y)) * side + u32(at.x);
+}
+
+fn mipIndex(layer: u32, level: u32, at: vec2i) -> u32 {
+    let side = momentsSide();
+    let left = select(side - ((2 * side) >> level) + level, 0, level == 0);
+    return momentIndex(layer, min(level, 1), clamp(at, vec2i(0), momentsUsed(layer, level) - 1)) + left;
+}
+
+// All that is nearer the sun than every receiver is at one depth. That spends the digits
+// among the receivers, and far casters bleed less light.
+fn momentDepth(layer: u32, depth: f32) -> f32 {
+    return saturate(depth / (1.1 * frame.cascades[layer].receivers));
+}

@@ -1,0 +1,62 @@
+// What a pixel shows, read back from the surface pass, and whether a shadow can fall on it.
+
+override NORMAL_SHADING = true;
+override MAX_DISTANCE_M = 0.0;
+override GROUND_RECEIVES = true;
+override BUILDINGS_RECEIVE = true;
+
+// No open ground lies lower than this, so the Earth is solid beneath it.
+const SOLID_EARTH_M = -500.0;
+// shadows.SeamShare.
+const SEAM_SHARE = 0.1;
+
+@group(1) @binding(0) var surfaces: texture_2d<u32>;
+@group(1) @binding(1) var depths: texture_depth_2d;
+@group(1) @binding(2) var shadowMaps: texture_depth_2d_array;
+@group(1) @binding(3) var shadowSampler: sampler_comparison;
+@group(1) @binding(4) var skyTable: texture_2d<f32>;
+
+struct Receiver {
+    surface: Surface,
+    pixel: vec2i,
+    sky: bool,
+    depthM: f32,
+    // The size of the pixel, square to the view.
+    pixelM: f32,
+    // On the true ground, which the mesh only comes near.
+    eyeM: vec3f,
+    up: vec3f,
+    heightM: f32,
+}
+
+fn receiverAt(pixel: vec2f, ray: vec3f) -> Receiver {
+    let depth = textureLoad(depths, vec2i(pixel), 0);
+    let depthM = NEAR_PLANE_M / max(depth, 1e-12);
+    let meshM = ray * depthM;
+    let onSphere = frame.eyeOnSphere + meshM * SPHERE_FROM_WORLD;
+    let radiusM = length(onSphere);
+    let up = onSphere * SPHERE_FROM_WORLD / radiusM;
+    let surface = unpackSurface(textureLoad(surfaces, vec2i(pixel), 0).xy);
+    let pixelM = frame.detailSlope * depthM;
+    return Receiver(surface, vec2i(pixel), depth == 0, depthM, pixelM, meshM + up * (surface.liftPx * pixelM), up, radiusM - EARTH_RADIUS_M);
+}
+
+fn isModel(receiver: Receiver) -> bool {
+    return receiver.surface.layer == MODEL;
+}
+
+// Whether the sun would reach it if nothing cast a shadow.
+fn facesSun(receiver: Receiver) -> bool {
+    let night = dot(receiver.up, frame.toSun) < -sqrt(2 * max(receiver.heightM - SOLID_EARTH_M, 0) / EARTH_RADIUS_M);
+    return select(!receiver.sky, receiver.surface.kind != AVERTED, NORMAL_SHADING) & !night;
+}
+
+fn receivesShadows(receiver: Receiver) -> bool {
+    let layer = receiver.surface.layer;
+    return (layer != UNSHADOWED_MODEL) & (GROUND_RECEIVES | (layer != GROUND)) & (BUILDINGS_RECEIVE | (layer != BUILDING))
+        & ((MAX_DISTANCE_M == 0) | (receiver.depthM < MAX_DISTANCE_M));
+}
+
+fn cascadeAt(depthM: f32) -> u32 {
+    return u32(dot(step(frame.cascadeEndsM[0], vec4f(depthM)) + step(frame.cascadeEndsM[1], vec4f(depthM)), vec4f(1)));
+}

@@ -1,0 +1,111 @@
+// Rays through the bilinear ground of a patch, skipping blocks of cells that lie
+// wholly beneath them (Tevs, Ihrke and Seidel 2008).
+
+const GRID_SIDE = 259u;
+// After a grid's heights come the greatest in each block of 4, 16 and 64 cells.
+const BLOCK_LEVELS = 3u;
+const BLOCKS_SIDE = 65u;
+
+struct Patch {
+    outlineM: vec4f,
+    centreM: vec3f,
+    highZ: f32,
+    eyeFromLocal: mat3x3f,
+    halfM: vec3f,
+    heights: u32,
+    // The centre's column, row and height.
+    centreInGrid: vec3f,
+    tanLat: f32,
+    // Eastward and northward: cells to a metre, and the curvature of the Earth.
+    cellsPerM: vec2f,
+    curvature: vec2f,
+}
+
+struct Patches {
+    // Where each cascade's start, and where the last one's end.
+    firsts: array<u32, 12>,
+    list: array<Patch>,
+}
+
+@group(2) @binding(2) var<storage> heights: array<f32>;
+@group(2) @binding(3) var<storage> patches: Patches;
+
+// The map projection and the height, to second order about the patch's centre.
+fn toGrid(localM: vec3f, curvature: vec2f, tanLat: f32) -> vec3f {
+    let onGround = localM.xy * (1 - localM.z * curvature);
+    let eastM = onGround.x + localM.x * localM.y * tanLat * curvature.x;
+    let northM = onGround.y + (localM.y * localM.y * curvature.y - localM.x * localM.x * curvature.x) * tanLat / 2;
+    return vec3f(eastM, northM, localM.z + dot(localM.xy * localM.xy, curvature) / 2);
+}
+
+fn hitsGround(index: u32, eyeM: vec3f, toward: vec3f) -> bool {
+    let ground = &patches.list[index];
+    let axes = ground.eyeFromLocal;
+    let origin = (eyeM - ground.centreM) * axes;
+    let direction = toward * axes;
+    let perDirection = 1 / select(direction, vec3f(1e-20), abs(direction) < vec3f(1e-20));
+    let slack = ground.halfM * abs(perDirection);
+    let enter = -origin * perDirection - slack;
+    let leave = -origin * perDirection + slack;
+    let enterM = max(max(enter.x, enter.y), max(enter.z, 0));
+    let lengthM = min(min(leave.x, leave.y), leave.z) - enterM;
+    if lengthM <= 0 {
+        return false;
+    }
+
+    // In the grid, the ray is start + s·(pace + s·bend), for s from 0 to 1.
+    let curvature = ground.curvature;
+    let tanLat = ground.tanLat;
+    let first = toGrid(origin + direction * enterM, curvature, tanLat);
+    let last = toGrid(origin + direction * (enterM + lengthM), curvature, tanLat);
+    // The part of toGrid that is not linear gives the bend, with no difference of large numbers.
+    let runM = direction * lengthM;
+    let scale = vec3f(ground.cellsPerM, 1);
+    let bend = (toGrid(runM, curvature, tanLat) - runM) * scale;
+    return march(ground.heights, ground.centreInGrid + first * scale, (last - first) * scale - bend, bend);
+}
+
+fn march(grid: u32, start: vec3f, pace: vec3f, bend: vec3f) -> bool {
+    // The diagonal of a patch, cell by cell and level by level, takes fewer.
+    const MOST_STEPS = 1024;
+    let nudge = 2e-3 / max(max(abs(pace.x), abs(pace.y)), 1);
+    var level = 2u;
+    var s = 0.0;
+    for (var steps = 0; s < 1 && steps < MOST_STEPS; steps++) {
+        let here = start + s * (pace + s * bend);
+        let rate = pace + 2 * s * bend;
+        let side = f32(1u << (2 * level));
+        let block = floor(here.xy / side);
+        let toEdges = abs((block + step(vec2f(0), rate.xy)) * side - here.xy) / max(abs(rate.xy), vec2f(1e-12));
+        let run = min(min(toEdges.x, toEdges.y), 1 - s);
+        let inside = all(here.xy >= vec2f(0)) & all(here.xy < vec2f(f32(GRID_SIDE - 1)));
+        if inside && level == 0 && entersCell(grid + u32(block.y) * GRID_SIDE + u32(block.x), here - vec3f(block, 0), rate * run, bend.z * run * run) {
+            return true;
+        }
+        // A line only bends away from the Earth, so it never sinks faster than it does now.
+        let lowestM = here.z + min(rate.z * run, 0);
+        if inside && level > 0 && lowestM < heights[grid + GRID_SIDE * GRID_SIDE + ((level - 1) * BLOCKS_SIDE + u32(block.y)) * BLOCKS_SIDE + u32(block.x)] {
+            level--;
+        } else if !inside && level > 0 {
+            level = 0;
+        } else {
+            s += run + nudge;
+            let next = floor((start.xy + s * (pace.xy + s * bend.xy)) / (4 * side));
+            level = min(level + u32(any(next != floor(block / 4))), BLOCK_LEVELS);
+        }
+    }
+    return false;
+}
+
+// Over a cell, the ray's height above the ground is a quadratic. It is blocked where it is
+// under the ground and still sinking, so one that starts a little too low climbs out unharmed.
+fn entersCell(northWest: u32, here: vec3f, run: vec3f, bendM: f32) -> bool {
+    let cornerM = heights[northWest];
+    let rise = vec2f(heights[northWest + 1], heights[northWest + GRID_SIDE]) - cornerM;
+    let twist = heights[northWest + GRID_SIDE + 1] - cornerM - rise.x - rise.y;
+    let above = here.z - cornerM - dot(rise, here.xy) - twist * here.x * here.y;
+    let climb = run.z - dot(rise + twist * here.yx, run.xy);
+    let curve = bendM - twist * run.x * run.y;
+    let lowest = select(1, saturate(-climb / (2 * curve)), curve > 0);
+    return (above + lowest * (climb + lowest * curve) < 0) & (min(climb, climb + 2 * curve) < 0);
+}
