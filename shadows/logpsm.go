@@ -9,7 +9,7 @@ func (p *Plan) logarithmicPerspective(body []mgl64.Vec2, depths Range) Warp {
 	// As view and sun align, receivers come to lie all round the eye and the map eases to uniform.
 	nearM := max(depths.Low, closestM) + max(0, -along.Low)
 	// A weaker warp than this would leave float32's logarithm too few digits.
-	warp := perspective(axis, along.Low, max(sinAngle/nearM, 0.25/along.Length()))
+	warp := perspective(axis, along.Low, max(sinAngle/nearM, 0.05/along.Length()))
 	warp.LogScale = 1
 	return warp
 }

@@ -2,6 +2,7 @@ package shadows_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -18,19 +19,48 @@ func cube(centre mgl64.Vec3, halfM float64) globe.Box {
 
 func fit(view *globe.View, toSun mgl64.Vec3, settings shadows.Settings, receivers ...globe.Box) *shadows.Plan {
 	plan := &shadows.Plan{}
-	plan.Begin(view, toSun)
+	plan.Begin(view, toSun, &settings)
 	for i := range receivers {
 		plan.AddReceiver(&receivers[i])
 	}
-	plan.Fit(settings)
+	plan.Fit()
 	return plan
+}
+
+func anySettings(t *rapid.T) shadows.Settings {
+	s := shadows.DefaultSettings()
+	s.Technique = rapid.SampledFrom([]shadows.Technique{shadows.CSM, shadows.Single, shadows.PSM, shadows.LiSPSM, shadows.LogPSM}).Draw(t, "technique")
+	s.Splits = rapid.SampledFrom([]shadows.Scheme{shadows.Auto, shadows.Uniform, shadows.Logarithmic, shadows.Midway, shadows.Blend, shadows.Explicit}).Draw(t, "splits")
+	s.Cascades, s.MapSize, s.Lambda, s.Fit = rapid.IntRange(1, shadows.MostCascades).Draw(t, "cascades"), 1024, Between(t, "lambda", 0, 1), rapid.Bool().Draw(t, "fit")
+	copy(s.DistancesM[:], []float64{0.5, 40, 3000})
+	return s
+}
+
+// expectInMap checks an offset from the eye against a map's sides and depths, and returns its texel.
+func expectInMap(t *rapid.T, plan *shadows.Plan, layer int, eyeM mgl64.Vec3) mgl64.Vec2 {
+	clip, size := plan.ClipFromEye(layer).Mul4x1(eyeM.Vec4(1)), plan.Texels(layer)
+	texel := mgl64.Vec2{(1 + clip[0]/clip[3]) / 2 * float64(size[0]), (1 - clip[1]/clip[3]) / 2 * float64(size[1])}
+	if plan.Settings.Technique == shadows.LogPSM {
+		texel = plan.Warp.Texel(plan.Light.Direction(eyeM).Vec2())
+	}
+	if clip[3] <= 0 {
+		t.Fatal("it is behind the warp's centre")
+	}
+	for axis, side := range size {
+		Near(t, "the texels in use", float64(side), 512, 512)
+		Near(t, "the texel", texel[axis], float64(side)/2, float64(side)/2-2) // the widest filter reaches 2
+	}
+	depth := plan.DepthOf(plan.ListOf(layer))
+	Near(t, "the depth", plan.Light.Z.Dot(eyeM)*depth.Scale+depth.Offset, 0.5, 0.5)
+	Near(t, "clip space's depth", clip[2]/clip[3], 0.5, 0.5)
+	return texel
 }
 
 func TestEveryReceiverLandsInItsMapAndNoCasterIsLost(t *testing.T) {
 	Check(t, func(t *rapid.T) {
 		view := globe.NewView(Camera(t), Between(t, "fov", 5, 120), 960, 540)
 		toSun := view.Camera.Frame().Direction(Between(t, "azimuth", 0, 360), rapid.SampledFrom([]float64{-2, 0, 1, 20, 60, 89, 90}).Draw(t, "elevation"))
-		settings := shadows.Settings{Cascades: rapid.IntRange(1, shadows.MostCascades).Draw(t, "cascades"), MapSize: 1024, Lambda: Between(t, "lambda", 0, 1)}
+		settings := anySettings(t)
 		var points []mgl64.Vec3
 		var boxes []globe.Box
 		for range 12 {
@@ -49,17 +79,13 @@ func TestEveryReceiverLandsInItsMapAndNoCasterIsLost(t *testing.T) {
 				}
 				readers++
 				caster := cube(point.Add(toSun.Mul(math.Pow(10, Between(t, "log reach", 0, 5.5)))), 0.01)
-				if plan.Shaded(&caster, math.Inf(1), 1<<i) == 0 {
+				list, layer := plan.ListOf(i), min(i, plan.Maps()-1)
+				if plan.Shaded(&caster, math.Inf(1), 1<<list) == 0 {
 					t.Fatal("a caster on the way to the sun is culled")
 				}
-				cascade.Include(&caster)
-				for _, world := range []mgl64.Vec3{point, caster.Centre} {
-					clip := cascade.ClipFromEye().Mul4x1(world.Sub(view.Eye).Vec4(1))
-					Near(t, "x", clip[0], 0, 1)
-					Near(t, "y", clip[1], 0, 1)
-					Near(t, "depth", clip[2], 0.5, 0.5)
-				}
-				Near(t, "the texels in use", float64(max(cascade.Texels[0], cascade.Texels[1])), 512, 512)
+				plan.Include(list, &caster)
+				texel := expectInMap(t, plan, layer, point.Sub(view.Eye))
+				Near(t, "the caster's distance from its shadow, in texels", expectInMap(t, plan, layer, caster.Centre.Sub(view.Eye)).Sub(texel).Len(), 0, 0.01)
 			}
 			if readers == 0 {
 				t.Fatal("a receiver is in no cascade")
@@ -83,14 +109,29 @@ func TestWhatCannotShadeIsCulled(t *testing.T) {
 func TestSplitsBlendUniformAndLogarithmic(t *testing.T) {
 	// From 100 to 600 m, the middle is 350 m by sum and 244.9 m by ratio.
 	for lambda, wantM := range map[float64]float64{0: 350, 1: 244.949, 0.9: 255.454} {
-		splitsM := shadows.Splits(shadows.Range{Low: 100, High: 600}, shadows.Settings{Cascades: 2, Lambda: lambda}, nil)
+		splitsM := shadows.Splits(shadows.Range{Low: 100, High: 600}, &shadows.Settings{Splits: shadows.Blend, Cascades: 2, Lambda: lambda}, nil)
 		Near(t, "the split", splitsM[0], wantM, 0.001)
 		Near(t, "the end", splitsM[1], 600, 0)
 	}
 }
 
+func TestEachSchemeSplitsWhereItsNameSays(t *testing.T) {
+	for scheme, wantM := range map[shadows.Scheme][]float64{
+		shadows.Uniform:     {3340, 6670, 10000},
+		shadows.Logarithmic: {100, 1000, 10000},
+		shadows.Midway:      {1720, 3835, 10000},
+		shadows.Explicit:    {25, 70, 10000},
+	} {
+		settings := shadows.Settings{Splits: scheme, Cascades: 3, DistancesM: [7]float64{25, 70, 20000}}
+		gotM := shadows.Splits(shadows.Range{Low: 10, High: 10000}, &settings, nil)
+		if !slices.EqualFunc(gotM, wantM, func(a, b float64) bool { return math.Abs(a-b) < 1e-6 }) {
+			t.Errorf("%s gives %v", scheme, gotM)
+		}
+	}
+}
+
 func TestShortCascadesTakeOverAtEyeLevel(t *testing.T) {
-	splitsM := shadows.Splits(shadows.Range{Low: 3, High: 33000}, shadows.DefaultSettings(), nil)
+	splitsM := shadows.Splits(shadows.Range{Low: 3, High: 33000}, new(shadows.DefaultSettings()), nil)
 	for i, mostM := range []float64{25, 150, 700} {
 		if splitsM[i] > mostM {
 			t.Errorf("cascade %d reaches %.0f m", i, splitsM[i])
@@ -118,8 +159,9 @@ func TestTexelsStayOnTheGroundAsTheCameraCreeps(t *testing.T) {
 		eye := Beside(origin, 0.03*float64(i), 0.02*float64(i))
 		eye.Height = 300 + 0.05*float64(i)
 		view := globe.NewView(globe.Camera{Place: eye, Pitch: -80}, 60, 960, 540)
-		cascade := &fit(&view, toSun, shadows.DefaultSettings(), ground).Cascades[0]
-		clip := cascade.ClipFromEye().Mul4x1(origin.World().Sub(view.Eye).Vec4(1))
+		plan := fit(&view, toSun, shadows.DefaultSettings(), ground)
+		cascade := &plan.Cascades[0]
+		clip := plan.ClipFromEye(0).Mul4x1(origin.World().Sub(view.Eye).Vec4(1))
 		now := mgl64.Vec4{(clip[0] + 1) / 2 * float64(cascade.Texels[0]), (clip[1] + 1) / 2 * float64(cascade.Texels[1]), cascade.TexelM[0], cascade.TexelM[1]}
 		if now[2] != before[2] || now[3] != before[3] {
 			steps++

@@ -17,8 +17,14 @@ func (p *Plan) postPerspective(depths Range) Warp {
 	right, up := p.Light.Direction(p.view.Right).Mul(1/tanX), p.Light.Direction(p.view.Up).Mul(1/tanY)
 	forward := p.Light.Direction(p.view.Forward)
 
+	// The warp gives half the map to depths under twice the near plane's. A volume
+	// may hold the eye while all that it shows is far off, so the plane goes by their middles.
+	middleM := depths.High
+	for i := range p.clipped {
+		middleM = min(middleM, (p.clipped[i].depths.Low+p.clipped[i].depths.High)/2)
+	}
 	// Sliding a virtual camera back moves the sun away, and weakens the warp.
-	for nearM := max(depths.Low, closestM); ; nearM *= 1.25 {
+	for nearM := max(depths.Low, middleM/2, closestM); ; nearM *= 1.25 {
 		backM, farM := nearM-depths.Low, nearM+depths.Length()
 		stretch := (farM + nearM) / (farM - nearM)
 		sun, sunW := mgl64.Vec3{right[2], up[2], stretch * forward[2]}, forward[2]

@@ -67,7 +67,7 @@ func item[T any](list []T, index whole, name string) *T {
 func Parse(data []byte, open func(path string) ([]byte, error)) (f *File, err error) {
 	defer catch(&err)
 	f = &File{pictures: map[whole][]byte{}, leftBytes: MostBytes}
-	f.spend(len(data))
+	f.take("it", data)
 	text, chunk := splitGLB(data)
 	f.readJSON(text)
 	for i, buffer := range f.Buffers {
@@ -88,6 +88,14 @@ func Parse(data []byte, open func(path string) ([]byte, error)) (f *File, err er
 		}
 	}
 	return f, nil
+}
+
+// take counts a file, and names the stand-in that a clone made without Git LFS has in its place.
+func (f *File) take(name string, data []byte) {
+	if bytes.HasPrefix(data, []byte("version https://git-lfs")) {
+		fail("%s is a Git LFS pointer, not the file itself: run git lfs pull", name)
+	}
+	f.spend(len(data))
 }
 
 func (f *File) spend(bytes int) {
@@ -168,6 +176,6 @@ func (f *File) resolve(uri string, open func(path string) ([]byte, error)) []byt
 	if err != nil {
 		fail("it needs %s: %w", path, err)
 	}
-	f.spend(len(data))
+	f.take(path, data)
 	return data
 }

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -98,6 +99,6 @@ func TestTheCameraNeverGoesUnderTheGround(t *testing.T) {
 
 func TestCoarseTilesDoNotPushTheCameraOutOfAValley(t *testing.T) {
 	heightM := demoSite().World.Tracer().GroundM(85.345, 28.165) + 2
-	p := openPage(t, demoHandler(), "sun=0,90&camera=85.345,28.165,"+decimal(heightM)+",0,-90").settle(t)
+	p := openPage(t, demoHandler(), "sun=0,90&camera=85.345,28.165,"+fmt.Sprint(heightM)+",0,-90").settle(t)
 	Near(t, "the height", p.state.Camera.Height, heightM, 0)
 }
