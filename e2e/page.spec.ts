@@ -11,7 +11,7 @@ test("the page opens on the mountains, and its controls set the time and the vie
   expect((await globe.get()).camera.lon).toBeCloseTo(85.5, 0);
   await expect(page.locator("#credits")).toContainText(/NASA.*NOAA.*OpenStreetMap/);
 
-  await page.getByRole("button", { name: "Haight" }).click();
+  await page.getByRole("button", { name: "Haight", exact: true }).click();
   await page.getByLabel("Date").fill("2027-01-15");
   await page.getByLabel("Time of day").fill("615");
   expect(await globe.get()).toMatchObject({

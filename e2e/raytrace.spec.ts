@@ -1,31 +1,82 @@
-import { execFileSync } from "node:child_process";
-import { Picture } from "./support/picture.ts";
+import { rayTrace } from "./support/oracle.ts";
 import { expect, test } from "./support/test.ts";
 
-test.use({ viewport: { width: 480, height: 270 } });
+const SIZE = { width: 480, height: 270 };
+test.use({ viewport: SIZE });
+
+const ROOFS = ["-122.4415,37.7722,230,228,-26", "130,18"];
+const STREET = ["-122.4469,37.76998,84.4,261,0", "170,35"];
+
+async function openBesideTruth(globe, url, camera, sun) {
+  const truth = rayTrace(camera, sun, SIZE);
+  for (const kind of ["shaded", "lit"]) {
+    const share = truth.count((x, y) => truth.kind(x, y) === kind) / truth.count((x, y) => truth.kind(x, y) !== "sky");
+    expect(share).toBeGreaterThan(0.1);
+  }
+  await globe.open(url, `ui=0&view=mask&camera=${camera}&sun=${sun}`);
+  return truth;
+}
+
+async function expectWithin(globe, truth, shadows, limitPercent) {
+  const wrongPercent = (await globe.withShadows(shadows)).wrongPercent(truth);
+  console.log(`${wrongPercent.toFixed(2)}% wrong`, JSON.stringify(shadows));
+  expect.soft(wrongPercent, JSON.stringify(shadows)).toBeLessThan(limitPercent);
+}
 
 for (const [name, camera, sun] of [
   ["a valley at dawn", "85.335,28.135,4700,62,-12", "95,14"],
   ["mountains from above", "85.47,28.11,22000,0,-90", "250,12"],
   ["roofs", "-122.4415,37.7722,230,228,-20", "130,18"],
-  ["a street", "-122.4469,37.76998,84.4,261,0", "170,35"],
+  ["a street", ...STREET],
 ]) {
-  test(`the mask of ${name} is within 0.3% of the ray trace`, async ({ globe, demo }) => {
-    const truth = new Picture(
-      execFileSync("go", ["run", "./e2e/oracle", `--camera=${camera}`, `--sun=${sun}`, "--size=480,270"]),
-    );
-    await globe.open(demo, `ui=0&view=mask&camera=${camera}&sun=${sun}`);
-    const mask = await globe.picture();
-
-    // A pixel is wrong when neither it nor a neighbour has its value in the ray trace.
-    const judged = (x, y) => x > 0 && y > 0 && x < 479 && y < 269 && truth.kind(x, y) !== "sky";
-    const matched = (x, y) =>
-      [-1, 0, 1].some((down) => [-1, 0, 1].some((across) => truth.kind(x + across, y + down) === mask.kind(x, y)));
-    const total = truth.count(judged);
-    expect(truth.count((x, y) => truth.kind(x, y) === "shaded") / total).toBeGreaterThan(0.1);
-    expect(truth.count((x, y) => truth.kind(x, y) === "lit") / total).toBeGreaterThan(0.1);
-    const wrongPercent = (100 * mask.count((x, y) => judged(x, y) && !matched(x, y))) / total;
-    console.log(`${wrongPercent.toFixed(2)}% wrong`);
-    expect(wrongPercent).toBeLessThan(0.3);
+  test(`the mask of ${name} is within 0.3% of the ray trace, by cascades and by rays`, async ({ globe, demo }) => {
+    const truth = await openBesideTruth(globe, demo, camera, sun);
+    await expectWithin(globe, truth, {}, 0.3);
+    await expectWithin(globe, truth, { technique: "raytraced" }, 0.2);
   });
 }
+
+test("every technique, filter and kind of map is near the ray trace", async ({ globe, demo }) => {
+  const truth = await openBesideTruth(globe, demo, ...ROOFS);
+  for (const [shadows, limitPercent] of [
+    [{ technique: "volumes" }, 0.2],
+    [{ technique: "sdsm" }, 0.3],
+    [{ technique: "single" }, 2],
+    ...["psm", "lispsm", "logpsm"].map((technique) => [{ technique }, 1]),
+    ...["hard", "linear", "pcf4", "pcss"].map((filter) => [{ filter }, 0.5]),
+    ...["mipmap", "gaussian", "sat"].map((prefilter) => [{ filter: "vsm", prefilter }, 2]),
+    [{ technique: "lispsm", filter: "pcss", depthBits: 24, planeBias: 1 }, 2],
+    [{ technique: "logpsm", filter: "vsm", depthBits: 16 }, 3],
+    [{ technique: "sdsm", filter: "vsm", prefilter: "sat", splits: "logarithmic", cascades: 2 }, 2],
+    [{ splits: [300, 600], faces: "front", mapSize: 1500 }, 2],
+    [{ fit: false }, 1],
+  ]) {
+    await expectWithin(globe, truth, shadows, limitPercent);
+  }
+});
+
+test("at eye level, each warp beats a single map of its size near the camera", async ({ globe, demo }) => {
+  const truth = await openBesideTruth(globe, demo, ...STREET);
+  const nearby = async (technique) =>
+    (await globe.withShadows({ technique })).wrongPercent(truth, SIZE.height / 2 + 10);
+  const single = await nearby("single");
+  for (const technique of ["psm", "lispsm", "logpsm"]) {
+    const warped = await nearby(technique);
+    console.log(`${technique} ${warped.toFixed(2)}%, single ${single.toFixed(2)}%`);
+    expect(warped).toBeLessThan(single / 2);
+  }
+});
+
+test("the lab's share of wrong pixels is the float64 ray trace's", async ({ globe, demo }) => {
+  const truth = await openBesideTruth(globe, demo, ...ROOFS);
+  const wantPercent = (await globe.withShadows({ technique: "single", mapSize: 256 })).wrongPercent(truth);
+  const overlay = await globe.picture({ view: "errors" });
+  const { errors } = await globe.stats();
+  expect(wantPercent).toBeGreaterThan(2);
+  expect((100 * errors.wrong) / wantPercent).toBeCloseTo(1, 1);
+  const marked = overlay.count((x, y) => Math.abs(overlay.rgb(x, y)[0] - overlay.rgb(x, y)[2]) > 30);
+  expect(marked / (SIZE.width * SIZE.height)).toBeCloseTo(errors.differing, 3);
+
+  await globe.settle({ compare: { technique: "raytraced" } });
+  expect((await globe.stats()).compare.errors).toEqual({ differing: 0, wrong: 0 });
+});

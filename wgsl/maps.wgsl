@@ -93,12 +93,12 @@ fn gatherDepths(at: MapPoint, corner: vec2f) -> vec4f {
 
 // 1 for each of those texels that does not block the light.
 fn gatherLit(at: MapPoint, corner: vec2f) -> vec4f {
-    var depth = vec4f(at.depth);
-    if PLANE_BIAS > 0 {
-        let aside = corner - at.texel;
-        depth = max(depth + at.tilt.x * (aside.x + vec4f(-0.5, 0.5, 0.5, -0.5)) + at.tilt.y * (aside.y + vec4f(0.5, 0.5, -0.5, -0.5)), vec4f(0));
+    if PLANE_BIAS == 0 {
+        return textureGatherCompare(shadowMaps, shadowSampler, corner / frame.mapSize, at.layer, at.depth);
     }
-    return step(gatherDepths(at, corner), depth);
+    let aside = corner - at.texel;
+    let onPlane = at.depth + at.tilt.x * (aside.x + vec4f(-0.5, 0.5, 0.5, -0.5)) + at.tilt.y * (aside.y + vec4f(0.5, 0.5, -0.5, -0.5));
+    return step(gatherDepths(at, corner), max(onPlane, vec4f(0)));
 }
 
 // Sums a gather with the weights of its two columns and its two rows.

@@ -7,6 +7,9 @@ override BUILDINGS_RECEIVE = true;
 
 // No open ground lies lower than this, so the Earth is solid beneath it.
 const SOLID_EARTH_M = -500.0;
+// Rounding can put the ground at a wall's foot inside the building, where nothing shades it.
+// A step over the surface towards the eye takes it out again.
+const STEP_BACK_PX = 0.25;
 // shadows.SeamShare.
 const SEAM_SHARE = 0.1;
 
@@ -38,7 +41,9 @@ fn receiverAt(pixel: vec2f, ray: vec3f) -> Receiver {
     let up = onSphere * SPHERE_FROM_WORLD / radiusM;
     let surface = unpackSurface(textureLoad(surfaces, vec2i(pixel), 0).xy);
     let pixelM = frame.detailSlope * depthM;
-    return Receiver(surface, vec2i(pixel), depth == 0, depthM, pixelM, meshM + up * (surface.liftPx * pixelM), up, radiusM - EARTH_RADIUS_M);
+    let towardEye = surface.normal * dot(ray, surface.normal) - ray;
+    let eyeM = meshM + (up * surface.liftPx + towardEye * STEP_BACK_PX) * pixelM;
+    return Receiver(surface, vec2i(pixel), depth == 0, depthM, pixelM, eyeM, up, radiusM - EARTH_RADIUS_M);
 }
 
 fn isModel(receiver: Receiver) -> bool {

@@ -33,6 +33,16 @@ export function beside({ lon, lat }, eastM, northM, height = 0) {
   };
 }
 
+/** Whether the line between two points passes through a box; all are in metres east, north and up. */
+export function crossesBox(from, to, low, high) {
+  let [enter, leave] = [0, 1];
+  for (const axis of [0, 1, 2]) {
+    const shares = [low, high].map((corner) => (corner[axis] - from[axis]) / (to[axis] - from[axis]));
+    [enter, leave] = [Math.max(enter, Math.min(...shares)), Math.min(leave, Math.max(...shares))];
+  }
+  return enter <= leave;
+}
+
 /** A camera that looks at a place from a distance. */
 export function lookingAt(place, distanceM, heading, pitch) {
   const backM = -distanceM * Math.cos(radians(pitch));

@@ -32,6 +32,15 @@ export class Picture {
     );
   }
 
+  /** The percentage of a mask's pixels, sky and border apart, whose value neither they nor a neighbour have in a true mask. */
+  wrongPercent(truth, fromRow = 1) {
+    const inside = (x, y) => x > 0 && y >= fromRow && x < this.width - 1 && y < this.height - 1;
+    const judged = (x, y) => inside(x, y) && truth.kind(x, y) !== "sky";
+    const matched = (x, y) =>
+      [-1, 0, 1].some((down) => [-1, 0, 1].some((across) => truth.kind(x + across, y + down) === this.kind(x, y)));
+    return (100 * this.count((x, y) => judged(x, y) && !matched(x, y))) / this.count(judged);
+  }
+
   colours() {
     return new Set(new Uint32Array(new Uint8Array(this.data).buffer)).size;
   }

@@ -47,6 +47,12 @@ export class Globe {
     return new Picture(await this.page.screenshot());
   }
 
+  /** Replaces every shadow setting: those not given go back to what the page opened with. */
+  async withShadows(shadows, partial = {}) {
+    this.opening ??= (await this.get()).shadows;
+    return this.picture({ ...partial, shadows: { ...this.opening, ...shadows } });
+  }
+
   /** What the settled mask says at each of some places. */
   async lightAt(partial, ...places) {
     const mask = await this.picture(partial);

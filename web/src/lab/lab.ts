@@ -33,7 +33,18 @@ export function connectLab(gnomon: Gnomon, core: Core): Lab {
     element("lab-remark").textContent = said;
     shownSettings = "";
     stateChanged();
+    timeAgain();
   };
+
+  /** The first frame of new settings also compiles their shaders, so it is the second that is timed. */
+  let timing = false;
+  async function timeAgain(): Promise<void> {
+    if (timing) return;
+    timing = true;
+    await gnomon.idle();
+    timing = false;
+    if (!panel.hidden) gnomon.draw();
+  }
 
   function stateChanged(): void {
     const state = gnomon.get();
@@ -68,6 +79,7 @@ export function connectLab(gnomon: Gnomon, core: Core): Lab {
     toggle.ariaExpanded = String(!panel.hidden);
     stateChanged();
     frameFinished();
+    timeAgain();
   };
   view.onchange = () => apply({ view: view.value as State["view"] });
   comparing.onchange = () => apply({ compare: comparing.checked ? gnomon.get().shadows : null });

@@ -1,0 +1,3 @@
+import benchmarks from "../playwright.config.ts";
+
+export default { ...benchmarks, testIgnore: [], outputDir: "../../test-results" };

@@ -1,0 +1,43 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { rayTrace } from "../../e2e/support/oracle.ts";
+import { test } from "../../e2e/support/test.ts";
+import { frameMs, queryOf, SCENES } from "../scenes.ts";
+
+const DOC = "docs/shadows.md";
+const VIEWS = ["street", "roofs", "ridges"].map((name) => SCENES.find((scene) => scene.name === name));
+const ROWS = [
+  ...["csm", "single", "psm", "lispsm", "logpsm", "sdsm", "volumes", "raytraced"].map((technique) => ({ technique })),
+  { technique: "raytraced", soft: true },
+  ...["hard", "linear", "pcf4", "pcss"].map((filter) => ({ filter })),
+  ...["mipmap", "gaussian", "sat"].map((prefilter) => ({ filter: "vsm", prefilter })),
+  { faces: "front" },
+  { depthBits: 16 },
+  { fit: false },
+];
+
+test("the table of error, frame time and memory", async ({ globe, demo, page }) => {
+  const results = ROWS.map(() => ({ wrong: [], times: [], bytes: 0 }));
+  for (const { state } of VIEWS) {
+    const truth = rayTrace(Object.values(state.camera), Object.values(state.sun), page.viewportSize());
+    await globe.open(demo, queryOf(state));
+    for (const [index, shadows] of ROWS.entries()) {
+      const result = results[index];
+      result.wrong.push((await globe.withShadows(shadows, { ...state, view: "mask" })).wrongPercent(truth));
+      result.bytes = Math.max(result.bytes, (await globe.stats()).shadowBytes);
+      await page.evaluate(() => gnomon.set({ view: "shaded" }));
+      result.times.push(await frameMs(page, "gnomon", state, shadows.soft ? 4 : 6));
+    }
+  }
+
+  const line = (cells) => `| ${cells.join(" | ")} |`;
+  const heads = ["setting", ...["wrong", "ms"].flatMap((unit) => VIEWS.map(({ name }) => `${name}, ${unit}`)), "MB"];
+  const rows = results.map(({ wrong, times, bytes }, index) => [
+    `\`${String(new URLSearchParams(ROWS[index])).replaceAll("&", " ")}\``,
+    ...wrong.map((percent) => `${percent.toFixed(2)}%`),
+    ...times.map((ms) => Math.round(ms).toLocaleString("en")),
+    Math.round(bytes / 2 ** 20),
+  ]);
+  const table = [heads, heads.map(() => "---"), ...rows].map(line).join("\n");
+  console.log(table);
+  writeFileSync(DOC, readFileSync(DOC, "utf8").replace(/(<!-- table -->\n).*(<!-- end -->)/s, `$1${table}\n$2`));
+});
