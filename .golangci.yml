@@ -4,8 +4,8 @@ linters:
   settings:
     misspell:
       locale: UK
-      # Go's and WebGPU's own names are American.
-      ignore-rules: [color, colors, normalize]
+      # Go's, WebGPU's and glTF's own names are American.
+      ignore-rules: [color, colors, normalize, normalized]
     staticcheck:
       dot-import-whitelist: [gnomon/internal/fixture]
   exclusions:

@@ -3,6 +3,7 @@ import { launchOptions } from "../e2e/support/browser.ts";
 
 export default defineConfig({
   testMatch: "*.bench.ts",
+  testIgnore: "**/shadows/*",
   outputDir: "../test-results",
   workers: 1,
   timeout: 30 * 60_000,

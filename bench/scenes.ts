@@ -21,11 +21,11 @@ export function median(values) {
 }
 
 /** The median time of a frame, GPU work included, while the camera turns and the sun moves. */
-export async function frameMs(page, viewerName, state) {
+export async function frameMs(page, viewerName, state, frames = 8) {
   const times = await page.evaluate(
-    async ([name, { camera, sun }]) => {
+    async ([name, { camera, sun }, frames]) => {
       const times = [];
-      for (let frame = 0; frame < 8; frame++) {
+      for (let frame = 0; frame < frames; frame++) {
         const [start, step] = [performance.now(), frame % 3];
         window[name].set({
           camera: { ...camera, heading: camera.heading + step / 5 },
@@ -37,7 +37,7 @@ export async function frameMs(page, viewerName, state) {
       }
       return times;
     },
-    [viewerName, state],
+    [viewerName, state, frames],
   );
   return median(times.slice(3)); // the first visit to each pose may load tiles
 }

@@ -16,11 +16,7 @@ const PICTURES = [
   ]),
   ...["volumes", "raytraced"].map((technique) => [technique, STREET, { technique }]),
   ...["hard", "linear", "pcf4", "pcf16", "vsm"].map((filter) => [filter, CORNER, { filter, ...COARSE }]),
-  [
-    "pcss",
-    { ...CORNER, camera: { ...CORNER.camera, height: 86 }, sun: { azimuth: 84, elevation: 9 } },
-    { filter: "pcss" },
-  ],
+  ["pcss", { camera: { ...STREET.camera, pitch: -15 }, sun: { azimuth: 84, elevation: 9 } }, { filter: "pcss" }],
   ["acne", CORNER, { faces: "front", filter: "hard", constantBias: 0, slopeBias: 0, normalBias: 0, ...COARSE }],
   ["errors", { ...STREET, view: "errors" }, { technique: "lispsm", mapSize: 512 }],
   ["texels", { ...STREET, view: "texels" }, { mapSize: 512 }],

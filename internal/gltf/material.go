@@ -10,7 +10,7 @@ import (
 	"strconv"
 
 	"github.com/go-gl/mathgl/mgl64"
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // for EXT_texture_webp
 
 	"gnomon/internal/model"
 	"gnomon/internal/solid"

@@ -70,8 +70,8 @@ type Lamp struct {
 // Model is a model where it stands.
 type Model struct {
 	*model.Model
-	Pose    solid.Pose
-	Box     globe.Box
+	Pose solid.Pose
+	scene.Volume
 	Shadows shadows.Role
 }
 

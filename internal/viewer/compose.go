@@ -19,9 +19,8 @@ const (
 	clearanceM = 0.5
 	// Ground that coarse tiles put this far below the eye is not looked at more closely.
 	groundMarginM = 200
-	// Buildings smaller than this on screen are left out, and so are their shadows.
+	// Buildings and models smaller than this on screen are left out, and so are their shadows.
 	smallestBuildingPx = 2
-	anyDistanceM       = math.MaxFloat64
 )
 
 // compose works out the frame: what the camera sees, the cascades that fit it,
@@ -62,15 +61,16 @@ func (v *Viewer) selectVisible() {
 	for _, selected := range frame.Visible.Patches[0] {
 		frame.Pictures = append(frame.Pictures, v.world.picture(selected.Patch))
 	}
-	v.world.selectBlocks(func(volume *scene.Volume, among globe.Members) globe.Members {
+	seen := func(volume *scene.Volume, among globe.Members) globe.Members {
 		if sight.Sees(&volume.Box) && volume.Box.DistanceM(&sight.Eye) <= v.mattersToM(volume) {
 			return among
 		}
 		return 0
-	}, frame.Visible.Blocks[:1])
+	}
+	v.world.selectBlocks(seen, frame.Visible.Blocks[:1])
 	frame.Visible.Models[0] = frame.Visible.Models[0][:0]
 	for index := range frame.Models {
-		if sight.Sees(&frame.Models[index].Box) {
+		if seen(&frame.Models[index].Volume, 1) != 0 {
 			frame.Visible.Models[0] = append(frame.Visible.Models[0], index)
 		}
 	}
@@ -82,7 +82,7 @@ func (v *Viewer) mattersToM(volume *scene.Volume) float64 {
 }
 
 // selectCasting fills the lists of a light's members with what the settings let cast.
-func (v *Viewer) selectCasting(casters *render.Selection, members int, settings *shadows.Settings, ground globe.Observer, buildings volumeTest, models boxTest) {
+func (v *Viewer) selectCasting(casters *render.Selection, members int, settings *shadows.Settings, ground globe.Observer, built volumeTest) {
 	for i := range casters.Patches {
 		clear(casters.Patches[i])
 		casters.Patches[i], casters.Blocks[i], casters.Models[i] = casters.Patches[i][:0], casters.Blocks[i][:0], casters.Models[i][:0]
@@ -91,19 +91,16 @@ func (v *Viewer) selectCasting(casters *render.Selection, members int, settings 
 		v.world.terrain.Select(ground, casters.Patches[:members])
 	}
 	if settings.Buildings.Casts() {
-		v.world.selectBlocks(buildings, casters.Blocks[:members])
+		v.world.selectBlocks(built, casters.Blocks[:members])
 	}
 	for index := range v.frame.Models {
 		if placed := &v.frame.Models[index]; placed.Shadows.Casts() {
-			for rest := models(&placed.Box, 1<<members-1); rest != 0; rest &= rest - 1 {
+			for rest := built(&placed.Volume, 1<<members-1); rest != 0; rest &= rest - 1 {
 				casters.Models[rest.First()] = append(casters.Models[rest.First()], index)
 			}
 		}
 	}
 }
-
-// boxTest is a volumeTest for what matters at any size.
-type boxTest func(box *globe.Box, among globe.Members) globe.Members
 
 // groundM returns the height of the ground, and asks for the tiles that give it in full.
 func (v *Viewer) groundM(lon, lat float64) float64 {

@@ -30,6 +30,6 @@ func (v *Viewer) composeLamps() {
 		}
 		v.selectCasting(&lamp.Casters, len(lamp.Faces), &v.state.Shadows, &lamp.Lamp, func(volume *scene.Volume, among globe.Members) globe.Members {
 			return lamp.Lit(&volume.Box, among)
-		}, lamp.Lit)
+		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"gnomon/internal/model"
 	"gnomon/internal/render"
+	"gnomon/internal/scene"
 	"gnomon/internal/solid"
 	"gnomon/internal/state"
 )
@@ -155,7 +156,8 @@ func (v *Viewer) placeModels() {
 		wanted := &v.state.Models[i]
 		if m := v.asset(wanted.URL).model; m != nil {
 			pose := wanted.Pose(v.groundM)
-			v.frame.Models = append(v.frame.Models, render.Model{Model: m, Pose: pose, Box: pose.Box(m.Low, m.High), Shadows: wanted.Shadows})
+			box := pose.Box(m.Low, m.High)
+			v.frame.Models = append(v.frame.Models, render.Model{Model: m, Pose: pose, Volume: scene.Volume{Box: box, LargestM: 2 * box.HalfM.Len()}, Shadows: wanted.Shadows})
 		}
 	}
 	if len(v.frame.Models) == len(v.state.Models) {

@@ -62,7 +62,7 @@ func (v *Viewer) selectCasters(sun *render.Sunlight) {
 	plan, casters := &sun.Plan, &sun.Casters
 	v.selectCasting(casters, plan.Lists(), &plan.Settings, plan, func(volume *scene.Volume, among globe.Members) globe.Members {
 		return plan.Shaded(&volume.Box, v.mattersToM(volume), among)
-	}, func(box *globe.Box, among globe.Members) globe.Members { return plan.Shaded(box, anyDistanceM, among) })
+	})
 	for list := range plan.Lists() {
 		for _, selected := range casters.Patches[list] {
 			plan.Include(list, &selected.Patch.Box)
