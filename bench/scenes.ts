@@ -21,15 +21,16 @@ export function median(values) {
 }
 
 /** The median time of a frame, GPU work included, while the camera turns and the sun moves. */
-export async function frameMs(page, viewerName, state, frames = 8) {
+export async function frameMs(page, viewerName, state) {
   const times = await page.evaluate(
-    async ([name, { camera, sun }, frames]) => {
+    async ([name, { camera, sun, view }]) => {
       const times = [];
-      for (let frame = 0; frame < frames; frame++) {
+      for (let frame = 0; frame < 8; frame++) {
         const [start, step] = [performance.now(), frame % 3];
         window[name].set({
           camera: { ...camera, heading: camera.heading + step / 5 },
           sun: { ...sun, azimuth: sun.azimuth + step },
+          view,
         });
         window[name].draw();
         await window[name].idle();
@@ -37,7 +38,7 @@ export async function frameMs(page, viewerName, state, frames = 8) {
       }
       return times;
     },
-    [viewerName, state, frames],
+    [viewerName, state],
   );
   return median(times.slice(3)); // the first visit to each pose may load tiles
 }

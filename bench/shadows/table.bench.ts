@@ -5,6 +5,8 @@ import { frameMs, queryOf, SCENES } from "../scenes.ts";
 
 const DOC = "docs/shadows.md";
 const VIEWS = ["street", "roofs", "ridges"].map((name) => SCENES.find((scene) => scene.name === name));
+/** A mask that takes longer than this is its own timing. */
+const SLOW_MS = 10_000;
 const ROWS = [
   ...["csm", "single", "psm", "lispsm", "logpsm", "sdsm", "volumes", "raytraced"].map((technique) => ({ technique })),
   { technique: "raytraced", soft: true },
@@ -15,6 +17,8 @@ const ROWS = [
   { fit: false },
 ];
 
+test.use({ viewport: { width: 640, height: 360 } });
+
 test("the table of error, frame time and memory", async ({ globe, demo, page }) => {
   const results = ROWS.map(() => ({ wrong: [], times: [], bytes: 0 }));
   for (const { state } of VIEWS) {
@@ -23,9 +27,10 @@ test("the table of error, frame time and memory", async ({ globe, demo, page }) 
     for (const [index, shadows] of ROWS.entries()) {
       const result = results[index];
       result.wrong.push((await globe.withShadows(shadows, { ...state, view: "mask" })).wrongPercent(truth));
-      result.bytes = Math.max(result.bytes, (await globe.stats()).shadowBytes);
-      await page.evaluate(() => gnomon.set({ view: "shaded" }));
-      result.times.push(await frameMs(page, "gnomon", state, shadows.soft ? 4 : 6));
+      const { shadowBytes, gpuMs } = await globe.stats();
+      result.bytes = Math.max(result.bytes, shadowBytes);
+      result.times.push(gpuMs > SLOW_MS ? gpuMs : await frameMs(page, "gnomon", { ...state, view: "shaded" }));
+      console.log(JSON.stringify([shadows, result]));
     }
   }
 
