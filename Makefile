@@ -1,19 +1,34 @@
-.PHONY: run build test browser lint bench shadows-doc clean
+.PHONY: run build install dist test browser lint bench shadows-doc clean
 
 DIST := web/dist
 PAGE := $(addprefix $(DIST)/,index.html icon.svg style.css main.js)
 WORKER := $(addprefix $(DIST)/,worker.js chunk.js draco.js draco_decoder.wasm meshopt_decoder.js)
 WASM := $(DIST)/viewer.wasm $(DIST)/worker.wasm
+APP := $(addsuffix .br,$(PAGE) $(WORKER) $(WASM))
+PREFIX ?= $(HOME)/.local
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+GO_BUILD := CGO_ENABLED=0 go build -trimpath
 GO_SOURCES := go.mod $(shell find cmd globe shadows wgsl internal -name '*.wgsl' -o -name '*.go' ! -name '*_test.go')
 ESBUILD := go tool esbuild --bundle --minify --format=esm --target=es2022 --log-level=warning --outdir=$(DIST) \
 	--alias:wasm_exec="$$(go env GOROOT)/lib/wasm/wasm_exec.js"
 GOLANGCI_LINT := bin/golangci-lint
 
 run: build
-	bin/gnomon serve $(ARGS)
+	bin/gnomon serve $(if $(filter-out 0,$(ONLINE)),--online) $(ARGS)
 
-build: $(addsuffix .br,$(PAGE) $(WORKER) $(WASM))
-	go build -trimpath -o bin/gnomon ./cmd/server
+build: $(APP)
+	$(GO_BUILD) -o bin/gnomon ./cmd/server
+
+install: build
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install bin/gnomon "$(DESTDIR)$(PREFIX)/bin/gnomon"
+
+dist: $(APP)
+	for platform in $(PLATFORMS); do \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-}; export GOOS GOARCH; \
+		$(GO_BUILD) -ldflags='-s -w' -o dist/gnomon-$$platform$$(go env GOEXE) ./cmd/server || exit; \
+	done
+	cp -R NOTICE licences dist/
 
 test: build browser
 	go test ./...
@@ -35,7 +50,7 @@ lint: $(GOLANGCI_LINT) node_modules/.package-lock.json
 	npx tsc
 
 clean:
-	rm -rf bin $(DIST)/*
+	rm -rf bin dist $(DIST)/*
 
 $(WASM): $(DIST)/%.wasm: $(GO_SOURCES)
 	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o $@ ./cmd/$*

@@ -51,6 +51,13 @@ func newPatch(address Address, grid *HeightGrid) Patch {
 	return p
 }
 
+// BoxOver returns a volume that holds all between two heights over a tile of the map.
+func BoxOver(tile Address, lowM, highM float64) Box {
+	p := Patch{Address: tile, Relief: Relief{LowM: lowM, HighM: highM}, WidthM: tile.WidthM()}
+	p.BendRadiusM = EquatorRadiusM * p.WidthM / tile.EquatorWidthM()
+	return p.bounds()
+}
+
 func (p *Patch) bounds() Box {
 	const mostSteps = 8
 	steps := 2

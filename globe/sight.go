@@ -19,6 +19,8 @@ type Sight struct {
 	View
 	// GroundM is the height of the ground under the eye.
 	GroundM float64
+	// Overlay is where there is imagery to lay over the ground.
+	Overlay Extents
 }
 
 // DetailAt returns what ground needs when its pixels are distanceM from the eye
@@ -43,6 +45,7 @@ func (s *Sight) Look(p *Patch, among Members, details *[MostMembers]Detail) Memb
 	eastM, northM, _ := p.Box.Offset(&s.Eye)
 	asideM := math.Sqrt(eastM*eastM+northM*northM) + p.WidthM
 	details[0] = s.DetailAt(distanceM, lesser(MostMeshErrorPx, meshErrorPx*greater(1, distanceM/asideM)))
+	details[0].Pictured = s.Overlay.ZoomFor(p.Address, MaxZoom) > p.Address.Z
 	return among
 }
 

@@ -21,6 +21,8 @@ type Detail struct {
 	ErrorM float64
 	// WidthM is the widest patch that is worth drawing whole.
 	WidthM float64
+	// Pictured says that there is finer imagery than the patch can show.
+	Pictured bool
 }
 
 // Members is a set of an observer's members, one bit for each.
@@ -104,7 +106,7 @@ func (p *Patch) tooCoarse(detail *Detail, tolerance Tolerance) bool {
 	switch {
 	case p.Address.Z == MaxZoom:
 		return false
-	case cells > mostLatticeSteps:
+	case cells > mostLatticeSteps || detail.Pictured && p.WidthM > detail.WidthM:
 		return true
 	case !p.Grid.Final:
 		return p.CellM > detail.CellM || p.WidthM > detail.WidthM

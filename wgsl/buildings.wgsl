@@ -1,5 +1,8 @@
 // The surface pass for buildings.
 
+// The colour of a building whose height is a guess.
+const GUESSED = vec3f(0.66, 0.75, 0.86);
+
 struct Corner {
     @builtin(position) clip: vec4f,
     @location(0) riseM: f32,
@@ -16,8 +19,9 @@ fn vertex(
 ) -> Corner {
     let z = 1 - abs(foldedNormal.x) - abs(foldedNormal.y);
     let normal = normalize(vec3f(foldedNormal + sign(foldedNormal) * min(z, 0), z));
-    let tint = f32(riseDmAndTint.y) / 255;
-    let colour = mix(vec3f(0.93, 0.85, 0.75), vec3f(0.85, 0.87, 0.89), tint) - 0.10 * fract(tint * 7);
+    let tint = f32(riseDmAndTint.y & 255) / 255;
+    let known = mix(vec3f(0.93, 0.85, 0.75), vec3f(0.85, 0.87, 0.89), tint);
+    let colour = select(known, GUESSED, riseDmAndTint.y > 255) - 0.10 * fract(tint * 7);
     return Corner(
         frame.clipFromEye * vec4f(originM + offsetM, 1),
         f32(riseDmAndTint.x) / 10,

@@ -6,6 +6,8 @@ const VERTEX_STEPS = 32768.0;
 
 @group(1) @binding(0) var heights: texture_2d<f32>;
 @group(2) @binding(0) var imagery: texture_2d<f32>;
+// The base map and the user's imagery, with premultiplied alpha.
+@group(3) @binding(0) var overlay: texture_2d<f32>;
 
 struct Ground {
     @builtin(position) clip: vec4f,
@@ -14,6 +16,8 @@ struct Ground {
     // The sides, on the equator, of a cell and of an imagery pixel.
     @location(2) @interpolate(flat) equatorSizesM: vec2f,
     @location(3) @interpolate(flat) kind: u32,
+    // 0 where there is none: a picture's border keeps its own above that.
+    @location(4) overlayUv: vec2f,
 }
 
 @vertex
@@ -26,6 +30,7 @@ fn vertex(
     @location(4) inGrid: vec4f,
     @location(5) inImagery: vec4f,
     @location(6) rugged: u32,
+    @location(7) inOverlay: vec3f,
 ) -> Ground {
     let eyeM = originM + offsetM;
     let uv = vec2f(steps) / VERTEX_STEPS;
@@ -36,6 +41,7 @@ fn vertex(
         vec4f(up, heightM),
         vec2f(inGrid.w, inImagery.w),
         select(PLAIN, RUGGED, rugged != 0),
+        inOverlay.xy + uv * inOverlay.z,
     );
 }
 
@@ -75,7 +81,11 @@ fn fragment(ground: Ground) -> @location(0) vec2u {
     let pixelM = frame.detailSlope * NEAR_PLANE_M / ground.clip.z;
     let liftPx = (heightM - ground.upAndMeshHeightM.w) / pixelM;
     let pictured = textureSampleLevel(imagery, linearSampler, ground.gridAndImagery.zw, 0).rgb;
-    let cover = groundCover(pictured, ground.equatorSizesM.y * max(cosLat, 0.3) / pixelM, heightM, normal, up);
+    var cover = groundCover(pictured, ground.equatorSizesM.y * max(cosLat, 0.3) / pixelM, heightM, normal, up);
+    if ground.overlayUv.x > 0 {
+        let laid = textureSampleLevel(overlay, linearSampler, ground.overlayUv, 0);
+        cover = cover * (1 - laid.a) + vec4f(laid.rgb, 0);
+    }
     let kind = select(AVERTED, select(ground.kind, WATER, cover.a > 0.5), facesSun);
     return packSurface(Surface(cover.rgb, liftPx, normal, kind, GROUND));
 }

@@ -2,26 +2,63 @@
 package main
 
 import (
+	"context"
+	"crypto/sha256"
 	"fmt"
+	"io"
+	"log/slog"
 	"os"
+	"os/signal"
+	"regexp"
+	"runtime/debug"
+	"syscall"
 
 	"github.com/alecthomas/kong"
 )
 
 type commands struct {
-	Serve serveCommand `cmd:"" help:"Serve the viewer and its tiles."`
-	Sun   sunCommand   `cmd:"" help:"Say where the sun is at a place and a time, and whether it shines there."`
+	Serve  serveCommand  `cmd:"" help:"Serve the viewer and its tiles."`
+	Sun    sunCommand    `cmd:"" help:"Say where the sun is at a place and a time, and whether it shines there."`
+	Export exportCommand `cmd:"" help:"Write the viewer and an area's tiles as plain files, for any static host."`
+	Log    string        `enum:"text,json" default:"text" help:"The form of the log, on standard error: text or json."`
 }
 
+// A mistyped flag gets its value quoted back, and that may be a URL with a key.
+var urlPattern = regexp.MustCompile(`(https?://)(?:[^/\s]*@)?([^/\s?]*)[^\s"]*`)
+
 func main() {
-	parser := kong.Must(&commands{}, kong.Name("gnomon"), kong.WithHyphenPrefixedParameters(true),
+	debug.SetGCPercent(50) // the heap is mostly caches, and would otherwise grow to twice their size
+	var chosen commands
+	parser := kong.Must(&chosen, kong.Name("gnomon"), kong.WithHyphenPrefixedParameters(true),
 		kong.Description("A globe that shows where the sun shines and where shade falls."))
-	chosen, err := parser.Parse(os.Args[1:])
-	if err == nil {
-		err = chosen.Run()
-	}
+	command, err := parser.Parse(os.Args[1:])
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "gnomon:", err)
-		os.Exit(1)
+		fail(urlPattern.ReplaceAllString(err.Error(), "$1$2/…"))
 	}
+	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
+	if chosen.Log == "json" {
+		slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, nil)))
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends it at once
+	command.BindTo(ctx, (*context.Context)(nil))
+	if err := command.Run(); err != nil {
+		fail(err.Error())
+	}
+}
+
+func fail(message string) {
+	fmt.Fprintln(os.Stderr, "gnomon:", message)
+	os.Exit(1)
+}
+
+// build is a hash of this binary.
+func build() string {
+	hash := sha256.New()
+	path, _ := os.Executable()
+	if file, err := os.Open(path); err == nil {
+		_, _ = io.Copy(hash, file)
+		_ = file.Close()
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
 }

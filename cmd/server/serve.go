@@ -1,10 +1,11 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"net"
-	"net/http"
-	"time"
+	"path"
+	"strings"
 
 	"gnomon/internal/server"
 	"gnomon/internal/site"
@@ -13,15 +14,19 @@ import (
 
 type serveCommand struct {
 	Listen string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to listen on (${default}). Port 0 takes any that is free."`
+	Prefix string `placeholder:"/PATH" help:"Serve under this path, for a proxy that does not strip it."`
 	site.Sources
 }
 
-func (c *serveCommand) Run() error {
-	data, err := site.Open(c.Sources)
+func (c *serveCommand) Run(ctx context.Context) error {
+	if err := web.Check(web.Files()); err != nil {
+		return err
+	}
+	data, err := site.Open(ctx, c.Sources)
 	if err != nil {
 		return err
 	}
-	handler, err := server.New(data, web.Files())
+	handler, err := server.New(data, server.Options{App: web.Files(), Build: build(), Prefix: c.Prefix})
 	if err != nil {
 		return err
 	}
@@ -33,6 +38,6 @@ func (c *serveCommand) Run() error {
 	if address.IP.IsUnspecified() {
 		address.IP = net.IPv4(127, 0, 0, 1) // browsers allow WebGPU there
 	}
-	fmt.Printf("Gnomon is at http://%s/\n", &address)
-	return (&http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}).Serve(listener)
+	fmt.Printf("Gnomon is at http://%s%s/\n", &address, strings.TrimSuffix(path.Join("/", c.Prefix), "/"))
+	return server.Serve(ctx, listener, handler)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -22,7 +23,7 @@ type sunCommand struct {
 	site.Sources
 }
 
-func (c *sunCommand) Run() error {
+func (c *sunCommand) Run(ctx context.Context) error {
 	lon, lat, err := parsePlace(c.At)
 	if err != nil {
 		return err
@@ -36,7 +37,7 @@ func (c *sunCommand) Run() error {
 	if !within(c.Above, 0, 100_000) {
 		return fmt.Errorf("--above %g must be from 0 to 100000 metres", c.Above)
 	}
-	data, err := site.Open(c.Sources)
+	data, err := site.Open(ctx, c.Sources)
 	if err != nil {
 		return err
 	}
@@ -44,7 +45,10 @@ func (c *sunCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	moment := study.MomentAt(tracer, lon, lat, c.Above, instant)
+	moment, err := study.MomentAt(tracer, lon, lat, c.Above, instant)
+	if err != nil {
+		return fmt.Errorf("data that the answer needs could not be had: %w", err)
+	}
 	if c.JSON {
 		return json.NewEncoder(os.Stdout).Encode(moment)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	earth "gnomon/globe"
 	"gnomon/internal/gpu"
 	"gnomon/internal/state"
 	"gnomon/internal/viewer"
@@ -23,7 +24,7 @@ var (
 func main() {
 	debug.SetGCPercent(35) // for the garbage that no download brings
 	page := js.Global().Get("gnomonHost")
-	globe = viewer.New(pageHost{page}, state.New(time.Now()), page.Get("imageryZoom").Int())
+	globe = viewer.New(pageHost{page}, state.New(time.Now()), imageryOf(page.Get("config")))
 
 	calls := map[string]any{}
 	for name, call := range map[string]func(args []js.Value) any{
@@ -43,6 +44,15 @@ func main() {
 	}
 	page.Call("ready", calls)
 	select {}
+}
+
+func imageryOf(config js.Value) viewer.Imagery {
+	imagery, extents := viewer.Imagery{EarthZoom: config.Get("imageryZoom").Int()}, config.Get("overlay")
+	for i := range extents.Length() {
+		at := func(j int) float64 { return extents.Index(i).Index(j).Float() }
+		imagery.Overlay = append(imagery.Overlay, earth.Extent{Area: earth.Area{Left: at(0), Top: at(1), Right: at(2), Bottom: at(3)}, FirstZoom: int(at(4)), LastZoom: int(at(5))})
+	}
+	return imagery
 }
 
 // message returns what is wrong, if anything.

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"context"
 	"image"
 	"image/color"
 	"image/png"
@@ -27,7 +28,7 @@ type options struct {
 func main() {
 	var o options
 	kong.Parse(&o)
-	data, err := site.Open(o.Sources)
+	data, err := site.Open(context.Background(), o.Sources)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,13 +1,22 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 
-/** Starts bin/gnomon on a free port of the loopback address. */
+/** Starts bin/gnomon on a free port of the loopback address. stop() gives its exit status. */
 export async function serve(flags = []) {
   const child = spawn("bin/gnomon", ["serve", "--listen", "127.0.0.1:0", ...flags], {
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "pipe"],
   });
-  const [said] = await Promise.race([once(child.stdout, "data"), once(child, "exit")]);
+  const server = { log: "", pid: child.pid };
+  child.stderr.on("data", (text) => {
+    server.log += text;
+  });
+  const ended = once(child, "close").then(([status]) => status);
+  const said = await Promise.race([once(child.stdout, "data"), ended]);
   const url = String(said).match(/http:\S+/)?.[0];
-  if (!url) throw new Error(`bin/gnomon ended with status ${said}`);
-  return { url, stop: () => child.kill() };
+  if (!url) throw new Error(`bin/gnomon ended with status ${said}: ${server.log}`);
+  const stop = () => {
+    child.kill();
+    return ended;
+  };
+  return Object.assign(server, { url, stop });
 }

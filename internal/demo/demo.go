@@ -5,8 +5,11 @@ package demo
 import (
 	"compress/gzip"
 	"embed"
+	"errors"
 	"io/fs"
 
+	"gnomon/internal/footprints"
+	"gnomon/internal/pyramid"
 	"gnomon/internal/tiles"
 )
 
@@ -30,31 +33,42 @@ func folder(name string) fs.FS {
 // Imagery returns the picture of the whole Earth.
 func Imagery() fs.FS { return folder("imagery") }
 
-// Terrain opens the Earth's heights, and after them those of the sites if asked.
-func Terrain(withSites bool) ([]*tiles.HeightFolder, error) {
-	names := []string{"earth"}
-	if withSites {
-		names = append(names, "langtang", "haight")
+func heights(name string) (tiles.HeightLayer, error) {
+	p, err := pyramid.Folder(name, folder(name))
+	if err != nil {
+		return nil, err
 	}
-	sources := make([]*tiles.HeightFolder, len(names))
-	for i, name := range names {
-		var err error
-		if sources[i], err = tiles.OpenHeightFolder(name, folder(name)); err != nil {
-			return nil, err
-		}
+	return tiles.OpenHeights(p)
+}
+
+// Earth opens the heights of the whole Earth.
+func Earth() (tiles.HeightLayer, error) { return heights("earth") }
+
+// Sites opens those of Langtang and the Haight.
+func Sites() ([]tiles.HeightLayer, error) {
+	langtang, langtangErr := heights("langtang")
+	haight, haightErr := heights("haight")
+	return []tiles.HeightLayer{langtang, haight}, errors.Join(langtangErr, haightErr)
+}
+
+// BaseMap opens the streets and parks of the Haight.
+func BaseMap() (tiles.PictureLayer, error) {
+	p, err := pyramid.Folder("haight-map", folder("haight-map"))
+	if err != nil {
+		return nil, err
 	}
-	return sources, nil
+	return tiles.OpenPictures(p)
 }
 
 // Buildings returns those of the Haight.
-func Buildings() (tiles.Footprints, error) {
+func Buildings() (footprints.Found, error) {
 	file, err := files.Open("data/haight.geojson.gz")
 	if err != nil {
-		return tiles.Footprints{}, err
+		return footprints.Found{}, err
 	}
 	text, err := gzip.NewReader(file)
 	if err != nil {
-		return tiles.Footprints{}, err
+		return footprints.Found{}, err
 	}
-	return tiles.ReadFootprints(text)
+	return footprints.Read(text)
 }

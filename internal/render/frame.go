@@ -25,6 +25,8 @@ type Frame struct {
 	Visible Selection
 	// Pictures has the imagery of each visible patch, or nil where there is none yet.
 	Pictures []*Picture
+	// Overlays has what lies over that, or nil.
+	Overlays []*Picture
 
 	// Suns has the sun's shadows under each of the settings that the frame uses.
 	Suns [Sides]Sunlight

@@ -108,7 +108,7 @@ func (r *Renderer) drawIndexed(indexCount, firstIndex, baseVertex, instance uint
 
 func (r *Renderer) drawMeshes(draws []draw) {
 	r.device.SetVertexBuffer(1, r.instanceData.handle)
-	var buffer, heights, imagery gpu.Handle
+	var buffer, heights, imagery, overlay gpu.Handle
 	indexBytes := 0
 	for i := range draws {
 		d := &draws[i]
@@ -124,6 +124,10 @@ func (r *Renderer) drawMeshes(draws []draw) {
 		if imagery != d.imagery {
 			imagery = d.imagery
 			r.device.SetBindGroup(2, imagery)
+		}
+		if overlay != d.overlay {
+			overlay = d.overlay
+			r.device.SetBindGroup(3, overlay)
 		}
 		r.drawIndexed(d.indexCount, d.firstIndex, uint32(d.mesh.slots.first), d.instance)
 	}

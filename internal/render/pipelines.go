@@ -38,10 +38,10 @@ func newPipelines(device gpu.Device) pipelines {
 		buffers: meshBuffers(gpu.List{offset, attribute(2, 12, "snorm16x2"), attribute(3, 16, "sint16x2")}, gpu.List{origin}),
 	})
 	p.terrain = p.build(recipe{
-		files: []string{"surface", "cover", "terrain"}, groups: gpu.List{p.heightsLayout, p.imageryLayout}, format: surfaceFormat, cull: "back", depth: keepNearest(depthFormat),
+		files: []string{"surface", "cover", "terrain"}, groups: gpu.List{p.heightsLayout, p.imageryLayout, p.imageryLayout}, format: surfaceFormat, cull: "back", depth: keepNearest(depthFormat),
 		buffers: meshBuffers(
 			gpu.List{offset, attribute(2, 12, "uint16x2"), attribute(3, 16, "float32")},
-			gpu.List{origin, attribute(4, 12, "float32x4"), attribute(5, 28, "float32x4"), attribute(6, 44, "uint32")}),
+			gpu.List{origin, attribute(4, 12, "float32x4"), attribute(5, 28, "float32x4"), attribute(6, 44, "uint32"), attribute(7, 48, "float32x3")}),
 	})
 	p.sky = p.build(recipe{files: []string{"screen", "air", "sky"}, format: skyFormat})
 	p.antialias = p.build(recipe{files: []string{"screen", "antialias"}, groups: gpu.List{p.imageryLayout}, format: device.CanvasFormat()})

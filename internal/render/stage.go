@@ -18,13 +18,15 @@ type instance struct {
 	inGrid, inImagery mgl32.Vec4
 	// rugged is 1 for a patch of which some may face away from the sun.
 	rugged uint32
+	// inOverlay has a side of 0 where there is none.
+	inOverlay mgl32.Vec3
 }
 
 type draw struct {
-	mesh                   *Mesh
-	firstIndex, indexCount uint32
-	instance               uint32
-	heights, imagery       gpu.Handle
+	mesh                      *Mesh
+	firstIndex, indexCount    uint32
+	instance                  uint32
+	heights, imagery, overlay gpu.Handle
 }
 
 // patchMesh is a patch's mesh, with the parts of it that a view and a light draw.
@@ -66,6 +68,7 @@ func (r *Renderer) Stage(frame *Frame, timeLeftMs func() float64) Staged {
 	for i, selected := range visible.Patches[0] {
 		if s.reached != Unready {
 			s.addLook(&r.terrain[i], selected.Patch, frame.Pictures[i], &frame.Suns[Main].Plan.Light.Z)
+			s.addOverlay(&r.terrain[i], selected.Patch, frame.Overlays[i])
 		}
 	}
 	for i := range r.sides {
@@ -227,8 +230,19 @@ func (s *staging) addLook(d *draw, patch *globe.Patch, picture *Picture, toSun *
 		u, v, side = 0.75, 1, 0
 	case globe.Mercator:
 	}
+	to.inImagery = inPicture(u, v, side).Vec4(texelM(picture.zoom))
+}
+
+func (s *staging) addOverlay(d *draw, patch *globe.Patch, overlay *Picture) {
+	if d.overlay = s.noPicture.group; overlay != nil {
+		d.overlay, s.instances[d.instance].inOverlay = overlay.group, inPicture(patch.Address.Within(overlay.zoom))
+	}
+}
+
+// inPicture allows for a picture's border.
+func inPicture(u, v, side float64) mgl32.Vec3 {
 	const scale, border = float64(globe.TileCells) / PictureSide, 1.0 / PictureSide
-	to.inImagery = mgl32.Vec4{float32(u*scale + border), float32(v*scale + border), float32(side * scale), texelM(picture.zoom)}
+	return mgl32.Vec3{float32(u*scale + border), float32(v*scale + border), float32(side * scale)}
 }
 
 func texelM(zoom int) float32 {

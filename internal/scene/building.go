@@ -13,12 +13,34 @@ import (
 // Polygon is an outer ring and then its holes, none repeating its first point.
 type Polygon [][]mgl64.Vec2
 
+// Holds counts the edges that lie east of the point.
+func (p Polygon) Holds(point mgl64.Vec2) (inside bool) {
+	for _, ring := range p {
+		for i, a := range ring {
+			b := ring[(i+1)%len(ring)]
+			if a[1] > point[1] != (b[1] > point[1]) && point[0] < a[0]+(point[1]-a[1])/(b[1]-a[1])*(b[0]-a[0]) {
+				inside = !inside
+			}
+		}
+	}
+	return inside
+}
+
 // Footprint is a building as a map has it, in longitude and latitude.
 type Footprint struct {
 	Polygons []Polygon
 	// The heights of the roof and the underside, above the lowest ground under
 	// the corners of the outer rings.
 	HeightM, MinHeightM float64
+	Marks
+}
+
+// Marks is what a building's colour shows or hides.
+type Marks struct {
+	// Guessed says that its height is not the data's.
+	Guessed bool
+	// Piece says that it runs over the edge of a tile, and the next has another that overlaps it.
+	Piece bool
 }
 
 // Building is an upright prism.
@@ -30,6 +52,7 @@ type Building struct {
 	Polygons []Polygon
 	// The underside and the roof, in metres above Base.
 	BottomM, TopM float64
+	Marks
 }
 
 // foundationM is how far walls go on below the base, so that they still meet
@@ -38,7 +61,7 @@ const foundationM = 5
 
 // Raise stands a footprint on the ground. All its polygons share one base.
 func Raise(footprint Footprint, groundM func(lon, lat float64) float64) Building {
-	b := Building{BottomM: footprint.MinHeightM, TopM: footprint.HeightM}
+	b := Building{BottomM: footprint.MinHeightM, TopM: footprint.HeightM, Marks: footprint.Marks}
 	if b.BottomM <= 0 {
 		b.BottomM -= foundationM
 	}

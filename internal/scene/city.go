@@ -10,9 +10,12 @@ import (
 )
 
 const (
-	// Above this zoom tiles hold only links: float32 would misplace their walls.
-	firstMeshZoom = 12
+	// FirstMeshZoom is the first with buildings. Above it tiles hold only links: float32 would misplace their walls.
+	FirstMeshZoom = 12
 	lastZoom      = 22
+
+	// The bases of two drawings of one building differ by less than this.
+	baseSlackM = 100
 
 	buildingsPerTile = 1000
 	linksPerTile     = 64
@@ -27,27 +30,29 @@ type District struct {
 	Link
 	Groups   []Group
 	Children []*District
+	// Beyond links to districts that are made only when asked for.
+	Beyond []Link
 }
 
-// NewCity sorts buildings into districts and returns the root, whose address is 0/0/0.
-func NewCity(buildings []Building) *District {
+// NewCity sorts buildings into districts under an address, and returns the one at it.
+func NewCity(address globe.Address, buildings []Building) *District {
 	lots := make([]Lot, len(buildings))
 	for i := range buildings {
 		lots[i] = Lot{&buildings[i], buildings[i].Box()}
 	}
 	slices.SortStableFunc(lots, func(a, b Lot) int { return cmp.Compare(b.sizeM(), a.sizeM()) })
 	if len(lots) == 0 {
-		return &District{}
+		return &District{Link: Link{Address: address}}
 	}
-	return newDistrict(globe.Address{}, lots)
+	return newDistrict(address, lots, make([]Lot, len(lots)))
 }
 
-// newDistrict takes lots with the largest first.
-func newDistrict(address globe.Address, lots []Lot) *District {
+// newDistrict takes lots with the largest first, and as many spare.
+func newDistrict(address globe.Address, lots, spare []Lot) *District {
 	d := &District{Link: Link{Address: address, Volume: Volume{LargestM: lots[0].sizeM()}}}
 	kept, landmarkM := 0, landmarkShare*address.WidthM()
 	switch {
-	case address.Z < firstMeshZoom:
+	case address.Z < FirstMeshZoom:
 	case len(lots) <= buildingsPerTile || address.Z == lastZoom:
 		kept = len(lots)
 	default:
@@ -56,28 +61,52 @@ func newDistrict(address globe.Address, lots []Lot) *District {
 		}
 	}
 	if kept > 0 {
-		d.Groups = appendGroups(nil, slices.Clone(lots[:kept]))
+		d.Groups = appendGroups(nil, lots[:kept])
 	}
 
-	var quadrants [4][]Lot
-	for _, lot := range lots[kept:] {
-		x, y := globe.MercatorOf(lot.Base.Lon, lot.Base.Lat)
-		child := globe.AddressAt(address.Z+1, x, y)
-		quadrant := &quadrants[child.X&1+child.Y&1*2]
-		*quadrant = append(*quadrant, lot)
-	}
 	var corners []mgl64.Vec3
 	for i := range d.Groups {
 		corners = appendCorners(corners, &d.Groups[i].Box)
 	}
-	for i, quadrant := range quadrants {
+	for i, quadrant := range quarter(address, lots[kept:], spare) {
 		if len(quadrant) > 0 {
-			child := newDistrict(address.Child(i), quadrant)
+			child := newDistrict(address.Child(i), quadrant, spare)
 			d.Children, corners = append(d.Children, child), appendCorners(corners, &child.Box)
 		}
 	}
 	d.Box = globe.BoxAround(lots[0].Box.Axes, corners)
 	return d
+}
+
+// quarter sorts lots by the quadrant of a tile that they are in or beside, keeping their order within each.
+func quarter(address globe.Address, lots, spare []Lot) (quadrants [4][]Lot) {
+	middle := address.Area().Centre()
+	quadrantOf := func(lot *Lot) (quadrant int) {
+		if lot.Base.Lon >= middle.Lon {
+			quadrant++
+		}
+		if lot.Base.Lat <= middle.Lat {
+			quadrant += 2
+		}
+		return quadrant
+	}
+	var counts [4]int
+	for i := range lots {
+		counts[quadrantOf(&lots[i])]++
+	}
+	if most := slices.Max(counts[:]); most == len(lots) {
+		quadrants[slices.Index(counts[:], most)] = lots
+		return quadrants
+	}
+	spare = spare[:copy(spare, lots)]
+	for i, count := range counts {
+		quadrants[i], lots = lots[:0:count], lots[count:]
+	}
+	for i := range spare {
+		quadrant := &quadrants[quadrantOf(&spare[i])]
+		*quadrant = append(*quadrant, spare[i])
+	}
+	return quadrants
 }
 
 // Find returns the district at an address below this one, or nil.
@@ -93,9 +122,23 @@ func (d *District) Find(address globe.Address) *District {
 	return nil
 }
 
+// Covers reports whether a world position is under, in or over one of the district's buildings, or of those below it.
+func (d *District) Covers(world mgl64.Vec3) bool {
+	for i := range d.Groups {
+		for j := 0; j < len(d.Groups[i].Lots) && d.Groups[i].Box.DistanceM(&world) < baseSlackM; j++ {
+			lot := &d.Groups[i].Lots[j]
+			at := lot.Box.Axes.Local(world.Sub(lot.Base.World())).Vec2()
+			if slices.ContainsFunc(lot.Polygons, func(polygon Polygon) bool { return polygon[:1].Holds(at) }) {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(d.Children, func(child *District) bool { return child.Box.DistanceM(&world) < baseSlackM && child.Covers(world) })
+}
+
 // links names the districts below, passing over empty ones to save round trips.
 func (d *District) links() []Link {
-	var links []Link
+	links := slices.Clone(d.Beyond)
 	for queue := slices.Clone(d.Children); len(queue) > 0; queue = queue[1:] {
 		if next := queue[0]; len(next.Groups) == 0 && len(links)+len(queue) < linksPerTile {
 			queue = append(queue, next.Children...)

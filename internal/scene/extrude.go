@@ -43,8 +43,7 @@ func (e *extruder) addBlock(group *Group) {
 // first one: the lower holds that of the next wall, the upper that of the roof.
 func (e *extruder) addPrism(b *Building, polygon Polygon) {
 	frame, base := b.Base.Frame(), b.Base.World().Sub(e.Origin)
-	// Any steady number will do to tell neighbours apart.
-	tint := int16(uint64(math.Abs(b.Base.Lon*7919+b.Base.Lat*104729)*1e6) % 256)
+	tint := b.tint()
 	addVertex := func(corner mgl64.Vec2, riseM float64, normal mgl64.Vec3) {
 		offsetM := globe.Float32(base.Add(frame.World(corner.Vec3(riseM))))
 		e.Vertices = append(e.Vertices, Vertex{offsetM, foldNormal(frame.World(normal)), int16(math.Round(riseM * 10)), tint})
@@ -76,6 +75,19 @@ func (e *extruder) addPrism(b *Building, polygon Polygon) {
 	for _, corner := range slices.Backward(roof) {
 		e.Indices = append(e.Indices, first+corner)
 	}
+}
+
+// tint is any steady number that tells neighbours apart. Pieces that overlap must agree on it, or they would flicker.
+func (b *Building) tint() int16 {
+	seed := b.Base.Lon*7919 + b.Base.Lat*104729
+	if b.Piece {
+		seed = b.TopM * math.Pi
+	}
+	tint := int16(uint64(math.Abs(seed)*1e6) % 256)
+	if b.Guessed {
+		tint += 256
+	}
+	return tint
 }
 
 // foldNormal maps a direction onto an octahedron, and that onto a square (Meyer et al. 2010).

@@ -53,7 +53,7 @@ func cityOf(footprints ...scene.Footprint) *scene.District {
 	for _, footprint := range footprints {
 		buildings = append(buildings, scene.Raise(footprint, func(_, _ float64) float64 { return 0 }))
 	}
-	return scene.NewCity(buildings)
+	return scene.NewCity(globe.Address{}, buildings)
 }
 
 // measure returns the area of the roofs and the volume enclosed, and checks each triangle's normal.

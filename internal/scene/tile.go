@@ -54,7 +54,7 @@ type Vertex struct {
 	Normal [2]int16
 	// RiseDm is the height above the building's base, in decimetres.
 	RiseDm int16
-	// Tint, from 0 to 255, picks the building's colour.
+	// Tint, from 0 to 255, picks the building's colour. It has 256 added where the height is a guess.
 	Tint int16
 }
 

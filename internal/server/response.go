@@ -10,12 +10,17 @@ import (
 	"path"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/klauspost/compress/gzip"
+
+	"gnomon/web"
 )
 
-const binaryType = "application/octet-stream"
+const (
+	binaryType = "application/octet-stream"
+	// A day, and not for ever: a source on the web may change with nothing to tell by.
+	versionedCaching = "public, max-age=86400"
+)
 
 // response is a body that is ready to send, in each of its encodings.
 type response struct {
@@ -33,7 +38,7 @@ func (r *response) gzipped() *response {
 	packer := gzip.NewWriter(&packed)
 	_, _ = packer.Write(r.bodies[""]) // a buffer takes every write
 	_ = packer.Close()
-	r.bodies["gzip"] = packed.Bytes()
+	r.bodies["gzip"] = bytes.Clone(packed.Bytes())
 	return r
 }
 
@@ -46,43 +51,55 @@ func (r *response) bytes() (total int) {
 	return total
 }
 
-func (r *response) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	header, encoding := w.Header(), ""
-	for _, offered := range []string{"br", "gzip"} {
-		if r.bodies[offered] != nil && strings.Contains(request.Header.Get("Accept-Encoding"), offered) {
-			encoding = offered
-			header.Set("Content-Encoding", encoding)
-			break
-		}
-	}
-	header.Set("Content-Type", r.contentType)
-	header.Set("Content-Length", strconv.Itoa(len(r.bodies[encoding])))
-	header.Set("Vary", "Accept-Encoding")
-	header.Set("ETag", `"`+r.hash+encoding+`"`)
-	// The same address may serve other data after a restart.
-	header.Set("Cache-Control", "no-cache")
-	http.ServeContent(w, request, "", time.Time{}, bytes.NewReader(r.bodies[encoding]))
+func (s *server) serving(found *response) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) { s.send(w, r, found) }
 }
 
-// addFiles serves the app's files, with the .br and .gz that the build made of each.
-func addFiles(mux *http.ServeMux, app fs.FS) error {
-	names, err := fs.Glob(app, "*.br")
-	if err != nil {
-		return err
+// send answers 404 for nil.
+func (s *server) send(w http.ResponseWriter, request *http.Request, found *response) {
+	// During a change-over, a copy may be asked for another's version, and must not be cached as that.
+	header, caching := w.Header(), "no-cache"
+	if version, _ := strings.CutPrefix(request.URL.RawQuery, "v="); version == s.version {
+		caching = versionedCaching
 	}
-	for _, name := range names {
-		name = strings.TrimSuffix(name, ".br")
-		body, err := fs.ReadFile(app, name)
-		if err != nil {
-			return err
+	if header["Cache-Control"] = []string{caching}; found == nil {
+		http.NotFound(w, request)
+		return
+	}
+	encoding, accepted := "", request.Header.Get("Accept-Encoding")
+	for _, offered := range [...]string{"br", "gzip"} {
+		if encoding == "" && found.bodies[offered] != nil && strings.Contains(accepted, offered) {
+			encoding = offered
 		}
+	}
+	tag, body := `"`+found.hash+encoding+`"`, found.bodies[encoding]
+	header["Etag"], header["Vary"] = []string{tag}, []string{"Accept-Encoding"}
+	if strings.Contains(request.Header.Get("If-None-Match"), tag) {
+		w.WriteHeader(http.StatusNotModified)
+		return
+	}
+	if encoding != "" {
+		header["Content-Encoding"] = []string{encoding}
+	}
+	header["Content-Type"], header["Content-Length"] = []string{found.contentType}, []string{strconv.Itoa(len(body))}
+	_, _ = w.Write(body) // a client that has gone needs nothing more
+}
+
+// addApp serves the app's files, with the .br and .gz that the build made of each.
+func (s *server) addApp(app fs.FS) error {
+	files, err := web.Read(app, s.version)
+	for name, body := range files {
 		file := newResponse(mime.TypeByExtension(path.Ext(name)), body)
+		if name == web.Page {
+			s.Handle("GET /{$}", s.serving(file.gzipped()))
+			continue
+		}
 		for encoding, extension := range map[string]string{"br": ".br", "gzip": ".gz"} {
 			if file.bodies[encoding], err = fs.ReadFile(app, name+extension); err != nil {
 				return err
 			}
 		}
-		mux.Handle("GET /"+strings.Replace(name, "index.html", "{$}", 1), file)
+		s.Handle("GET /"+name, s.serving(file))
 	}
-	return nil
+	return err
 }

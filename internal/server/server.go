@@ -2,91 +2,130 @@
 package server
 
 import (
+	"cmp"
+	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
+	"log/slog"
+	"net"
 	"net/http"
-	"strconv"
+	"strings"
+	"time"
 
-	"gnomon/globe"
-	"gnomon/internal/memo"
 	"gnomon/internal/site"
+	"gnomon/internal/upstream"
+	"gnomon/web"
 )
 
-const responseCacheBytes = 64 << 20
+// Options are what is not data.
+type Options struct {
+	// App is the built page and viewer.
+	App fs.FS
+	// Build tells one binary from another, whose tiles may differ.
+	Build string
+	// Prefix is the path that everything is served under, such as /globe.
+	Prefix string
+}
 
-// New returns the handler for a site and the built files of the app.
-func New(data site.Site, app fs.FS) (http.Handler, error) {
-	if _, err := fs.Stat(app, "viewer.wasm"); err != nil {
-		return nil, errors.New("this binary was built without the viewer: build it with `make build`")
-	}
-	mux := http.NewServeMux()
-	if err := addFiles(mux, app); err != nil {
+// Version is put in the URL of all that may be cached. Copies with the same binary and data agree on it.
+func Version(data *site.Site, build string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(build+data.Edition)))[:16]
+}
+
+// New returns the handler for a site. It keeps nothing of a client between requests.
+func New(data site.Site, options Options) (http.Handler, error) {
+	if err := web.Check(options.App); err != nil {
 		return nil, err
 	}
-	world := data.World
-	config, err := json.Marshal(map[string]any{"imageryZoom": world.ImageryZoom, "credits": data.Credits, "views": data.Views})
-	if err != nil {
+	s := &server{ServeMux: http.NewServeMux(), version: Version(&data, options.Build)}
+	config, err := json.Marshal(data.Config(s.version, data.World.Overlay.Extents()))
+	if err = cmp.Or(err, s.addApp(options.App)); err != nil {
 		return nil, err
 	}
-	mux.Handle("GET /config.json", newResponse("application/json", config))
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok\n")) })
+	s.Handle("GET /config.json", s.serving(newResponse("application/json", config).gzipped()))
+	s.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok\n")) })
+	s.addStreams(data.World.Streams())
+	s.addModelFiles(data.Files)
+	if data.Geocoder != nil {
+		s.addSearch(&data)
+	}
+	return guarded(s, strings.TrimSuffix("/"+strings.Trim(options.Prefix, "/"), "/")), nil
+}
 
-	addStream(mux, "elevation", func(tile globe.Address) *response {
-		return newResponse(binaryType, world.Elevation.Grid(tile).Encode()).gzipped()
-	})
-	addStream(mux, "buildings", func(tile globe.Address) *response {
-		if district := world.Buildings.Find(tile); district != nil {
-			return newResponse(binaryType, district.Tile().Encode()).gzipped()
+type server struct {
+	*http.ServeMux
+	version string
+}
+
+func guarded(inner http.Handler, prefix string) http.Handler {
+	stripped := http.StripPrefix(prefix, inner)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header()["X-Content-Type-Options"] = []string{"nosniff"}
+		switch {
+		case r.ContentLength != 0:
+			w.Header().Set("Connection", "close")
+			http.Error(w, "no request has a body", http.StatusRequestEntityTooLarge)
+		case r.URL.Path == "/healthz":
+			inner.ServeHTTP(w, r)
+		case r.URL.Path == prefix: // the page's addresses are relative
+			http.Redirect(w, r, strings.TrimSuffix(prefix+"/?"+r.URL.RawQuery, "?"), http.StatusFound)
+		default:
+			stripped.ServeHTTP(w, r)
 		}
-		return nil
 	})
-	addStream(mux, "solids", func(tile globe.Address) *response {
-		if district := world.Buildings.Find(tile); district != nil {
-			placed := district.Solid()
-			return newResponse(binaryType, placed.Encode()).gzipped()
-		}
-		return nil
-	})
-	addStream(mux, "imagery", func(tile globe.Address) *response {
-		if picture := world.Picture(tile); picture != nil {
-			return newResponse("image/jpeg", picture)
-		}
-		return nil
-	})
-	addModelFiles(mux, data.Files)
-	return mux, nil
 }
 
 // addModelFiles serves what was read at start-up, so no request can name a file on disk.
-func addModelFiles(mux *http.ServeMux, files map[string][]byte) {
+func (s *server) addModelFiles(files map[string][]byte) {
 	responses := map[string]*response{}
 	for name, body := range files {
 		responses["/"+name] = newResponse(binaryType, body)
 	}
-	mux.HandleFunc("GET /models/", func(w http.ResponseWriter, r *http.Request) {
-		if found := responses[r.URL.Path]; found == nil {
-			http.NotFound(w, r)
-		} else {
-			found.ServeHTTP(w, r)
-		}
-	})
+	s.HandleFunc("GET /models/", func(w http.ResponseWriter, r *http.Request) { s.send(w, r, responses[r.URL.Path]) })
 }
 
-// addStream serves the tiles that build makes; nil means that there is none.
-func addStream(mux *http.ServeMux, name string, build func(globe.Address) *response) {
-	cached := memo.New(responseCacheBytes, (*response).bytes, build)
-	mux.HandleFunc("GET /tiles/"+name+"/{z}/{x}/{y}", func(w http.ResponseWriter, r *http.Request) {
-		z, zErr := strconv.Atoi(r.PathValue("z"))
-		x, xErr := strconv.Atoi(r.PathValue("x"))
-		y, yErr := strconv.Atoi(r.PathValue("y"))
-		tile := globe.Address{Z: z, X: x, Y: y}
-		if errors.Join(zErr, xErr, yErr) != nil || !tile.Valid() {
-			http.Error(w, "not a tile address", http.StatusBadRequest)
-		} else if found := cached(tile); found == nil {
-			http.NotFound(w, r)
-		} else {
-			found.ServeHTTP(w, r)
-		}
-	})
+// refuse says that something could not be had, in words that hold nothing of the operator's.
+func refuse(w http.ResponseWriter, r *http.Request, err error) {
+	w.Header().Set("Cache-Control", "no-store")
+	switch {
+	case errors.Is(err, errBusy):
+		w.Header().Set("Retry-After", "2")
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+	case upstream.IsFailure(err): // it has been logged
+		http.Error(w, "a source did not answer", http.StatusBadGateway)
+	default:
+		slog.Error("request failed", "path", r.URL.Path, "cause", err)
+		http.Error(w, "a source could not be read", http.StatusInternalServerError)
+	}
+}
+
+const (
+	mostHeaderBytes = 64 << 10
+	// shutdownGrace is how long requests under way may take once the server is told to stop.
+	shutdownGrace = 10 * time.Second
+)
+
+// Serve answers until the context ends, and then finishes the requests that are under way.
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	s := &http.Server{
+		Handler: handler, MaxHeaderBytes: mostHeaderBytes, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+		ReadTimeout: 10 * time.Second, WriteTimeout: 5 * time.Minute, IdleTimeout: 2 * time.Minute,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- s.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	slog.Info("stopping")
+	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+	defer cancel()
+	if s.Shutdown(grace) != nil {
+		slog.Warn("requests cut off", "after", shutdownGrace)
+	}
+	return nil
 }

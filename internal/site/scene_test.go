@@ -29,7 +29,7 @@ func openScene(t *testing.T, scene string, files map[string][]byte) (site.Site, 
 			t.Fatal(err)
 		}
 	}
-	return site.Open(site.Sources{Scene: filepath.Join(folder, "scenes/scene.json"), Buildings: []string{filepath.Join(folder, "none.geojson")}})
+	return site.Open(t.Context(), site.Sources{Scene: filepath.Join(folder, "scenes/scene.json"), Buildings: []string{filepath.Join(folder, "none.geojson")}})
 }
 
 func sceneOf(model string) string {

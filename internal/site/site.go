@@ -3,23 +3,34 @@
 package site
 
 import (
+	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
 	"os"
 	"path/filepath"
 
+	"gnomon/globe"
 	"gnomon/internal/demo"
-	"gnomon/internal/scene"
+	"gnomon/internal/places"
 	"gnomon/internal/tiles"
 )
 
-// Sources names the user's data. With none, the demo sites are shown.
+// Sources names the user's data. With no terrain, buildings or Online, the demo sites are shown.
 type Sources struct {
-	Terrain   []string `placeholder:"DIR" sep:"none" help:"A z/x/y.png folder of Terrarium heights. A later one lies over an earlier one."`
-	Buildings []string `placeholder:"FILE" sep:"none" help:"A GeoJSON file of footprints with height and min_height. May be repeated."`
+	Terrain   []string `placeholder:"SRC" sep:"none" help:"Heights: a z/x/y folder, URL template, TileJSON, PMTiles, MBTiles, or any raster that GDAL reads. A later one lies over an earlier one."`
+	Imagery   []string `placeholder:"SRC" sep:"none" help:"Pictures from the same kinds of source, or vector tiles to paint a base map from."`
+	Buildings []string `placeholder:"SRC" sep:"none" help:"Footprints: GeoJSON, any vector file that GDAL reads, or vector tiles."`
 	Scene     string   `placeholder:"FILE" help:"A JSON file of models, lights and the view to open on."`
+
+	Online        bool   `help:"Fetch worldwide terrain, buildings, a base map and place search from key-free public services."`
+	OnlineTerrain string `placeholder:"URL" help:"Where --online gets terrain, instead of from Mapterhorn."`
+	OnlineVectors string `placeholder:"URL" help:"Where --online gets buildings and the base map, instead of from OpenFreeMap."`
+	OnlineSearch  string `placeholder:"URL" help:"Where --online searches for places, instead of at Photon."`
+
+	Cache   string `placeholder:"DIR" env:"GNOMON_CACHE" help:"Where downloads and conversions are kept. The default is gnomon in the user's cache folder."`
+	CacheMB int64  `name:"cache-mb" default:"2048" placeholder:"N" help:"The most that downloads may take there (${default})."`
 }
 
 // Site is the data to serve, and what the page says of it.
@@ -30,19 +41,33 @@ type Site struct {
 	Views []View
 	// Files has the scene's models and what they need, by the path that they are served at.
 	Files map[string][]byte
+	// Geocoder is nil but with --online.
+	Geocoder *places.Geocoder
+	// Edition changes when the tiles do, and is the same wherever the same data is opened.
+	Edition string
 
 	models []placedModel
 }
 
-// Open reads the sources. An error names the flag and the file.
-func Open(sources Sources) (Site, error) {
-	site, err := openWorld(sources)
+// Open reads the sources, converting those that need it. An error names the flag and the source.
+func Open(ctx context.Context, sources Sources) (Site, error) {
+	o := &opener{ctx: ctx, Sources: sources, edition: sha256.New(), credits: []string{demo.EarthCredit}}
+	site, err := o.open()
 	if err == nil && sources.Scene != "" {
 		if err = site.addScene(sources.Scene); err != nil {
 			err = flagError("--scene", sources.Scene, err)
 		}
 	}
 	return site, err
+}
+
+// Config is what the page must know before it starts. web/src/config.ts has its type.
+func (s *Site) Config(version string, overlay globe.Extents) map[string]any {
+	extents := [][6]float64{}
+	for _, e := range overlay {
+		extents = append(extents, [6]float64{e.Left, e.Top, e.Right, e.Bottom, float64(e.FirstZoom), float64(e.LastZoom)})
+	}
+	return map[string]any{"version": version, "imageryZoom": s.World.EarthZoom, "overlay": extents, "credits": s.Credits, "views": s.Views, "online": s.Geocoder != nil}
 }
 
 func (s *Site) addScene(path string) error {
@@ -65,73 +90,9 @@ func (s *Site) addScene(path string) error {
 	return nil
 }
 
-func openWorld(sources Sources) (Site, error) {
-	showsDemo := len(sources.Terrain)+len(sources.Buildings) == 0
-	terrain, err := demo.Terrain(showsDemo)
-	if err != nil {
-		return Site{}, err
-	}
-	for _, path := range sources.Terrain {
-		folder, err := openTerrain(path)
-		if err != nil {
-			return Site{}, flagError("--terrain", path, err)
-		}
-		terrain = append(terrain, folder)
-	}
-
-	var footprints []scene.Footprint
-	if showsDemo {
-		found, err := demo.Buildings()
-		if err != nil {
-			return Site{}, err
-		}
-		footprints = found.List
-	}
-	for _, path := range sources.Buildings {
-		found, err := openBuildings(path)
-		if err != nil {
-			return Site{}, flagError("--buildings", path, err)
-		}
-		if found.Guessed+found.Skipped > 0 {
-			slog.Warn("not every feature is a building of known height", "file", path, "buildings", len(found.List), "guessed", found.Guessed, "skipped", found.Skipped)
-		}
-		footprints = append(footprints, found.List...)
-	}
-
-	elevation := tiles.NewElevation(terrain...)
-	world := &tiles.World{Elevation: elevation, Imagery: demo.Imagery(), ImageryZoom: demo.ImageryZoom, Buildings: tiles.RaiseCity(footprints, elevation)}
-	if showsDemo {
-		return Site{World: world, Credits: []string{demo.EarthCredit, demo.SitesCredit}, Views: demoViews}, nil
-	}
-	return Site{World: world, Credits: []string{demo.EarthCredit}, Views: viewsOf(world, terrain[len(terrain)-1], footprints)}, nil
-}
-
-func openTerrain(path string) (*tiles.HeightFolder, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.IsDir() {
-		return nil, errors.New("it is not a folder of z/x/y.png tiles")
-	}
-	return tiles.OpenHeightFolder(path, os.DirFS(path))
-}
-
-func openBuildings(path string) (tiles.Footprints, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return tiles.Footprints{}, err
-	}
-	defer func() { _ = file.Close() }()
-	if info, err := file.Stat(); err == nil && info.Size() > tiles.MostGeoJSONBytes {
-		return tiles.Footprints{}, fmt.Errorf("it is larger than %d MB", tiles.MostGeoJSONBytes>>20)
-	}
-	return tiles.ReadFootprints(file)
-}
-
-func flagError(flag, path string, err error) error {
-	if failed, is := errors.AsType[*fs.PathError](err); is && failed.Path == path {
+func flagError(flag, name string, err error) error {
+	if failed, is := errors.AsType[*fs.PathError](err); is && (failed.Path == name || failed.Path == ".") {
 		err = failed.Err
 	}
-	return fmt.Errorf("%s %s: %w", flag, path, err)
+	return fmt.Errorf("%s %s: %w", flag, name, err)
 }

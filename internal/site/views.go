@@ -3,12 +3,12 @@ package site
 import (
 	"maps"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/scene"
 	"gnomon/internal/state"
 	"gnomon/internal/tiles"
 )
@@ -24,6 +24,8 @@ func newView(name string, lon, lat, heightM, heading, pitch float64, at string) 
 	return View{name, map[string]any{"camera": camera, "time": at}}
 }
 
+const sceneViewName = "Scene"
+
 var (
 	earthView = newView("Earth", 20, 25, 1.9e7, 0, -90, "2026-06-21T15:30:00Z")
 	demoViews = []View{
@@ -34,18 +36,69 @@ var (
 	}
 )
 
-// viewsOf looks at the user's buildings, or else at their topmost terrain.
-func viewsOf(world *tiles.World, terrain *tiles.HeightFolder, footprints []scene.Footprint) []View {
-	first, last := terrain.Extent()
-	columns, rows := float64(last.X-first.X+1), float64(last.Y-first.Y+1)
-	target := globe.PlaceOf(globe.WorldFromUp(first.Up(columns/2, rows/2), 0))
-	distanceM := min(first.WidthM()*max(columns, rows)/2, 2e7)
-	if len(footprints) > 0 {
-		corner := footprints[len(footprints)/2].Polygons[0][0][0]
-		target, distanceM = globe.Place{Lon: corner[0], Lat: corner[1]}, 600
+// views looks first at the user's data, if there is any.
+func (o *opener) views(world *tiles.World, showsDemo bool) []View {
+	others := []View{earthView}
+	if showsDemo {
+		others = demoViews
 	}
-	target.Height = world.Tracer().SurfaceM(target.Lon, target.Lat)
-	return []View{viewOf("Your data", target, distanceM), earthView}
+	switch {
+	case o.sight.rank > 0:
+		distanceM := 600.0 // near enough to see streets
+		if o.sight.rank != buildingsRank {
+			distanceM = spanM(o.sight.area)
+		}
+		view, _ := viewOver("Your data", world, o.sight.area, distanceM) // if the ground cannot be had now, the eye is lifted when it can
+		return append([]View{view}, others...)
+	case showsDemo && len(o.Imagery) > 0: // it is worldwide
+		return append([]View{earthView}, demoViews[:len(demoViews)-1]...)
+	}
+	return others
+}
+
+// spanM returns a distance from which most of an area shows.
+func spanM(area globe.Area) float64 {
+	sideM := 2 * math.Pi * globe.EquatorRadiusM * math.Cos(mgl64.DegToRad(area.Centre().Lat)) * max(area.Right-area.Left, area.Bottom-area.Top)
+	return mgl64.Clamp(0.9*sideM, 30, 2e7)
+}
+
+func viewOver(name string, world *tiles.World, area globe.Area, distanceM float64) (View, error) {
+	target, tracer := area.Centre(), world.Tracer()
+	target.Height = tracer.SurfaceM(target.Lon, target.Lat)
+	return viewOf(name, target, distanceM), tracer.Err()
+}
+
+// KeepViewsOn drops the views that look from far outside an area, but for a scene's. If none is left, it adds one.
+func (s *Site) KeepViewsOn(area globe.Area) error {
+	near := area.Grown(max(area.Right-area.Left, area.Bottom-area.Top) / 2)
+	s.Views = slices.DeleteFunc(slices.Clone(s.Views), func(view View) bool {
+		camera := view.State["camera"].(state.Fields)
+		return view.Name != sceneViewName && (view.Name == earthView.Name || !near.Holds(globe.MercatorOf(camera["lon"].(float64), camera["lat"].(float64))))
+	})
+	if len(s.Views) > 0 {
+		return nil
+	}
+	view, err := viewOver("Start", s.World, area, spanM(area))
+	s.Views = []View{view}
+	return err
+}
+
+// Search returns a view of each place that some words may name. Only the camera is set.
+func (s *Site) Search(words string) ([]View, error) {
+	// Ground of this zoom is near enough to aim at, and is one download for a whole region.
+	const groundZoom, distanceM = 8, 1500
+	found, err := s.Geocoder.Find(words)
+	views := make([]View, len(found))
+	for i, place := range found {
+		target := globe.Place{Lon: place.Lon, Lat: place.Lat}
+		x, y := globe.MercatorOf(place.Lon, place.Lat)
+		if grid, err := s.World.Elevation.Grid(globe.AddressAt(groundZoom, x, y)); err == nil {
+			target.Height = grid.HeightAt(place.Lon, place.Lat)
+		}
+		views[i] = viewOf(place.Name, target, distanceM)
+		delete(views[i].State, "time")
+	}
+	return views, err
 }
 
 // viewOf looks north at a place, on an afternoon of the present day.
@@ -79,5 +132,5 @@ func (s *Site) sceneView(file *sceneFile) View {
 		maps.Copy(whole, camera)
 		fields["camera"] = whole
 	}
-	return View{"Scene", fields}
+	return View{sceneViewName, fields}
 }

@@ -22,9 +22,10 @@ type Moment struct {
 }
 
 // MomentAt looks from aboveM over the topmost surface at a place.
-func MomentAt(tracer *trace.Tracer, lon, lat, aboveM float64, instant time.Time) Moment {
+func MomentAt(tracer *trace.Tracer, lon, lat, aboveM float64, instant time.Time) (Moment, error) {
 	point := globe.Place{Lon: lon, Lat: lat, Height: tracer.SurfaceM(lon, lat) + aboveM}
-	return Moment{instant, tracer.GroundM(lon, lat), point.Height, sun.At(instant, point), tracer.Sunlit(point, sun.Direction(instant, point))}
+	moment := Moment{instant, tracer.GroundM(lon, lat), point.Height, sun.At(instant, point), tracer.Sunlit(point, sun.Direction(instant, point))}
+	return moment, tracer.Err()
 }
 
 func (m Moment) String() string {

@@ -7,19 +7,16 @@ const mostZoomsAbove = 8
 
 // coverage is the area of a source's deepest tiles.
 type coverage struct {
-	zoom        int
-	first, last globe.Address
+	zoom int
 	// holds has those tiles and their ancestors. reaches also has the ring of
 	// tiles around them, over which the source fades into what lies beneath.
 	holds, reaches map[globe.Address]bool
 }
 
 func newCoverage(deepest []globe.Address) coverage {
-	c := coverage{zoom: deepest[0].Z, first: deepest[0], last: deepest[0], holds: map[globe.Address]bool{}, reaches: map[globe.Address]bool{}}
+	c := coverage{zoom: deepest[0].Z, holds: map[globe.Address]bool{}, reaches: map[globe.Address]bool{}}
 	for _, tile := range deepest {
 		addWithAncestors(c.holds, tile)
-		c.first.X, c.first.Y = min(c.first.X, tile.X), min(c.first.Y, tile.Y)
-		c.last.X, c.last.Y = max(c.last.X, tile.X), max(c.last.Y, tile.Y)
 	}
 	var holes []globe.Address
 	for _, tile := range deepest {

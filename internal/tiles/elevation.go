@@ -7,47 +7,88 @@ import (
 	"gnomon/internal/memo"
 )
 
-const gridCacheBytes = 96 << 20
+const gridCacheBytes = 64 << 20
 
-// Elevation is the stream of height grids: its sources laid one over another.
-// It is safe for concurrent use.
-type Elevation struct {
-	sources []*HeightFolder
-	grid    func(globe.Address) *globe.HeightGrid
+// HeightLayer is a source of heights.
+type HeightLayer interface {
+	// depth returns the zoom of the layer's detail at a tile, or -1 where it has no bearing.
+	// Any zoom past the tile's own says only that there is more.
+	depth(tile globe.Address) (int, error)
+	// window returns its pixels of a zoom round a tile, or nil if it is too small to show.
+	window(tile globe.Address, zoom int) (*window, error)
 }
 
-// NewElevation lays each source over those before it, and the first over the sea.
-func NewElevation(sources ...*HeightFolder) *Elevation {
-	e := &Elevation{sources: sources}
+// Later is a layer that is opened when it is first needed, and again for as long as that fails.
+func Later(open func() (HeightLayer, error)) HeightLayer { return later(memo.Once(open)) }
+
+type later func() (HeightLayer, error)
+
+func (l later) depth(tile globe.Address) (int, error) {
+	layer, err := l()
+	if err != nil {
+		return -1, err
+	}
+	return layer.depth(tile)
+}
+
+func (l later) window(tile globe.Address, zoom int) (*window, error) {
+	layer, _ := l() // depth has opened it
+	return layer.window(tile, zoom)
+}
+
+// Elevation is the stream of height grids: its layers laid one over another.
+// It is safe for concurrent use.
+type Elevation struct {
+	layers []HeightLayer
+	grid   func(globe.Address) (*globe.HeightGrid, error)
+}
+
+// NewElevation lays each layer over those before it, and the first over the sea.
+func NewElevation(layers ...HeightLayer) *Elevation {
+	e := &Elevation{layers: layers}
 	e.grid = memo.New(gridCacheBytes, func(*globe.HeightGrid) int { return globe.GridBytes }, e.compose)
 	return e
 }
 
 // Grid returns the ground of any valid tile. Callers must not change it.
-func (e *Elevation) Grid(tile globe.Address) *globe.HeightGrid {
+func (e *Elevation) Grid(tile globe.Address) (*globe.HeightGrid, error) {
 	return e.grid(tile)
 }
 
 // FinalGrid returns the most detailed grid at a position on the unit map.
-func (e *Elevation) FinalGrid(x, y float64) *globe.HeightGrid {
+func (e *Elevation) FinalGrid(x, y float64) (*globe.HeightGrid, error) {
 	zoom := 0
-	for slices.ContainsFunc(e.sources, func(source *HeightFolder) bool {
-		return source.coverage.zoom > zoom && source.coverage.touches(globe.AddressAt(zoom, x, y))
-	}) {
-		zoom++
+	for _, layer := range slices.Backward(e.layers) {
+		for ; ; zoom++ {
+			depth, err := layer.depth(globe.AddressAt(zoom, x, y))
+			if err != nil {
+				// A layer that those above it hide may fail as it likes.
+				if grid, hidden := e.grid(globe.AddressAt(zoom, x, y)); hidden == nil && grid.Final {
+					return grid, nil
+				}
+				return nil, err
+			}
+			if depth <= zoom {
+				break
+			}
+		}
 	}
 	return e.grid(globe.AddressAt(zoom, x, y))
 }
 
-func (e *Elevation) compose(tile globe.Address) *globe.HeightGrid {
+func (e *Elevation) compose(tile globe.Address) (*globe.HeightGrid, error) {
 	var windows []*window
 	deepestZoom := -1
-	for _, source := range slices.Backward(e.sources) {
-		if !source.coverage.touches(tile) {
-			continue
+	for _, layer := range slices.Backward(e.layers) {
+		var w *window
+		depth, err := layer.depth(tile)
+		if depth >= 0 && err == nil {
+			w, err = layer.window(tile, min(depth, tile.Z))
 		}
-		deepestZoom = max(deepestZoom, source.coverage.zoom)
-		if w := source.window(tile); w != nil {
+		if err != nil {
+			return nil, err
+		}
+		if deepestZoom = max(deepestZoom, depth); w != nil {
 			if windows = append(windows, w); w.opaque {
 				break
 			}
@@ -58,5 +99,5 @@ func (e *Elevation) compose(tile globe.Address) *globe.HeightGrid {
 	for _, w := range slices.Backward(windows) {
 		w.layOver(grid)
 	}
-	return grid
+	return grid, nil
 }

@@ -56,7 +56,7 @@ func TestDeeperTilesRepeatACoarserSourceExactly(t *testing.T) {
 	world := World(t, nil, Terrain(centre, 12, 1, rough))
 	Check(t, func(t *rapid.T) {
 		place := Beside(centre, Between(t, "east", -4000, 4000), Between(t, "north", -4000, 4000))
-		grid := world.Elevation.Grid(TileAt(rapid.IntRange(13, 22).Draw(t, "zoom"), place))
+		grid, _ := world.Elevation.Grid(TileAt(rapid.IntRange(13, 22).Draw(t, "zoom"), place))
 		Near(t, "the deeper grid", grid.HeightAt(place.Lon, place.Lat), groundM(world, place), 0.001)
 	})
 }
@@ -91,7 +91,7 @@ func TestPaddedUpperTilesDoNotFlattenTheirSurroundings(t *testing.T) {
 	region := Terrain(centre, 12, 0, Level(700))
 	maps.Copy(region, Terrain(centre, 7, 0, Level(0)))
 	far := Beside(centre, 0, 40000)
-	grid := World(t, nil, Terrain(centre, 5, 1, Level(100)), region).Elevation.Grid(TileAt(7, centre))
+	grid, _ := World(t, nil, Terrain(centre, 5, 1, Level(100)), region).Elevation.Grid(TileAt(7, centre))
 	Near(t, "the ground beside the region", grid.HeightAt(far.Lon, far.Lat), 100, 0)
 	if grid.Final {
 		t.Error("a tile above deeper ones is final")
@@ -99,7 +99,7 @@ func TestPaddedUpperTilesDoNotFlattenTheirSurroundings(t *testing.T) {
 }
 
 func TestMissingUpperTilesAreAveraged(t *testing.T) {
-	grid := World(t, nil, Terrain(centre, 12, 1, func(eastM, _ float64) float64 { return 2000 + eastM/10 })).Elevation.Grid(TileAt(9, centre))
+	grid, _ := World(t, nil, Terrain(centre, 12, 1, func(eastM, _ float64) float64 { return 2000 + eastM/10 })).Elevation.Grid(TileAt(9, centre))
 	place := Beside(centre, 1000, 0)
 	Near(t, "the slope", grid.HeightAt(place.Lon, place.Lat), 2100, 0.05)
 }
@@ -124,15 +124,15 @@ func TestTransparentPixelsShowTheSourceBeneath(t *testing.T) {
 	Near(t, "under the black pixel", groundM(world, PlaceIn(centreTile, 30.5/256, 20.5/256)), 250, 1e-4)
 }
 
-func TestAFolderThatIsNotTerrariumIsRefusedWithTheCause(t *testing.T) {
+func TestAFolderThatIsNotHeightsIsRefusedWithTheCause(t *testing.T) {
 	for want, files := range map[string]fstest.MapFS{
-		"no z/x/y.png":     {"readme.txt": {}, "3/1/1.webp": {}},
-		"512 × 512":        {"3/1/1.png": painted(512, color.White, nil)},
-		"no heights":       {"3/1/1.png": painted(256, color.RGBA{1, 134, 160, 255}, nil)}, // Terrain-RGB's sea level
-		"not a z/x/y tile": {"3/9/1.png": {}},
-		"not a PNG":        {"3/1/1.png": {Data: []byte("<html>404</html>")}},
+		"no z/x/y tiles":      {"readme.txt": {}, "3/1/1.txt": {}},
+		"300 × 300":           {"3/1/1.png": painted(300, color.White, nil)},
+		"#encoding=terrarium": {"3/1/1.png": painted(256, color.RGBA{40, 90, 200, 255}, nil)},
+		"not a z/x/y tile":    {"3/9/1.png": {}},
+		"not a PNG":           {"3/1/1.png": {Data: []byte("<html>404</html>")}},
 	} {
-		if _, err := tiles.OpenHeightFolder("test", files); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Heights(files); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -4,17 +4,17 @@ import (
 	"io/fs"
 
 	"gnomon/globe"
-	"gnomon/internal/scene"
 	"gnomon/internal/trace"
 )
 
 // World is the three streams.
 type World struct {
 	Elevation *Elevation
-	// Imagery holds z/x/y.jpg tiles with a border of one pixel, down to ImageryZoom.
-	Imagery     fs.FS
-	ImageryZoom int
-	Buildings   *scene.District
+	// Earth holds z/x/y.jpg tiles with a border of one pixel, down to EarthZoom. Overlay lies on it.
+	Earth     fs.FS
+	EarthZoom int
+	Overlay   Overlay
+	Buildings *City
 }
 
 // Tracer returns a new ray caster of the world.
@@ -22,18 +22,39 @@ func (w *World) Tracer() *trace.Tracer {
 	return trace.New(w.Elevation, w.Buildings)
 }
 
-// Picture returns a tile of the imagery, or nil if there is none.
-func (w *World) Picture(tile globe.Address) []byte {
-	file, _ := fs.ReadFile(w.Imagery, tile.String()+".jpg") // embedded: it can only be absent
-	return file
-}
+// Stream makes the tiles of one kind as the viewer reads them. Nil says that there is none.
+type Stream func(globe.Address) ([]byte, error)
 
-// RaiseCity stands footprints on the ground.
-func RaiseCity(footprints []scene.Footprint, elevation *Elevation) *scene.District {
-	ground := trace.New(elevation, &scene.District{})
-	buildings := make([]scene.Building, len(footprints))
-	for i, footprint := range footprints {
-		buildings[i] = scene.Raise(footprint, ground.GroundM)
+// Streams returns each by its name in a URL. Imagery travels as the Earth's picture and
+// what lies over it, and buildings as meshes and, for the techniques that need them, as solids.
+func (w *World) Streams() map[string]Stream {
+	return map[string]Stream{
+		"elevation": func(tile globe.Address) ([]byte, error) {
+			grid, err := w.Elevation.Grid(tile)
+			if err != nil {
+				return nil, err
+			}
+			return grid.Encode(), nil
+		},
+		"imagery": func(tile globe.Address) ([]byte, error) {
+			file, _ := fs.ReadFile(w.Earth, tile.String()+".jpg") // embedded: it can only be absent
+			return file, nil
+		},
+		"overlay": w.Overlay.Picture,
+		"buildings": func(tile globe.Address) ([]byte, error) {
+			district, err := w.Buildings.District(tile)
+			if district == nil {
+				return nil, err
+			}
+			return district.Tile().Encode(), nil
+		},
+		"solids": func(tile globe.Address) ([]byte, error) {
+			district, err := w.Buildings.District(tile)
+			if district == nil {
+				return nil, err
+			}
+			placed := district.Solid()
+			return placed.Encode(), nil
+		},
 	}
-	return scene.NewCity(buildings)
 }

@@ -7,14 +7,22 @@ import (
 	"gnomon/internal/scene"
 )
 
+func (t *Tracer) castDistrictAt(address globe.Address, ray globe.Ray, limitM float64) float64 {
+	var district *scene.District
+	if t.city != nil && t.err == nil {
+		district, t.err = t.city.District(address)
+	}
+	if district == nil {
+		return limitM
+	}
+	return t.castDistrict(district, ray, limitM)
+}
+
 // castDistrict returns the distance to the nearest building, or limitM if that is nearer.
-func castDistrict(district *scene.District, ray globe.Ray, limitM float64) float64 {
+func (t *Tracer) castDistrict(district *scene.District, ray globe.Ray, limitM float64) float64 {
 	reaches := func(box *globe.Box) bool {
 		enterM, _, crosses := box.Crossing(ray)
 		return crosses && enterM <= limitM
-	}
-	if !reaches(&district.Box) {
-		return limitM
 	}
 	for i := range district.Groups {
 		group := &district.Groups[i]
@@ -28,7 +36,14 @@ func castDistrict(district *scene.District, ray globe.Ray, limitM float64) float
 		}
 	}
 	for _, child := range district.Children {
-		limitM = castDistrict(child, ray, limitM)
+		if reaches(&child.Box) {
+			limitM = t.castDistrict(child, ray, limitM)
+		}
+	}
+	for i := range district.Beyond {
+		if link := &district.Beyond[i]; reaches(&link.Box) {
+			limitM = t.castDistrictAt(link.Address, ray, limitM)
+		}
 	}
 	return limitM
 }
@@ -40,7 +55,7 @@ func castPrism(lot *scene.Lot, ray globe.Ray, limitM float64) float64 {
 	for _, polygon := range lot.Polygons {
 		for _, levelM := range [...]float64{lot.BottomM, lot.TopM} {
 			distanceM := (levelM - origin[2]) / direction[2]
-			if distanceM > 0 && distanceM < limitM && holds(polygon, from.Add(along.Mul(distanceM))) {
+			if distanceM > 0 && distanceM < limitM && polygon.Holds(from.Add(along.Mul(distanceM))) {
 				limitM = distanceM
 			}
 		}
@@ -59,16 +74,3 @@ func castPrism(lot *scene.Lot, ray globe.Ray, limitM float64) float64 {
 }
 
 func cross(a, b mgl64.Vec2) float64 { return a[0]*b[1] - a[1]*b[0] }
-
-// holds counts the edges that lie east of the point.
-func holds(polygon scene.Polygon, point mgl64.Vec2) (inside bool) {
-	for _, ring := range polygon {
-		for i, a := range ring {
-			b := ring[(i+1)%len(ring)]
-			if a[1] > point[1] != (b[1] > point[1]) && point[0] < a[0]+(point[1]-a[1])/(b[1]-a[1])*(b[0]-a[0]) {
-				inside = !inside
-			}
-		}
-	}
-	return inside
-}

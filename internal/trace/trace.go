@@ -14,7 +14,12 @@ import (
 
 // Ground gives the final height grid at a position on the unit map.
 type Ground interface {
-	FinalGrid(x, y float64) *globe.HeightGrid
+	FinalGrid(x, y float64) (*globe.HeightGrid, error)
+}
+
+// City gives the district at an address, or nil.
+type City interface {
+	District(globe.Address) (*scene.District, error)
 }
 
 // Tracer casts rays. It is for one goroutine at a time.
@@ -23,16 +28,20 @@ type Tracer struct {
 	Models []solid.Placed
 
 	ground Ground
-	city   *scene.District
+	city   City
+	err    error
 
 	grid     *globe.HeightGrid // the one last used
 	highestM map[globe.Address]float64
 }
 
-// New returns a tracer of this ground and these buildings.
-func New(ground Ground, city *scene.District) *Tracer {
+// New returns a tracer of this ground and these buildings, which may be nil.
+func New(ground Ground, city City) *Tracer {
 	return &Tracer{ground: ground, city: city, highestM: map[globe.Address]float64{}}
 }
+
+// Err returns the first failure to get data. Every answer since then is worthless.
+func (t *Tracer) Err() error { return t.err }
 
 // Cast returns the distance to the first surface that a ray meets.
 func (t *Tracer) Cast(ray globe.Ray) (distanceM float64, hit bool) {
@@ -45,7 +54,7 @@ func (t *Tracer) castBuilt(ray globe.Ray, limitM float64) float64 {
 	for i := range t.Models {
 		limitM = t.Models[i].Cast(ray, limitM)
 	}
-	return castDistrict(t.city, ray, limitM)
+	return t.castDistrictAt(globe.Address{}, ray, limitM)
 }
 
 // clearanceM lifts a ray off the surface that it starts on.
@@ -81,7 +90,12 @@ func (t *Tracer) SurfaceM(lon, lat float64) float64 {
 func (t *Tracer) gridAt(lon, lat float64) *globe.HeightGrid {
 	x, y := globe.MercatorOf(lon, lat)
 	if t.grid == nil || t.grid.Address != globe.AddressAt(t.grid.Address.Z, x, y) {
-		t.grid = t.ground.FinalGrid(x, y)
+		if t.err == nil {
+			t.grid, t.err = t.ground.FinalGrid(x, y)
+		}
+		if t.err != nil {
+			t.grid = globe.LevelGrid(globe.Address{}, 0)
+		}
 	}
 	return t.grid
 }

@@ -32,7 +32,7 @@ func (v *Viewer) compose() {
 	frame.View, frame.Mode, frame.Divider = &v.sight.View, v.state.View, v.state.Divider
 
 	camera, groundM := v.keepAboveGround(&v.state)
-	v.sight = globe.Sight{View: globe.NewView(camera, v.state.FOV, frame.WidthPx, frame.HeightPx), GroundM: groundM}
+	v.sight = globe.Sight{View: globe.NewView(camera, v.state.FOV, frame.WidthPx, frame.HeightPx), GroundM: groundM, Overlay: v.imagery.Overlay}
 	v.placeModels()
 	v.selectVisible()
 	v.composeSuns()
@@ -57,9 +57,10 @@ func (v *Viewer) selectVisible() {
 	v.world.terrain.Select(sight, frame.Visible.Patches[:1])
 	// Nearest first, so that hidden ground fails the depth test before it is shaded.
 	slices.SortFunc(frame.Visible.Patches[0], func(a, b globe.Selected) int { return cmp.Compare(a.DistanceM, b.DistanceM) })
-	frame.Pictures = frame.Pictures[:0]
+	frame.Pictures, frame.Overlays = frame.Pictures[:0], frame.Overlays[:0]
 	for _, selected := range frame.Visible.Patches[0] {
 		frame.Pictures = append(frame.Pictures, v.world.picture(selected.Patch))
+		frame.Overlays = append(frame.Overlays, v.world.overlay(selected.Patch))
 	}
 	seen := func(volume *scene.Volume, among globe.Members) globe.Members {
 		if sight.Sees(&volume.Box) && volume.Box.DistanceM(&sight.Eye) <= v.mattersToM(volume) {
@@ -106,6 +107,13 @@ func (v *Viewer) selectCasting(casters *render.Selection, members int, settings 
 func (v *Viewer) groundM(lon, lat float64) float64 {
 	heightM, _ := v.world.terrain.GroundM(globe.Place{Lon: lon, Lat: lat, Height: globe.LowestGroundM}, groundMarginM)
 	return heightM
+}
+
+// seesCoarseGround reports whether the nearest ground in view has cells of kilometres, and is close enough for that to matter.
+func (v *Viewer) seesCoarseGround() bool {
+	const coarseZoom, nearM = 5, 30_000
+	visible := v.frame.Visible.Patches[0]
+	return len(visible) > 0 && visible[0].DistanceM < nearM && visible[0].Patch.Grid.Final && visible[0].Patch.Grid.Address.Z <= coarseZoom
 }
 
 // GroundAt returns the ground under a point of the canvas, if it is not sky.

@@ -79,7 +79,7 @@ func TestALongFlightStaysInsideItsMemory(t *testing.T) {
 	p.SetDevice(nil)
 	heldMB := (held - heapBytes()) >> 20
 	t.Logf("%d MB on the GPU in %d objects, %d MB of heap, %d requests", peakBytes>>20, peakObjects, heldMB, len(p.requests))
-	if peakBytes>>20 > 350 || peakObjects > 700 || heldMB > 90 {
+	if peakBytes>>20 > 380 || peakObjects > 1100 || heldMB > 90 {
 		t.Fail()
 	}
 	if len(p.requests) < 2*gridBudgetBytes/globe.GridBytes {

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"context"
 	"errors"
 	"math"
 	"net/http"
@@ -35,7 +36,7 @@ type page struct {
 }
 
 var demoSite = sync.OnceValue(func() site.Site {
-	data, err := site.Open(site.Sources{})
+	data, err := site.Open(context.Background(), site.Sources{})
 	if err != nil {
 		panic(err)
 	}
@@ -45,7 +46,7 @@ var demoSite = sync.OnceValue(func() site.Site {
 var demoHandler = sync.OnceValue(func() http.Handler { return handlerOf(demoSite()) })
 
 func handlerOf(data site.Site) http.Handler {
-	handler, err := server.New(data, fstest.MapFS{"viewer.wasm": {}})
+	handler, err := server.New(data, server.Options{App: fstest.MapFS{"viewer.wasm": {}}})
 	if err != nil {
 		panic(err)
 	}
@@ -55,7 +56,7 @@ func handlerOf(data site.Site) http.Handler {
 // openPage returns a 960 × 540 viewer that has not yet loaded anything.
 func openPage(t testing.TB, handler http.Handler, query string) *page {
 	p := &page{device: gputest.New(), handler: handler, wakeAtMs: math.Inf(1), gpuTakesMs: 5, gpuDoneAtMs: make([]float64, 0, 1<<12)}
-	p.Viewer = New(p, state.New(time.Unix(1.8e9, 0)), demoSite().World.ImageryZoom)
+	p.Viewer = New(p, state.New(time.Unix(1.8e9, 0)), Imagery{demoSite().World.EarthZoom, demoSite().World.Overlay.Extents()})
 	p.Resize(960, 540)
 	p.SetDevice(p.device)
 	p.visit(t, query)

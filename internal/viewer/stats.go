@@ -21,8 +21,10 @@ func (v *Viewer) Stats() state.Fields {
 	stats["draws"], stats["triangles"] = v.drawn.Draws, v.drawn.Triangles
 	stats["tiles"], stats["tilesLoading"], stats["tilesFailed"] = v.progress.held, v.progress.loading, v.progress.failed
 	stats["gpuBytes"], stats["lampBytes"], stats["compare"] = 0, 0, nil
+	stats["coarse"], stats["missing"] = v.coarse, []any{}
 	if w := v.world; w != nil {
-		stats["gpuBytes"], stats["lampBytes"] = w.renderer.Bytes()+w.pictures.cache.Bytes(), w.renderer.LampBytes()
+		stats["gpuBytes"], stats["lampBytes"] = w.renderer.Bytes()+w.pictures.cache.Bytes()+w.overlays.cache.Bytes(), w.renderer.LampBytes()
+		stats["missing"] = w.missing()
 	}
 	if v.frame.Suns[render.Compared].Used {
 		stats["compare"] = v.sideStats(render.Compared)

@@ -32,6 +32,13 @@ type Host interface {
 	Problem(message string)
 }
 
+// Imagery says where the server has pictures.
+type Imagery struct {
+	// EarthZoom is the last of the whole Earth's.
+	EarthZoom int
+	Overlay   globe.Extents
+}
+
 // sliceMs is how long one Tick may go on decoding and meshing.
 const sliceMs = 2.5
 
@@ -40,7 +47,7 @@ type Viewer struct {
 	host              Host
 	state             state.State
 	widthPx, heightPx int
-	imageryZoom       int
+	imagery           Imagery
 
 	world    *world // nil while there is no device
 	shelf    shelf
@@ -52,6 +59,7 @@ type Viewer struct {
 
 	staged  render.Staged
 	stale   bool // the frame must be composed again
+	coarse  bool // the view is near ground that has no detail
 	undrawn bool // the canvas is behind the frame
 	moved   bool // the state is newer than the canvas
 
@@ -62,8 +70,8 @@ type Viewer struct {
 }
 
 // New returns a viewer that draws once it has a device and a size.
-func New(host Host, opening state.State, imageryZoom int) *Viewer {
-	v := &Viewer{host: host, state: opening, imageryZoom: imageryZoom}
+func New(host Host, opening state.State, imagery Imagery) *Viewer {
+	v := &Viewer{host: host, state: opening, imagery: imagery}
 	v.shelf = shelf{assets: map[string]*asset{}, solids: map[*model.Model]*solid.Solid{}}
 	v.timeLeftMs = func() float64 { return v.deadlineMs - host.NowMs() }
 	return v
@@ -74,7 +82,7 @@ func (v *Viewer) SetDevice(device gpu.Device) {
 	v.world, v.pacer = nil, pacer{}
 	v.frame = render.Frame{Outlines: v.frame.Outlines}
 	if device != nil {
-		v.world = newWorld(v.host, device, v.imageryZoom)
+		v.world = newWorld(v.host, device, v.imagery)
 		v.invalidate()
 	}
 }
@@ -185,7 +193,7 @@ func (v *Viewer) chooseResolution(nowMs float64) (moving bool) {
 
 // prepare brings the frame up to date as far as the deadline allows, and asks for what it lacks.
 func (v *Viewer) prepare(nowMs float64) {
-	heightM, before := v.state.Camera.Height, v.progress
+	heightM, before, wasCoarse := v.state.Camera.Height, v.progress, v.coarse
 	if v.stale {
 		v.compose()
 	}
@@ -203,7 +211,8 @@ func (v *Viewer) prepare(nowMs float64) {
 	} else if v.progress.failed > 0 {
 		v.host.Wake(v.progress.retryAtMs - nowMs)
 	}
-	if heightM != v.state.Camera.Height || before.failed != v.progress.failed || before.loading > 0 != (v.progress.loading > 0) {
+	v.coarse = v.progress.loading == 0 && v.progress.failed == 0 && v.seesCoarseGround()
+	if wasCoarse != v.coarse || heightM != v.state.Camera.Height || before.failed != v.progress.failed || before.loading > 0 != (v.progress.loading > 0) {
 		v.host.Changed()
 	}
 }

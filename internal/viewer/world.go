@@ -15,6 +15,7 @@ const (
 	gridBudgetBytes     = 68 << 20
 	buildingBudgetBytes = 48 << 20
 	pictureBudgetBytes  = 12 << 20
+	overlayBudgetBytes  = 40 << 20
 	solidBudgetBytes    = 160 << 20
 
 	framesBetweenPrunes = 120
@@ -25,13 +26,13 @@ type world struct {
 	renderer *render.Renderer
 	terrain  *globe.Terrain
 
-	grids     *stream[*globe.HeightGrid]
-	districts *stream[*district]
-	pictures  *stream[*render.Picture]
+	grids              *stream[*globe.HeightGrid]
+	districts          *stream[*district]
+	pictures, overlays *stream[*render.Picture]
 	// solids has buildings again, for the techniques that cannot use their meshes.
-	solids      *stream[solid.Placed]
-	streams     [4]anyStream
-	imageryZoom int
+	solids  *stream[solid.Placed]
+	streams [5]anyStream
+	imagery Imagery
 
 	framesSincePrune int
 }
@@ -50,16 +51,17 @@ type district struct {
 	buildings *render.Buildings
 }
 
-func newWorld(host Host, device gpu.Device, imageryZoom int) *world {
-	w := &world{renderer: render.New(device), imageryZoom: imageryZoom}
+func newWorld(host Host, device gpu.Device, imagery Imagery) *world {
+	w := &world{renderer: render.New(device), imagery: imagery}
 	w.terrain = globe.NewTerrain(w)
 	wake := func() { host.Wake(0) }
 	removeDistrict := func(d *district) { w.renderer.RemoveBuildings(d.buildings) }
 	w.grids = newStream(gridBudgetBytes, func(*globe.HeightGrid) {}, wake, fetcher(host.Fetch, "elevation", decodeGrid))
 	w.districts = newStream(buildingBudgetBytes, removeDistrict, wake, fetcher(host.Fetch, "buildings", w.decodeDistrict))
 	w.pictures = newStream(pictureBudgetBytes, w.renderer.RemovePicture, wake, fetcher(host.FetchImage, "imagery", w.decodePicture))
+	w.overlays = newStream(overlayBudgetBytes, w.renderer.RemovePicture, wake, fetcher(host.FetchImage, "overlay", w.decodePicture))
 	w.solids = newStream(solidBudgetBytes, func(solid.Placed) {}, wake, fetcher(host.Fetch, "solids", decodeSolid))
-	w.streams = [...]anyStream{w.grids, w.districts, w.pictures, w.solids}
+	w.streams = [...]anyStream{w.grids, w.districts, w.pictures, w.solids, w.overlays}
 	return w
 }
 
@@ -113,7 +115,7 @@ func (w *world) Grid(tile globe.Address) *globe.HeightGrid {
 func (w *world) picture(patch *globe.Patch) *render.Picture {
 	tile := globe.Address{}
 	if patch.Address.Face == globe.Mercator {
-		tile = patch.Address.Ancestor(min(max(patch.Address.Z-1, 0), w.imageryZoom))
+		tile = patch.Address.Ancestor(min(max(patch.Address.Z-1, 0), w.imagery.EarthZoom))
 	}
 	for zoom := tile.Z; zoom >= 0; zoom-- {
 		if picture, held := w.pictures.get(tile.Ancestor(zoom)); held {
@@ -121,6 +123,34 @@ func (w *world) picture(patch *globe.Patch) *render.Picture {
 		}
 	}
 	return nil
+}
+
+// overlay returns what lies over the Earth's picture on a patch, or nil. An ancestor stands in only if it is already here.
+func (w *world) overlay(patch *globe.Patch) *render.Picture {
+	zoom := w.imagery.Overlay.ZoomFor(patch.Address, patch.Address.Z)
+	if zoom < 0 {
+		return nil
+	}
+	picture, held := w.overlays.get(patch.Address.Ancestor(zoom))
+	for ; !held && zoom > 0; zoom-- {
+		picture, held = w.overlays.cache.Get(patch.Address.Ancestor(zoom - 1).Key())
+	}
+	return picture
+}
+
+// missing names the kinds of data that are wanted and failing.
+func (w *world) missing() (names []any) {
+	for _, kind := range []struct {
+		name   string
+		failed int
+	}{
+		{"terrain", len(w.grids.failures)}, {"buildings", len(w.districts.failures) + len(w.solids.failures)}, {"imagery", len(w.pictures.failures) + len(w.overlays.failures)},
+	} {
+		if kind.failed > 0 {
+			names = append(names, kind.name)
+		}
+	}
+	return names
 }
 
 // volumeTest returns those among some members to whom buildings matter, as a globe.Observer does.

@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"gnomon/globe"
+	"gnomon/internal/footprints"
 	"gnomon/internal/scene"
-	"gnomon/internal/tiles"
 )
 
 // writeBuildings rejoins the footprints that the source's tile edges cut, so that
@@ -26,7 +26,7 @@ func writeBuildings(source, output string, sourceTiles area) error {
 	if err != nil {
 		return err
 	}
-	pieces, err := tiles.ReadFootprints(text)
+	pieces, err := footprints.Read(text)
 	if err != nil {
 		return err
 	}

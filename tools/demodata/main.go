@@ -26,6 +26,7 @@ func main() {
 		writeSiteHeights(source("langtang.tif"), output("langtang"), langtang, 1.0/2),
 		writeSiteHeights(source("haight.tif"), output("haight"), haight, 1.0/64),
 		writeImagery(source("earth.jpg"), output("imagery"), earth.first.Z),
+		writeBaseMap(source("haight-mvt"), output("haight-map"), haight),
 		writeBuildings(source("haight-buildings.geojson.gz"), output("haight.geojson.gz"), haight),
 	)
 	if err != nil {

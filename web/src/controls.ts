@@ -1,13 +1,7 @@
+import type { Config } from "./config";
 import { element } from "./page";
-import type { Gnomon, PartialState } from "./state";
-
-/** The server's config.json. */
-export interface Config {
-  imageryZoom: number;
-  credits: string[];
-  /** The page opens on the first. */
-  views: { name: string; state: PartialState }[];
-}
+import { connectSearch } from "./search";
+import type { Gnomon } from "./state";
 
 const MINUTE_MS = 60_000;
 
@@ -43,6 +37,8 @@ export function connectControls(gnomon: Gnomon, config: Config): () => void {
     element("views").append(button);
   }
   element("credits").textContent = config.credits.join(" · ");
+  element("coarse-remedy").hidden = Boolean(config.exported);
+  if (config.online) connectSearch(gnomon);
 
   return () => {
     const { time, sun } = gnomon.get();
@@ -53,8 +49,10 @@ export function connectControls(gnomon: Gnomon, config: Config): () => void {
     element("clock").textContent = clockText(minutes);
     element("zone").textContent = sun ? "sun placed by hand" : `UTC${offset.replace("-", "−")}`;
 
-    const { tilesLoading, tilesFailed } = gnomon.stats();
+    const { tilesLoading, missing, coarse } = gnomon.stats();
     document.body.dataset.phase = tilesLoading > 0 ? "loading" : "ready";
-    element("missing").hidden = tilesFailed === 0;
+    element("missing").hidden = missing.length === 0;
+    element("missing-kinds").textContent = new Intl.ListFormat("en").format(missing);
+    element("coarse").hidden = !coarse || config.online;
   };
 }

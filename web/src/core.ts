@@ -1,4 +1,5 @@
 import "wasm_exec";
+import type { Config } from "./config";
 import type { GpuHost } from "./gpu-host";
 import type { Shadows, State, Stats } from "./state";
 import { Waker } from "./waker";
@@ -43,7 +44,7 @@ export interface Core {
 export interface CoreOptions {
   wasm: Promise<Response>;
   gpu: GpuHost;
-  imageryZoom: number;
+  config: Config;
   /** Gives the encoded model, or what is wrong with it. */
   fetchModel(url: string): Promise<Uint8Array | string>;
   onChange(): void;
@@ -65,7 +66,7 @@ async function download<T>(path: string, read: (response: Response) => Promise<T
 }
 
 export async function startCore(options: CoreOptions): Promise<Core> {
-  const { wasm, gpu, imageryZoom, fetchModel, onChange, onFrame, onProblem, onCrash } = options;
+  const { wasm, gpu, config, fetchModel, onChange, onFrame, onProblem, onCrash } = options;
   const core = {} as Core;
   const waker = new Waker(() => core.tick());
   const page = {
@@ -90,12 +91,15 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   return new Promise((resolve) => {
     Object.assign(globalThis, {
       gnomonHost: {
-        imageryZoom,
+        config,
         fetchModel,
         problem: onProblem,
-        fetchBytes: (path: string) => download(path, async (response) => new Uint8Array(await response.arrayBuffer())),
+        fetchBytes: (path: string) =>
+          download(`${path}?v=${config.version}`, async (response) => new Uint8Array(await response.arrayBuffer())),
         fetchImage: (path: string) =>
-          download(path, async (response) => gpu.keep(await createImageBitmap(await response.blob()))),
+          download(`${path}?v=${config.version}`, async (response) =>
+            gpu.keep(await createImageBitmap(await response.blob())),
+          ),
         ready: (calls: Partial<Core>) => resolve(Object.assign(core, instance.exports, calls)),
       },
     });

@@ -48,7 +48,7 @@ export class GpuHost {
 
   copyExternalImageToTexture(image: number, texture: number): void {
     const source = this.object<ImageBitmap>(image);
-    const destination = { texture: this.object<GPUTexture>(texture) };
+    const destination = { texture: this.object<GPUTexture>(texture), premultipliedAlpha: true };
     this.device.queue.copyExternalImageToTexture({ source }, destination, [source.width, source.height]);
   }
 

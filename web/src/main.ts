@@ -1,6 +1,7 @@
 import { publicApi } from "./api";
 import { connectCanvas } from "./canvas";
-import { type Config, connectControls } from "./controls";
+import { BUILD_QUERY, type Config } from "./config";
+import { connectControls } from "./controls";
 import { startCore } from "./core";
 import { keepDevice, requestDevice, requireWebGpu } from "./device";
 import { connectDrop } from "./drop";
@@ -30,10 +31,10 @@ async function main(): Promise<void> {
   if (ui !== "0" && ui !== "1") showNotice("The link's “ui” was ignored: ui must be 0 or 1.");
   requireWebGpu();
 
-  const wasm = fetch("viewer.wasm");
+  const wasm = fetch(`viewer.wasm${BUILD_QUERY}`);
   const [device, config] = await Promise.all([
     requestDevice(),
-    fetch("config.json").then((response): Promise<Config> => response.json()),
+    fetch("config.json", { cache: "no-cache" }).then((response): Promise<Config> => response.json()),
   ]);
   const canvas = element<HTMLCanvasElement>("globe");
   const gpu = new GpuHost(canvas);
@@ -47,7 +48,7 @@ async function main(): Promise<void> {
   const core = await startCore({
     wasm,
     gpu,
-    imageryZoom: config.imageryZoom,
+    config,
     fetchModel: (url) => models.read(url),
     onChange,
     onFrame: () => lab?.frameFinished(),

@@ -90,6 +90,8 @@ export interface Stats extends ShadowStats {
   tiles: number;
   tilesLoading: number;
   tilesFailed: number;
+  missing: ("terrain" | "buildings" | "imagery")[];
+  coarse: boolean;
   bytes: number;
   gpuBytes: number;
   lampBytes: number;

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"gnomon/globe"
+	"gnomon/internal/export"
+	"gnomon/internal/pyramid"
+	"gnomon/internal/server"
+	"gnomon/internal/site"
+	"gnomon/web"
+)
+
+type exportCommand struct {
+	BBox    string `name:"bbox" required:"" placeholder:"W,S,E,N" help:"The area, in degrees."`
+	MaxZoom int    `placeholder:"Z" help:"The deepest zoom. The default is as deep as the data goes, within 4,096 tiles a zoom."`
+	Dir     string `arg:"" help:"A folder that is new or empty."`
+	site.Sources
+}
+
+func (c *exportCommand) Run(ctx context.Context) error {
+	area, err := pyramid.ParseBounds(c.BBox)
+	if err != nil {
+		return fmt.Errorf("--bbox %q: %w", c.BBox, err)
+	}
+	if area.Right-area.Left == 1 && !area.IsGlobal() {
+		return fmt.Errorf("--bbox %q: west must be less than east, both from -180 to 180", c.BBox)
+	}
+	if c.MaxZoom < 0 || c.MaxZoom > globe.MaxZoom {
+		return fmt.Errorf("--max-zoom must be from 1 to %d", globe.MaxZoom)
+	}
+	data, err := site.Open(ctx, c.Sources)
+	if err != nil {
+		return err
+	}
+	version := server.Version(&data, fmt.Sprint(build(), area, c.MaxZoom))
+	return export.Write(ctx, data, c.Dir, export.Options{Area: area, LastZoom: c.MaxZoom, App: web.Files(), Version: version, Progress: os.Stderr})
+}

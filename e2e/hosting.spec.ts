@@ -1,0 +1,58 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { NGINX, nginx } from "./support/nginx.ts";
+import { serve } from "./support/server.ts";
+import { expect, test } from "./support/test.ts";
+
+test.skip(!NGINX, "nginx is not installed");
+
+const VIEW = "ui=0&camera=-122.447,37.7675,400,0,-60&sun=250,20";
+
+test("an export runs from nginx alone, under a sub-path, and shows what the server does", async ({
+  globe,
+  demo,
+  page,
+}, info) => {
+  const flags = ["export", "--bbox", "-122.452,37.766,-122.442,37.773", info.outputPath("www/my globe")];
+  execFileSync("bin/gnomon", flags, { stdio: "pipe" });
+  expect(spawnSync("bin/gnomon", flags, { encoding: "utf8" }).stderr).toContain("new or empty");
+  expect(readdirSync(info.outputPath("www"))).toEqual(["my globe"]);
+  const host = await nginx(info.outputPath("nginx"), `root "${info.outputPath("www")}";`);
+
+  await globe.open(demo, VIEW);
+  const served = await globe.picture();
+  await globe.open(`${host.url}my%20globe/`, VIEW);
+  expect((await globe.picture()).differences(served, 8)).toBe(0);
+  // Every tile that the viewer comes to want is there: a 404 would be a console error.
+  for (const state of [
+    { shadows: { technique: "raytraced" }, camera: { pitch: -5, heading: 200 } },
+    { shadows: { technique: "csm" }, camera: { lon: 85.5, lat: 28.1, height: 9000 } },
+    { camera: { height: 2e7, pitch: -90 } },
+  ]) {
+    await globe.settle(state);
+    expect((await globe.stats()).tilesFailed).toBe(0);
+  }
+  await globe.open(`${host.url}my%20globe/`, "view=mask");
+  expect((await globe.get()).camera.lon).toBeCloseTo(-122.445, 1);
+  await expect(page.locator("#credits")).toContainText("OpenStreetMap");
+  host.stop();
+});
+
+test("two copies take turns behind nginx, under a sub-path", async ({ globe, demo }, info) => {
+  const other = await serve();
+  const routes = `location /sun/ { proxy_pass ${demo}; } location ~ ^/sun/(tiles/.*[02468])$ { proxy_pass ${other.url}$1$is_args$args; }`;
+  const proxy = await nginx(info.outputPath("nginx"), routes);
+  await globe.open(`${proxy.url}sun/`, VIEW);
+  const proxied = await globe.picture();
+  await globe.open(demo, VIEW);
+  expect((await globe.picture()).differences(proxied)).toBe(0);
+
+  const { version } = await (await fetch(`${demo}config.json`)).json();
+  const [one, two] = await Promise.all(
+    [demo, other.url].map((url) => fetch(`${url}tiles/buildings/0/0/0?v=${version}`)),
+  );
+  expect(two.headers.get("ETag")).toBe(one.headers.get("ETag"));
+  expect(two.headers.get("Cache-Control")).toContain("public");
+  proxy.stop();
+  await other.stop();
+});

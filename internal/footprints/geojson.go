@@ -1,0 +1,140 @@
+// Package footprints reads buildings from GeoJSON, and their heights from any feature's properties.
+package footprints
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MostBytes is the largest file that is read.
+const MostBytes = 2 << 30
+
+var (
+	// ErrProjected marks coordinates that GDAL must convert.
+	ErrProjected = errors.New("not a longitude and a latitude")
+	// ErrNotGeoJSON marks a file that may be of another format.
+	ErrNotGeoJSON = errors.New("not GeoJSON")
+	// ErrManyObjects marks one that may be a sequence of features.
+	ErrManyObjects = errors.New("not one GeoJSON object: there is more after its end")
+
+	errShape = fmt.Errorf("%w: expected a FeatureCollection of features with properties and geometry", ErrNotGeoJSON)
+	// These differ from WGS84 by a metre or two at most.
+	geographicPattern = regexp.MustCompile(`(?i)(CRS:?84|\b(4326|4258|4269|4979))$`)
+)
+
+type feature struct {
+	Properties map[string]any
+	Geometry   *geometry
+}
+
+type geometry struct {
+	Type        string
+	Geometries  []geometry
+	Coordinates json.RawMessage
+}
+
+// Read reads a feature collection (RFC 7946), a feature or a bare geometry, without holding its text.
+func Read(file io.Reader) (Found, error) {
+	decoder, c := json.NewDecoder(bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 1<<20)), newCollector()
+	members, err := readMembers(decoder, c)
+	if _, more := decoder.Token(); err == nil && !errors.Is(more, io.EOF) {
+		err = ErrManyObjects
+	}
+	isCollection := string(members["type"]) == `"FeatureCollection"`
+	if err == nil && !isCollection {
+		whole, _ := json.Marshal(members)
+		if string(members["type"]) != `"Feature"` {
+			whole = fmt.Appendf(nil, `{"geometry":%s}`, whole)
+		}
+		c.add(whole)
+	}
+	found, featureErr := c.finish()
+	if _, is := errors.AsType[*json.SyntaxError](err); is || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = fmt.Errorf("%w, at byte %d or soon after: %w", ErrNotGeoJSON, decoder.InputOffset(), err)
+	}
+	if err = cmp.Or(err, featureErr); err != nil {
+		return Found{}, err
+	}
+	if len(found.List) == 0 && (found.Skipped > 0 || !isCollection) {
+		return Found{}, errNoBuildings
+	}
+	return found, nil
+}
+
+var errNoBuildings = errors.New("it holds no Polygon or MultiPolygon with a height above zero")
+
+// readMembers passes each of an object's features on, and returns the rest of it.
+func readMembers(decoder *json.Decoder, c *collector) (map[string]json.RawMessage, error) {
+	members := map[string]json.RawMessage{}
+	if err := expect(decoder, '{'); err != nil {
+		return nil, err
+	}
+	for decoder.More() {
+		key, err := decoder.Token()
+		if err != nil {
+			return nil, err
+		}
+		var value json.RawMessage
+		if key == "features" {
+			err = readFeatures(decoder, c)
+		} else if err = decoder.Decode(&value); err == nil {
+			members[fmt.Sprint(key)] = value
+		}
+		var crs struct{ Properties struct{ Name string } }
+		if key == "crs" && json.Unmarshal(value, &crs) == nil && crs.Properties.Name != "" && !geographicPattern.MatchString(crs.Properties.Name) {
+			err = fmt.Errorf("its CRS is %s, %w", crs.Properties.Name, ErrProjected)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return members, expect(decoder, '}')
+}
+
+func readFeatures(decoder *json.Decoder, c *collector) error {
+	if err := expect(decoder, '['); err != nil {
+		return err
+	}
+	for decoder.More() {
+		var text json.RawMessage
+		if err := decoder.Decode(&text); err != nil {
+			return err
+		}
+		if !c.add(text) {
+			_, err := c.finish()
+			return err
+		}
+	}
+	return expect(decoder, ']')
+}
+
+func expect(decoder *json.Decoder, delimiter json.Delim) error {
+	token, err := decoder.Token()
+	if err == nil && token != delimiter {
+		return errShape
+	}
+	return err
+}
+
+// ReadLines reads one feature from each line.
+func ReadLines(file io.Reader) (Found, error) {
+	lines, c := bufio.NewScanner(file), newCollector()
+	lines.Buffer(nil, MostBytes-1)
+	for more := true; more && lines.Scan(); {
+		more = c.add(bytes.Clone(lines.Bytes()))
+	}
+	found, err := c.finish()
+	if err == nil && len(found.List) == 0 {
+		err = errNoBuildings
+	}
+	return found, cmp.Or(lines.Err(), err)
+}

@@ -1,0 +1,140 @@
+// Package pyramid reads tiles by their address from folders, archives and the web. It does not look inside them.
+package pyramid
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"gnomon/globe"
+	"gnomon/internal/upstream"
+)
+
+const (
+	// MostTileBytes bounds a tile, packed and unpacked.
+	MostTileBytes = upstream.MostBytes
+	// DeepestZoom leaves room for a tile of 512 pixels to be four of the next zoom.
+	DeepestZoom = globe.MaxZoom - 2
+)
+
+// ErrNotTiles says that a file is no kind of pyramid. It may be something else.
+var ErrNotTiles = errors.New("it is not a pyramid of tiles")
+
+// Pyramid is tiles with rows from the north.
+type Pyramid struct {
+	// Name may be shown: it holds no key.
+	Name string
+	// Every zoom from FirstZoom to LastZoom has tiles.
+	globe.Extent
+	// Deepest lists the tiles of the last zoom, unless the pyramid declares its area.
+	Deepest []globe.Address
+	// Padded says that the area is known only roughly, so that it takes in padding.
+	Padded bool
+	// Encoding is that of heights, if it is declared. Credit is plain text.
+	Encoding, Credit string
+	// Edition changes when the tiles do, as far as that can be known.
+	Edition string
+
+	read   func(globe.Address) ([]byte, error)
+	remote bool
+}
+
+// Read returns a tile, unzipped, or nil where there is none. It is safe for concurrent use.
+func (p *Pyramid) Read(tile globe.Address) ([]byte, error) {
+	if !tile.Valid() || tile.Z > p.LastZoom || !p.Overlaps(tile.Area()) {
+		return nil, nil
+	}
+	data, err := p.read(tile)
+	if err != nil || len(data) == 0 {
+		return nil, err
+	}
+	return unzipped(data)
+}
+
+func unzipped(data []byte) ([]byte, error) {
+	if !bytes.HasPrefix(data, []byte("\x1f\x8b")) {
+		return data, nil
+	}
+	reader, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return readBounded(reader)
+}
+
+var errTooLarge = fmt.Errorf("a tile is larger than %d MB", MostTileBytes>>20)
+
+func readBounded(reader io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(reader, MostTileBytes+1))
+	if len(data) > MostTileBytes {
+		return nil, errTooLarge
+	}
+	if len(data) == 0 {
+		return nil, err
+	}
+	return data, err
+}
+
+// Open recognises a source by what it holds, or else returns ErrNotTiles.
+func Open(source Source, web *upstream.Client) (p *Pyramid, err error) {
+	switch {
+	case source.IsURL():
+		p, err = openURL(source, web)
+	case strings.Contains(source.Location, "{z}"):
+		p, err = openTemplateOnDisk(source)
+	default:
+		p, err = openPath(source, web)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.Name = source.Name()
+	return p, p.settle(source)
+}
+
+func openPath(source Source, web *upstream.Client) (*Pyramid, error) {
+	file, err := os.Open(source.Location)
+	if err != nil {
+		return nil, err
+	}
+	info, err := file.Stat()
+	if err != nil || info.IsDir() {
+		_ = file.Close()
+		return openFolder(os.DirFS(source.Location), source)
+	}
+	start := make([]byte, 1<<16)
+	length, _ := file.ReadAt(start, 0)
+	if start = start[:length]; bytes.HasPrefix(start, []byte("PMTiles")) {
+		return openPMTilesFile(file, info.Size())
+	}
+	defer func() { _ = file.Close() }()
+	switch {
+	case bytes.HasPrefix(start, []byte("SQLite format 3")) && !bytes.HasPrefix(start[min(68, length):], []byte("GP")): // not a GeoPackage
+		return openMBTiles(source, digest(start, info.Size()))
+	case info.Size() < mostTileJSONBytes && strings.HasSuffix(strings.ToLower(source.Location), ".json"):
+		return openTileJSONFile(source, web)
+	}
+	return nil, ErrNotTiles
+}
+
+func digest(parts ...any) string {
+	hash := sha256.New()
+	for _, part := range parts {
+		if data, isBytes := part.([]byte); isBytes {
+			hash.Write(data)
+		} else {
+			_, _ = fmt.Fprintln(hash, part) // a hash takes every write
+		}
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:12])
+}
+
+func flipped(tile globe.Address) globe.Address {
+	tile.Y = 1<<tile.Z - 1 - tile.Y
+	return tile
+}

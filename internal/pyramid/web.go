@@ -1,0 +1,194 @@
+package pyramid
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"math"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"gnomon/globe"
+	"gnomon/internal/upstream"
+)
+
+const (
+	tileMaxAge = 30 * 24 * time.Hour
+	// A TileJSON may move its tiles, as OpenFreeMap's does every week.
+	tileJSONMaxAge    = time.Hour
+	mostTileJSONBytes = 1 << 20
+	// assumedLastZoom is where a template that declares none is taken to end at the latest.
+	assumedLastZoom = 20
+)
+
+var errNothingThere = errors.New("there is nothing at that address")
+
+func openURL(source Source, web *upstream.Client) (*Pyramid, error) {
+	if !strings.HasPrefix(source.Location, "https://") && !strings.HasPrefix(source.Location, "http://") {
+		return nil, errors.New("only http and https addresses are read")
+	}
+	if strings.Contains(source.Location, "{") {
+		return openTemplate(func() (string, error) { return source.Location, nil }, source.scheme, web)
+	}
+	if address, err := url.Parse(source.Location); err == nil && strings.HasSuffix(strings.ToLower(address.Path), ".pmtiles") {
+		return openPMTilesURL(source.Location, web)
+	}
+	p, err := openTileJSONURL(source, web)
+	if err != nil {
+		// An archive need not be named as one.
+		if archive, archiveErr := openPMTilesURL(source.Location, web); archiveErr == nil {
+			return archive, nil
+		}
+	}
+	return p, err
+}
+
+func openPMTilesURL(address string, web *upstream.Client) (*Pyramid, error) {
+	start, err := web.Get(upstream.Request{URL: address, Length: pmtilesStartBytes, Check: func(body []byte) error {
+		if !bytes.HasPrefix(body, []byte("PMTiles")) {
+			return errors.New("it is not a PMTiles archive")
+		}
+		return nil
+	}})
+	if start == nil {
+		return nil, cmp.Or(err, errNothingThere)
+	}
+	edition := digest(start)
+	p, err := openPMTiles(start, math.MaxUint64, func(at span, unpack func([]byte) ([]byte, error)) ([]byte, error) {
+		data, err := web.Get(upstream.Request{URL: address, Offset: int64(at.Offset), Length: int64(at.Length), Edition: edition, MaxAge: tileMaxAge, MustExist: true, Check: func(body []byte) error {
+			if uint64(len(body)) != at.Length {
+				return errDamagedArchive
+			}
+			_, err := unpack(body)
+			return err
+		}})
+		if err != nil {
+			return nil, err
+		}
+		return unpack(data)
+	})
+	if err == nil {
+		p.remote = true
+	}
+	return p, err
+}
+
+// openTemplate asks for the template at each read, since it may change.
+func openTemplate(template func() (string, error), scheme string, web *upstream.Client) (*Pyramid, error) {
+	first, err := template()
+	if err != nil {
+		return nil, err
+	}
+	if !strings.Contains(first, "{z}") || !strings.Contains(first, "{x}") || !strings.Contains(first, "y}") {
+		return nil, errors.New("a template needs {z}, {x} and either {y} or {-y}")
+	}
+	// The query is left out: the edition is public, and a short key could be guessed from it.
+	withoutQuery, _, _ := strings.Cut(first, "?")
+	p := &Pyramid{Extent: globe.Extent{Area: globe.Everywhere, LastZoom: assumedLastZoom}, Edition: digest(withoutQuery), remote: true}
+	p.read = func(tile globe.Address) ([]byte, error) {
+		address, err := template()
+		if err != nil {
+			return nil, err
+		}
+		row := tile.Y
+		if scheme == "tms" {
+			row = flipped(tile).Y
+		}
+		address = strings.NewReplacer("{z}", strconv.Itoa(tile.Z), "{x}", strconv.Itoa(tile.X), "{y}", strconv.Itoa(row), "{-y}", strconv.Itoa(flipped(tile).Y), "{s}", "a").Replace(address)
+		return web.Get(upstream.Request{URL: address, MaxAge: tileMaxAge, Check: checkWhole})
+	}
+	return p, nil
+}
+
+// tileJSON is a document of that format, with the first of its templates.
+type tileJSON struct {
+	declared
+	template string
+}
+
+var errNotTileJSON = errors.New("it is not a TileJSON, a PMTiles archive or a template with {z}/{x}/{y}; download any other file first")
+
+func withoutBOM(text []byte) []byte {
+	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // what does not decode is not JSON either
+	return text
+}
+
+func parseTileJSON(text []byte) (tileJSON, error) {
+	var fields map[string]any
+	_ = json.Unmarshal(withoutBOM(text), &fields) // then it has no tiles
+	if templates, _ := fields["tiles"].([]any); len(templates) > 0 {
+		if template, isText := templates[0].(string); isText {
+			return tileJSON{declare(fields), template}, nil
+		}
+	}
+	return tileJSON{}, errNotTileJSON
+}
+
+func openTileJSONURL(source Source, web *upstream.Client) (*Pyramid, error) {
+	fetch := func(maxAge time.Duration) (tileJSON, error) {
+		text, err := web.Get(upstream.Request{URL: source.Location, MaxAge: maxAge, MustExist: true, Check: func(body []byte) error {
+			_, err := parseTileJSON(body)
+			return err
+		}})
+		if err != nil {
+			return tileJSON{}, err
+		}
+		return parseTileJSON(text)
+	}
+	document, err := fetch(0)
+	if err != nil {
+		return nil, err
+	}
+	p, err := openTemplate(func() (string, error) {
+		latest, err := fetch(tileJSONMaxAge)
+		return resolveTemplate(source.Location, latest.template), err
+	}, cmp.Or(source.scheme, document.scheme), web)
+	if err == nil {
+		p.adopt(document.declared)
+	}
+	return p, err
+}
+
+// resolveTemplate always gives a URL, so a TileJSON from the web cannot name a file here.
+func resolveTemplate(base, template string) string {
+	from, _ := url.Parse(base) // it has been fetched
+	if to, err := from.Parse(template); err == nil {
+		return strings.NewReplacer("%7B", "{", "%7D", "}").Replace(to.String())
+	}
+	return template
+}
+
+func openTileJSONFile(source Source, web *upstream.Client) (p *Pyramid, err error) {
+	text, err := os.ReadFile(source.Location)
+	if err != nil {
+		return nil, err
+	}
+	document, err := parseTileJSON(text)
+	if err != nil {
+		return nil, ErrNotTiles
+	}
+	tiles := Source{Location: document.template, declared: declared{scheme: cmp.Or(source.scheme, document.scheme)}}
+	if tiles.IsURL() {
+		p, err = openURL(tiles, web)
+	} else {
+		if !filepath.IsAbs(tiles.Location) {
+			tiles.Location = filepath.Join(filepath.Dir(source.Location), tiles.Location)
+		}
+		p, err = openTemplateOnDisk(tiles)
+		if document.firstZoom, document.lastZoom = nil, nil; document.area != nil && document.area.IsGlobal() {
+			document.area = nil // the folder knows better
+		}
+	}
+	if err == nil {
+		p.adopt(document.declared)
+	}
+	return p, err
+}

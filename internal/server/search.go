@@ -1,0 +1,40 @@
+package server
+
+import (
+	"encoding/json"
+	"net/http"
+	"strings"
+
+	"gnomon/internal/site"
+)
+
+const (
+	mostSearchBytes = 200
+	// The public service throttles heavy use, so a crowd is turned away rather than queued.
+	searchesAtOnce = 4
+)
+
+func (s *server) addSearch(data *site.Site) {
+	slots := make(chan struct{}, searchesAtOnce)
+	s.HandleFunc("GET /search", func(w http.ResponseWriter, r *http.Request) {
+		words := strings.TrimSpace(r.URL.Query().Get("q"))
+		if words == "" || len(words) > mostSearchBytes {
+			http.Error(w, "q must have 1 to 200 bytes", http.StatusBadRequest)
+			return
+		}
+		select {
+		case slots <- struct{}{}:
+			defer func() { <-slots }()
+		default:
+			refuse(w, r, errBusy)
+			return
+		}
+		views, err := data.Search(words)
+		if err != nil {
+			refuse(w, r, err)
+			return
+		}
+		body, _ := json.Marshal(views) // it holds only text and finite numbers
+		s.send(w, r, newResponse("application/json", body))
+	})
+}

@@ -1,0 +1,80 @@
+package server
+
+import (
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"gnomon/globe"
+	"gnomon/internal/memo"
+	"gnomon/internal/tiles"
+)
+
+const (
+	responseCacheBytes = 80 << 20
+	// Each stream makes this many tiles at once, so that one slow source holds up no other, and lets so many wait.
+	buildsAtOnce = 8
+	mostWaiting  = 512
+)
+
+var errBusy = errors.New("too many tiles are waiting to be made")
+
+// stream is one with its queue.
+type stream struct {
+	build   tiles.Stream
+	slots   chan struct{}
+	waiting atomic.Int32
+}
+
+func (s *stream) respond(tile globe.Address) (*response, error) {
+	defer s.waiting.Add(-1)
+	if s.waiting.Add(1) > mostWaiting {
+		return nil, errBusy
+	}
+	s.slots <- struct{}{}
+	defer func() { <-s.slots }()
+	body, err := s.build(tile)
+	if body == nil {
+		return nil, err
+	}
+	if kind := http.DetectContentType(body); kind == "image/png" || kind == "image/jpeg" {
+		return newResponse(kind, body), nil
+	}
+	return newResponse(binaryType, body).gzipped(), nil
+}
+
+type tileKey struct {
+	stream *stream
+	tile   globe.Address
+}
+
+func (s *server) addStreams(streams map[string]tiles.Stream) {
+	cached := memo.New(responseCacheBytes, (*response).bytes, func(key tileKey) (*response, error) { return key.stream.respond(key.tile) })
+	for name, build := range streams {
+		queue, prefix := &stream{build: build, slots: make(chan struct{}, buildsAtOnce)}, "/tiles/"+name+"/"
+		s.HandleFunc("GET "+prefix, func(w http.ResponseWriter, r *http.Request) {
+			tile, valid := parseAddress(r.URL.Path[len(prefix):])
+			if !valid {
+				http.Error(w, "not a tile address", http.StatusBadRequest)
+			} else if found, err := cached(tileKey{queue, tile}); err != nil {
+				refuse(w, r, err)
+			} else {
+				s.send(w, r, found)
+			}
+		})
+	}
+}
+
+func parseAddress(text string) (tile globe.Address, valid bool) {
+	for _, number := range [...]*int{&tile.Z, &tile.X, &tile.Y} {
+		var part string
+		var err error
+		part, text, _ = strings.Cut(text, "/")
+		if *number, err = strconv.Atoi(part); err != nil {
+			return tile, false
+		}
+	}
+	return tile, text == "" && tile.Valid()
+}

@@ -1,0 +1,81 @@
+package site
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"strings"
+
+	"gnomon/globe"
+	"gnomon/internal/memo"
+	"gnomon/internal/places"
+	"gnomon/internal/pyramid"
+	"gnomon/internal/tiles"
+	"gnomon/internal/upstream"
+)
+
+// service is a source that --online adds. Its address may be replaced by a mirror's, or by another of its kind.
+type service struct {
+	flag, address, credit string
+}
+
+var (
+	terrainService = service{"--online-terrain", "https://tiles.mapterhorn.com/{z}/{x}/{y}.webp#maxzoom=17", "© Mapterhorn (mapterhorn.com/attribution)"}
+	vectorService  = service{"--online-vectors", "https://tiles.openfreemap.org/planet", "OpenFreeMap © OpenMapTiles © OpenStreetMap contributors"}
+	searchService  = service{"--online-search", "https://photon.komoot.io/api", "Search by Photon"}
+)
+
+// addOnline contacts no host: the server must start, and serve what it has cached, while they are down.
+func (o *opener) addOnline() (*places.Geocoder, error) {
+	if !o.Online {
+		if o.OnlineTerrain+o.OnlineVectors+o.OnlineSearch != "" {
+			return nil, errors.New("--online-terrain, --online-vectors and --online-search need --online")
+		}
+		return nil, nil
+	}
+	if err := o.useCache(); err != nil {
+		return nil, err
+	}
+	openTerrain, terrainErr := o.worldwide(terrainService, o.OnlineTerrain)
+	openVectors, vectorErr := o.worldwide(vectorService, o.OnlineVectors)
+	search, searchErr := url.Parse(cmp.Or(o.OnlineSearch, searchService.address))
+	if searchErr != nil || search.Host == "" {
+		searchErr = errors.New(searchService.flag + " must be a URL")
+	}
+	o.note("", searchService.credit)
+	o.terrain = append(o.terrain, tiles.Later(func() (tiles.HeightLayer, error) {
+		p, err := openTerrain()
+		if err != nil {
+			return nil, err
+		}
+		return tiles.OpenHeights(p)
+	}))
+	o.addVectors(tiles.NewVectors(globe.Extent{Area: globe.Everywhere, LastZoom: tiles.UsualVectorZoom}, openVectors))
+	return &places.Geocoder{URL: search, Web: o.web}, cmp.Or(terrainErr, vectorErr, searchErr)
+}
+
+// worldwide returns what opens a service when it is first needed.
+func (o *opener) worldwide(s service, replacement string) (func() (*pyramid.Pyramid, error), error) {
+	source, err := pyramid.ParseSource(cmp.Or(replacement, s.address))
+	if err == nil && !source.IsURL() {
+		err = errors.New("it must be a URL")
+	}
+	if err != nil {
+		return nil, flagError(s.flag, source.Name(), err)
+	}
+	withoutQuery, _, _ := strings.Cut(source.Location, "?")
+	o.note(withoutQuery, cmp.Or(source.Credit(), s.credit))
+	source.Trust(globe.Everywhere)
+	return memo.Once(func() (*pyramid.Pyramid, error) {
+		p, err := pyramid.Open(source, o.web)
+		if err != nil && !upstream.IsFailure(err) {
+			slog.Warn("service unusable", "flag", s.flag, "cause", err)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", s.flag, err)
+		}
+		return p, nil
+	}), nil
+}

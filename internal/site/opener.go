@@ -1,0 +1,184 @@
+package site
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"gnomon/globe"
+	"gnomon/internal/demo"
+	"gnomon/internal/gdal"
+	"gnomon/internal/pyramid"
+	"gnomon/internal/scene"
+	"gnomon/internal/tiles"
+	"gnomon/internal/upstream"
+)
+
+// opener gathers the layers of a world, lowest first.
+type opener struct {
+	Sources
+	ctx       context.Context
+	web       *upstream.Client
+	converter *gdal.Converter
+
+	aprons, terrain []tiles.HeightLayer
+	overlay         tiles.Overlay
+	vectors         []*tiles.Vectors
+	footprints      []scene.Footprint
+
+	credits []string
+	edition hash.Hash
+	// sight is the user's data that the page opens on. Buildings come before terrain, and that before imagery.
+	sight struct {
+		area globe.Area
+		rank int
+	}
+}
+
+const (
+	imageryRank = iota + 1
+	terrainRank
+	buildingsRank
+)
+
+func (o *opener) open() (site Site, err error) {
+	showsDemo := len(o.Terrain)+len(o.Buildings) == 0 && !o.Online
+	earth, err := demo.Earth()
+	if showsDemo && err == nil {
+		err = o.addDemo()
+	}
+	if err == nil {
+		site.Geocoder, err = o.addOnline()
+	}
+	for _, flag := range []struct {
+		name   string
+		values []string
+		add    func(pyramid.Source) error
+	}{{"--terrain", o.Terrain, o.addTerrain}, {"--buildings", o.Buildings, o.addBuildings}, {"--imagery", o.Imagery, o.addImagery}} {
+		for i := 0; i < len(flag.values) && err == nil; i++ {
+			err = o.withSource(flag.name, flag.values[i], flag.add)
+		}
+	}
+	if err != nil {
+		return site, err
+	}
+
+	elevation := tiles.NewElevation(slices.Concat([]tiles.HeightLayer{earth}, o.aprons, o.terrain)...)
+	city, err := tiles.NewCity(elevation, o.footprints, o.vectors...)
+	if err != nil {
+		return site, fmt.Errorf("the ground under the buildings could not be had: %w", err)
+	}
+	site.World = &tiles.World{Elevation: elevation, Earth: demo.Imagery(), EarthZoom: demo.ImageryZoom, Overlay: o.overlay, Buildings: city}
+	site.Credits, site.Edition, site.Views = o.credits, fmt.Sprintf("%x", o.edition.Sum(nil)), o.views(site.World, showsDemo)
+	return site, nil
+}
+
+func (o *opener) withSource(flag, value string, add func(pyramid.Source) error) error {
+	source, err := pyramid.ParseSource(value)
+	if err == nil {
+		o.note(flag, source.Credit())
+		err = add(source)
+	}
+	if err != nil {
+		return flagError(flag, source.Name(), err)
+	}
+	return nil
+}
+
+// note takes in something that decides the tiles, and a credit for them.
+func (o *opener) note(edition any, credit string) {
+	_, _ = fmt.Fprintln(o.edition, edition) // a hash takes every write
+	if credit != "" && !slices.Contains(o.credits, credit) {
+		o.credits = append(o.credits, credit)
+	}
+}
+
+func (o *opener) see(area globe.Area, rank int) {
+	if rank >= o.sight.rank && !area.IsGlobal() {
+		o.sight.area, o.sight.rank = area, rank
+	}
+}
+
+// useCache is called only when there is something to keep, so nothing else needs a home folder.
+func (o *opener) useCache() error {
+	if o.web != nil {
+		return nil
+	}
+	if o.Cache == "" {
+		folder, err := os.UserCacheDir()
+		if err != nil {
+			return fmt.Errorf("name a folder with --cache: %w", err)
+		}
+		o.Cache = filepath.Join(folder, "gnomon")
+	}
+	o.web = upstream.New(filepath.Join(o.Cache, "downloads"), o.CacheMB<<20)
+	o.converter = &gdal.Converter{Folder: filepath.Join(o.Cache, "converted"), Progress: os.Stderr}
+	return nil
+}
+
+func (o *opener) addDemo() (err error) {
+	if o.terrain, err = demo.Sites(); err != nil {
+		return err
+	}
+	baseMap, err := demo.BaseMap()
+	if err != nil {
+		return err
+	}
+	found, err := demo.Buildings()
+	o.overlay, o.footprints = tiles.Overlay{baseMap}, found.List
+	o.note("demo", demo.SitesCredit)
+	return err
+}
+
+// openTiles opens a pyramid. If the source is another kind of file, convert may make one of it.
+func (o *opener) openTiles(source pyramid.Source, convert func(*gdal.Converter, context.Context, gdal.File) (string, error)) (*pyramid.Pyramid, error) {
+	// Whether a file names tiles on the web is not known until it is read.
+	cacheErr := o.useCache()
+	if cacheErr != nil && (source.IsURL() || filepath.Ext(source.Location) == ".json") {
+		return nil, cacheErr
+	}
+	p, err := pyramid.Open(source, o.web)
+	if errors.Is(err, pyramid.ErrNotTiles) && convert != nil {
+		var folder string
+		if err = cacheErr; err == nil {
+			folder, err = convert(o.converter, o.ctx, gdal.File{Path: source.Location, CRS: source.CRS})
+		}
+		if err == nil {
+			p, err = pyramid.Folder(source.Name(), os.DirFS(folder))
+		}
+	}
+	if err == nil {
+		o.note(p.Edition, p.Credit)
+	}
+	return p, err
+}
+
+func (o *opener) addTerrain(source pyramid.Source) error {
+	p, err := o.openTiles(source, (*gdal.Converter).Heights)
+	if err != nil {
+		return err
+	}
+	layer, err := tiles.OpenHeights(p)
+	if err == nil {
+		o.terrain, o.aprons = append(o.terrain, layer), append(o.aprons, tiles.Aprons(layer)...)
+		o.see(p.Area, terrainRank)
+	}
+	return err
+}
+
+func (o *opener) addImagery(source pyramid.Source) error {
+	p, err := o.openTiles(source, (*gdal.Converter).Picture)
+	if err != nil {
+		return err
+	}
+	layer, err := tiles.OpenPictures(p)
+	if err == nil {
+		o.overlay = append(o.overlay, layer)
+		o.see(p.Area, imageryRank)
+	}
+	return err
+}

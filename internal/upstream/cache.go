@@ -1,0 +1,109 @@
+package upstream
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	// A file starts with the checksum of the rest, and the time at which it was fetched.
+	// Its time of change is that of its last use.
+	headerBytes = 4 + 8
+	// blockBytes is what the least file takes on a disk.
+	blockBytes = 4096
+)
+
+// diskCache has a file for each reply, named by a hash so that no key is written down. Processes may share it.
+type diskCache struct {
+	folder      string
+	budgetBytes int64
+
+	lock      sync.Mutex
+	counted   bool
+	heldBytes int64
+}
+
+func (c *diskCache) path(key string) string {
+	hash := sha256.Sum256([]byte(key))
+	return filepath.Join(c.folder, fmt.Sprintf("%x", hash[:1]), fmt.Sprintf("%x", hash[1:16]))
+}
+
+func (c *diskCache) read(key string) (body []byte, age time.Duration, held bool) {
+	path := c.path(key)
+	data, err := os.ReadFile(path)
+	if err != nil || len(data) < headerBytes || binary.LittleEndian.Uint32(data) != crc32.ChecksumIEEE(data[4:]) {
+		return nil, 0, false
+	}
+	_ = os.Chtimes(path, time.Time{}, time.Now()) // if not, it is only dropped sooner
+	return data[headerBytes:], time.Since(time.Unix(0, int64(binary.LittleEndian.Uint64(data[4:])))), true
+}
+
+// write logs a failure and goes on: the reply is good without its copy.
+func (c *diskCache) write(key string, body []byte) {
+	data := append(binary.LittleEndian.AppendUint64(make([]byte, 4), uint64(time.Now().UnixNano())), body...)
+	binary.LittleEndian.PutUint32(data, crc32.ChecksumIEEE(data[4:]))
+	if err := writeWhole(c.path(key), data); err != nil {
+		slog.Warn("cache not written", "cause", err)
+		return
+	}
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	if c.heldBytes += onDisk(int64(len(data))); !c.counted || c.heldBytes > c.budgetBytes {
+		c.trim()
+	}
+}
+
+func onDisk(bytes int64) int64 { return (bytes + blockBytes - 1) / blockBytes * blockBytes }
+
+func writeWhole(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	partial, err := os.CreateTemp(filepath.Dir(path), "partial")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(partial.Name()) }()
+	_, err = partial.Write(data)
+	if err = errors.Join(err, partial.Close()); err != nil {
+		return err
+	}
+	return os.Rename(partial.Name(), path)
+}
+
+// trim counts the files, and if they are over the budget drops the longest unused.
+func (c *diskCache) trim() {
+	type file struct {
+		path string
+		fs.FileInfo
+	}
+	var files []file
+	c.counted, c.heldBytes = true, 0
+	paths, _ := fs.Glob(os.DirFS(c.folder), "[0-9a-f][0-9a-f]/*") // the pattern is good
+	for _, path := range paths {
+		path = filepath.Join(c.folder, path)
+		if info, err := os.Stat(path); err == nil {
+			files, c.heldBytes = append(files, file{path, info}), c.heldBytes+onDisk(info.Size())
+		}
+	}
+	if c.heldBytes <= c.budgetBytes {
+		return
+	}
+	slices.SortFunc(files, func(a, b file) int { return a.ModTime().Compare(b.ModTime()) })
+	for _, f := range files {
+		// Going well under the budget makes this rare.
+		if c.heldBytes > c.budgetBytes/10*9 && os.Remove(f.path) == nil {
+			c.heldBytes -= onDisk(f.Size())
+		}
+	}
+}
