@@ -59,9 +59,9 @@ test("two settings lie side by side, behind a divider that mouse and keys move",
   };
   expect(await shades()).toEqual([0, 102]);
 
-  await page.mouse.move(350, 120);
+  await page.mouse.move(350, 200);
   await page.mouse.down();
-  await page.mouse.move(140, 120, { steps: 2 });
+  await page.mouse.move(140, 200, { steps: 2 });
   await page.mouse.up();
   expect(await globe.get()).toMatchObject({ divider: 0.2, camera: VIEW.camera });
   expect(await shades()).toEqual([102, 102]);

@@ -24,11 +24,11 @@ export async function nginx(folder, directives, top = "master_process off;") {
   writeFileSync(
     join(folder, "nginx.conf"),
     `daemon off; ${top} pid ${folder}/pid; events { worker_connections 1024; }
-    http { ${types} ${scratch} access_log off; sendfile on; server { listen 127.0.0.1:${port}; ${directives} } }`,
+    http { ${types} ${scratch} access_log off; log_not_found off; sendfile on; server { listen 127.0.0.1:${port}; ${directives} } }`,
   );
   const child = spawn(NGINX, ["-e", "stderr", "-c", join(folder, "nginx.conf")], { stdio: "inherit" });
   const url = `http://127.0.0.1:${port}/`;
-  while (child.exitCode === null && !(await fetch(url).catch(() => null)))
+  while (child.exitCode === null && !(await fetch(`${url}ready`).catch(() => null)))
     await new Promise((resume) => setTimeout(resume, 20));
   return { url, stop: () => child.kill() };
 }

@@ -1,19 +1,24 @@
 package site
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"log/slog"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"gnomon/globe"
 	"gnomon/internal/footprints"
 	"gnomon/internal/gdal"
 	"gnomon/internal/pyramid"
+	"gnomon/internal/scene"
 	"gnomon/internal/tiles"
 )
 
@@ -72,12 +77,28 @@ func (o *opener) addFootprints(source pyramid.Source) error {
 		o.note("", guessedNote)
 	}
 	if len(found.List) > 0 {
-		corner := found.List[len(found.List)/2].Polygons[0][0][0]
+		corner := heartOf(found.List)
 		x, y := globe.MercatorOf(corner[0], corner[1])
 		o.see(globe.Area{Left: x, Top: y, Right: x, Bottom: y}, buildingsRank)
 	}
 	o.footprints = append(o.footprints, found.List...)
 	return nil
+}
+
+// heartOf returns a corner of the building that has the others nearest, among a sample of them.
+func heartOf(list []scene.Footprint) mgl64.Vec2 {
+	const sampled = 200
+	var corners []mgl64.Vec2
+	for i := 0; i < len(list); i += 1 + len(list)/sampled {
+		corners = append(corners, list[i].Polygons[0][0][0])
+	}
+	remoteness := func(from mgl64.Vec2) (sum float64) {
+		for _, corner := range corners {
+			sum += math.Sqrt(corner.Sub(from).Len()) // the root favours a crowd over the middle between two
+		}
+		return sum
+	}
+	return slices.MinFunc(corners, func(a, b mgl64.Vec2) int { return cmp.Compare(remoteness(a), remoteness(b)) })
 }
 
 func (o *opener) convertFootprints(source pyramid.Source) (footprints.Found, error) {

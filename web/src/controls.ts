@@ -37,6 +37,8 @@ export function connectControls(gnomon: Gnomon, config: Config): () => void {
     element("views").append(button);
   }
   element("credits").textContent = config.credits.join(" · ");
+  const coarseNotice = element("coarse");
+  coarseNotice.onclick = () => coarseNotice.remove();
   element("coarse-remedy").hidden = Boolean(config.exported);
   if (config.online) connectSearch(gnomon);
 
@@ -53,6 +55,6 @@ export function connectControls(gnomon: Gnomon, config: Config): () => void {
     document.body.dataset.phase = tilesLoading > 0 ? "loading" : "ready";
     element("missing").hidden = missing.length === 0;
     element("missing-kinds").textContent = new Intl.ListFormat("en").format(missing);
-    element("coarse").hidden = !coarse || config.online;
+    coarseNotice.hidden = !coarse || config.online;
   };
 }
