@@ -44,7 +44,7 @@ test("server: 200 clients for a minute, from cold", async ({ folder }) => {
   const script = `local sites = {{0.73742, 0.41865}, {0.15987, 0.38655}}
     request = function()
       local site, kind = sites[math.random(2)], math.random(3)
-      local zoom = kind == 1 and math.random(12, 18) or math.random(0, 15)
+      local zoom = kind == 1 and math.random(13, 18) or math.random(0, 15)
       if kind == 1 then site = sites[2] end
       local function near(share) return math.floor((share + (math.random() - 0.5) * (kind == 1 and 0.00007 or 0.001)) * 2 ^ zoom) end
       return wrk.format("GET", "/tiles/" .. (kind == 1 and "overlay" or "elevation") .. "/" .. zoom .. "/" .. near(site[1]) .. "/" .. near(site[2]))

@@ -20,7 +20,7 @@ var Everywhere = Area{0, 0, 1, 1}
 func AreaOf(west, south, east, north float64) Area {
 	_, top := MercatorOf(0, north)
 	_, bottom := MercatorOf(0, south)
-	if west > east || west < -180.5 || east > 180.5 {
+	if west > east || west < -180.001 || east > 180.001 {
 		west, east = -180, 180
 	}
 	return Area{west/360 + 0.5, top, east/360 + 0.5, bottom}.Intersection(Everywhere)

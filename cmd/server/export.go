@@ -31,7 +31,7 @@ func (c *exportCommand) Run(ctx context.Context) error {
 	if c.MaxZoom < 0 || c.MaxZoom > globe.MaxZoom {
 		return fmt.Errorf("--max-zoom must be from 1 to %d", globe.MaxZoom)
 	}
-	data, err := site.Open(ctx, c.Sources)
+	data, err := open(ctx, c.Sources)
 	if err != nil {
 		return err
 	}

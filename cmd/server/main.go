@@ -12,8 +12,11 @@ import (
 	"regexp"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
+
+	"gnomon/internal/site"
 )
 
 type commands struct {
@@ -45,6 +48,15 @@ func main() {
 	if err := command.Run(); err != nil {
 		fail(err.Error())
 	}
+}
+
+// open gives a conversion a moment to clean up after an interrupt. Reading a large file does not notice one.
+func open(ctx context.Context, sources site.Sources) (site.Site, error) {
+	defer context.AfterFunc(ctx, func() {
+		time.Sleep(2 * time.Second)
+		fail("interrupted")
+	})()
+	return site.Open(ctx, sources)
 }
 
 func fail(message string) {

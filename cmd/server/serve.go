@@ -22,7 +22,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err := web.Check(web.Files()); err != nil {
 		return err
 	}
-	data, err := site.Open(ctx, c.Sources)
+	data, err := open(ctx, c.Sources)
 	if err != nil {
 		return err
 	}

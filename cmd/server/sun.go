@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"os/signal"
 	"strconv"
 	"strings"
 	"time"
@@ -37,10 +38,11 @@ func (c *sunCommand) Run(ctx context.Context) error {
 	if !within(c.Above, 0, 100_000) {
 		return fmt.Errorf("--above %g must be from 0 to 100000 metres", c.Above)
 	}
-	data, err := site.Open(ctx, c.Sources)
+	data, err := open(ctx, c.Sources)
 	if err != nil {
 		return err
 	}
+	signal.Reset() // from here on there is nothing to clean up
 	tracer, err := data.Tracer()
 	if err != nil {
 		return err

@@ -56,7 +56,7 @@ func HeightsOf(properties map[string]any) (h Heights, err error) {
 		h.TopM, _ = heightOf("height", "", levels)
 	}
 	// OpenMapTiles writes 5 where it knows nothing.
-	h.Guessed = top == "" || err != nil || top == "5" && top == tags["render_height"]
+	h.Guessed = top == "" || err != nil || tags["height"] == "" && tags["render_height"] == "5"
 	if h.Guessed && h.TopM <= max(h.BottomM, 0) {
 		h.TopM = h.BottomM + cmp.Or(h.TopM, guessedLevels*levelM)
 	}

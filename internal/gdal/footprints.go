@@ -2,6 +2,8 @@ package gdal
 
 import (
 	"context"
+	"errors"
+	"os/exec"
 	"path/filepath"
 )
 
@@ -22,7 +24,9 @@ func (c *Converter) Footprints(ctx context.Context, file File) (string, error) {
 			arguments = append(arguments, "-s_srs", file.CRS, "-t_srs", "EPSG:4326")
 		}
 		// This fails at once for what is no vector file, before a bar is drawn.
-		if _, err := run(ctx, "ogrinfo", "-ro", "-q", input); err != nil {
+		if _, err := run(ctx, "ogrinfo", "-ro", "-q", input); errors.As(err, new(*exec.ExitError)) {
+			return errors.New("it is not GeoJSON, vector tiles, or a vector file that GDAL knows")
+		} else if err != nil {
 			return err
 		}
 		bar := c.bar(file, -1)

@@ -108,36 +108,38 @@ func openRaster(ctx context.Context, file File) (r *raster, err error) {
 	return r, nil
 }
 
+func (i *info) widthDegrees() float64 { return i.GeoTransform[1] * float64(i.Size[0]) }
+
+// outline describes the raster as it would lie in longitude and latitude.
+func (r *raster) outline(ctx context.Context, folder, crs string) (info, error) {
+	path := filepath.Join(folder, "outline.vrt")
+	if _, err := run(ctx, "gdalwarp", slices.Concat(r.warp, []string{"-of", "VRT", "-t_srs", crs, r.input, path})...); err != nil {
+		return info{}, err
+	}
+	return describe(ctx, path)
+}
+
 // extent finds the raster's area, and the zoom whose pixels are no larger than its own.
 func (r *raster) extent(ctx context.Context, folder string) (extent globe.Extent, err error) {
-	// Measured from either meridian, so that a raster across one is not taken for the whole way round.
-	var widths [2]float64
-	var outlines [2]info
-	for i, crs := range []string{"EPSG:4326", "+proj=longlat +datum=WGS84 +lon_wrap=180"} {
-		outline := filepath.Join(folder, "outline.vrt")
-		if _, err = run(ctx, "gdalwarp", slices.Concat(r.warp, []string{"-of", "VRT", "-t_srs", crs, r.input, outline})...); err == nil {
-			outlines[i], err = describe(ctx, outline)
-		}
-		if err != nil {
-			return extent, err
-		}
-		if widths[i] = outlines[i].GeoTransform[1] * float64(outlines[i].Size[0]); widths[i] < 180 {
-			break
+	outline, err := r.outline(ctx, folder, "EPSG:4326")
+	// One across the antimeridian would be taken for the whole way round, or for nothing.
+	if err != nil || outline.widthDegrees() > 180 {
+		if wrapped, wrappedErr := r.outline(ctx, folder, "+proj=longlat +datum=WGS84 +lon_wrap=180"); wrappedErr == nil && wrapped.widthDegrees() < 180 {
+			outline, err = wrapped, nil
 		}
 	}
-	t, size := outlines[0].GeoTransform, outlines[0].Size
-	west, north, south := t[0], t[3], t[3]+t[5]*float64(size[1])
+	if err != nil {
+		return extent, err
+	}
+	t, width := outline.GeoTransform, outline.widthDegrees()
+	west, north, south := t[0], t[3], t[3]+t[5]*float64(outline.Size[1])
 	if south > globe.MercatorLimit || north < -globe.MercatorLimit || math.Abs(west) > 360 {
 		return extent, errors.New("it lies beyond 85° of latitude, or its CRS is wrong")
 	}
 	if west >= 180 {
 		west -= 360
 	}
-	extent.Area = globe.AreaOf(west, south, west+widths[0], north)
-	width := widths[0]
-	if widths[1] > 0 {
-		width = min(width, widths[1])
-	}
+	extent.Area = globe.AreaOf(west, south, west+width, north)
 	// A pixel's side as a share of the map's. A little over the source's own is let pass, to spare a zoom.
 	pixel := math.Sqrt(width / 360 * (extent.Bottom - extent.Top) / float64(r.Size[0]*r.Size[1]))
 	extent.LastZoom = min(max(int(math.Ceil(-math.Log2(pixel*globe.TileCells)-0.1)), 0), pyramid.DeepestZoom)

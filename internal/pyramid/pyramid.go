@@ -42,6 +42,7 @@ type Pyramid struct {
 
 	read   func(globe.Address) ([]byte, error)
 	remote bool
+	sight  *globe.Area
 }
 
 // Read returns a tile, unzipped, or nil where there is none. It is safe for concurrent use.

@@ -1,6 +1,7 @@
 package pyramid
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -85,7 +86,14 @@ func (p *Pyramid) present(tiles []globe.Address) ([]globe.Address, error) {
 // list makes the pyramid cover just its deepest tiles.
 func (p *Pyramid) list(deepest []globe.Address) {
 	p.Deepest, p.Area, p.LastZoom = deepest, areaOf(deepest), deepest[0].Z
+	// Tiles on both sides of the antimeridian have their middle on the far side of the Earth.
+	if first, last := p.Corners(p.LastZoom); first.X == 0 && len(deepest) < last.X && last.X == 1<<p.LastZoom-1 {
+		p.sight = new(deepest[0].Area())
+	}
 }
+
+// Sight returns the area to look at first.
+func (p *Pyramid) Sight() globe.Area { return *cmp.Or(p.sight, &p.Area) }
 
 func areaOf(tiles []globe.Address) globe.Area {
 	area := tiles[0].Area()

@@ -38,7 +38,7 @@ func (o *opener) addBuildings(source pyramid.Source) error {
 		return err
 	}
 	o.addVectors(vectors)
-	o.see(p.Area, buildingsRank)
+	o.see(p.Sight(), buildingsRank)
 	return vectors.CheckBuildings()
 }
 

@@ -21,7 +21,7 @@ import (
 // By the projection's definition, a place on that meridian has an easting of 500,000 m.
 const cellM = 10
 
-func gdal(t *testing.T, program string, arguments ...string) string {
+func gdal(t *testing.T, program string, arguments ...string) {
 	t.Helper()
 	if _, err := exec.LookPath(program); err != nil {
 		t.Skip("GDAL is not installed")
@@ -30,7 +30,6 @@ func gdal(t *testing.T, program string, arguments ...string) string {
 	if err != nil {
 		t.Fatal(program, err, string(output))
 	}
-	return string(output)
 }
 
 func cellAt(t *testing.T, column, row float64) (place globe.Place) {
@@ -76,6 +75,14 @@ func TestARastersHeightsArriveInMetres(t *testing.T) {
 	} {
 		Near(t, name, groundM(t, open(t, site.Sources{Terrain: []string{source}}), place), 920, 0.05)
 	}
+}
+
+func TestARasterMayCrossTheAntimeridian(t *testing.T) {
+	data := open(t, site.Sources{Terrain: []string{writeTIFF(t, func(_, _ int) float64 { return 777 }, "-a_srs", "EPSG:32760", "-a_ullr", "700000", "8250000", "950000", "8000000")}})
+	for _, lon := range []float64{179.9, 180, -179.9} {
+		Near(t, "the ground", groundM(t, data, globe.Place{Lon: lon, Lat: -17}), 777, 0.01)
+	}
+	Near(t, "the page's longitude", math.Abs(openingState(t, data).Camera.Lon), 180, 2)
 }
 
 func TestNoDataFallsThroughAndNeverToAPit(t *testing.T) {

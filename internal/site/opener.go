@@ -165,7 +165,7 @@ func (o *opener) addTerrain(source pyramid.Source) error {
 	layer, err := tiles.OpenHeights(p)
 	if err == nil {
 		o.terrain, o.aprons = append(o.terrain, layer), append(o.aprons, tiles.Aprons(layer)...)
-		o.see(p.Area, terrainRank)
+		o.see(p.Sight(), terrainRank)
 	}
 	return err
 }
@@ -178,7 +178,7 @@ func (o *opener) addImagery(source pyramid.Source) error {
 	layer, err := tiles.OpenPictures(p)
 	if err == nil {
 		o.overlay = append(o.overlay, layer)
-		o.see(p.Area, imageryRank)
+		o.see(p.Sight(), imageryRank)
 	}
 	return err
 }

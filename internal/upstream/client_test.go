@@ -109,12 +109,13 @@ func TestAFailureIsNeverCachedNorTakenForNothingAndNamesNoKey(t *testing.T) {
 func TestAPassingFailureIsTriedAgainAndRetryAfterIsObeyed(t *testing.T) {
 	var h *host
 	h = newHost(t, 1<<20, func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/busy" {
+		switch {
+		case r.URL.Path == "/busy":
 			w.Header().Set("Retry-After", "60")
 			w.WriteHeader(http.StatusTooManyRequests)
-		} else if h.requests.Load() < 3 {
+		case h.requests.Load() < 3:
 			w.WriteHeader(http.StatusServiceUnavailable)
-		} else {
+		default:
 			_, _ = w.Write([]byte(r.UserAgent()))
 		}
 	})
