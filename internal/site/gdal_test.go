@@ -82,7 +82,7 @@ func TestARasterMayCrossTheAntimeridian(t *testing.T) {
 	for _, lon := range []float64{179.9, 180, -179.9} {
 		Near(t, "the ground", groundM(t, data, globe.Place{Lon: lon, Lat: -17}), 777, 0.01)
 	}
-	Near(t, "the page's longitude", math.Abs(openingState(t, data).Camera.Lon), 180, 2)
+	Near(t, "the page's longitude", math.Abs(openingState(t, data).Camera.Lon), 180, 3) // half a tile of its zoom
 }
 
 func TestNoDataFallsThroughAndNeverToAPit(t *testing.T) {
