@@ -8,8 +8,8 @@ import (
 	"gnomon/internal/state"
 )
 
-// deepestField is how far the state nests: a model's field, in a list, in the state.
-const deepestField = 3
+// deepestField is how far the state nests: a corner's longitude, in a hole of a building.
+const deepestField = 6
 
 // unaccepted stands for whatever no field takes.
 type unaccepted struct{}
@@ -29,7 +29,7 @@ func fieldsOf(value js.Value, depth int) any {
 		return unaccepted{}
 	case js.Global().Get("Array").Call("isArray", value).Bool():
 		// One too many is enough to be refused.
-		list := make([]any, min(value.Length(), state.MostModels+1))
+		list := make([]any, min(value.Length(), state.MostBuildings+1))
 		for i := range list {
 			list[i] = fieldsOf(value.Index(i), depth+1)
 		}

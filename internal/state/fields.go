@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +18,8 @@ type field struct {
 	get  func() any
 	// set checks and stores a value. It is given the field's whole dotted name.
 	set func(name string, value any) error
+	// brief, if there is one, is get for a URL: JSON without the defaults.
+	brief func() any
 	// required marks a field of a list's entries that has no default.
 	required bool
 	// What the lab's controls offer.
@@ -95,16 +96,57 @@ func optional(f field, present *bool, reset func()) field {
 	}
 }
 
+// nullable is an object that a pointer holds. It merges into a copy, which starts from
+// fresh, and then needs its required fields, if there was none.
+func nullable[T any](name string, to **T, fresh func() T, recordOf func(*T) record) field {
+	get := func() any {
+		if *to == nil {
+			return nil
+		}
+		return recordOf(*to).values()
+	}
+	return field{name: name, get: get, brief: get, set: func(name string, value any) error {
+		if value == nil {
+			*to = nil
+			return nil
+		}
+		next := fresh()
+		fields := recordOf(&next)
+		if *to != nil {
+			next = **to
+			for i := range fields {
+				fields[i].required = false
+			}
+		}
+		*to = &next
+		return fields.set(name, value)
+	}}
+}
+
+func each[T any](entries []T, value func(T) any) []any {
+	values := make([]any, len(entries))
+	for i, entry := range entries {
+		values[i] = value(entry)
+	}
+	return values
+}
+
 // list is replaced whole. Each entry starts from fresh.
 func list[T any](name string, to *[]T, most int, fresh func() T, recordOf func(*T) record) field {
 	return field{
 		name: name,
-		get: func() any {
-			entries := make([]any, len(*to))
-			for i, entry := range *to {
-				entries[i] = recordOf(&entry).values()
-			}
-			return entries
+		get:  func() any { return each(*to, func(entry T) any { return recordOf(&entry).values() }) },
+		brief: func() any {
+			defaults := recordOf(new(fresh()))
+			return each(*to, func(entry T) any {
+				fields := recordOf(&entry).values()
+				for _, f := range defaults {
+					if !f.required && sameValue(fields[f.name], f.get()) {
+						delete(fields, f.name)
+					}
+				}
+				return fields
+			})
 		},
 		set: func(name string, value any) error {
 			entries, isList := value.([]any)
@@ -122,78 +164,3 @@ func list[T any](name string, to *[]T, most int, fresh func() T, recordOf func(*
 		},
 	}
 }
-
-// checked stores what parse accepts, and otherwise says what the value must be.
-func checked[T any](name string, to *T, mustBe string, parse func(any) (T, bool), format func(T) any) field {
-	return field{
-		name: name,
-		get:  func() any { return format(*to) },
-		set: func(name string, value any) error {
-			parsed, good := parse(value)
-			if !good {
-				return errors.New(name + " must be " + mustBe)
-			}
-			*to = parsed
-			return nil
-		},
-	}
-}
-
-func same[T any](value T) any { return value }
-
-func within(value any, low, high float64) (float64, bool) {
-	n, isNumber := value.(float64)
-	return n, isNumber && n >= low && n <= high
-}
-
-func number(name string, to *float64, low, high float64) field {
-	f := checked(name, to, "a number from "+decimal(low)+" to "+decimal(high), func(value any) (float64, bool) { return within(value, low, high) }, same)
-	f.low, f.high = low, high
-	return f
-}
-
-func whole(name string, to *int, low, high float64) field {
-	f := checked(name, to, "a whole number from "+decimal(low)+" to "+decimal(high), func(value any) (int, bool) {
-		n, good := within(value, low, high)
-		return int(n), good && n == math.Floor(n)
-	}, func(n int) any { return float64(n) })
-	f.low, f.high = low, high
-	return f
-}
-
-// angle wraps a value into the turn that starts at low.
-func angle(name string, to *float64, low float64) field {
-	return checked(name, to, "a number of degrees", func(value any) (float64, bool) {
-		degrees, good := within(value, -1e9, 1e9)
-		return Wrap(degrees, low), good
-	}, same)
-}
-
-// Wrap brings an angle into the turn that starts at low.
-func Wrap(degrees, low float64) float64 {
-	if degrees >= low && degrees <= low+360 {
-		return degrees
-	}
-	return degrees - 360*math.Floor((degrees-low)/360)
-}
-
-func flag(name string, to *bool) field {
-	return checked(name, to, "true or false", func(value any) (bool, bool) {
-		return value == true || value == 1.0, value == true || value == false || value == 1.0 || value == 0.0
-	}, same)
-}
-
-func choice[T ~string](name string, to *T, choices ...T) field {
-	names := make([]string, len(choices))
-	for i, choice := range choices {
-		names[i] = string(choice)
-	}
-	f := checked(name, to, "one of "+strings.Join(names, ", "), func(value any) (T, bool) {
-		text, _ := value.(string)
-		return T(text), slices.Contains(names, text)
-	}, func(chosen T) any { return string(chosen) })
-	f.choices = names
-	return f
-}
-
-func decimal(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }

@@ -13,7 +13,7 @@ import (
 )
 
 // Parameter is a name and a value in a URL's query, unescaped. The value is a
-// string, or a list that the page reads and writes as JSON.
+// string, or a list or an object that the page reads and writes as JSON.
 type Parameter struct {
 	Name  string
 	Value any
@@ -62,7 +62,11 @@ func (s *State) mergeParameter(p Parameter) error {
 		return s.merge(nested(p.Name, p.Value))
 	}
 	value, parts := scalar(text), strings.Split(text, ",")
-	if names := listed[p.Name]; names != nil {
+	names := listed[p.Name]
+	if p.Name == "spot" && value != nil {
+		names = []string{"lon", "lat"}
+	}
+	if names != nil {
 		if len(parts) != len(names) {
 			return errors.New("it must be " + strings.Join(names, ","))
 		}
@@ -108,6 +112,12 @@ func scalar(text string) any {
 // Parameters returns what a URL needs, to a millimetre, to reach the state from the one that the page opens with.
 func (s State) Parameters(opening *State) []Parameter {
 	s.Models = slices.DeleteFunc(slices.Clone(s.Models), func(m Model) bool { return strings.HasPrefix(m.URL, DroppedPrefix) })
+	if s.Plan != nil && strings.HasPrefix(s.Plan.URL, DroppedPrefix) {
+		s.Plan = nil
+	}
+	if strings.HasPrefix(s.Tour.Narration, DroppedPrefix) {
+		s.Tour.Narration = ""
+	}
 	fields, known := s.Fields(), opening.Fields()
 	known["camera"], known["time"], known["sun"] = nil, nil, nil
 	if s.Comparing && !opening.Comparing {
@@ -115,7 +125,6 @@ func (s State) Parameters(opening *State) []Parameter {
 		delete(defaults, "technique") // one parameter, at least, must say that there is a comparison
 		known["compare"] = defaults
 	}
-	entryDefaults := map[string]Fields{"models": new(newModel()).record().values(), "lights": new(newLight()).record().values()}
 
 	var parameters []Parameter
 	for _, f := range s.record() {
@@ -128,19 +137,14 @@ func (s State) Parameters(opening *State) []Parameter {
 				parts = append(parts, parameterText(inner[key], key == "lon" || key == "lat"))
 			}
 			parameters = append(parameters, Parameter{name, strings.Join(parts, ",")})
+		case f.brief != nil:
+			parameters = append(parameters, Parameter{name, f.brief()})
 		case isObject:
 			for _, key := range slices.Sorted(maps.Keys(inner)) {
 				if !sameValue(inner[key], known[name].(Fields)[key]) {
 					parameters = append(parameters, Parameter{name + "." + key, parameterText(inner[key], false)})
 				}
 			}
-		case entryDefaults[name] != nil:
-			for _, entry := range value.([]any) {
-				maps.DeleteFunc(entry.(Fields), func(key string, value any) bool {
-					return key != "lon" && key != "lat" && value == entryDefaults[name][key]
-				})
-			}
-			parameters = append(parameters, Parameter{name, value})
 		default:
 			parameters = append(parameters, Parameter{name, parameterText(value, false)})
 		}

@@ -135,6 +135,9 @@ func (s *State) conflict() *conflict {
 	if found == nil && s.Comparing {
 		found = s.conflictIn("compare", s.Compare)
 	}
+	if found == nil {
+		found = s.Study.conflict()
+	}
 	return found
 }
 

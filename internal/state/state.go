@@ -3,7 +3,7 @@
 package state
 
 import (
-	"errors"
+	"reflect"
 	"slices"
 	"time"
 
@@ -17,12 +17,20 @@ import (
 // HighestEyeM is the limit of the camera's height.
 const HighestEyeM = 1e8
 
-// State is all that decides the picture, apart from the canvas's size.
+// State is all that decides the picture, apart from the canvas's size, and all that a study holds.
 type State struct {
 	Outlook
-	// The lists are replaced whole, never changed, so copies may share them.
-	Models []Model
-	Lights []Light
+	// The lists and pointers are replaced whole, never changed, so copies may share them.
+	Models    []Model
+	Lights    []Light
+	Buildings []Building
+	Trees     []Tree
+	Edits     []Edit
+	Plan      *Plan
+	Spot      *ChosenSpot
+	Points    []MarkedPoint
+	Plot      *Plot
+	Tour      Tour
 }
 
 // Outlook is the part of a state that == compares.
@@ -39,6 +47,9 @@ type Outlook struct {
 	Comparing bool
 	Compare   shadows.Settings
 	Divider   float64
+	// Proposal shows the drawn buildings, the trees and the models that do not exist yet, and hides what is to go.
+	Proposal bool
+	Study    Study
 }
 
 // PlacedSun is a sun put in the sky by hand, as seen from the camera's place.
@@ -50,9 +61,11 @@ type PlacedSun struct {
 // View is what the picture shows.
 type View string
 
-// The normal picture, the visibility term alone, and the lab's views.
+// The normal picture, the maps of sun hours and of those lost, the visibility term alone, and the lab's views.
 const (
 	Shaded   View = "shaded"
+	Hours    View = "hours"
+	Lost     View = "lost"
 	Mask     View = "mask"
 	Errors   View = "errors"
 	Texels   View = "texels"
@@ -68,19 +81,33 @@ func New(instant time.Time) State {
 		Camera: globe.Camera{Place: globe.Place{Lat: 20, Height: 2e7}, Pitch: -90},
 		FOV:    60,
 		Time:   instant.Format(time.RFC3339), Instant: instant,
-		View: Shaded, Shadows: shadows.DefaultSettings(), Divider: 0.5,
+		View: Shaded, Shadows: shadows.DefaultSettings(), Divider: 0.5, Proposal: true, Study: NewStudy(),
 	}}
 }
 
-// Equal reports whether two states give the same picture.
-func (s *State) Equal(other *State) bool {
+// SamePicture reports whether two states give the same frame.
+func (s *State) SamePicture(other *State) bool {
 	outlook := other.Outlook
 	// Parsing one time twice may give two unequal values.
 	if outlook.Time == s.Time {
 		outlook.Instant = s.Instant
 	}
-	return s.Outlook == outlook && slices.Equal(s.Models, other.Models) && slices.Equal(s.Lights, other.Lights)
+	return s.Outlook == outlook && slices.Equal(s.Models, other.Models) && slices.Equal(s.Lights, other.Lights) &&
+		SameBuildings(s.Buildings, other.Buildings) && slices.Equal(s.Trees, other.Trees) && slices.Equal(s.Edits, other.Edits) && samePointee(s.Plan, other.Plan)
 }
+
+// Equal also compares what is only drawn over the frame, or reported beside it.
+func (s *State) Equal(other *State) bool {
+	return s.SamePicture(other) && samePointee(s.Spot, other.Spot) && slices.Equal(s.Points, other.Points) &&
+		reflect.DeepEqual(s.Plot, other.Plot) && sameValue(s.Tour.record().values(), other.Tour.record().values())
+}
+
+// SameBuildings is quick for two copies of one list.
+func SameBuildings(a, b []Building) bool {
+	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0] || reflect.DeepEqual(a, b))
+}
+
+func samePointee[T comparable](a, b *T) bool { return a == b || a != nil && b != nil && *a == *b }
 
 // ToSun returns the world direction of the sun. placeInView is asked for only
 // when the time places it.
@@ -114,35 +141,52 @@ func (s *State) merge(partial any) error {
 	if _, placed := fields["sun"]; !placed && fields["time"] != nil {
 		s.Sun = PlacedSun{}
 	}
+	// A spot that moves leaves its height behind, as a new time does a placed sun.
+	if spot, _ := fields["spot"].(Fields); spot["height"] == nil && (spot["lon"] != nil || spot["lat"] != nil) {
+		s.Spot.HasHeight, s.Spot.Height = false, 0
+	}
 	return nil
 }
 
 // record lists the fields in the order that they are set: the sun may start from the time and the camera.
 func (s *State) record() record {
-	camera := &s.Camera
+	tour := object("tour", s.Tour.record())
+	tour.brief = tour.get
 	return record{
-		object("camera", record{
-			angle("lon", &camera.Lon, -180), number("lat", &camera.Lat, -90, 90), number("height", &camera.Height, globe.LowestGroundM, HighestEyeM),
-			angle("heading", &camera.Heading, 0), number("pitch", &camera.Pitch, -90, 90),
-		}),
+		object("camera", cameraRecord(&s.Camera)),
 		number("fov", &s.FOV, 1, 150),
-		{name: "time", get: func() any { return s.Time }, set: s.setTime},
+		instant("time", &s.Time, &s.Instant),
 		optional(object("sun", record{angle("azimuth", &s.Sun.Azimuth, 0), number("elevation", &s.Sun.Elevation, -90, 90)}), &s.Sun.Placed, s.resetSun),
-		choice("view", &s.View, Shaded, Mask, Errors, Texels, Cascades, Maps, Frusta),
+		choice("view", &s.View, Shaded, Hours, Lost, Mask, Errors, Texels, Cascades, Maps, Frusta),
 		object("shadows", shadowRecord(&s.Shadows)),
 		optional(object("compare", shadowRecord(&s.Compare)), &s.Comparing, s.resetCompare),
 		number("divider", &s.Divider, 0, 1),
 		list("models", &s.Models, MostModels, newModel, (*Model).record),
 		list("lights", &s.Lights, MostLights, newLight, (*Light).record),
+		flag("proposal", &s.Proposal),
+		list("buildings", &s.Buildings, MostBuildings, newBuilding, (*Building).record),
+		list("trees", &s.Trees, MostTrees, newTree, (*Tree).record),
+		list("edits", &s.Edits, MostEdits, func() Edit { return Edit{} }, (*Edit).record),
+		nullable("plan", &s.Plan, func() Plan { return Plan{WidthM: 100, Opacity: 0.85} }, (*Plan).record),
+		object("study", s.Study.record()),
+		nullable("spot", &s.Spot, newSpot, (*ChosenSpot).record),
+		list("points", &s.Points, MostPoints, func() MarkedPoint { return MarkedPoint{} }, (*MarkedPoint).record),
+		nullable("plot", &s.Plot, func() Plot { return Plot{On: OnGround} }, (*Plot).record),
+		tour,
 	}
 }
 
-func (s *State) setTime(name string, value any) (err error) {
-	s.Time, _ = value.(string)
-	if s.Instant, err = sun.ParseTime(s.Time); err != nil {
-		return errors.New(name + " " + err.Error())
+func cameraRecord(camera *globe.Camera) record {
+	return record{
+		angle("lon", &camera.Lon, -180), number("lat", &camera.Lat, -90, 90), number("height", &camera.Height, globe.LowestGroundM, HighestEyeM),
+		angle("heading", &camera.Heading, 0), number("pitch", &camera.Pitch, -90, 90),
 	}
-	return nil
+}
+
+// SetInstant places the sun by a time, which is written with its own offset.
+func (s *State) SetInstant(instant time.Time) {
+	s.Instant = instant.Truncate(time.Second)
+	s.Time, s.Sun = s.Instant.Format(time.RFC3339), PlacedSun{}
 }
 
 // resetSun leaves an angle that is not given where the time had it.

@@ -34,12 +34,9 @@ func (p *Position) Resolve(groundM func(lon, lat float64) float64) globe.Place {
 
 func (p *Position) record() record {
 	const highestM = 100_000
-	return record{
-		required(angle("lon", &p.Lon, -180)),
-		required(number("lat", &p.Lat, -90, 90)),
+	return append(lonLat(&p.Lon, &p.Lat),
 		optional(number("height", &p.Height, globe.LowestGroundM, highestM), &p.HasHeight, func() { p.Height = 0 }),
-		number("above", &p.AboveM, -highestM, highestM),
-	}
+		number("above", &p.AboveM, -highestM, highestM))
 }
 
 // Model is a glTF file, placed. At a heading of 0 its x is east, its y up and its z south.
@@ -48,6 +45,8 @@ type Model struct {
 	Position
 	Heading, Scale float64
 	Shadows        shadows.Role
+	// Existing says that it stands already, and is no part of the proposal.
+	Existing bool
 }
 
 // DroppedPrefix starts the URL of a file that was dropped on the page, and that no link can bring back.
@@ -56,12 +55,8 @@ const DroppedPrefix = "dropped:"
 func newModel() Model { return Model{Scale: 1, Shadows: shadows.Both} }
 
 func (m *Model) record() record {
-	url := checked("url", &m.URL, "the address of a .gltf or .glb file", func(value any) (string, bool) {
-		text, _ := value.(string)
-		return text, strings.TrimSpace(text) != ""
-	}, same)
-	return append(append(record{required(url)}, m.Position.record()...),
-		angle("heading", &m.Heading, 0), number("scale", &m.Scale, 1e-4, 1e4), role("shadows", &m.Shadows))
+	return append(append(record{required(address("url", &m.URL, "a .gltf or .glb file"))}, m.Position.record()...),
+		angle("heading", &m.Heading, 0), number("scale", &m.Scale, 1e-4, 1e4), role("shadows", &m.Shadows), flag("existing", &m.Existing))
 }
 
 // ModelOf reads one entry of the list of models.

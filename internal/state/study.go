@@ -1,0 +1,147 @@
+package state
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"gnomon/internal/civil"
+)
+
+// The most that a study may hold.
+const (
+	MostPoints = 200
+	MostDays   = 366
+)
+
+// ChosenSpot is the point whose sun is reported. With no height, it is on the topmost surface.
+type ChosenSpot struct {
+	Position
+	// A solar panel there leans by Tilt from the level, and faces Azimuth.
+	Tilt, Azimuth float64
+}
+
+func (s *ChosenSpot) record() record {
+	return append(s.Position.record(), number("tilt", &s.Tilt, 0, 90), angle("azimuth", &s.Azimuth, 0))
+}
+
+func newSpot() ChosenSpot { return ChosenSpot{Azimuth: 180} }
+
+// SpotOf reads a spot by itself.
+func SpotOf(fields any) (ChosenSpot, error) {
+	spot := newSpot()
+	err := spot.record().set("spot", fields)
+	return spot, err
+}
+
+// MarkedPoint is a row of the table of before and after. With no height, it is on the topmost surface before.
+type MarkedPoint struct {
+	Name string
+	Position
+}
+
+func (p *MarkedPoint) record() record {
+	return append(record{text("name", &p.Name, mostNameBytes)}, p.Position.record()...)
+}
+
+// Plot is an area whose sun is reported.
+type Plot struct {
+	Outline Outline
+	On      Level
+}
+
+// Level says where a plot lies.
+type Level string
+
+// A plot on the ground leaves out what buildings cover. One on roofs takes the topmost surface.
+const (
+	OnGround Level = "ground"
+	OnRoofs  Level = "roofs"
+)
+
+func (p *Plot) record() record {
+	return record{required(outline("outline", &p.Outline)), choice("on", &p.On, OnGround, OnRoofs)}
+}
+
+// Clock is what a study's window is read on.
+type Clock string
+
+// The place's own clocks, or a sundial.
+const (
+	Civil Clock = "civil"
+	Solar Clock = "solar"
+)
+
+// Study says which sun is counted.
+type Study struct {
+	// From is the date of the state's time if it is zero, and To is From if it is.
+	From, To civil.Date
+	// Each day's window, in minutes past midnight.
+	StartMin, EndMin int
+	Clock            Clock
+	StepMin          int
+	// MinElevation is apparent. At 0, the sun counts wherever it is seen.
+	MinElevation   float64
+	ThresholdHours float64
+}
+
+// NewStudy returns the defaults: a whole day.
+func NewStudy() Study { return Study{EndMin: 24 * 60, Clock: Civil, StepMin: 5, ThresholdHours: 2} }
+
+// Dates returns the first of the study's days, and how many there are.
+func (s *Study) Dates(today civil.Date) (first civil.Date, days int) {
+	switch none := (civil.Date{}); {
+	case s.From == none:
+		return today, 1
+	case s.To == none:
+		return s.From, 1
+	}
+	return s.From, s.From.DaysTo(s.To) + 1
+}
+
+func (s *Study) record() record {
+	return record{
+		date("from", &s.From), date("to", &s.To), clockTime("start", &s.StartMin), clockTime("end", &s.EndMin), choice("clock", &s.Clock, Civil, Solar),
+		whole("step", &s.StepMin, 1, 120), number("minElevation", &s.MinElevation, 0, 89), number("threshold", &s.ThresholdHours, 0, 24),
+	}
+}
+
+func (s *Study) conflict() *conflict {
+	switch _, days := s.Dates(civil.Date{}); {
+	case s.From == (civil.Date{}) && s.To != s.From:
+		return &conflict{name: "study.to", reason: "it needs study.from"}
+	case days < 1 || days > MostDays:
+		return &conflict{name: "study.to", reason: "it must be from study.from to a year after that"}
+	case s.StartMin >= s.EndMin && s.StartMin > 0:
+		return &conflict{name: "study.start", reason: "it must be before study.end", fallback: "00:00"}
+	case s.EndMin == 0:
+		return &conflict{name: "study.end", reason: "it must be after study.start", fallback: "24:00"}
+	}
+	return nil
+}
+
+func date(name string, to *civil.Date) field {
+	return checked(name, to, "a date such as 2026-06-21, or null", func(value any) (civil.Date, bool) {
+		text, _ := value.(string)
+		parsed, err := civil.ParseDate(text)
+		return parsed, err == nil || value == nil
+	}, func(d civil.Date) any {
+		if d == (civil.Date{}) {
+			return nil
+		}
+		return d.String()
+	})
+}
+
+func clockTime(name string, toMin *int) field {
+	return checked(name, toMin, "a time of day from 00:00 to 24:00", func(value any) (int, bool) {
+		text, _ := value.(string)
+		hourText, minuteText, _ := strings.Cut(strings.TrimSpace(text), ":")
+		hour, hourErr := strconv.ParseUint(hourText, 10, 8)
+		minute, minuteErr := strconv.ParseUint(minuteText, 10, 8)
+		minutes := int(60*hour + minute)
+		return minutes, errors.Join(hourErr, minuteErr) == nil && len(minuteText) == 2 && minute < 60 && minutes <= 24*60
+	}, func(minutes int) any {
+		return strconv.Itoa(100 + minutes/60)[1:] + ":" + strconv.Itoa(100 + minutes%60)[1:]
+	})
+}
