@@ -49,6 +49,7 @@ func New(data site.Site, options Options) (http.Handler, error) {
 	s.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok\n")) })
 	s.addStreams(data.World.Streams())
 	s.addModelFiles(data.Files)
+	s.addZones()
 	if data.Geocoder != nil {
 		s.addSearch(&data)
 	}

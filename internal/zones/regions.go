@@ -1,0 +1,70 @@
+package zones
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/paulmach/orb"
+	boundaries "github.com/ringsaturn/tzf-rel-lite"
+	tzf "github.com/ringsaturn/tzf/gen/go/tzf/v1"
+	"github.com/ringsaturn/tzf/reduce"
+	"google.golang.org/protobuf/proto"
+)
+
+// region is one polygon of a zone: its outline and its holes, each a closed ring of longitudes and latitudes.
+type region struct {
+	zone  string
+	bound orb.Bound
+	rings [][][2]float32
+}
+
+// regions reads tzf's boundaries, a ring at a time. Its own finders are faster to ask, but the exact one takes
+// many times the memory, and the small one has no answer near a border.
+var regions = sync.OnceValue(func() []region {
+	var packed tzf.CompressedTimezones
+	if err := proto.Unmarshal(boundaries.LiteCompressData, &packed); err != nil {
+		panic(err) // it is part of the binary
+	}
+	var land, sea []region
+	for _, zone := range packed.Timezones {
+		for _, polygon := range zone.Data {
+			if r := unpack(zone.Name, polygon); strings.HasPrefix(zone.Name, "Etc/") {
+				sea = append(sea, r)
+			} else {
+				land = append(land, r)
+			}
+		}
+	}
+	// Where regions overlap, the first wins: land over sea, and then by name, which gives Xinjiang its official time.
+	return slices.Concat(land, sea)
+})
+
+func unpack(zone string, polygon *tzf.CompressedPolygon) region {
+	r := region{zone: zone, bound: orb.Bound{Min: orb.Point{180, 90}, Max: orb.Point{-180, -90}}}
+	for _, packed := range append(polygon.Holes, polygon) {
+		points := reduce.DecompressedPolylineBytesToPoints(packed.Points)
+		ring := make([][2]float32, len(points))
+		for i, point := range points {
+			ring[i], r.bound = [2]float32{point.Lng, point.Lat}, r.bound.Extend(orb.Point{float64(point.Lng), float64(point.Lat)})
+		}
+		r.rings = append(r.rings, ring)
+	}
+	return r
+}
+
+// holds counts the edges that lie due east of a place.
+func (r *region) holds(lon, lat float64) (inside bool) {
+	if !r.bound.Contains(orb.Point{lon, lat}) {
+		return false
+	}
+	for _, ring := range r.rings {
+		for i := 1; i < len(ring); i++ {
+			if fromLat, toLat := float64(ring[i-1][1]), float64(ring[i][1]); (fromLat > lat) != (toLat > lat) {
+				fromLon, toLon := float64(ring[i-1][0]), float64(ring[i][0])
+				inside = inside != (lon < fromLon+(toLon-fromLon)*(lat-fromLat)/(toLat-fromLat))
+			}
+		}
+	}
+	return inside
+}
