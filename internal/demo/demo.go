@@ -1,14 +1,17 @@
 // Package demo holds the data inside the binary: the coarse Earth that lies under
-// everything, and two sites. tools/demodata derives it; NOTICE has the credits.
+// everything, two sites and a list of cities. tools/demodata derives it;
+// NOTICE has the credits.
 package demo
 
 import (
 	"compress/gzip"
 	"embed"
 	"errors"
+	"io"
 	"io/fs"
 
 	"gnomon/internal/footprints"
+	"gnomon/internal/places"
 	"gnomon/internal/pyramid"
 	"gnomon/internal/tiles"
 )
@@ -62,13 +65,26 @@ func BaseMap() (tiles.PictureLayer, error) {
 
 // Buildings returns those of the Haight.
 func Buildings() (footprints.Found, error) {
-	file, err := files.Open("data/haight.geojson.gz")
-	if err != nil {
-		return footprints.Found{}, err
-	}
-	text, err := gzip.NewReader(file)
+	text, err := unzipped("haight.geojson.gz")
 	if err != nil {
 		return footprints.Found{}, err
 	}
 	return footprints.Read(text)
+}
+
+// Cities returns the world's larger cities and its capitals.
+func Cities() (*places.Cities, error) {
+	text, err := unzipped("cities.tsv.gz")
+	if err != nil {
+		return nil, err
+	}
+	return places.ReadCities(text)
+}
+
+func unzipped(name string) (io.Reader, error) {
+	file, err := files.Open("data/" + name)
+	if err != nil {
+		return nil, err
+	}
+	return gzip.NewReader(file)
 }

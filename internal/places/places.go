@@ -1,63 +1,56 @@
-// Package places finds places by name, through a geocoder that answers as Photon does.
+// Package places finds places by name: in a list of cities, and through a geocoder.
 package places
 
 import (
-	"encoding/json"
-	"errors"
-	"math"
-	"net/url"
 	"slices"
-	"strings"
-	"time"
 
-	"gnomon/internal/upstream"
+	"gnomon/globe"
 )
 
-const mostFound = 5
+const (
+	mostFound = 6
+	// streetDistanceM shows an address with its neighbourhood.
+	streetDistanceM = 1500
+)
 
 // Place is one answer. Its name is text from the data.
 type Place struct {
-	Name string  `json:"name"`
-	Lon  float64 `json:"lon"`
-	Lat  float64 `json:"lat"`
+	Name string `json:"name"`
+	// Country is an ISO 3166 code, or empty.
+	Country string  `json:"country"`
+	Lon     float64 `json:"lon"`
+	Lat     float64 `json:"lat"`
+	// HeightM is that of the ground, or 0 where it is not known.
+	HeightM float64 `json:"height"`
+	// DistanceM is how far to look from.
+	DistanceM float64 `json:"distance"`
+
+	// ownName is folded, and has none of the address round it.
+	ownName string
 }
 
-// Geocoder asks the one address that it was given.
-type Geocoder struct {
-	URL *url.URL
-	Web *upstream.Client
+// repeats reports whether another place is this one again. Sources disagree on the middle of a city.
+func (p Place) repeats(other Place) bool {
+	apartM := globe.Place{Lon: p.Lon, Lat: p.Lat}.World().Sub(globe.Place{Lon: other.Lon, Lat: other.Lat}.World()).Len()
+	return p.ownName == other.ownName && apartM < min(p.DistanceM, other.DistanceM)
 }
 
-type answer struct {
-	Features []struct {
-		Geometry   struct{ Coordinates []float64 }
-		Properties struct{ Name, Street, HouseNumber, City, State, Country string }
-	}
-}
-
-// Find returns the best few places for some words.
-func (g *Geocoder) Find(words string) ([]Place, error) {
-	address, query := *g.URL, g.URL.Query()
-	query.Set("q", strings.ToLower(strings.Join(strings.Fields(words), " ")))
-	query.Set("limit", "5")
-	address.RawQuery = query.Encode()
-	body, err := g.Web.Get(upstream.Request{URL: address.String(), MaxAge: 7 * 24 * time.Hour, MustExist: true, Check: func(body []byte) error {
-		if json.Unmarshal(body, &answer{}) != nil {
-			return errors.New("it is not GeoJSON")
+// Find returns the best few places for some words. With a geocoder, its answers follow the cities of exactly
+// that name, and its failure is an error unless there is such a city.
+func Find(words string, cities *Cities, geocoder *Geocoder) ([]Place, error) {
+	exact, partial := cities.find(words)
+	var asked []Place
+	if geocoder != nil {
+		var err error
+		if asked, err = geocoder.find(words); err != nil && len(exact) == 0 {
+			return nil, err
 		}
-		return nil
-	}})
-	if err != nil {
-		return nil, err
 	}
-	var a answer
-	_ = json.Unmarshal(body, &a) // it has been checked
+	exact = exact[:min(len(exact), mostFound-min(len(asked), mostFound/2))] // the list lacks most Springfields
 	found := []Place{}
-	for _, feature := range a.Features {
-		at, p := feature.Geometry.Coordinates, feature.Properties
-		parts := slices.DeleteFunc([]string{p.Name, strings.TrimSpace(p.Street + " " + p.HouseNumber), p.City, p.State, p.Country}, func(part string) bool { return part == "" })
-		if len(at) >= 2 && math.Abs(at[0]) <= 180 && math.Abs(at[1]) <= 90 && len(parts) > 0 && len(found) < mostFound {
-			found = append(found, Place{strings.Join(slices.Compact(parts), ", "), at[0], at[1]})
+	for _, place := range slices.Concat(exact, asked, partial) {
+		if len(found) < mostFound && !slices.ContainsFunc(found, place.repeats) {
+			found = append(found, place)
 		}
 	}
 	return found, nil

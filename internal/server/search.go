@@ -22,19 +22,22 @@ func (s *server) addSearch(data *site.Site) {
 			http.Error(w, "q must have 1 to 200 bytes", http.StatusBadRequest)
 			return
 		}
-		select {
-		case slots <- struct{}{}:
-			defer func() { <-slots }()
-		default:
-			refuse(w, r, errBusy)
-			return
+		online := r.URL.Query().Get("online") == "1" && data.Geocoder != nil
+		if online {
+			select {
+			case slots <- struct{}{}:
+				defer func() { <-slots }()
+			default:
+				refuse(w, r, errBusy)
+				return
+			}
 		}
-		views, err := data.Search(words)
+		found, err := data.Search(words, online)
 		if err != nil {
 			refuse(w, r, err)
 			return
 		}
-		body, _ := json.Marshal(views) // it holds only text and finite numbers
+		body, _ := json.Marshal(found) // it holds only text and finite numbers
 		s.send(w, r, newResponse("application/json", body))
 	})
 }

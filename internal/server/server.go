@@ -50,9 +50,7 @@ func New(data site.Site, options Options) (http.Handler, error) {
 	s.addStreams(data.World.Streams())
 	s.addModelFiles(data.Files)
 	s.addZones()
-	if data.Geocoder != nil {
-		s.addSearch(&data)
-	}
+	s.addSearch(&data)
 	return guarded(s, strings.TrimSuffix("/"+strings.Trim(options.Prefix, "/"), "/")), nil
 }
 

@@ -109,7 +109,7 @@ func TestASubPathAndTheLimitsOfARequestAndStopping(t *testing.T) {
 		want               int
 	}{
 		{"GET", "/sun/globe?fov=9", "", 200}, {"GET", "/sun/globe/tiles/elevation/0/0/0", "", 200}, {"GET", "/healthz", "", 200}, {"GET", "/config.json", "", 404},
-		{"GET", "/sun/globe/search?q=a", "", 404}, {"GET", "/sun/globe/models/%2e%2e/go.mod", "", 404}, {"DELETE", "/sun/globe/", "", 405}, {"POST", "/sun/globe/", "x", 413},
+		{"GET", "/sun/globe/search?q=a", "", 200}, {"GET", "/sun/globe/models/%2e%2e/go.mod", "", 404}, {"DELETE", "/sun/globe/", "", 405}, {"POST", "/sun/globe/", "x", 413},
 		{"GET", "/sun/globe/?" + strings.Repeat("a", 100_000), "", 431}, {"GET", "/sun/globe/?last", "", 200},
 	} {
 		request, _ := http.NewRequest(c.method, "http://"+listener.Addr().String()+c.path, strings.NewReader(c.body))

@@ -83,24 +83,6 @@ func (s *Site) KeepViewsOn(area globe.Area) error {
 	return err
 }
 
-// Search returns a view of each place that some words may name. Only the camera is set.
-func (s *Site) Search(words string) ([]View, error) {
-	// Ground of this zoom is near enough to aim at, and is one download for a whole region.
-	const groundZoom, distanceM = 8, 1500
-	found, err := s.Geocoder.Find(words)
-	views := make([]View, len(found))
-	for i, place := range found {
-		target := globe.Place{Lon: place.Lon, Lat: place.Lat}
-		x, y := globe.MercatorOf(place.Lon, place.Lat)
-		if grid, err := s.World.Elevation.Grid(globe.AddressAt(groundZoom, x, y)); err == nil {
-			target.Height = grid.HeightAt(place.Lon, place.Lat)
-		}
-		views[i] = viewOf(place.Name, target, distanceM)
-		delete(views[i].State, "time")
-	}
-	return views, err
-}
-
 // viewOf looks north at a place, on an afternoon of the present day.
 func viewOf(name string, target globe.Place, distanceM float64) View {
 	frame := target.Frame()

@@ -28,6 +28,7 @@ func main() {
 		writeImagery(source("earth.jpg"), output("imagery"), earth.first.Z),
 		writeBaseMap(source("haight-mvt"), output("haight-map"), haight),
 		writeBuildings(source("haight-buildings.geojson.gz"), output("haight.geojson.gz"), haight),
+		writeCities(source("cities.tsv"), output("cities.tsv.gz")),
 	)
 	if err != nil {
 		log.Fatal(err)

@@ -1,0 +1,77 @@
+package places
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"gnomon/internal/upstream"
+)
+
+// Geocoder asks the one address that it was given, which answers as Photon does.
+type Geocoder struct {
+	URL *url.URL
+	Web *upstream.Client
+}
+
+type answer struct {
+	Features []struct {
+		Geometry   struct{ Coordinates []float64 }
+		Properties struct {
+			Name, Street, HouseNumber, City, State, Country, CountryCode, Type string
+			Extent                                                             []float64
+		}
+	}
+}
+
+func (g *Geocoder) find(words string) ([]Place, error) {
+	address, query := *g.URL, g.URL.Query()
+	query.Set("q", strings.ToLower(strings.Join(strings.Fields(words), " ")))
+	query.Set("limit", "5")
+	address.RawQuery = query.Encode()
+	body, err := g.Web.Get(upstream.Request{URL: address.String(), MaxAge: 7 * 24 * time.Hour, MustExist: true, Check: func(body []byte) error {
+		if json.Unmarshal(body, &answer{}) != nil {
+			return errors.New("it is not GeoJSON")
+		}
+		return nil
+	}})
+	if err != nil {
+		return nil, err
+	}
+	var a answer
+	_ = json.Unmarshal(body, &a) // it has been checked
+	var found []Place
+	for _, feature := range a.Features {
+		at, p := feature.Geometry.Coordinates, feature.Properties
+		parts := slices.DeleteFunc([]string{p.Name, strings.TrimSpace(p.Street + " " + p.HouseNumber), p.City, p.State, p.Country}, func(part string) bool { return part == "" })
+		if len(at) < 2 || math.Abs(at[0]) > 180 || math.Abs(at[1]) > 90 || len(parts) == 0 {
+			continue
+		}
+		place := Place{Lon: at[0], Lat: at[1], DistanceM: distanceOverM(p.Extent, p.Type), ownName: fold(parts[0])}
+		if code := strings.ToUpper(p.CountryCode); len(code) == 2 && strings.Trim(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" {
+			place.Country = code
+			if p.Country != "" && len(parts) > 1 { // the page names it, in the reader's language
+				parts = parts[:len(parts)-1]
+			}
+		}
+		place.Name = strings.Join(slices.Compact(parts), ", ")
+		found = append(found, place)
+	}
+	return found, nil
+}
+
+// distanceOverM returns how far to look from, at a place that may have an extent: west, north, east and south.
+func distanceOverM(extent []float64, kind string) float64 {
+	const metresPerDegree, townDistanceM, mostDistanceM = 111e3, 4000, 5e6
+	switch {
+	case len(extent) == 4:
+		return math.Round(min(max(math.Abs(extent[1]-extent[3])*metresPerDegree, streetDistanceM), mostDistanceM))
+	case kind == "city":
+		return townDistanceM
+	}
+	return streetDistanceM
+}
