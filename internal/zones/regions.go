@@ -8,7 +8,7 @@ import (
 	"github.com/paulmach/orb"
 	boundaries "github.com/ringsaturn/tzf-rel-lite"
 	tzf "github.com/ringsaturn/tzf/gen/go/tzf/v1"
-	"github.com/ringsaturn/tzf/reduce"
+	"github.com/twpayne/go-polyline"
 	"google.golang.org/protobuf/proto"
 )
 
@@ -43,10 +43,11 @@ var regions = sync.OnceValue(func() []region {
 func unpack(zone string, polygon *tzf.CompressedPolygon) region {
 	r := region{zone: zone, bound: orb.Bound{Min: orb.Point{180, 90}, Max: orb.Point{-180, -90}}}
 	for _, packed := range append(polygon.Holes, polygon) {
-		points := reduce.DecompressedPolylineBytesToPoints(packed.Points)
-		ring := make([][2]float32, len(points))
-		for i, point := range points {
-			ring[i], r.bound = [2]float32{point.Lng, point.Lat}, r.bound.Extend(orb.Point{float64(point.Lng), float64(point.Lat)})
+		flat, _, _ := polyline.Codec{Dim: 2, Scale: 1e5}.DecodeFlatCoords(make([]float64, 0, len(packed.Points)/2), packed.Points) // a test checks the result against tzf's
+		ring := make([][2]float32, len(flat)/2)
+		for i := range ring {
+			ring[i] = [2]float32{float32(flat[2*i]), float32(flat[2*i+1])}
+			r.bound = r.bound.Extend(orb.Point{float64(ring[i][0]), float64(ring[i][1])})
 		}
 		r.rings = append(r.rings, ring)
 	}
