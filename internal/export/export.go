@@ -160,12 +160,15 @@ func (e *exporter) writeBuildings() error {
 		if err != nil {
 			return nil, err
 		}
-		tile, solid := district.Tile(), district.Solid()
-		tile.Links = slices.DeleteFunc(tile.Links, func(link scene.Link) bool { return !area.Overlaps(link.Address.Area()) })
-		for _, link := range tile.Links {
+		district, _ = district.Without(func(*scene.Lot) bool { return false })
+		district.Beyond = slices.DeleteFunc(district.Beyond, func(link scene.Link) bool { return !area.Overlaps(link.Address.Area()) })
+		for _, link := range district.Beyond {
 			below = append(below, link.Address)
 		}
-		return below, cmp.Or(e.write("tiles/buildings/"+address.String(), tile.Encode()), e.write("tiles/solids/"+address.String(), solid.Encode()))
+		for name, encode := range tiles.DistrictForms {
+			err = cmp.Or(err, e.write("tiles/"+name+"/"+address.String(), encode(district)))
+		}
+		return below, err
 	})
 }
 

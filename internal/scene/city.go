@@ -32,6 +32,8 @@ type District struct {
 	Children []*District
 	// Beyond links to districts that are made only when asked for.
 	Beyond []Link
+	// Worldwide says that the buildings go on over the whole Earth.
+	Worldwide bool
 }
 
 // NewCity sorts buildings into districts under an address, and returns the one at it.

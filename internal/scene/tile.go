@@ -70,6 +70,22 @@ type wireLink struct {
 	Volume
 }
 
+func (l *Link) wire() wireLink {
+	return wireLink{int64(l.Address.Z), int64(l.Address.X), int64(l.Address.Y), l.Volume}
+}
+
+// linksBelow refuses a link that does not lead down, since a walk along it would never end.
+func linksBelow(address globe.Address, wire []wireLink) (links []Link, valid bool) {
+	for _, link := range wire {
+		below := globe.Address{Z: int(link.Z), X: int(link.X), Y: int(link.Y)}
+		if !below.Valid() || below.Z <= address.Z {
+			return nil, false
+		}
+		links = append(links, Link{below, link.Volume})
+	}
+	return links, true
+}
+
 var errCorruptTile = errors.New("not a buildings tile")
 
 // Encode returns the tile as it travels to the viewer.
@@ -77,7 +93,7 @@ func (t *Tile) Encode() []byte {
 	header := wireHeader{t.Origin, uint32(len(t.Links)), uint32(len(t.Blocks)), uint32(len(t.Vertices)), uint32(len(t.Indices))}
 	data := append([]byte(nil), raw.Of(&header)...)
 	for _, link := range t.Links {
-		data = append(data, raw.Of(&wireLink{int64(link.Address.Z), int64(link.Address.X), int64(link.Address.Y), link.Volume})...)
+		data = append(data, raw.Of(new(link.wire()))...)
 	}
 	data = append(append(data, raw.Bytes(t.Blocks)...), raw.Bytes(t.Vertices)...)
 	previous := int64(0)
@@ -99,12 +115,9 @@ func DecodeTile(address globe.Address, data []byte) (*Tile, error) {
 	if links == nil || t.Blocks == nil || t.Vertices == nil || uint64(header.Indices) > uint64(len(data)) {
 		return nil, errCorruptTile
 	}
-	for _, link := range links {
-		below := globe.Address{Z: int(link.Z), X: int(link.X), Y: int(link.Y)}
-		if !below.Valid() || below.Z <= address.Z {
-			return nil, errCorruptTile
-		}
-		t.Links = append(t.Links, Link{below, link.Volume})
+	var valid bool
+	if t.Links, valid = linksBelow(address, links); !valid {
+		return nil, errCorruptTile
 	}
 	for _, block := range t.Blocks {
 		if !block.Walls.within(header.Indices) || !block.Roofs.within(header.Indices) {

@@ -115,6 +115,7 @@ func (c *City) merge(address globe.Address) (*scene.District, error) {
 		if !source.extent.Overlaps(address.Area()) {
 			continue
 		}
+		merged.Worldwide = merged.Worldwide || source.extent.IsGlobal()
 		if address.Z >= source.buildingZoom() {
 			tile, err := c.tiles(vectorTile{source, address.Ancestor(source.buildingZoom())})
 			if err != nil {

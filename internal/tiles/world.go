@@ -4,6 +4,7 @@ import (
 	"io/fs"
 
 	"gnomon/globe"
+	"gnomon/internal/scene"
 	"gnomon/internal/trace"
 )
 
@@ -25,10 +26,9 @@ func (w *World) Tracer() *trace.Tracer {
 // Stream makes the tiles of one kind as the viewer reads them. Nil says that there is none.
 type Stream func(globe.Address) ([]byte, error)
 
-// Streams returns each by its name in a URL. Imagery travels as the Earth's picture and
-// what lies over it, and buildings as meshes and, for the techniques that need them, as solids.
+// Streams returns each by its name in a URL. Imagery travels as the Earth's picture and what lies over it.
 func (w *World) Streams() map[string]Stream {
-	return map[string]Stream{
+	streams := map[string]Stream{
 		"elevation": func(tile globe.Address) ([]byte, error) {
 			grid, err := w.Elevation.Grid(tile)
 			if err != nil {
@@ -41,20 +41,22 @@ func (w *World) Streams() map[string]Stream {
 			return file, nil
 		},
 		"overlay": w.Overlay.Picture,
-		"buildings": func(tile globe.Address) ([]byte, error) {
-			district, err := w.Buildings.District(tile)
-			if district == nil {
-				return nil, err
-			}
-			return district.Tile().Encode(), nil
-		},
-		"solids": func(tile globe.Address) ([]byte, error) {
-			district, err := w.Buildings.District(tile)
-			if district == nil {
-				return nil, err
-			}
-			placed := district.Solid()
-			return placed.Encode(), nil
-		},
 	}
+	for name, encode := range DistrictForms {
+		streams[name] = func(tile globe.Address) ([]byte, error) {
+			district, err := w.Buildings.District(tile)
+			if district == nil {
+				return nil, err
+			}
+			return encode(district), nil
+		}
+	}
+	return streams
+}
+
+// DistrictForms are the streams of buildings: meshes, solids for the techniques that need them, and lots for studies.
+var DistrictForms = map[string]func(*scene.District) []byte{
+	"buildings": func(d *scene.District) []byte { return d.Tile().Encode() },
+	"solids":    func(d *scene.District) []byte { return new(d.Solid()).Encode() },
+	"lots":      (*scene.District).EncodeLots,
 }
