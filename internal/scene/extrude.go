@@ -61,7 +61,7 @@ func (e *extruder) addPrism(b *Building, polygon Polygon) {
 			e.Indices = append(e.Indices, here, next, next+1, here, next+1, here+1)
 		}
 	}
-	roof := triangulate(polygon)
+	roof := Triangulate(polygon)
 	for _, corner := range roof {
 		e.roofs = append(e.roofs, first+2*corner+1)
 	}

@@ -13,7 +13,8 @@ func turn(a, b, c mgl64.Vec2) float64 {
 	return (b[0]-a[0])*(c[1]-a[1]) - (b[1]-a[1])*(c[0]-a[0])
 }
 
-func area(ring []mgl64.Vec2) float64 {
+// Area is positive for a ring that runs anticlockwise.
+func Area(ring []mgl64.Vec2) float64 {
 	sum := 0.0
 	for i := 2; i < len(ring); i++ {
 		sum += turn(ring[0], ring[i-1], ring[i])
@@ -22,7 +23,7 @@ func area(ring []mgl64.Vec2) float64 {
 }
 
 func wind(ring []mgl64.Vec2, anticlockwise bool) {
-	if area(ring) > 0 != anticlockwise {
+	if Area(ring) > 0 != anticlockwise {
 		slices.Reverse(ring)
 	}
 }
@@ -33,9 +34,9 @@ type corner struct {
 	index uint32
 }
 
-// triangulate covers a polygon with anticlockwise triangles by clipping ears.
+// Triangulate covers a polygon with anticlockwise triangles by clipping ears.
 // The indices count through its rings in order.
-func triangulate(polygon Polygon) []uint32 {
+func Triangulate(polygon Polygon) []uint32 {
 	rings, count := make([][]corner, len(polygon)), uint32(0)
 	for i, ring := range polygon {
 		for _, point := range ring {
