@@ -4,26 +4,32 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 )
 
-// On the wire a grid is a byte of flags and then one varint a sample: its
-// height in Terrarium's steps, less the plane through its three earlier neighbours.
+// On the wire a grid is a byte of flags, Enlarged, any Surveyed, and then one varint a sample:
+// its height in Terrarium's steps, less the plane through its three earlier neighbours.
 const (
 	stepsPerMetre = 256
-	finalFlag     = 1
-	centredFlag   = 2
+	surveyedFlag  = 1 << 4
 )
+
+func (g *HeightGrid) flags() [4]*bool {
+	return [...]*bool{&g.Final, &g.Centred, &g.Worldwide, &g.Coarse}
+}
 
 var errCorruptGrid = errors.New("not a height grid")
 
 // Encode returns the grid as it travels to the viewer.
 func (g *HeightGrid) Encode() []byte {
-	data := make([]byte, 1, 2*len(g.HeightsM))
-	if g.Final {
-		data[0] |= finalFlag
+	data := append(append(make([]byte, 0, 2*len(g.HeightsM)), 0, g.Enlarged), g.Surveyed...)
+	for bit, flag := range g.flags() {
+		if *flag {
+			data[0] |= 1 << bit
+		}
 	}
-	if g.Centred {
-		data[0] |= centredFlag
+	if g.Surveyed != nil {
+		data[0] |= surveyedFlag
 	}
 	var above [GridSide]int64
 	for row := range GridSide {
@@ -40,12 +46,16 @@ func (g *HeightGrid) Encode() []byte {
 
 // DecodeHeightGrid inverts Encode.
 func DecodeHeightGrid(address Address, data []byte) (*HeightGrid, error) {
-	if len(data) == 0 || data[0] > finalFlag|centredFlag {
+	if len(data) < 2+SurveyedBytes || data[0] >= 2*surveyedFlag {
 		return nil, errCorruptGrid
 	}
-	grid := NewHeightGrid(address)
-	grid.Final, grid.Centred = data[0]&finalFlag != 0, data[0]&centredFlag != 0
-	data = data[1:]
+	grid, flags := NewHeightGrid(address), data[0]
+	for bit, flag := range grid.flags() {
+		*flag = flags>>bit&1 != 0
+	}
+	if grid.Enlarged, data = data[1], data[2:]; flags&surveyedFlag != 0 {
+		grid.Surveyed, data = slices.Clone(data[:SurveyedBytes]), data[SurveyedBytes:]
+	}
 	var above [GridSide]int64
 	for row := range GridSide {
 		var rise int64

@@ -11,6 +11,12 @@ import (
 // and a border that lets tiles meet and share their slopes.
 const GridSide = TileCells + 3
 
+// CoarseZoom is the deepest of the coarse globe, whose cells are kilometres wide.
+const CoarseZoom = 4
+
+// SurveyedBytes is the length of a grid's Surveyed.
+const SurveyedBytes = (GridSide*GridSide + 7) / 8
+
 // HeightGrid is the ground of one tile, bilinear between its samples.
 type HeightGrid struct {
 	Address Address
@@ -19,6 +25,14 @@ type HeightGrid struct {
 	// Centred puts the samples at pixel centres, as sources have them. Otherwise
 	// they sit at pixel corners, which repeats any coarser source exactly.
 	Centred bool
+	// Enlarged is how many zooms deeper the tile is than its most detailed source.
+	Enlarged uint8
+	// Worldwide says that deeper tiles hold only what a source of the whole Earth adds.
+	Worldwide bool
+	// Coarse says that some of the ground is only the coarse globe, or a slope made up to meet it.
+	// Unless all is, Surveyed has a bit for each sample, set where it is not.
+	Coarse   bool
+	Surveyed []byte
 	// HeightsM holds rows from the north. Row and column 1 are the tile's first.
 	HeightsM []float32
 
@@ -80,4 +94,14 @@ func (g *HeightGrid) Locate(lon, lat float64) (column, row float64) {
 func (g *HeightGrid) HeightAt(lon, lat float64) float64 {
 	column, row := g.Locate(lon, lat)
 	return g.Sample(mgl64.Clamp(column, 0, GridSide-1), mgl64.Clamp(row, 0, GridSide-1))
+}
+
+// CoarseAt reports whether the sample nearest to a place on the tile is coarse.
+func (g *HeightGrid) CoarseAt(lon, lat float64) bool {
+	if g.Surveyed == nil {
+		return g.Coarse
+	}
+	column, row := g.Locate(lon, lat)
+	sample := int(mgl64.Clamp(row+0.5, 0, GridSide-1))*GridSide + int(mgl64.Clamp(column+0.5, 0, GridSide-1))
+	return g.Surveyed[sample/8]>>(sample%8)&1 == 0
 }

@@ -21,12 +21,9 @@ type exportCommand struct {
 }
 
 func (c *exportCommand) Run(ctx context.Context) error {
-	area, err := pyramid.ParseBounds(c.BBox)
+	area, err := parseBox(c.BBox)
 	if err != nil {
-		return fmt.Errorf("--bbox %q: %w", c.BBox, err)
-	}
-	if area.Right-area.Left == 1 && !area.IsGlobal() {
-		return fmt.Errorf("--bbox %q: west must be less than east, both from -180 to 180", c.BBox)
+		return err
 	}
 	if c.MaxZoom < 0 || c.MaxZoom > globe.MaxZoom {
 		return fmt.Errorf("--max-zoom must be from 1 to %d", globe.MaxZoom)
@@ -37,4 +34,15 @@ func (c *exportCommand) Run(ctx context.Context) error {
 	}
 	version := server.Version(&data, fmt.Sprint(build(), area, c.MaxZoom))
 	return export.Write(ctx, data, c.Dir, export.Options{Area: area, LastZoom: c.MaxZoom, App: web.Files(), Version: version, Progress: os.Stderr})
+}
+
+func parseBox(text string) (globe.Area, error) {
+	area, err := pyramid.ParseBounds(text)
+	if err != nil {
+		return area, fmt.Errorf("--bbox %q: %w", text, err)
+	}
+	if area.Right-area.Left == 1 && !area.IsGlobal() {
+		return area, fmt.Errorf("--bbox %q: west must be less than east, both from -180 to 180", text)
+	}
+	return area, nil
 }

@@ -21,7 +21,8 @@ import (
 
 type commands struct {
 	Serve  serveCommand  `cmd:"" help:"Serve the viewer and its tiles."`
-	Sun    sunCommand    `cmd:"" help:"Say where the sun is at a place and a time, and whether it shines there."`
+	Sun    sunCommand    `cmd:"" help:"Say where the sun is at a place, when it shines there, and what is in its way."`
+	Hours  hoursCommand  `cmd:"" help:"Write the sun hours of an area as a GeoTIFF."`
 	Export exportCommand `cmd:"" help:"Write the viewer and an area's tiles as plain files, for any static host."`
 	Log    string        `enum:"text,json" default:"text" help:"The form of the log, on standard error: text or json."`
 }

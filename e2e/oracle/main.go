@@ -14,6 +14,7 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/site"
+	"gnomon/internal/state"
 	"gnomon/internal/trace"
 )
 
@@ -36,10 +37,11 @@ func main() {
 	width, height := o.Size[0], o.Size[1]
 	view, toSun := globe.NewView(camera, o.FOV, width, height), camera.Frame().Direction(o.Sun[0], o.Sun[1])
 
-	tracer, err := data.Tracer()
+	study, err := data.Studies().At(context.Background(), camera.Place, state.NewStudy())
 	if err != nil {
 		log.Fatal(err)
 	}
+	tracer := study.Tracer()
 	mask := image.NewRGBA(image.Rect(0, 0, width, height))
 	for y := range height {
 		for x := range width {
@@ -53,12 +55,12 @@ func main() {
 }
 
 func maskAlong(tracer *trace.Tracer, ray globe.Ray, toSun mgl64.Vec3) color.RGBA {
-	distanceM, hit := tracer.Cast(ray)
+	hit, found := tracer.Cast(ray)
 	switch {
-	case !hit:
+	case !found:
 		return color.RGBA{B: 255, A: 255}
 	// Stepping back puts the point in front of a wall as well as above the ground.
-	case tracer.Sunlit(globe.PlaceOf(ray.At(distanceM-0.001)), toSun):
+	case tracer.Sunlit(globe.PlaceOf(ray.At(hit.DistanceM-0.001)), toSun):
 		return color.RGBA{255, 255, 255, 255}
 	default:
 		return color.RGBA{A: 255}

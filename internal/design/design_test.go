@@ -36,7 +36,8 @@ func topM(shape design.Shape, eastM, northM float64) float64 {
 	above := Beside(origin, eastM, northM)
 	above.Height = 100
 	placed := solid.Placed{Solid: shape.Model.Solid(), Pose: shape.Pose}
-	return 100 - placed.Cast(globe.Ray{Origin: above.World(), Direction: above.Up().Mul(-1)}, 100)
+	dropM, _ := placed.Cast(globe.Ray{Origin: above.World(), Direction: above.Up().Mul(-1)}, 100)
+	return 100 - dropM
 }
 
 func TestRoofsFallSquareToTheLongestWall(t *testing.T) {

@@ -69,8 +69,8 @@ func Write(ctx context.Context, data site.Site, folder string, options Options) 
 	if count := options.Area.Count(options.LastZoom); count > MostTiles {
 		return fmt.Errorf("the area has %d tiles at zoom %d, and the limit is %d: make it or --max-zoom smaller", count, options.LastZoom, MostTiles)
 	}
-	if data.Geocoder != nil && options.Area.Count(buildingZoom) > 64 {
-		return errors.New("the public services allow no bulk download: with --online, keep the area within about 12 km square")
+	if err := data.CheckBulk(options.Area); err != nil {
+		return err
 	}
 	folder, err := filepath.Abs(folder)
 	if err = cmp.Or(err, os.MkdirAll(filepath.Dir(folder), 0o755)); err != nil {

@@ -111,6 +111,21 @@ func quarter(address globe.Address, lots, spare []Lot) (quadrants [4][]Lot) {
 	return quadrants
 }
 
+// Bytes returns about the memory that a district holds.
+func (d *District) Bytes() (bytes int) {
+	const buildingBytes = 500 // for one of a few corners
+	if d == nil {
+		return 0
+	}
+	for i := range d.Groups {
+		bytes += buildingBytes * len(d.Groups[i].Lots)
+	}
+	for _, child := range d.Children {
+		bytes += child.Bytes()
+	}
+	return bytes + buildingBytes*len(d.Beyond)
+}
+
 // Find returns the district at an address below this one, or nil.
 func (d *District) Find(address globe.Address) *District {
 	if d.Address == address {

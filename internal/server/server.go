@@ -51,6 +51,7 @@ func New(data site.Site, options Options) (http.Handler, error) {
 	s.addModelFiles(data.Files)
 	s.addZones()
 	s.addSearch(&data)
+	s.addSun(data.Studies())
 	return guarded(s, strings.TrimSuffix("/"+strings.Trim(options.Prefix, "/"), "/")), nil
 }
 

@@ -19,7 +19,7 @@ const (
 	mostWaiting  = 512
 )
 
-var errBusy = errors.New("too many tiles are waiting to be made")
+var errBusy = errors.New("the server is busy")
 
 // stream is one with its queue.
 type stream struct {

@@ -14,9 +14,7 @@ import (
 
 	"gnomon/internal/gltf"
 	"gnomon/internal/model"
-	"gnomon/internal/solid"
 	"gnomon/internal/state"
-	"gnomon/internal/trace"
 )
 
 // sceneModel is a model's file, checked.
@@ -40,14 +38,9 @@ func (s *Site) addModels(scene *sceneFile, folder string) error {
 			opened[placed.URL] = file
 		}
 		scene.fields["models"].([]any)[i].(state.Fields)["url"] = opened[placed.URL].url
-		s.models = append(s.models, placedModel{placed, opened[placed.URL]})
 	}
+	s.scene, s.models = &scene.state, opened
 	return nil
-}
-
-type placedModel struct {
-	state.Model
-	file *sceneModel
 }
 
 // openModel serves a model and the files that it needs under a prefix. A model
@@ -101,22 +94,4 @@ func readAtMost(file *os.File, err error) ([]byte, error) {
 		return nil, gltf.ErrTooLarge
 	}
 	return io.ReadAll(io.LimitReader(file, gltf.MostBytes+1))
-}
-
-// Tracer returns a ray caster of the world and of the scene's models that cast.
-func (s *Site) Tracer() (*trace.Tracer, error) {
-	tracer, solids := s.World.Tracer(), map[*sceneModel]*solid.Solid{}
-	for _, placed := range s.models {
-		if !placed.Shadows.Casts() {
-			continue
-		}
-		if placed.file.untraceable != nil {
-			return nil, fmt.Errorf("the model %s: %w", placed.URL, placed.file.untraceable)
-		}
-		if solids[placed.file] == nil {
-			solids[placed.file] = placed.file.model.Solid()
-		}
-		tracer.Models = append(tracer.Models, solid.Placed{Solid: solids[placed.file], Pose: placed.Pose(tracer.GroundM)})
-	}
-	return tracer, nil
 }

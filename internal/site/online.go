@@ -56,6 +56,14 @@ func (o *opener) addOnline() (*places.Geocoder, error) {
 	return &places.Geocoder{URL: search, Web: o.web}, cmp.Or(terrainErr, vectorErr, searchErr)
 }
 
+// CheckBulk refuses an area that would take too much from the public services.
+func (s *Site) CheckBulk(area globe.Area) error {
+	if s.Geocoder != nil && area.Count(tiles.UsualVectorZoom) > 64 {
+		return errors.New("the public services allow no bulk download: with --online, keep the area within about 12 km square")
+	}
+	return nil
+}
+
 // worldwide returns what opens a service when it is first needed.
 func (o *opener) worldwide(s service, replacement string) (func() (*pyramid.Pyramid, error), error) {
 	source, err := pyramid.ParseSource(cmp.Or(replacement, s.address))

@@ -77,7 +77,8 @@ func TestTheRayCasterSeesAModelWhereItIsPlaced(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		tracer, _ := data.Tracer()
+		study, _ := data.Studies().At(t.Context(), globe.Place{}, state.NewStudy())
+		tracer := study.Tracer()
 		southSun := atSea.Frame().Direction(180, 45)
 		if tracer.Sunlit(Beside(atSea, 10, 9.5), southSun) == casts || !tracer.Sunlit(Beside(atSea, 10, 8), southSun) || !tracer.Sunlit(Beside(atSea, 1, 10.5), southSun) {
 			t.Errorf("with the role %s, the shadow is wrong", role)
@@ -96,7 +97,7 @@ func TestACompressedModelIsServedButNotTraced(t *testing.T) {
 	if err != nil || openingState(t, data).Models[0].URL != "models/1/my%20tree%231.glb" {
 		t.Fatal(err, data.Views)
 	}
-	if _, err := data.Tracer(); err == nil || !strings.Contains(err.Error(), "my tree#1.glb: it is compressed with meshopt") {
+	if _, err := data.Studies().At(t.Context(), globe.Place{}, state.NewStudy()); err == nil || !strings.Contains(err.Error(), "my tree#1.glb: it is compressed with meshopt") {
 		t.Error(err)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"gnomon/globe"
 	"gnomon/internal/demo"
 	"gnomon/internal/places"
+	"gnomon/internal/state"
 	"gnomon/internal/tiles"
 )
 
@@ -46,7 +47,9 @@ type Site struct {
 	// Edition changes when the tiles do, and is the same wherever the same data is opened.
 	Edition string
 
-	models []placedModel
+	// scene is nil without a scene file. Its models are by the URLs that it gives them.
+	scene  *state.State
+	models map[string]*sceneModel
 }
 
 // Open reads the sources, converting those that need it. An error names the flag and the source.

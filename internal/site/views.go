@@ -96,11 +96,11 @@ func viewOf(name string, target globe.Place, distanceM float64) View {
 // those of a look at its first model or light, or else of the data's first view.
 func (s *Site) sceneView(file *sceneFile) View {
 	view, groundM := s.Views[0], s.World.Tracer().GroundM
-	if len(s.models) > 0 {
-		first := &s.models[0]
+	if len(file.state.Models) > 0 {
+		first := &file.state.Models[0]
 		pose := first.Pose(groundM)
 		box := globe.Box{Centre: pose.Origin, HalfM: mgl64.Vec3{30}} // for one that only the viewer can measure
-		if m := first.file.model; m != nil {
+		if m := s.models[first.URL].model; m != nil {
 			box = pose.Box(m.Low, m.High)
 		}
 		view = viewOf("", globe.PlaceOf(box.Centre), max(6*box.HalfM.Len(), 10))

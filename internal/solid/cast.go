@@ -6,8 +6,8 @@ import (
 	"gnomon/globe"
 )
 
-// Cast returns the distance to the nearest triangle, from either side, or limitM if that is nearer.
-func (p *Placed) Cast(ray globe.Ray, limitM float64) float64 {
+// Cast returns the nearest triangle, from either side, and its distance; or limitM and nil if that is nearer.
+func (p *Placed) Cast(ray globe.Ray, limitM float64) (_ float64, met *Triangle) {
 	origin := p.Axes.Local(ray.Origin.Sub(p.Origin)).Mul(1 / p.Scale)
 	direction := p.Axes.Local(ray.Direction).Mul(1 / p.Scale)
 	for at := uint32(0); at < uint32(len(p.Nodes)); {
@@ -19,12 +19,12 @@ func (p *Placed) Cast(ray globe.Ray, limitM float64) float64 {
 		for i := range node.Leaf % 8 {
 			t := &p.Triangles[node.Leaf/8+i]
 			if distanceM, b, c := t.meet(&origin, &direction); distanceM > 0 && distanceM < limitM && b >= 0 && c >= 0 && b+c <= 1 && p.stops(t, b, c) {
-				limitM = distanceM
+				limitM, met = distanceM, t
 			}
 		}
 		at++
 	}
-	return limitM
+	return limitM, met
 }
 
 func (n *Node) crosses(origin, direction *mgl64.Vec3, leaveM float64) bool {

@@ -38,7 +38,7 @@ func TestRaysMeetABallWhereASphereIs(t *testing.T) {
 		azimuth, elevation, aside := Between(t, "azimuth", 0, 360), Between(t, "elevation", -90, 90), Between(t, "aside", 0, 1.3)
 		direction := place.Frame().Direction(azimuth, elevation)
 		ray := globe.Ray{Origin: placed.Origin.Add(place.Frame().Direction(azimuth, elevation+90).Mul(aside * radiusM)).Sub(direction.Mul(100)), Direction: direction}
-		if gotM := placed.Cast(ray, 1000); aside > 1 {
+		if gotM, _ := placed.Cast(ray, 1000); aside > 1 {
 			Near(t, "a miss", gotM, 1000, 0)
 		} else if aside < 0.9 {
 			Near(t, "the distance", gotM, 100-radiusM*math.Sqrt(1-aside*aside), 0.01*radiusM)
@@ -56,7 +56,8 @@ func TestRaysPassThroughHolesAsTheMaskWraps(t *testing.T) {
 		s.Build()
 		got, placed := "", solid.Placed{Solid: s, Pose: upright}
 		for x := -1.75; x < 2; x += 0.5 {
-			got += map[float64]string{1: "#", 5: "."}[math.Round(placed.Cast(globe.Ray{Origin: mgl64.Vec3{x, 0, -1}, Direction: upright.Axes.Up}, 5))]
+			distanceM, _ := placed.Cast(globe.Ray{Origin: mgl64.Vec3{x, 0, -1}, Direction: upright.Axes.Up}, 5)
+			got += map[float64]string{1: "#", 5: "."}[math.Round(distanceM)]
 		}
 		if got != want {
 			t.Errorf("wrap %d gives %s", wrap, got)

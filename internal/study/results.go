@@ -74,6 +74,7 @@ type Report struct {
 	Year *Year `json:"year,omitempty"`
 	Data Data  `json:"data"`
 
+	day     Day
 	horizon []float64
 }
 

@@ -59,10 +59,13 @@ func (a apron) window(tile globe.Address, zoom int) (*window, error) {
 		return nil, nil
 	}
 	w, err := a.source.read(newWindow(tile, zoom, sampleBorder+reachPx))
-	if err == nil && !w.opaque {
+	if err != nil {
+		return nil, err
+	}
+	if w.coarse = true; !w.opaque {
 		w.spread(float32(reachPx))
 	}
-	return w, err
+	return w, nil
 }
 
 // spread gives each empty pixel the height of about the nearest that has one, and a weight that falls with the distance.

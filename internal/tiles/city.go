@@ -15,8 +15,6 @@ import (
 
 const (
 	districtCacheBytes = 48 << 20
-	// buildingBytes is about what a building of a few corners holds.
-	buildingBytes = 500
 
 	// What a vector tile is taken to hold until it is read. The size sets how far off the
 	// viewer reads it: about 5 km on a small screen, and 10 km on a large one.
@@ -45,14 +43,14 @@ type vectorTile struct {
 // NewCity stands footprints on the ground.
 func NewCity(elevation *Elevation, footprints []scene.Footprint, vectors ...*Vectors) (c *City, err error) {
 	c = &City{vectors: vectors, elevation: elevation}
-	c.tiles = memo.New(districtCacheBytes, sizeOfDistrict, func(tile vectorTile) (*scene.District, error) {
+	c.tiles = memo.New(districtCacheBytes, (*scene.District).Bytes, func(tile vectorTile) (*scene.District, error) {
 		content, err := tile.source.content(tile.address)
 		if err != nil {
 			return nil, err
 		}
 		return c.raise(tile.address, content.Footprints, func(b scene.Building) bool { return c.hides(tile.source, b.Base) })
 	})
-	c.merged = memo.New(districtCacheBytes/2, sizeOfDistrict, c.merge)
+	c.merged = memo.New(districtCacheBytes/2, (*scene.District).Bytes, c.merge)
 	c.raised, err = c.raise(globe.Address{}, footprints, func(scene.Building) bool { return false })
 	return c, err
 }
@@ -61,19 +59,6 @@ func NewCity(elevation *Elevation, footprints []scene.Footprint, vectors ...*Vec
 func (c *City) hides(source *Vectors, middle globe.Place) bool {
 	later := c.vectors[slices.Index(c.vectors, source)+1:]
 	return c.raised.Covers(middle.World()) || slices.ContainsFunc(later, func(other *Vectors) bool { return other.extent.Holds(globe.MercatorOf(middle.Lon, middle.Lat)) })
-}
-
-func sizeOfDistrict(d *scene.District) (bytes int) {
-	if d == nil {
-		return 0
-	}
-	for i := range d.Groups {
-		bytes += buildingBytes * len(d.Groups[i].Lots)
-	}
-	for _, child := range d.Children {
-		bytes += sizeOfDistrict(child)
-	}
-	return bytes + buildingBytes*len(d.Beyond)
 }
 
 func (c *City) raise(address globe.Address, footprints []scene.Footprint, hidden func(scene.Building) bool) (*scene.District, error) {

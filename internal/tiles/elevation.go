@@ -36,6 +36,15 @@ func (l later) window(tile globe.Address, zoom int) (*window, error) {
 	return layer.window(tile, zoom)
 }
 
+// isWorldwide takes a layer that has been asked for its depth, and so is open.
+func isWorldwide(layer HeightLayer) bool {
+	if open, isLater := layer.(later); isLater {
+		layer, _ = open()
+	}
+	source, declaresArea := layer.(*sparse)
+	return declaresArea && source.IsGlobal()
+}
+
 // Elevation is the stream of height grids: its layers laid one over another.
 // It is safe for concurrent use.
 type Elevation struct {
@@ -78,7 +87,7 @@ func (e *Elevation) FinalGrid(x, y float64) (*globe.HeightGrid, error) {
 
 func (e *Elevation) compose(tile globe.Address) (*globe.HeightGrid, error) {
 	var windows []*window
-	deepestZoom := -1
+	deepestZoom, regional := -1, false
 	for _, layer := range slices.Backward(e.layers) {
 		var w *window
 		depth, err := layer.depth(tile)
@@ -88,6 +97,7 @@ func (e *Elevation) compose(tile globe.Address) (*globe.HeightGrid, error) {
 		if err != nil {
 			return nil, err
 		}
+		regional = regional || depth > tile.Z && !isWorldwide(layer)
 		if deepestZoom = max(deepestZoom, depth); w != nil {
 			if windows = append(windows, w); w.opaque {
 				break
@@ -96,6 +106,8 @@ func (e *Elevation) compose(tile globe.Address) (*globe.HeightGrid, error) {
 	}
 	grid := globe.NewHeightGrid(tile)
 	grid.Final, grid.Centred = deepestZoom <= tile.Z, deepestZoom >= tile.Z
+	grid.Enlarged, grid.Worldwide = uint8(max(0, tile.Z-max(0, deepestZoom))), !grid.Final && !regional
+	markCoarse(grid, windows)
 	for _, w := range slices.Backward(windows) {
 		w.layOver(grid)
 	}

@@ -2,6 +2,7 @@ package tiles
 
 import (
 	"math"
+	"math/bits"
 
 	"gnomon/globe"
 )
@@ -13,11 +14,13 @@ type window struct {
 	// weightedM is the height times its weight; a weight of 1 hides what is beneath.
 	weightedM, weights []float32
 	opaque             bool
+	// coarse says that it is the coarse globe's, or an apron's.
+	coarse bool
 }
 
 // newWindow returns a window of no weight: a tile's pixels at its own zoom or one above, and a border.
 func newWindow(tile globe.Address, zoom, border int) *window {
-	w, coarser := &window{zoom: zoom}, tile.Z-zoom
+	w, coarser := &window{zoom: zoom, coarse: zoom <= globe.CoarseZoom}, tile.Z-zoom
 	w.left, w.top, w.side = tile.X*tilePx>>coarser-border, tile.Y*tilePx>>coarser-border, max(tilePx>>coarser, 1)+2*border+1
 	w.weightedM, w.weights = make([]float32, w.side*w.side), make([]float32, w.side*w.side)
 	return w
@@ -39,21 +42,55 @@ func (w *window) fill(pixel func(x, y int) (heightM, weight float32)) {
 	}
 }
 
-// layOver draws the window over a grid of the tile that it was made for.
-func (w *window) layOver(grid *globe.HeightGrid) {
+// positions returns where the columns and the rows of a grid lie in a window that was made for its tile.
+func (w *window) positions(grid *globe.HeightGrid) (xs, ys [globe.GridSide]float64) {
 	scale := math.Ldexp(1, w.zoom-grid.Address.Z)
 	position := func(tile, sample, start int) float64 {
 		return (float64(tile*tilePx+sample)-grid.Index(0))*scale - 0.5 - float64(start)
 	}
-	for row := range globe.GridSide {
-		y := position(grid.Address.Y, row, w.top)
-		for column := range globe.GridSide {
-			x, heightM := position(grid.Address.X, column, w.left), &grid.HeightsM[row*globe.GridSide+column]
+	for i := range xs {
+		xs[i], ys[i] = position(grid.Address.X, i, w.left), position(grid.Address.Y, i, w.top)
+	}
+	return xs, ys
+}
+
+func (w *window) layOver(grid *globe.HeightGrid) {
+	xs, ys := w.positions(grid)
+	for row, y := range ys {
+		for column, x := range xs {
+			heightM := &grid.HeightsM[row*globe.GridSide+column]
 			if *heightM != 0 {
 				*heightM *= 1 - bilinear(w.weights, w.side, x, y)
 			}
 			*heightM += bilinear(w.weightedM, w.side, x, y)
 		}
+	}
+}
+
+// markCoarse finds where the coarse ground shows through a grid's windows, which come from the top down.
+func markCoarse(grid *globe.HeightGrid, windows []*window) {
+	var surveyed []byte
+	for _, w := range windows {
+		if w.coarse {
+			break
+		}
+		if w.opaque {
+			return
+		}
+		surveyed = append(surveyed, make([]byte, globe.SurveyedBytes-len(surveyed))...)
+		xs, ys := w.positions(grid)
+		for sample := range grid.HeightsM {
+			if bilinear(w.weights, w.side, xs[sample%globe.GridSide], ys[sample/globe.GridSide]) > 0.999 {
+				surveyed[sample/8] |= 1 << (sample % 8)
+			}
+		}
+	}
+	count := 0
+	for _, eight := range surveyed {
+		count += bits.OnesCount8(eight)
+	}
+	if grid.Coarse = count < len(grid.HeightsM); grid.Coarse && count > 0 {
+		grid.Surveyed = surveyed
 	}
 }
 

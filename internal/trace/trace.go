@@ -9,7 +9,6 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/scene"
-	"gnomon/internal/solid"
 )
 
 // Ground gives the final height grid at a position on the unit map.
@@ -24,8 +23,8 @@ type City interface {
 
 // Tracer casts rays. It is for one goroutine at a time.
 type Tracer struct {
-	// Models stand among the buildings.
-	Models []solid.Placed
+	// Added stand among the city's buildings.
+	Added []Obstacle
 
 	ground Ground
 	city   City
@@ -43,27 +42,44 @@ func New(ground Ground, city City) *Tracer {
 // Err returns the first failure to get data. Every answer since then is worthless.
 func (t *Tracer) Err() error { return t.err }
 
-// Cast returns the distance to the first surface that a ray meets.
-func (t *Tracer) Cast(ray globe.Ray) (distanceM float64, hit bool) {
-	distanceM = t.castGround(ray, t.castBuilt(ray, math.Inf(1)))
-	return distanceM, !math.IsInf(distanceM, 1)
+// Hit is the first surface that a ray meets.
+type Hit struct {
+	DistanceM float64
+	// Obstacle is nil for the ground. Otherwise Normal is the world direction of its outside.
+	Obstacle *Obstacle
+	Normal   mgl64.Vec3
 }
 
-// castBuilt returns the distance to the nearest building or model, or limitM if that is nearer.
-func (t *Tracer) castBuilt(ray globe.Ray, limitM float64) float64 {
-	for i := range t.Models {
-		limitM = t.Models[i].Cast(ray, limitM)
+// Cast returns the first surface that a ray meets.
+func (t *Tracer) Cast(ray globe.Ray) (hit Hit, found bool) {
+	hit = t.castBuilt(ray, math.Inf(1))
+	if groundM := t.castGround(ray, hit.DistanceM); groundM < hit.DistanceM {
+		hit = Hit{DistanceM: groundM}
 	}
-	return t.castDistrictAt(globe.Address{}, ray, limitM)
+	return hit, !math.IsInf(hit.DistanceM, 1)
 }
 
-// clearanceM lifts a ray off the surface that it starts on.
-const clearanceM = 0.001
+// castBuilt returns the nearest obstacle, or just limitM if that is nearer.
+func (t *Tracer) castBuilt(ray globe.Ray, limitM float64) Hit {
+	hit := Hit{DistanceM: limitM}
+	t.Walk(func(box *globe.Box) bool {
+		enterM, _, crosses := box.Crossing(ray)
+		return crosses && enterM <= hit.DistanceM
+	}, func(o Obstacle) {
+		if distanceM, normal := o.Cast(ray, hit.DistanceM); distanceM < hit.DistanceM {
+			hit = Hit{distanceM, new(o), normal}
+		}
+	})
+	return hit
+}
+
+// ClearanceM lifts a ray off the surface that it starts on.
+const ClearanceM = 0.001
 
 // Sunlit reports whether the sun reaches a point on or above a level or
 // sloping surface, from a world direction.
 func (t *Tracer) Sunlit(place globe.Place, toSun mgl64.Vec3) bool {
-	place.Height += clearanceM
+	place.Height += ClearanceM
 	_, blocked := t.Cast(globe.Ray{Origin: place.World(), Direction: toSun})
 	return !blocked
 }
@@ -81,8 +97,8 @@ func (t *Tracer) SurfaceM(lon, lat float64) float64 {
 	above := globe.Place{Lon: lon, Lat: lat, Height: 2 * globe.HighestGroundM}
 	down := globe.Ray{Origin: above.World(), Direction: above.Up().Mul(-1)}
 	groundM := t.GroundM(lon, lat)
-	if dropM := t.castBuilt(down, above.Height-groundM); dropM < above.Height-groundM {
-		return above.Height - dropM
+	if hit := t.castBuilt(down, above.Height-groundM); hit.Obstacle != nil {
+		return above.Height - hit.DistanceM
 	}
 	return groundM
 }

@@ -56,7 +56,8 @@ func TestRaysStopAtTheFirstGroundTheyMeet(t *testing.T) {
 			place := globe.PlaceOf(ray.At(distanceM))
 			return place.Height - tracer.GroundM(place.Lon, place.Lat)
 		}
-		hitM, _ := tracer.Cast(ray)
+		hit, _ := tracer.Cast(ray)
+		hitM := hit.DistanceM
 		Near(t, "the hit's height above the ground", clearanceM(hitM), 0, 0.001)
 		for distanceM := 0.0; distanceM < hitM; distanceM += 2 {
 			if clearanceM(distanceM) < -0.001 {
@@ -68,8 +69,8 @@ func TestRaysStopAtTheFirstGroundTheyMeet(t *testing.T) {
 
 func TestPolarCapsAreGround(t *testing.T) {
 	eye := globe.Place{Lat: -89, Height: 5000}
-	distanceM, _ := World(t, nil).Tracer().Cast(globe.Ray{Origin: eye.World(), Direction: eye.Up().Mul(-1)})
-	Near(t, "the drop", distanceM, 5000-globe.CapHeightM(-89), 0.001)
+	hit, _ := World(t, nil).Tracer().Cast(globe.Ray{Origin: eye.World(), Direction: eye.Up().Mul(-1)})
+	Near(t, "the drop", hit.DistanceM, 5000-globe.CapHeightM(-89), 0.001)
 }
 
 func TestABoxShadesItsHeightAtFortyFiveDegrees(t *testing.T) {

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	"gnomon/internal/geotiff"
+	"gnomon/internal/site"
+	"gnomon/internal/state"
+)
+
+type hoursCommand struct {
+	BBox         string  `name:"bbox" required:"" placeholder:"W,S,E,N" help:"The area, in degrees."`
+	Date         string  `required:"" placeholder:"D" help:"A day on the place's clocks, such as 2026-06-21."`
+	To           string  `placeholder:"D" help:"The last day, for the mean of up to a year."`
+	Start        string  `default:"00:00" placeholder:"HH:MM" help:"When each day's count starts (${default})."`
+	End          string  `default:"24:00" placeholder:"HH:MM" help:"When it ends (${default})."`
+	Solar        bool    `help:"Read --start and --end as true solar time."`
+	Step         float64 `default:"5" placeholder:"MIN" help:"Minutes between rays (${default})."`
+	MinElevation float64 `placeholder:"DEG" help:"Count only a sun that is at least this high."`
+	Cell         float64 `placeholder:"M" help:"The side of a cell, in metres. The default is the terrain's own, or about 1 among buildings."`
+	Out          string  `arg:"" placeholder:"OUT.tif" help:"The GeoTIFF to write."`
+	site.Sources
+}
+
+func (c *hoursCommand) period() (state.Study, error) {
+	fields := state.Fields{"from": c.Date, "to": cmp.Or(c.To, c.Date), "start": c.Start, "end": c.End, "step": c.Step, "minElevation": c.MinElevation}
+	if c.Solar {
+		fields["clock"] = string(state.Solar)
+	}
+	merged, err := state.New(time.Now()).Merged(state.Fields{"study": fields})
+	if err != nil {
+		err = errors.New(strings.NewReplacer("study.from", "--date", "study.minElevation", "--min-elevation", "study.", "--", ", or null", "").Replace(err.Error()))
+	}
+	return merged.Study, err
+}
+
+func (c *hoursCommand) Run(ctx context.Context) error {
+	area, areaErr := parseBox(c.BBox)
+	period, periodErr := c.period()
+	if err := cmp.Or(areaErr, periodErr); err != nil {
+		return err
+	}
+	if c.Cell != 0 && (math.IsNaN(c.Cell) || c.Cell < 0.1 || c.Cell > 100_000) {
+		return errors.New("--cell must be from 0.1 to 100000 metres")
+	}
+	// A slip of the hand may name the terrain itself.
+	if err := geotiff.CheckReplaceable(c.Out); err != nil {
+		return err
+	}
+	data, err := open(ctx, c.Sources)
+	if err = cmp.Or(err, data.CheckBulk(area)); err != nil {
+		return err
+	}
+	study, err := data.Studies().At(ctx, area.Centre(), period)
+	if err != nil {
+		return err
+	}
+	partial, err := os.CreateTemp(filepath.Dir(c.Out), ".partial-")
+	if failed, is := errors.AsType[*fs.PathError](err); is {
+		return fmt.Errorf("%s: %w", c.Out, failed.Err)
+	}
+	defer func() { _, _ = partial.Close(), os.Remove(partial.Name()) }() // they fail once it is in place
+
+	var bar *progressbar.ProgressBar
+	raster, err := study.Raster(area, c.Cell, func(done, total int) {
+		if bar == nil {
+			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("Casting rays"), progressbar.OptionThrottle(time.Second/4))
+		}
+		_ = bar.Set(done) // it fails only if the terminal does
+	})
+	if bar != nil {
+		fmt.Fprintln(os.Stderr)
+	}
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	if err != nil {
+		return err
+	}
+	first, days := period.Dates(period.From)
+	description := fmt.Sprintf("Mean hours of direct sun a day, from %s to %s.", first, first.Plus(days-1))
+	picture := geotiff.Image{Area: raster.Area(), Columns: raster.Columns, Values: raster.Hours, Description: strings.Join(append([]string{description}, raster.Caveats()...), " ")}
+	if err := cmp.Or(picture.Write(partial), partial.Chmod(0o644), partial.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(partial.Name(), c.Out); err != nil {
+		return err
+	}
+	fmt.Printf("%s has %d × %d cells of %.1f m.\n", c.Out, raster.Columns, raster.Rows, raster.CellM())
+	warn(raster.Caveats())
+	return nil
+}

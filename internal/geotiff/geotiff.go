@@ -1,0 +1,117 @@
+// Package geotiff writes one band of float32 in Web Mercator (EPSG:3857), by TIFF 6.0 and GeoTIFF 1.0.
+package geotiff
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"slices"
+
+	"gnomon/globe"
+	"gnomon/internal/raw"
+)
+
+// Image covers an area of the unit map with values, in rows from the north.
+type Image struct {
+	Area        globe.Area
+	Columns     int
+	Values      []float32
+	Description string
+}
+
+// The types of a field's values.
+const (
+	ascii  = 2
+	short  = 3
+	long   = 4
+	double = 12
+)
+
+// header is little-endian. The name before the directory tells a file of ours from any other.
+const header = "II*\x00\x10\x00\x00\x00" + software
+
+const software = "Gnomon\x00\x00"
+
+type field struct {
+	tag, kind uint16
+	count     int
+	data      []byte
+}
+
+func fieldOf[T any](tag, kind uint16, values ...T) field {
+	return field{tag, kind, len(values), raw.Bytes(values)}
+}
+
+// Write makes each row a strip, so that a reader need not hold them all.
+func (m *Image) Write(to io.Writer) error {
+	const equatorM = 2 * math.Pi * globe.EquatorRadiusM
+	rows := len(m.Values) / m.Columns
+	cellM, offsets := equatorM*(m.Area.Right-m.Area.Left)/float64(m.Columns), make([]uint32, rows)
+	fields := []field{
+		fieldOf(256, long, uint32(m.Columns)),
+		fieldOf(257, long, uint32(rows)),
+		fieldOf(258, short, uint16(32)), // bits a sample
+		fieldOf(259, short, uint16(1)),  // no compression
+		fieldOf(262, short, uint16(1)),  // zero is black
+		fieldOf(270, ascii, []byte(m.Description+"\x00")...),
+		fieldOf(273, long, offsets...),
+		fieldOf(277, short, uint16(1)), // samples a pixel
+		fieldOf(278, long, uint32(1)),  // rows a strip
+		fieldOf(279, long, slices.Repeat([]uint32{uint32(4 * m.Columns)}, rows)...),
+		fieldOf(305, ascii, []byte(software[:len(software)-1])...),
+		fieldOf(339, short, uint16(3)), // samples are floats
+		fieldOf(33550, double, cellM, cellM, 0),
+		fieldOf(33922, double, 0, 0, 0, (m.Area.Left-0.5)*equatorM, (0.5-m.Area.Top)*equatorM, 0),
+		// Three keys: it is projected, a pixel is an area, and the projection's code.
+		fieldOf[uint16](34735, short, 1, 1, 0, 3, 1024, 0, 1, 1, 1025, 0, 1, 1, 3072, 0, 1, 3857),
+	}
+	// Values of over four bytes follow the directory, each at an even offset.
+	spillAt := len(header) + 2 + 12*len(fields) + 4
+	valuesAt := spillAt
+	for _, f := range fields {
+		if len(f.data) > 4 {
+			valuesAt += len(f.data) + len(f.data)%2
+		}
+	}
+	for row := range offsets {
+		offsets[row] = uint32(valuesAt + 4*m.Columns*row)
+	}
+	directory, spilt := append([]byte(header), byte(len(fields)), 0), []byte{}
+	for _, f := range fields {
+		entry := [3]uint32{uint32(f.tag) | uint32(f.kind)<<16, uint32(f.count)}
+		if len(f.data) > 4 {
+			entry[2], spilt = uint32(spillAt+len(spilt)), slices.Concat(spilt, f.data, make([]byte, len(f.data)%2))
+		} else {
+			copy(raw.Of(&entry[2]), f.data)
+		}
+		directory = append(directory, raw.Of(&entry)...)
+	}
+	_, err := io.Copy(to, io.MultiReader(bytes.NewReader(slices.Concat(directory, make([]byte, 4), spilt)), bytes.NewReader(raw.Bytes(m.Values))))
+	return err
+}
+
+// CheckReplaceable refuses a path that holds anything but an empty file or one that Write made.
+func CheckReplaceable(path string) error {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && (info.Size() == 0 || isOurs(path)) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("%s exists, and is not an earlier result: remove it, or choose another name", path)
+}
+
+func isOurs(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	start, _ := io.ReadAll(io.LimitReader(file, int64(len(header))))
+	return string(start) == header
+}

@@ -1,0 +1,95 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gnomon/internal/site"
+	"gnomon/internal/study"
+)
+
+const (
+	// Each takes a core, so a crowd is turned away rather than queued.
+	answersAtOnce     = 4
+	longestAnswer     = time.Minute
+	mostQuestionBytes = 1000
+)
+
+func (s *server) addSun(studies site.Studies) {
+	slots := make(chan struct{}, answersAtOnce)
+	s.HandleFunc("GET /sun", func(w http.ResponseWriter, r *http.Request) {
+		question, format, err := parseQuestion(r.URL.RawQuery)
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		select {
+		case slots <- struct{}{}:
+			defer func() { <-slots }()
+		default:
+			refuse(w, r, errBusy)
+			return
+		}
+		ctx, cancel := context.WithTimeout(r.Context(), longestAnswer)
+		defer cancel()
+		report, err := studies.Answer(ctx, question)
+		var body []byte
+		if err == nil {
+			body, err = json.Marshal(report)
+		}
+		switch {
+		case errors.Is(err, study.ErrUnderground):
+			http.Error(w, err.Error(), http.StatusBadRequest)
+		case err != nil && ctx.Err() != nil:
+			http.Error(w, "the answer took over a minute; what was fetched is kept, so ask again", http.StatusGatewayTimeout)
+		case err != nil:
+			refuse(w, r, err)
+		case format == "csv":
+			s.send(w, r, newResponse("text/csv; charset=utf-8", report.CSV()).gzipped())
+		case format == "horizon":
+			w.Header().Set("Gnomon-Caveats", strings.Join(report.Data.Caveats(), " ")) // the file has no room for them
+			s.send(w, r, newResponse("text/plain; charset=utf-8", report.Horizon()))
+		default:
+			s.send(w, r, newResponse("application/json", body).gzipped())
+		}
+	})
+}
+
+// parseQuestion refuses a parameter that it does not know, since a misspelt one would silently get another answer.
+func parseQuestion(query string) (_ site.Question, format string, _ error) {
+	// A time's offset is often written with its plus as it is, which would otherwise read as a space.
+	parameters, err := url.ParseQuery(offsetPlus.ReplaceAllString(query, "$1%2B$2"))
+	if err != nil || len(query) > mostQuestionBytes {
+		return site.Question{}, "", fmt.Errorf("the query must be well formed, and of at most %d bytes", mostQuestionBytes)
+	}
+	var w site.Wording
+	var year string
+	known := map[string]*string{"at": &w.At, "time": &w.Time, "date": &w.Date, "above": &w.Above, "height": &w.Height, "tilt": &w.Tilt, "azimuth": &w.Azimuth, "year": &year, "format": &format}
+	for name, values := range parameters {
+		if known[name] == nil || len(values) > 1 {
+			return site.Question{}, "", fmt.Errorf("%q must be one of %s, and given once", name, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+		}
+		*known[name] = values[0]
+	}
+	if !slices.Contains([]string{"", "json", "csv", "horizon"}, format) {
+		return site.Question{}, "", errors.New("format must be json, csv or horizon")
+	}
+	if w.Year, err = strconv.ParseBool(cmp.Or(year, "0")); err != nil {
+		return site.Question{}, "", errors.New("year must be 1 or 0; date says which year")
+	}
+	question, err := w.Question("")
+	return question, format, err
+}
+
+var offsetPlus = regexp.MustCompile(`(\d)\+(\d\d(?::|%3A)\d\d(?:&|$))`)

@@ -1,0 +1,93 @@
+package study
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	"gnomon/internal/trace"
+)
+
+const (
+	countedWithinM = 500
+	// everestM is the highest that ground which the data lacks could be.
+	everestM = 8850
+
+	thinnedLimit = "Worldwide terrain is read less finely with distance, in cells of up to 1/128 of that distance."
+	reachLimit   = "With a worldwide source of buildings, only those within about 2 km cast."
+	spreadLimit  = "The period has too many steps to try each, so fewer instants were spread evenly over it."
+)
+
+// groundAt returns the distance between the ground's samples at a place, and whether it is coarse.
+func (v *survey) groundAt(place globe.Place) (cellM float64, coarse bool) {
+	grid, _ := v.ground.FinalGrid(globe.MercatorOf(place.Lon, place.Lat)) // err has it
+	zoom := grid.Address.Z - int(grid.Enlarged)
+	if coarse = grid.CoarseAt(place.Lon, place.Lat) || math.Abs(place.Lat) > globe.MercatorLimit; coarse {
+		zoom = min(zoom, globe.CoarseZoom)
+	}
+	return math.Ldexp(mapM(place.Lat)/globe.TileCells, -zoom), coarse
+}
+
+// describe takes in the ground at a place, and under its rays towards some world directions.
+func (d *Data) describe(v *survey, place globe.Place, toSuns []mgl64.Vec3) {
+	cellM, coarse := v.groundAt(place)
+	d.CellM, d.Coarse, place.Height = max(d.CellM, cellM), d.Coarse || coarse, place.Height+trace.ClearanceM
+	nearestM := math.Inf(1)
+	if coarse {
+		nearestM = 0
+	} else if d.CoarseBeyondM != nil {
+		nearestM = *d.CoarseBeyondM
+	}
+	for _, toSun := range toSuns {
+		if ray := (globe.Ray{Origin: place.World(), Direction: toSun}); nearestM > 0 && !v.ground.Blocked(ray) {
+			nearestM = v.coarseAlong(ray, cellM, nearestM)
+		}
+	}
+	if !math.IsInf(nearestM, 1) {
+		d.CoarseBeyondM = new(math.Round(nearestM))
+	}
+	d.limit(v.ground.Thinned, thinnedLimit)
+}
+
+// coarseAlong returns how far off a ray first passes low over coarse ground, within 2%, or limitM if that is nearer.
+func (v *survey) coarseAlong(ray globe.Ray, cellM, limitM float64) float64 {
+	up := globe.PlaceOf(ray.Origin).Up()
+	for distanceM := cellM; ; distanceM += max(cellM, distanceM/50) {
+		over, offM := globe.PlaceOf(ray.At(distanceM)), distanceM*ray.Direction.Cross(up).Len()
+		if offM >= limitM || over.Height > everestM {
+			return limitM
+		}
+		if _, coarse := v.groundAt(over); coarse {
+			return offM
+		}
+	}
+}
+
+// count takes in the buildings that are near any of some areas, on the map.
+func (d *Data) count(v *survey, areas ...globe.Area) {
+	v.Walk(func(box *globe.Box) bool {
+		// The map's scale changes too much over a large box to judge it by.
+		centre, radiusM := globe.PlaceOf(box.Centre), box.HalfM.Vec2().Len()
+		return radiusM > 100_000 || slices.ContainsFunc(areas, func(area globe.Area) bool {
+			return trace.Gap(areaOf(centre), area)*mapM(centre.Lat) <= countedWithinM+1.1*radiusM
+		})
+	}, func(o trace.Obstacle) {
+		if o.Lot != nil {
+			if d.Buildings++; o.Lot.Guessed {
+				d.Guessed++
+			}
+		}
+	})
+	d.limit(v.worldwide, reachLimit)
+}
+
+func (d *Data) limit(applied bool, sentence string) {
+	if d.Limits == nil {
+		d.Limits = []string{} // a list in JSON, even when empty
+	}
+	if applied && !slices.Contains(d.Limits, sentence) {
+		d.Limits = append(d.Limits, sentence)
+	}
+}

@@ -1,0 +1,122 @@
+package study
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	"gnomon/internal/scene"
+	"gnomon/internal/trace"
+)
+
+const (
+	standOffM = 0.01
+	// A surface that leans by more than this is a wall.
+	steepestRoof = 80
+	// A worldwide source's buildings are looked for over this much of a ray, up to where it meets the ground.
+	pickedAlongM = 10_000
+)
+
+// Pick returns what a ray meets, or nil for the sky.
+func (s *Study) Pick(ray globe.Ray) (*Picked, error) {
+	shown, _ := s.shown() // New has made it
+	// Worldwide ground is finest at the focus, so that is moved to the hit until it stays there.
+	var v *survey
+	focusM := 0.0
+	for range 5 {
+		v = s.survey(shown, areaOf(globe.PlaceOf(ray.At(focusM))))
+		hit, found := trace.New(v.ground, nil).Cast(ray)
+		if !found {
+			focusM = pickedAlongM
+			break
+		}
+		moved := math.Abs(hit.DistanceM-focusM) > 1
+		if focusM = hit.DistanceM; !moved || !v.ground.Thinned {
+			break
+		}
+	}
+	v.reach = areaOf(globe.PlaceOf(ray.At(focusM)), globe.PlaceOf(ray.At(max(0, focusM-pickedAlongM))))
+	hit, found := v.Cast(ray)
+	if err := v.err(); err != nil || !found {
+		return nil, err
+	}
+
+	picked, normal, place := &Picked{Surface: "ground"}, hit.Normal, globe.PlaceOf(ray.At(hit.DistanceM))
+	if hit.Obstacle == nil {
+		normal, place.Height = v.groundNormal(place), v.GroundM(place.Lon, place.Lat)+standOffM
+	} else {
+		if normal.Dot(ray.Direction) > 0 {
+			normal = normal.Mul(-1)
+		}
+		place, picked.Thing = globe.PlaceOf(ray.At(hit.DistanceM).Add(normal.Mul(standOffM))), new(v.thing(hit.Obstacle))
+		if lot := hit.Obstacle.Lot; lot != nil {
+			picked.Thing.Outline, picked.Thing.Inside = outlineOf(lot, ray.At(hit.DistanceM))
+		}
+	}
+	azimuth, elevation := place.Frame().Angles(normal)
+	picked.Position, picked.GroundM, picked.Tilt, picked.Azimuth = Position(place), v.GroundM(place.Lon, place.Lat), rounded(90-elevation, 10), rounded(azimuth, 10)
+	if picked.Tilt == 0 {
+		picked.Azimuth = Equatorward(place.Lat)
+	}
+	if picked.Thing != nil {
+		if picked.Surface = "roof"; picked.Tilt > steepestRoof {
+			picked.Surface = "wall"
+		}
+	}
+	return picked, v.err()
+}
+
+func rounded(value, stepsPerUnit float64) float64 {
+	return math.Round(value*stepsPerUnit)/stepsPerUnit + 0
+}
+
+// Equatorward is the azimuth that a panel faces if nobody says.
+func Equatorward(lat float64) float64 {
+	if lat < 0 {
+		return 0
+	}
+	return 180
+}
+
+func (v *survey) groundNormal(place globe.Place) mgl64.Vec3 {
+	const stepM = 0.1
+	origin, frame := place.World(), place.Frame()
+	fallM := func(along mgl64.Vec3) float64 {
+		beside := globe.PlaceOf(origin.Add(along.Mul(stepM)))
+		return v.GroundM(place.Lon, place.Lat) - v.GroundM(beside.Lon, beside.Lat)
+	}
+	return frame.World(mgl64.Vec3{fallM(frame.East), fallM(frame.North), stepM}).Normalize()
+}
+
+// outlineOf returns the outer ring of the part of a building that is nearest to a world
+// position, and the middle of its largest triangle, which a neighbour is least likely to overlap.
+func outlineOf(lot *scene.Lot, world mgl64.Vec3) (outline [][2]float64, inside *[2]float64) {
+	base := lot.Base.World()
+	lonLat := func(corner mgl64.Vec2) [2]float64 {
+		place := globe.PlaceOf(base.Add(lot.Box.Axes.World(corner.Vec3(0))))
+		return [2]float64{place.Lon, place.Lat}
+	}
+	at, polygon, nearestM := lot.Box.Axes.Local(world.Sub(base)).Vec2(), lot.Polygons[0], math.Inf(1)
+	for _, other := range lot.Polygons {
+		for _, corner := range other[0] {
+			if offM := corner.Sub(at).Len(); offM < nearestM || other.Holds(at) {
+				if polygon, nearestM = other, offM; other.Holds(at) {
+					nearestM = 0
+				}
+			}
+		}
+	}
+	for _, corner := range polygon[0] {
+		outline = append(outline, lonLat(corner))
+	}
+	corners, largestM2 := slices.Concat(polygon...), 0.0
+	for three := range slices.Chunk(scene.Triangulate(polygon), 3) {
+		a, b, c := corners[three[0]], corners[three[1]], corners[three[2]]
+		if areaM2 := scene.Area([]mgl64.Vec2{a, b, c}); areaM2 > largestM2 {
+			inside, largestM2 = new(lonLat(a.Add(b).Add(c).Mul(1.0/3))), areaM2
+		}
+	}
+	return outline, inside
+}

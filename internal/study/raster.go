@@ -1,0 +1,157 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/go-gl/mathgl/mgl64"
+	"golang.org/x/sync/errgroup"
+
+	"gnomon/globe"
+	"gnomon/internal/period"
+	"gnomon/internal/trace"
+)
+
+const (
+	// MostCells bounds a raster, which takes four bytes for each.
+	MostCells = 50_000_000
+	// A raster whose cell is not given has from leastSide along its longer side to usualCells in all.
+	leastSide, usualCells = 256, 2048 * 2048
+	// buildingZoom has cells of about a metre.
+	buildingZoom = 17
+	// rasterInstants is each minute of a year.
+	rasterInstants = 366 * 24 * 60
+	// A bundle is at most bundleSide cells square, and a job is jobSide.
+	bundleSide, jobSide = 16, 64
+)
+
+// Raster is the mean hours of sun a day on the topmost surface, at the centres of square cells of the unit map.
+type Raster struct {
+	Left, Top, Cell float64
+	Columns, Rows   int
+	// Hours holds rows from the north.
+	Hours []float32
+	// CoarseShare is that of the cells whose ground is only the coarse globe.
+	CoarseShare float64
+	Data        Data
+}
+
+// CellM is the side of a cell in the raster's middle.
+func (r *Raster) CellM() float64 { return r.Cell * mapM(r.Area().Centre().Lat) }
+
+// Area is what its cells cover.
+func (r *Raster) Area() globe.Area {
+	return globe.Area{Left: r.Left, Top: r.Top, Right: r.Left + r.Cell*float64(r.Columns), Bottom: r.Top + r.Cell*float64(r.Rows)}
+}
+
+// layOut covers an area with cells of a side, whose edges fall on those of tiles if their sizes allow.
+func layOut(area globe.Area, cell float64) (r *Raster, cells float64) {
+	const slack = 0.01 // of a cell: bounds are written to a few decimals
+	left, top := math.Floor(area.Left/cell+slack), math.Floor(area.Top/cell+slack)
+	columns, rows := max(1, math.Ceil(area.Right/cell-slack)-left), max(1, math.Ceil(area.Bottom/cell-slack)-top)
+	return &Raster{Left: left * cell, Top: top * cell, Cell: cell, Columns: int(columns), Rows: int(rows)}, columns * rows
+}
+
+// Raster works out the state's study over an area, on all cores. With a cellM of 0, the cells are the ground's own,
+// or about a metre wide among buildings. progress may be nil, and is called by one goroutine at a time.
+func (s *Study) Raster(area globe.Area, cellM float64, progress func(done, total int)) (*Raster, error) {
+	shown, _ := s.shown() // New has made it
+	v, cell := s.survey(shown, area), cellM/mapM(area.Centre().Lat)
+	if cellM == 0 {
+		cell = v.usualCell(area)
+	}
+	r, cells := layOut(area, cell)
+	if cells > MostCells {
+		return nil, fmt.Errorf("the area has %.0f cells, and the limit is %d: make it smaller, or its cells larger", cells, MostCells)
+	}
+	r.Hours = make([]float32, r.Columns*r.Rows)
+
+	across := (r.Columns + jobSide - 1) / jobSide
+	jobs, done, coarse := across*((r.Rows+jobSide-1)/jobSide), 0, 0
+	var next atomic.Int64
+	var lock sync.Mutex
+	workers, failed := errgroup.WithContext(s.Context)
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() (err error) {
+			own := s.survey(shown, area)
+			for job := int(next.Add(1) - 1); job < jobs && err == nil; job = int(next.Add(1) - 1) {
+				count := s.fill(failed, own, r, job%across*jobSide, job/across*jobSide)
+				lock.Lock()
+				done, coarse = done+1, coarse+count
+				err = cmp.Or(own.err(), s.step(progress, done, jobs), failed.Err())
+				lock.Unlock()
+			}
+			return err
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return nil, err
+	}
+
+	// The middle, the corners and the middles of the sides speak for the area.
+	for i := range 9 {
+		place := v.cellPlace(r, i%3*(r.Columns-1)/2, i/3*(r.Rows-1)/2)
+		samples, _ := s.samples(place, leastInstants)
+		r.Data.describe(v, place, directions(samples, place, 100))
+	}
+	r.Data.count(v, area)
+	r.Data.Coarse, r.CoarseShare = coarse > 0, float64(coarse)/cells
+	return r, v.err()
+}
+
+func (v *survey) usualCell(area globe.Area) float64 {
+	centre := area.Centre()
+	cellM, _ := v.groundAt(centre)
+	cell := math.Exp2(math.Round(math.Log2(cellM / mapM(centre.Lat))))
+	var near Data
+	if near.count(v, area); near.Buildings+len(v.Added) > 0 {
+		cell = min(cell, math.Ldexp(1.0/globe.TileCells, -buildingZoom))
+	}
+	for max(area.Right-area.Left, area.Bottom-area.Top) < (leastSide-1)*cell && cell*mapM(centre.Lat) > 0.1 {
+		cell /= 2
+	}
+	for _, cells := layOut(area, cell); cells > usualCells; _, cells = layOut(area, cell) {
+		cell *= 2
+	}
+	return cell
+}
+
+func (v *survey) cellPlace(r *Raster, column, row int) (place globe.Place) {
+	place.Lon, place.Lat = globe.LonLatOf(r.Left+(float64(column)+0.5)*r.Cell, r.Top+(float64(row)+0.5)*r.Cell)
+	place.Height = v.SurfaceM(place.Lon, place.Lat)
+	return place
+}
+
+// fill does the job that starts at a cell, and counts its coarse cells.
+func (s *Study) fill(ctx context.Context, v *survey, r *Raster, left, top int) (coarse int) {
+	right, bottom := min(left+jobSide, r.Columns), min(top+jobSide, r.Rows)
+	side := min(max(int(trace.WidestBundleM/r.CellM()), 1), bundleSide)
+	var samples []period.Sample
+	var sampledAt mgl64.Vec3
+	for y := top; y < bottom; y += side {
+		for x := left; x < right && ctx.Err() == nil; x += side {
+			columns, rows := min(side, right-x), min(side, bottom-y)
+			places := make([]globe.Place, columns*rows)
+			for i := range places {
+				places[i] = v.cellPlace(r, x+i%columns, y+i/columns)
+				if _, isCoarse := v.groundAt(places[i]); isCoarse {
+					coarse++
+				}
+			}
+			// The solar clock and the least elevation go by the place, but 2 km moves them by a few seconds.
+			if middle := places[len(places)/2]; middle.World().Sub(sampledAt).Len() > 2000 {
+				samples, _ = s.samples(middle, rasterInstants)
+				sampledAt = middle.World()
+			}
+			for i, hours := range v.hours(places, samples) {
+				r.Hours[(y+i/columns)*r.Columns+x+i%columns] = float32(hours)
+			}
+		}
+	}
+	return coarse
+}

@@ -1,0 +1,68 @@
+package study
+
+import (
+	"cmp"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	"gnomon/internal/scene"
+	"gnomon/internal/state"
+	"gnomon/internal/trace"
+)
+
+// worldwideReachM bounds the buildings of a worldwide source, since each tile of them is a download.
+const worldwideReachM = 2000
+
+// survey casts rays in a setting, from in or near a focus. It is for one goroutine at a time.
+type survey struct {
+	*trace.Tracer
+	ground *trace.Marcher
+
+	world   World
+	setting *setting
+	// reach is the focus for buildings.
+	reach     globe.Area
+	worldwide bool
+}
+
+func (s *Study) survey(setting *setting, focus globe.Area) *survey {
+	v := &survey{ground: s.world.terrain.Marcher(s.Context, focus), world: s.world, setting: setting, reach: focus}
+	v.Tracer = trace.New(v.ground, v)
+	v.Added = setting.added
+	return v
+}
+
+// District implements trace.City. A walk asks for the root first.
+func (v *survey) District(address globe.Address) (*scene.District, error) {
+	if v.worldwide && trace.Gap(address.Area(), v.reach)*mapM(v.reach.Centre().Lat) > worldwideReachM {
+		return nil, nil
+	}
+	district, err := v.world.district(address)
+	if v.worldwide = v.worldwide || err == nil && district.Worldwide; v.setting.edited[address] != nil {
+		district = v.setting.edited[address]
+	}
+	return district, err
+}
+
+func (v *survey) err() error { return cmp.Or(v.ground.Err(), v.Err()) }
+
+// resolve stands a position with no height on the topmost surface.
+func (v *survey) resolve(position state.Position) globe.Place { return position.Resolve(v.SurfaceM) }
+
+// lit returns those of a bundle's points that see a world direction. The next call overwrites them.
+func (v *survey) lit(bundle *trace.Bundle, toSun mgl64.Vec3) []int32 {
+	return v.Lit(bundle, toSun, v.ground.Lit(bundle, toSun))
+}
+
+// thing says what an obstacle is.
+func (v *survey) thing(o *trace.Obstacle) Thing {
+	thing := Thing{Kind: Building, Index: -1}
+	if o.Tag > 0 {
+		thing = v.setting.things[o.Tag-1]
+	}
+	if o.Lot != nil {
+		thing.HeightM, thing.Guessed = o.Lot.TopM, o.Lot.Guessed
+	}
+	return thing
+}

@@ -1,0 +1,179 @@
+package trace
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"gnomon/globe"
+	"gnomon/internal/memo"
+)
+
+const (
+	tileCacheBytes    = 128 << 20
+	summaryCacheBytes = 32 << 20
+	// heldTiles is how many a marcher keeps at hand.
+	heldTiles = 48
+)
+
+// Terrain holds the ground for marchers, which may share it. A tile's summary
+// outlasts its samples, so ground that rays only pass over is read once.
+type Terrain struct {
+	tile    func(globe.Address) (*tile, error)
+	summary func(globe.Address) (summary, error)
+}
+
+type tile struct {
+	grid   *globe.HeightGrid
+	mipmap func() *mipmap
+}
+
+type summary struct {
+	highM            float64
+	final, worldwide bool
+}
+
+// NewTerrain takes the grid of any address under one that is not final.
+func NewTerrain(load func(globe.Address) (*globe.HeightGrid, error)) *Terrain {
+	t := &Terrain{}
+	t.tile = memo.New(tileCacheBytes, func(*tile) int { return globe.GridBytes + mipmapBytes }, func(address globe.Address) (*tile, error) {
+		grid, err := load(address)
+		return &tile{grid, sync.OnceValue(func() *mipmap { return newMipmap(grid) })}, err
+	})
+	t.summary = memo.New(summaryCacheBytes, func(summary) int { return 0 }, func(address globe.Address) (summary, error) {
+		loaded, err := t.tile(address)
+		if err != nil {
+			return summary{}, err
+		}
+		return summary{loaded.grid.Relief(address).HighM, loaded.grid.Final || address.Z == globe.MaxZoom, loaded.grid.Worldwide}, nil
+	})
+	return t
+}
+
+// Marcher says quickly whether rays meet the ground, but not where. It is also
+// the same ground for a Tracer. It is for one goroutine at a time.
+type Marcher struct {
+	// Thinned says that some worldwide ground was taken at less than its full resolution.
+	Thinned bool
+
+	ctx     context.Context
+	terrain *Terrain
+	focus   globe.Area
+	err     error
+
+	root square
+	last *square
+	held [heldTiles]*square
+	turn int
+	// pending and open are scratch.
+	pending []chord
+	open    []int32
+}
+
+// square is a node of the quadtree, as far as rays have gone down it.
+type square struct {
+	globe.Area
+	address            globe.Address
+	known              bool
+	children           *[4]square
+	highM, cellsPerMap float64
+	tile               *tile
+}
+
+// Marcher returns one that takes a worldwide source deeper only under the tiles that are within
+// half their own width of a focus. So its cells are at most a 128th of their distance from that.
+func (t *Terrain) Marcher(ctx context.Context, focus globe.Area) *Marcher {
+	return &Marcher{ctx: ctx, terrain: t, focus: focus, last: &square{}}
+}
+
+// Err returns the first failure to get data. Every answer since then is worthless.
+func (m *Marcher) Err() error { return m.err }
+
+// FinalGrid implements Ground.
+func (m *Marcher) FinalGrid(x, y float64) (*globe.HeightGrid, error) {
+	return m.tileOf(m.leafAt(x, y)).grid, m.err
+}
+
+// leafAt takes an x from 0 to 1.
+func (m *Marcher) leafAt(x, y float64) *square {
+	if s := m.last; x >= s.Left && x < s.Right && y >= s.Top && y < s.Bottom {
+		return s
+	}
+	return m.descend(x, y)
+}
+
+func (m *Marcher) descend(x, y float64) *square {
+	for s := &m.root; ; {
+		if !s.known {
+			m.learn(s)
+		}
+		if s.children == nil {
+			m.last = s
+			return s
+		}
+		quadrant := 0
+		if 2*x >= s.Left+s.Right {
+			quadrant++
+		}
+		if 2*y >= s.Top+s.Bottom {
+			quadrant += 2
+		}
+		s = &s.children[quadrant]
+	}
+}
+
+func (m *Marcher) learn(s *square) {
+	s.Area, s.known, s.cellsPerMap = s.address.Area(), true, math.Ldexp(globe.TileCells, s.address.Z)
+	var found summary
+	if m.alive() {
+		found, m.err = m.terrain.summary(s.address)
+	}
+	switch s.highM = found.highM; {
+	case found.final || m.err != nil:
+	case found.worldwide && Gap(s.Area, m.focus) > (s.Right-s.Left)/2:
+		m.Thinned = true
+	default:
+		s.children = new([4]square)
+		for i := range s.children {
+			s.children[i].address = s.address.Child(i)
+		}
+	}
+}
+
+func (m *Marcher) alive() bool {
+	if m.err == nil {
+		m.err = m.ctx.Err()
+	}
+	return m.err == nil
+}
+
+// sea stands in for ground that could not be had, until the caller asks Err.
+var sea = sync.OnceValue(func() *tile {
+	grid := globe.LevelGrid(globe.Address{}, 0)
+	return &tile{grid, sync.OnceValue(func() *mipmap { return newMipmap(grid) })}
+})
+
+func (m *Marcher) tileOf(s *square) *tile {
+	if s.tile == nil {
+		m.hold(s)
+	}
+	return s.tile
+}
+
+func (m *Marcher) hold(s *square) {
+	if m.turn = (m.turn + 1) % heldTiles; m.held[m.turn] != nil {
+		m.held[m.turn].tile = nil
+	}
+	if m.held[m.turn] = s; m.alive() {
+		s.tile, m.err = m.terrain.tile(s.address)
+	}
+	if m.err != nil {
+		s.tile = sea()
+	}
+}
+
+// Gap returns how far apart two areas are on the unit map, the near way round.
+func Gap(a, b globe.Area) float64 {
+	across := math.Abs(math.Remainder((a.Left+a.Right-b.Left-b.Right)/2, 1)) - (a.Right-a.Left+b.Right-b.Left)/2
+	return math.Hypot(max(0, across), max(0, a.Top-b.Bottom, b.Top-a.Bottom))
+}
