@@ -1,7 +1,7 @@
 .PHONY: run build install dist test browser lint bench shadows-doc clean
 
 DIST := web/dist
-PAGE := $(addprefix $(DIST)/,index.html icon.svg style.css main.js)
+PAGE := $(addprefix $(DIST)/,index.html icon.svg style.css main.js embed.js)
 WORKER := $(addprefix $(DIST)/,worker.js chunk.js draco.js draco_decoder.wasm meshopt_decoder.js)
 WASM := $(DIST)/viewer.wasm $(DIST)/worker.wasm
 APP := $(addsuffix .br,$(PAGE) $(WORKER) $(WASM))
@@ -56,16 +56,17 @@ $(WASM): $(DIST)/%.wasm: $(GO_SOURCES)
 	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o $@ ./cmd/$*
 	@touch $@
 
-$(filter-out %.js,$(PAGE)): $(DIST)/main.js
+$(filter-out %/main.js,$(PAGE)): $(DIST)/main.js
 	@touch $@
 
 $(DIST)/main.js: $(shell find web/src -type f)
-	$(ESBUILD) web/src/main.ts web/src/style.css web/src/index.html web/src/icon.svg --loader:.html=copy --loader:.svg=copy
+	$(ESBUILD) web/src/main.ts web/src/style.css web/src/index.html web/src/icon.svg --loader:.html=copy --loader:.svg=copy --external:icon.svg
+	$(ESBUILD) web/src/embed/embed.ts --format=iife
 
 $(filter-out %/worker.js,$(WORKER)): $(DIST)/worker.js
 	@touch -c $@
 
-$(DIST)/worker.js: $(wildcard web/src/worker/*) node_modules/.package-lock.json
+$(DIST)/worker.js: $(wildcard web/src/worker/*) web/src/zones.ts node_modules/.package-lock.json
 	$(ESBUILD) web/src/worker/worker.ts --splitting --chunk-names=[name] --asset-names=[name] --loader:.wasm=file --external:node:fs
 
 $(DIST)/%.br: $(DIST)/%

@@ -2,10 +2,10 @@
 package web
 
 import (
-	"bytes"
 	"embed"
 	"errors"
 	"io/fs"
+	"strconv"
 	"strings"
 )
 
@@ -18,8 +18,11 @@ func Files() fs.FS {
 	return dist
 }
 
-// Page is the file that opens the app.
-const Page = "index.html"
+// Page opens the app, and Widget opens it in another site's frame.
+const (
+	Page   = "index.html"
+	Widget = "embed/index.html"
+)
 
 // Check says how to get the viewer if a binary was built without it.
 func Check(app fs.FS) error {
@@ -39,6 +42,14 @@ func Read(app fs.FS, version string) (map[string][]byte, error) {
 			return nil, err
 		}
 	}
-	files[Page] = bytes.ReplaceAll(files[Page], []byte("?v=VERSION"), []byte("?v="+version))
+	page := strings.NewReplacer("?v=VERSION", "?v="+version, "VIEWER_BYTES", strconv.Itoa(len(files["viewer.wasm"]))).Replace(string(files[Page]))
+	// A widget loads the viewer only once it is in view.
+	widget := strings.NewReplacer(`rel="preload"`, `rel="none"`, "<body ", "<body data-embed ").Replace(page)
+	files[Page], files[Widget] = []byte(page), []byte(widget)
 	return files, err
+}
+
+// InFolder returns the widget's page for a host that serves it at embed/, and not at embed.
+func InFolder(widget []byte) []byte {
+	return []byte(strings.Replace(string(widget), "<head>", `<head><base href="../" />`, 1))
 }

@@ -13,8 +13,9 @@ import (
 )
 
 type serveCommand struct {
-	Listen string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to listen on (${default}). Port 0 takes any that is free."`
-	Prefix string `placeholder:"/PATH" help:"Serve under this path, for a proxy that does not strip it."`
+	Listen      string   `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to listen on (${default}). Port 0 takes any that is free."`
+	Prefix      string   `placeholder:"/PATH" help:"Serve under this path, for a proxy that does not strip it."`
+	EmbedOrigin []string `placeholder:"ORIGIN" help:"A site that may frame the viewer, such as https://example.org. Without this flag, any may."`
 	site.Sources
 }
 
@@ -22,11 +23,15 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err := web.Check(web.Files()); err != nil {
 		return err
 	}
+	framers, err := server.ParseOrigins(c.EmbedOrigin)
+	if err != nil {
+		return fmt.Errorf("--embed-origin %w", err)
+	}
 	data, err := open(ctx, c.Sources)
 	if err != nil {
 		return err
 	}
-	handler, err := server.New(data, server.Options{App: web.Files(), Build: build(), Prefix: c.Prefix})
+	handler, err := server.New(data, server.Options{App: web.Files(), Build: build(), Prefix: c.Prefix, Framers: framers})
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"syscall/js"
 
+	"gnomon/internal/civil"
 	"gnomon/internal/gpu"
 )
 
@@ -40,6 +41,22 @@ func (h pageHost) Fetch(path string, done func([]byte, error)) {
 
 func (h pageHost) FetchModel(url string, done func([]byte, error)) {
 	download(h.page.Call("fetchModel", url), done, bytesOf)
+}
+
+func (h pageHost) FetchZone(lon, lat float64, done func(civil.Zone, error)) {
+	download(h.page.Call("fetchZone", lon, lat), done, func(zone js.Value) civil.Zone {
+		return civil.Zone{Name: zone.Get("name").String(), OffsetS: func(unixS int64) int { return zone.Call("offsetS", unixS).Int() }}
+	})
+}
+
+func (h pageHost) FetchPlan(url string, done func(gpu.Handle, float64, error)) {
+	download(h.page.Call("fetchPlan", url), func(plan js.Value, err error) {
+		if err != nil {
+			done(0, 0, err)
+		} else {
+			done(gpu.Handle(plan.Get("image").Int()), plan.Get("aspect").Float(), nil)
+		}
+	}, func(plan js.Value) js.Value { return plan })
 }
 
 func (h pageHost) Problem(message string) { h.page.Call("problem", message) }

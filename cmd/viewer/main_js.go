@@ -3,11 +3,10 @@
 package main
 
 import (
+	"maps"
 	"runtime/debug"
 	"syscall/js"
 	"time"
-
-	"github.com/go-gl/mathgl/mgl64"
 
 	earth "gnomon/globe"
 	"gnomon/internal/gpu"
@@ -26,23 +25,26 @@ func main() {
 	page := js.Global().Get("gnomonHost")
 	globe = viewer.New(pageHost{page}, state.New(time.Now()), imageryOf(page.Get("config")))
 
-	calls := map[string]any{}
-	for name, call := range map[string]func(args []js.Value) any{
+	calls := map[string]call{
 		"set":             set,
 		"get":             func([]js.Value) any { present := globe.State(); return present.Fields() },
+		"outlook":         outlook,
 		"stats":           func([]js.Value) any { return globe.Stats() },
 		"idle":            func(args []js.Value) any { globe.Idle(func() { args[0].Invoke() }); return nil },
 		"key":             func(args []js.Value) any { return globe.Key(args[0].String(), args[1].Bool()) },
 		"addModel":        addModel,
-		"groundAt":        groundAt,
+		"pause":           func(args []js.Value) any { globe.Pause(args[0].Bool()); return nil },
 		"shadowControls":  shadowControls,
 		"setDevice":       setDevice,
 		"applyParameters": applyParameters,
 		"parameters":      parameters,
-	} {
-		calls[name] = js.FuncOf(func(_ js.Value, args []js.Value) any { return valueOf(call(args)) })
 	}
-	page.Call("ready", calls)
+	maps.Copy(calls, controlCalls)
+	offered := map[string]any{}
+	for name, call := range calls {
+		offered[name] = js.FuncOf(func(_ js.Value, args []js.Value) any { return valueOf(call(args)) })
+	}
+	page.Call("ready", offered)
 	select {}
 }
 
@@ -71,15 +73,14 @@ func set(args []js.Value) any {
 	return message(err)
 }
 
-func addModel(args []js.Value) any {
-	globe.AddModel(fieldsOf(args[0], 0), func(err error) { args[1].Invoke(message(err)) })
-	return nil
+// outlook is the fields that change with every frame of a move, and a number that changes with any of the others.
+func outlook([]js.Value) any {
+	present := globe.State()
+	return state.Fields{"heading": present.Camera.Heading, "time": present.Time, "placedSun": present.Sun.Placed, "revision": globe.Revision()}
 }
 
-func groundAt(args []js.Value) any {
-	if place, hit := globe.GroundAt(mgl64.Vec2{args[0].Float(), args[1].Float()}); hit {
-		return state.Fields{"lon": place.Lon, "lat": place.Lat}
-	}
+func addModel(args []js.Value) any {
+	globe.AddModel(fieldsOf(args[0], 0), func(err error) { args[1].Invoke(message(err)) })
 	return nil
 }
 

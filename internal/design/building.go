@@ -37,10 +37,14 @@ type roof struct {
 	ridgeM, topM, slope float64
 }
 
-func roofOf(b *state.Building, outline []mgl64.Vec2) roof {
-	if b.Roof != state.Shed && b.Roof != state.Gable {
-		return roof{topM: b.HeightM}
-	}
+// RoofHeading returns the way that a roof falls if it is not told.
+func RoofHeading(footprint state.Outline) float64 {
+	raised := scene.Raise(scene.Footprint{Polygons: []scene.Polygon{{footprint}}}, func(_, _ float64) float64 { return 0 })
+	fall := outOfLongestWall(raised.Polygons[0][0])
+	return state.Wrap(mgl64.RadToDeg(math.Atan2(fall[0], fall[1])), 0)
+}
+
+func outOfLongestWall(outline []mgl64.Vec2) mgl64.Vec2 {
 	var longest mgl64.Vec2
 	for i, corner := range outline {
 		// The margin keeps rounding from choosing between the two long walls of a rectangle.
@@ -48,7 +52,14 @@ func roofOf(b *state.Building, outline []mgl64.Vec2) roof {
 			longest = wall
 		}
 	}
-	r := roof{fall: mgl64.Vec2{longest[1], -longest[0]}.Normalize(), topM: b.HeightM}
+	return mgl64.Vec2{longest[1], -longest[0]}.Normalize()
+}
+
+func roofOf(b *state.Building, outline []mgl64.Vec2) roof {
+	if b.Roof != state.Shed && b.Roof != state.Gable {
+		return roof{topM: b.HeightM}
+	}
+	r := roof{fall: outOfLongestWall(outline), topM: b.HeightM}
 	if b.HasRoofHeading {
 		r.fall[0], r.fall[1] = math.Sincos(mgl64.DegToRad(b.RoofHeading))
 	}

@@ -22,6 +22,7 @@ import (
 	"gnomon/internal/scene"
 	"gnomon/internal/site"
 	"gnomon/internal/tiles"
+	"gnomon/internal/zones"
 	"gnomon/web"
 )
 
@@ -219,7 +220,8 @@ func (e *exporter) writeApp(data *site.Site) error {
 		return err
 	}
 	config := data.Config(e.Version, e.overlay())
-	config["exported"] = true
+	centre := e.Area.Centre()
+	config["exported"], files[web.Widget] = map[string]string{"zone": zones.At(centre.Lon, centre.Lat).Name}, web.InFolder(files[web.Widget])
 	if files["config.json"], err = json.Marshal(config); err != nil {
 		return err
 	}

@@ -35,6 +35,9 @@ type Frame struct {
 	Lamps   []Lamp
 	// Outlines has the two ends of each line of the frusta view.
 	Outlines []LineEnd
+	// Survey is for the view of hours.
+	Survey Survey
+	Plan   Plan
 }
 
 // The state's own settings, those beside them, and the ray trace that the errors view judges both by.
@@ -75,6 +78,8 @@ type Model struct {
 	Pose solid.Pose
 	scene.Volume
 	Shadows shadows.Role
+	// Absent says that it is held ready, but is not in this picture.
+	Absent bool
 }
 
 // Block is a block of buildings with the mesh that it is part of.

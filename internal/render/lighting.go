@@ -27,6 +27,9 @@ func (s *side) light(view state.View, format string) {
 	if view == state.Frusta {
 		view = state.Shaded
 	}
+	if view == state.Shaded && s.frame.Plan.Picture != nil {
+		view = planned
+	}
 	key := lightingKey{view, format, s.plan.Settings, len(s.lamps.inputs) > 0 && pictorial(view)}
 	// These change only what is in the maps.
 	key.settings.Splits, key.settings.Lambda, key.settings.Cascades, key.settings.Fit = "", 0, 0, false
@@ -34,8 +37,13 @@ func (s *side) light(view state.View, format string) {
 	if key.lamps {
 		s.inputs = append(s.inputs, s.lamps.inputs...)
 	}
-	if view == state.Errors {
+	switch view {
+	case state.Errors:
 		s.addErrorInputs()
+	case state.Hours:
+		s.addSurveyInputs()
+	case planned:
+		s.addPlanInputs()
 	}
 	p := &s.pipelines
 	pipeline := p.lighting[key]

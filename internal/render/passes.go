@@ -18,7 +18,6 @@ func (r *Renderer) Draw() Counts {
 	for i := range r.sides {
 		r.sides[i].begin(&frame.Suns[i])
 	}
-	canvas := r.device.CanvasView(frame.WidthPx, frame.HeightPx)
 
 	r.surfacePass()
 	for i := range r.sides {
@@ -28,18 +27,24 @@ func (r *Renderer) Draw() Counts {
 	if frame.Mode == state.Errors {
 		r.referencePass()
 	}
-	if pictorial(frame.Mode) {
+	switch {
+	case frame.Mode == state.Hours:
+		r.surveyPasses()
+	case pictorial(frame.Mode):
 		r.skyPass()
 		r.lightingPass(r.targets.lit.layerViews[0])
-		r.antialiasPass(canvas)
-	} else {
-		r.lightingPass(canvas)
+		r.antialiasPass(r.canvas())
+	default:
+		r.lightingPass(r.canvas())
 	}
 	r.readTallies()
 	r.device.Submit()
 	r.sweep()
 	return r.counts
 }
+
+// canvas is asked for only by a frame that draws on it, since that clears it.
+func (r *Renderer) canvas() gpu.Handle { return r.device.CanvasView(r.frame.WidthPx, r.frame.HeightPx) }
 
 // pictorial says that a view is shaded and antialiased. The others show exact values.
 func pictorial(view state.View) bool {

@@ -86,12 +86,12 @@ func (s *server) send(w http.ResponseWriter, request *http.Request, found *respo
 }
 
 // addApp serves the app's files, with the .br and .gz that the build made of each.
-func (s *server) addApp(app fs.FS) error {
+func (s *server) addApp(app fs.FS, framers []string) error {
 	files, err := web.Read(app, s.version)
 	for name, body := range files {
 		file := newResponse(mime.TypeByExtension(path.Ext(name)), body)
-		if name == web.Page {
-			s.Handle("GET /{$}", s.serving(file.gzipped()))
+		if route := map[string]string{web.Page: "GET /{$}", web.Widget: "GET /embed"}[name]; route != "" {
+			s.Handle(route, framedBy(framers, s.serving(file.gzipped())))
 			continue
 		}
 		for encoding, extension := range map[string]string{"br": ".br", "gzip": ".gz"} {

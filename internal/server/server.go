@@ -28,6 +28,8 @@ type Options struct {
 	Build string
 	// Prefix is the path that everything is served under, such as /globe.
 	Prefix string
+	// Framers are the origins that may frame the pages, from ParseOrigins.
+	Framers []string
 }
 
 // Version is put in the URL of all that may be cached. Copies with the same binary and data agree on it.
@@ -42,7 +44,7 @@ func New(data site.Site, options Options) (http.Handler, error) {
 	}
 	s := &server{ServeMux: http.NewServeMux(), version: Version(&data, options.Build)}
 	config, err := json.Marshal(data.Config(s.version, data.World.Overlay.Extents()))
-	if err = cmp.Or(err, s.addApp(options.App)); err != nil {
+	if err = cmp.Or(err, s.addApp(options.App, options.Framers)); err != nil {
 		return nil, err
 	}
 	s.Handle("GET /config.json", s.serving(newResponse("application/json", config).gzipped()))

@@ -14,6 +14,7 @@ import (
 
 	"gnomon/internal/gltf"
 	"gnomon/internal/model"
+	"gnomon/internal/scenefile"
 	"gnomon/internal/state"
 )
 
@@ -27,26 +28,26 @@ type sceneModel struct {
 }
 
 // addModels reads the models of a scene, and points its fields at where they are served.
-func (s *Site) addModels(scene *sceneFile, folder string) error {
+func (s *Site) addModels(scene *scenefile.Scene, folder string) error {
 	opened := map[string]*sceneModel{}
-	for i, placed := range scene.state.Models {
+	for i, placed := range scene.State.Models {
 		if opened[placed.URL] == nil {
-			file, err := s.openModel(placed.URL, folder, fmt.Sprintf("models/%d", len(opened)+1))
+			file, err := s.openModel(placed.URL, folder, scene.Files, fmt.Sprintf("models/%d", len(opened)+1))
 			if err != nil {
 				return fmt.Errorf("%s: %w", placed.URL, err)
 			}
 			opened[placed.URL] = file
 		}
-		scene.fields["models"].([]any)[i].(state.Fields)["url"] = opened[placed.URL].url
+		scene.Fields["models"].([]any)[i].(state.Fields)["url"] = opened[placed.URL].url
 	}
-	s.scene, s.models = &scene.state, opened
+	s.scene, s.models = &scene.State, opened
 	return nil
 }
 
 // openModel serves a model and the files that it needs under a prefix. A model
 // may come from anyone, so what it names must lie in the scene's folder or its own.
-func (s *Site) openModel(name, sceneFolder, prefix string) (*sceneModel, error) {
-	if strings.HasPrefix(name, "https://") || strings.HasPrefix(name, "http://") {
+func (s *Site) openModel(name, sceneFolder string, inside map[string][]byte, prefix string) (*sceneModel, error) {
+	if onTheWeb(name) {
 		return &sceneModel{url: name, untraceable: errors.New("only the viewer fetches a model from a URL")}, nil
 	}
 	name, folder := filepath.Clean(strings.ReplaceAll(name, `\`, "/")), sceneFolder
@@ -57,14 +58,28 @@ func (s *Site) openModel(name, sceneFolder, prefix string) (*sceneModel, error) 
 		folder, name = filepath.Dir(name), filepath.Base(name)
 	}
 	name = filepath.ToSlash(name)
-	data, err := readAtMost(os.Open(filepath.Join(folder, name)))
+	data, isInside := inside[name]
+	var err error
+	if !isInside {
+		data, err = readAtMost(os.Open(filepath.Join(folder, name)))
+	}
 	if err != nil {
 		return nil, err
 	}
 	s.Files[path.Join(prefix, name)] = data
 	file, err := gltf.Parse(data, func(relative string) ([]byte, error) {
 		needed := path.Join(path.Dir(name), relative)
-		data, err := readAtMost(os.OpenInRoot(folder, needed))
+		data, found := inside[needed]
+		if !found && isInside { // files that were dropped together may have lost their folders
+			data, found = inside[path.Join(path.Dir(name), path.Base(relative))]
+		}
+		var err error
+		if !found {
+			data, err = readAtMost(os.OpenInRoot(folder, needed))
+		}
+		if err == nil && !filepath.IsLocal(needed) {
+			err = errors.New("it lies outside the scene's folder")
+		}
 		if err == nil {
 			s.Files[path.Join(prefix, needed)] = data
 		}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -46,6 +47,9 @@ func openingState(t *testing.T, data site.Site) state.State {
 }
 
 func holds(got, want any) bool {
+	if list, isList := want.([]any); isList {
+		return slices.EqualFunc(got.([]any), list, holds)
+	}
 	fields, isObject := want.(state.Fields)
 	for name := range fields {
 		if !holds(got.(state.Fields)[name], fields[name]) {

@@ -8,8 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
+	"maps"
+	"slices"
 
 	"gnomon/globe"
 	"gnomon/internal/demo"
@@ -23,7 +23,7 @@ type Sources struct {
 	Terrain   []string `placeholder:"SRC" sep:"none" help:"Heights: a z/x/y folder, URL template, TileJSON, PMTiles, MBTiles, or any raster that GDAL reads. A later one lies over an earlier one."`
 	Imagery   []string `placeholder:"SRC" sep:"none" help:"Pictures from the same kinds of source, or vector tiles to paint a base map from."`
 	Buildings []string `placeholder:"SRC" sep:"none" help:"Footprints: GeoJSON, any vector file that GDAL reads, or vector tiles."`
-	Scene     string   `placeholder:"FILE" help:"A JSON file of models, lights and the view to open on."`
+	Scene     string   `placeholder:"FILE" help:"A scene file: the view to open on, models, lights, a proposal, a study, a tour."`
 
 	Online        bool   `help:"Fetch worldwide terrain, buildings, a base map and place search from key-free public services."`
 	OnlineTerrain string `placeholder:"URL" help:"Where --online gets terrain, instead of from Mapterhorn."`
@@ -40,7 +40,7 @@ type Site struct {
 	Credits []string
 	// Views are the page's buttons. It opens on the first.
 	Views []View
-	// Files has the scene's models and what they need, by the path that they are served at.
+	// Files has the scene's models and its other files, by the path that they are served at.
 	Files map[string][]byte
 	// Geocoder is nil but with --online.
 	Geocoder *places.Geocoder
@@ -70,27 +70,8 @@ func (s *Site) Config(version string, overlay globe.Extents) map[string]any {
 	for _, e := range overlay {
 		extents = append(extents, [6]float64{e.Left, e.Top, e.Right, e.Bottom, float64(e.FirstZoom), float64(e.LastZoom)})
 	}
-	return map[string]any{"version": version, "imageryZoom": s.World.EarthZoom, "overlay": extents, "credits": s.Credits, "views": s.Views, "online": s.Geocoder != nil}
-}
-
-func (s *Site) addScene(path string) error {
-	if info, err := os.Stat(path); err == nil && info.Size() > mostSceneBytes {
-		return fmt.Errorf("it is larger than %d MB", mostSceneBytes>>20)
-	}
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	file, err := parseScene(text)
-	if err != nil {
-		return err
-	}
-	s.Files = map[string][]byte{}
-	if err := s.addModels(&file, filepath.Dir(path)); err != nil {
-		return err
-	}
-	s.Views = append([]View{s.sceneView(&file)}, s.Views...)
-	return nil
+	return map[string]any{"version": version, "imageryZoom": s.World.EarthZoom, "overlay": extents, "credits": s.Credits, "views": s.Views, "online": s.Geocoder != nil,
+		"files": append([]string{}, slices.Sorted(maps.Keys(s.Files))...)}
 }
 
 func flagError(flag, name string, err error) error {

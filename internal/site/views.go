@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/internal/scenefile"
 	"gnomon/internal/state"
 	"gnomon/internal/tiles"
 )
@@ -33,6 +34,7 @@ var (
 		newView("Haight", -122.4415, 37.7722, 230, 228, -15, "2026-10-22T09:10:00-07:00"),
 		nightView(),
 		earthView,
+		tourView(),
 	}
 )
 
@@ -51,7 +53,7 @@ func (o *opener) views(world *tiles.World, showsDemo bool) []View {
 		view, _ := viewOver("Your data", world, o.sight.area, distanceM) // if the ground cannot be had now, the eye is lifted when it can
 		return append([]View{view}, others...)
 	case showsDemo && len(o.Imagery) > 0: // it is worldwide
-		return append([]View{earthView}, demoViews[:len(demoViews)-1]...)
+		return slices.Concat([]View{earthView}, slices.DeleteFunc(slices.Clone(demoViews), func(view View) bool { return view.Name == earthView.Name }))
 	}
 	return others
 }
@@ -93,23 +95,26 @@ func viewOf(name string, target globe.Place, distanceM float64) View {
 }
 
 // sceneView is what a scene file says. Where it gives no camera or time, they are
-// those of a look at its first model or light, or else of the data's first view.
-func (s *Site) sceneView(file *sceneFile) View {
+// those of a look at its first model, light or building, or else of the data's first view.
+func (s *Site) sceneView(file *scenefile.Scene) View {
 	view, groundM := s.Views[0], s.World.Tracer().GroundM
-	if len(file.state.Models) > 0 {
-		first := &file.state.Models[0]
+	if len(file.State.Models) > 0 {
+		first := &file.State.Models[0]
 		pose := first.Pose(groundM)
 		box := globe.Box{Centre: pose.Origin, HalfM: mgl64.Vec3{30}} // for one that only the viewer can measure
 		if m := s.models[first.URL].model; m != nil {
 			box = pose.Box(m.Low, m.High)
 		}
 		view = viewOf("", globe.PlaceOf(box.Centre), max(6*box.HalfM.Len(), 10))
-	} else if lights := file.state.Lights; len(lights) > 0 {
+	} else if lights := file.State.Lights; len(lights) > 0 {
 		view = viewOf("", lights[0].Resolve(groundM), 2*lights[0].RangeM)
+	} else if buildings := file.State.Buildings; len(buildings) > 0 {
+		corner := buildings[0].Footprint[0]
+		view = viewOf("", globe.Place{Lon: corner[0], Lat: corner[1], Height: groundM(corner[0], corner[1])}, 100+5*buildings[0].HeightM)
 	}
 	fields := maps.Clone(view.State)
-	maps.Copy(fields, file.fields)
-	if camera, given := file.fields["camera"].(state.Fields); given {
+	maps.Copy(fields, file.Fields)
+	if camera, given := file.Fields["camera"].(state.Fields); given {
 		whole := maps.Clone(view.State["camera"].(state.Fields))
 		maps.Copy(whole, camera)
 		fields["camera"] = whole

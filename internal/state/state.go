@@ -183,6 +183,13 @@ func cameraRecord(camera *globe.Camera) record {
 	}
 }
 
+// SightOf reads a place to look at, and the distance to look from.
+func SightOf(fields any) (target globe.Place, distanceM float64, err error) {
+	distanceM = 800
+	err = append(lonLat(&target.Lon, &target.Lat), number("height", &target.Height, globe.LowestGroundM, globe.HighestGroundM), number("distance", &distanceM, 2, HighestEyeM/2)).set("place", fields)
+	return target, distanceM, err
+}
+
 // SetInstant places the sun by a time, which is written with its own offset.
 func (s *State) SetInstant(instant time.Time) {
 	s.Instant = instant.Truncate(time.Second)

@@ -30,10 +30,18 @@ func (v *Viewer) compose() {
 	w.beginFrame()
 	frame.WidthPx, frame.HeightPx = v.pacer.scaled(v.widthPx), v.pacer.scaled(v.heightPx)
 	frame.View, frame.Mode, frame.Divider = &v.sight.View, v.state.View, v.state.Divider
+	if v.mapsHours() {
+		if frame.Mode = state.Hours; v.survey == nil {
+			frame.Mode = state.Shaded
+		}
+	}
 
+	v.fly()
 	camera, groundM := v.keepAboveGround(&v.state)
 	v.sight = globe.Sight{View: globe.NewView(camera, v.state.FOV, frame.WidthPx, frame.HeightPx), GroundM: groundM, Overlay: v.imagery.Overlay}
 	v.placeModels()
+	v.placeProposal()
+	v.placePlan()
 	v.selectVisible()
 	v.composeSuns()
 	v.composeLamps()
@@ -71,7 +79,7 @@ func (v *Viewer) selectVisible() {
 	v.world.selectBlocks(seen, frame.Visible.Blocks[:1])
 	frame.Visible.Models[0] = frame.Visible.Models[0][:0]
 	for index := range frame.Models {
-		if seen(&frame.Models[index].Volume, 1) != 0 {
+		if placed := &frame.Models[index]; !placed.Absent && seen(&placed.Volume, 1) != 0 {
 			frame.Visible.Models[0] = append(frame.Visible.Models[0], index)
 		}
 	}
@@ -95,7 +103,7 @@ func (v *Viewer) selectCasting(casters *render.Selection, members int, settings 
 		v.world.selectBlocks(built, casters.Blocks[:members])
 	}
 	for index := range v.frame.Models {
-		if placed := &v.frame.Models[index]; placed.Shadows.Casts() {
+		if placed := &v.frame.Models[index]; !placed.Absent && placed.Shadows.Casts() {
 			for rest := built(&placed.Volume, 1<<members-1); rest != 0; rest &= rest - 1 {
 				casters.Models[rest.First()] = append(casters.Models[rest.First()], index)
 			}
@@ -125,8 +133,8 @@ func (v *Viewer) GroundAt(point mgl64.Vec2) (place globe.Place, hit bool) {
 	return place, false
 }
 
-// placeInView is the ground under the screen's centre, else under the eye.
-func (v *Viewer) placeInView() globe.Place {
+// PlaceInView is the ground under the screen's centre, else under the eye.
+func (v *Viewer) PlaceInView() globe.Place {
 	if place, hit := v.GroundAt(mgl64.Vec2{}); hit {
 		return place
 	}

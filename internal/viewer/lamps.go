@@ -12,7 +12,7 @@ import (
 // composeLamps keeps the lights that may reach the view, and finds their casters.
 func (v *Viewer) composeLamps() {
 	v.frame.Lamps = nil
-	if v.state.View == state.Mask || v.state.View == state.Maps || v.state.View == state.Texels {
+	if v.survey != nil || v.state.View == state.Mask || v.state.View == state.Maps || v.state.View == state.Texels {
 		return // these show the sun's shadows alone
 	}
 	for _, light := range v.state.Lights {

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"gnomon/internal/design"
 	"gnomon/internal/model"
 	"gnomon/internal/render"
-	"gnomon/internal/scene"
 	"gnomon/internal/solid"
 	"gnomon/internal/state"
 )
@@ -53,11 +53,13 @@ func (s *shelf) loading() (count int) {
 func (s *shelf) keepOnly(models []state.Model) {
 	s.whole, s.hasWhole = models, true
 	maps.DeleteFunc(s.assets, func(url string, a *asset) bool {
-		unused := a.model != nil && !slices.ContainsFunc(models, func(m state.Model) bool { return m.URL == url })
-		if unused {
-			delete(s.solids, a.model)
-		}
-		return unused
+		return a.model != nil && !slices.ContainsFunc(models, func(m state.Model) bool { return m.URL == url })
+	})
+}
+
+func (s *shelf) dropSolidsBut(placed []render.Model) {
+	maps.DeleteFunc(s.solids, func(m *model.Model, _ *solid.Solid) bool {
+		return !slices.ContainsFunc(placed, func(p render.Model) bool { return p.Model == m })
 	})
 }
 
@@ -101,7 +103,7 @@ func (v *Viewer) asset(url string) *asset {
 
 func fileName(url string) string {
 	if strings.HasPrefix(url, "data:") {
-		return "The model in a data URL"
+		return "The file in a data URL"
 	}
 	path, _, _ := strings.Cut(url, "?")
 	return path[strings.LastIndex(path, "/")+1:]
@@ -155,9 +157,7 @@ func (v *Viewer) placeModels() {
 	for i := range v.state.Models {
 		wanted := &v.state.Models[i]
 		if m := v.asset(wanted.URL).model; m != nil {
-			pose := wanted.Pose(v.groundM)
-			box := pose.Box(m.Low, m.High)
-			v.frame.Models = append(v.frame.Models, render.Model{Model: m, Pose: pose, Volume: scene.Volume{Box: box, LargestM: 2 * box.HalfM.Len()}, Shadows: wanted.Shadows})
+			v.place(design.Shape{Model: m, Pose: wanted.Pose(v.groundM)}, wanted.Shadows, !wanted.Existing && !v.showsProposal())
 		}
 	}
 	if len(v.frame.Models) == len(v.state.Models) {

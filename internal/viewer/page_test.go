@@ -1,8 +1,10 @@
 package viewer
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"net/http"
 	"net/http/httptest"
@@ -12,6 +14,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"gnomon/internal/civil"
 	"gnomon/internal/gpu"
 	"gnomon/internal/gpu/gputest"
 	"gnomon/internal/server"
@@ -109,6 +112,21 @@ func (p *page) Fetch(path string, done func([]byte, error)) {
 
 func (p *page) FetchImage(path string, done func(gpu.Handle, error)) {
 	p.Fetch(path, func(_ []byte, err error) { done(p.device.Image(), err) })
+}
+
+func (p *page) FetchPlan(_ string, done func(gpu.Handle, float64, error)) {
+	p.downloads = append(p.downloads, func() { done(p.device.Image(), 1, nil) })
+}
+
+func (p *page) FetchZone(lon, lat float64, done func(civil.Zone, error)) {
+	p.Fetch(fmt.Sprintf("zone/%g,%g", lon, lat), func(name []byte, err error) {
+		location, unknown := time.LoadLocation(string(name))
+		if err = cmp.Or(err, unknown); err != nil {
+			done(civil.Zone{}, err)
+		} else {
+			done(civil.ZoneOf(location), nil)
+		}
+	})
 }
 
 func (p *page) Problem(message string) { p.problems = append(p.problems, message) }

@@ -21,7 +21,7 @@ func (v *Viewer) Stats() state.Fields {
 	stats["draws"], stats["triangles"] = v.drawn.Draws, v.drawn.Triangles
 	stats["tiles"], stats["tilesLoading"], stats["tilesFailed"] = v.progress.held, v.progress.loading, v.progress.failed
 	stats["gpuBytes"], stats["lampBytes"], stats["compare"] = 0, 0, nil
-	stats["coarse"], stats["missing"] = v.coarse, []any{}
+	stats["coarse"], stats["missing"], stats["hours"] = v.coarse, []any{}, v.surveyStats()
 	if w := v.world; w != nil {
 		stats["gpuBytes"], stats["lampBytes"] = w.renderer.Bytes()+w.pictures.cache.Bytes()+w.overlays.cache.Bytes(), w.renderer.LampBytes()
 		stats["missing"] = w.missing()

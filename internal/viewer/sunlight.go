@@ -18,10 +18,15 @@ const deepNightCos = 0.06
 
 // composeSuns plans the sun's shadows under each of the settings that the frame needs.
 func (v *Viewer) composeSuns() {
-	toSun, reference := v.state.ToSun(v.placeInView), shadows.DefaultSettings()
+	toSun, reference := v.state.ToSun(v.PlaceInView), shadows.DefaultSettings()
 	reference.Technique = shadows.Raytraced
-	used := [...]bool{render.Main: true, render.Compared: v.state.Comparing, render.Reference: v.state.View == state.Errors}
-	for side, settings := range [...]*shadows.Settings{render.Main: &v.state.Shadows, render.Compared: &v.state.Compare, render.Reference: &reference} {
+	main := &v.state.Shadows
+	if v.survey != nil {
+		counted := *main
+		toSun, counted.Darkness, main = v.survey.toSun(), 1, &counted
+	}
+	used := [...]bool{render.Main: true, render.Compared: v.state.Comparing && v.survey == nil, render.Reference: v.state.View == state.Errors}
+	for side, settings := range [...]*shadows.Settings{render.Main: main, render.Compared: &v.state.Compare, render.Reference: &reference} {
 		sun := &v.frame.Suns[side]
 		if !used[side] {
 			if sun.Used {
@@ -99,7 +104,7 @@ func (v *Viewer) selectSolids(sun *render.Sunlight) {
 			continue
 		}
 		seen[block.Of] = true
-		if placed, held := v.world.solids.get(block.Of.Address); held && len(placed.Nodes) > 0 {
+		if placed, held := v.world.solidAt(block.Of.Address); held && len(placed.Nodes) > 0 {
 			sun.Solids = append(sun.Solids, placed)
 		}
 	}

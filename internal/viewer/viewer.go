@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"gnomon/globe"
+	"gnomon/internal/civil"
 	"gnomon/internal/gpu"
 	"gnomon/internal/model"
 	"gnomon/internal/render"
@@ -28,6 +29,9 @@ type Host interface {
 	FetchImage(path string, done func(gpu.Handle, error))
 	// FetchModel has a glTF file read elsewhere, and gives the encoded model. It never calls done at once.
 	FetchModel(url string, done func([]byte, error))
+	// FetchPlan gives a picture stretched to a square, with its true height over its width.
+	FetchPlan(url string, done func(image gpu.Handle, aspect float64, err error))
+	FetchZone(lon, lat float64, done func(civil.Zone, error))
 	// Problem tells the user of something that the viewer has carried on without.
 	Problem(message string)
 }
@@ -56,7 +60,17 @@ type Viewer struct {
 	progress progress
 	pacer    pacer
 	gesture  gesture
+	zones    zoneLookup
+	flight   *flight
+	survey   *survey
+	// visiting counts the zones on their way that will set the time.
+	visiting int
+	revision int
 
+	drawnBuildings shapes[state.Building]
+	drawnTrees     shapes[state.Tree]
+
+	paused  bool
 	staged  render.Staged
 	stale   bool // the frame must be composed again
 	coarse  bool // the view is near ground that has no detail
@@ -79,7 +93,7 @@ func New(host Host, opening state.State, imagery Imagery) *Viewer {
 
 // SetDevice starts afresh on a device, keeping the state. Nil says that the device is lost.
 func (v *Viewer) SetDevice(device gpu.Device) {
-	v.world, v.pacer = nil, pacer{}
+	v.world, v.pacer, v.survey = nil, pacer{}, nil
 	v.frame = render.Frame{Outlines: v.frame.Outlines}
 	if device != nil {
 		v.world = newWorld(v.host, device, v.imagery)
@@ -90,10 +104,19 @@ func (v *Viewer) SetDevice(device gpu.Device) {
 // Resize sets the canvas's size in device pixels.
 func (v *Viewer) Resize(widthPx, heightPx int) {
 	if widthPx != v.widthPx || heightPx != v.heightPx {
-		v.widthPx, v.heightPx = widthPx, heightPx
+		v.widthPx, v.heightPx, v.survey = widthPx, heightPx, nil
 		v.invalidate()
 	}
 }
+
+// Pause stops all drawing and loading, unless something waits on Idle.
+func (v *Viewer) Pause(paused bool) {
+	v.paused = paused
+	v.host.Wake(0)
+}
+
+// Revision changes whenever the state does in more than its camera and its sun.
+func (v *Viewer) Revision() int { return v.revision }
 
 // State returns the present state.
 func (v *Viewer) State() state.State { return v.state }
@@ -109,8 +132,20 @@ func (v *Viewer) SetState(next state.State) {
 	if next.View != state.Frusta {
 		v.frame.Outlines = nil
 	}
+	if next.Camera != v.state.Camera {
+		v.flight = nil
+	}
+	if !v.keepsSurvey(next) {
+		v.survey = nil
+	}
+	if !v.state.SamePicture(&next) {
+		v.invalidate()
+	}
+	v.state.Camera, v.state.Time, v.state.Sun = next.Camera, next.Time, next.Sun
+	if !v.state.Equal(&next) {
+		v.revision++
+	}
 	v.state = next
-	v.invalidate()
 	v.host.Changed()
 }
 
@@ -129,7 +164,7 @@ func (v *Viewer) Idle(done func()) {
 // GPUFinished answers Host.WatchGPU.
 func (v *Viewer) GPUFinished() {
 	v.pacer.finished(v.host.NowMs())
-	if len(v.idlers) > 0 {
+	if len(v.idlers) > 0 || v.mapsHours() {
 		v.host.Wake(0)
 	} else if v.undrawn {
 		v.host.WakeForFrame()
@@ -147,38 +182,56 @@ func (v *Viewer) Draw() {
 	v.deadlineMs = math.Inf(1)
 	v.world.receive(startMs, v.timeLeftMs)
 	v.pacer.halvings, v.stale = 0, true
-	v.prepare(startMs)
+	if v.prepare(startMs); v.survey != nil {
+		v.addSample(false)
+	}
 	v.submit(startMs, false)
 }
 
 // Tick does a slice of whatever is due, and asks to be woken for the rest.
 func (v *Viewer) Tick() {
-	if !v.canDraw() {
+	if !v.canDraw() || v.paused && len(v.idlers) == 0 {
 		return
 	}
 	startMs := v.host.NowMs()
 	v.deadlineMs = startMs + sliceMs
-	v.stale = v.world.receive(startMs, v.timeLeftMs) || v.stale
+	v.stale = v.world.receive(startMs, v.timeLeftMs) || v.stale || v.flight != nil && v.flight.durationMs > 0
 	moving := v.chooseResolution(startMs)
 	v.prepare(startMs)
 
 	settled := v.staged == render.Exact && v.progress.loading == 0
-	if v.undrawn && v.staged != render.Unready && !v.pacer.busy() {
+	if settled && v.flight != nil && v.flight.durationMs == 0 { // the ground at its end has failed to load
+		v.flight = nil
+	}
+	zoned := !v.zones.wanted && !v.mapsHours() || v.lookUpZone(startMs)
+	if v.survey != nil {
+		if v.undrawn && settled && v.pacer.inFlight == 0 {
+			v.addSample(true)
+			v.submit(startMs, false)
+		}
+	} else if v.undrawn && v.staged != render.Unready && !v.pacer.busy() {
 		if waitMs := v.pacer.nextLoadingFrameMs() - startMs; moving || settled || waitMs <= 0 && v.pacer.inFlight == 0 {
 			v.submit(startMs, moving)
 		} else if waitMs > 0 {
 			v.host.Wake(waitMs)
 		}
 	}
-	if settled && !v.undrawn && v.pacer.inFlight == 0 {
+	if !settled || !zoned || v.undrawn || v.stale || v.pacer.inFlight > 0 || v.flight != nil || v.visiting > 0 {
+		return
+	}
+	if v.survey != nil || !v.mapsHours() {
 		v.releaseIdlers()
+	} else if untilRestMs := v.movedAtMs + restMs - startMs; len(v.idlers) > 0 || untilRestMs <= 0 {
+		v.beginSurvey()
+	} else {
+		v.host.Wake(untilRestMs)
 	}
 }
 
 // chooseResolution reports whether the view is in motion. Whoever waits on Idle has let go of it.
 func (v *Viewer) chooseResolution(nowMs float64) (moving bool) {
 	halvings, untilRestMs := v.pacer.halvings, v.movedAtMs+restMs-nowMs
-	if len(v.idlers) > 0 || untilRestMs <= 0 {
+	if len(v.idlers) > 0 && v.flight == nil || untilRestMs <= 0 || v.survey != nil {
 		halvings = 0
 	} else if moving = v.moved; moving {
 		halvings = v.pacer.movingHalvings
@@ -198,7 +251,9 @@ func (v *Viewer) prepare(nowMs float64) {
 		v.compose()
 	}
 	v.world.request(nowMs, &v.progress)
-	v.progress.loading += v.shelf.loading()
+	if v.progress.loading += v.shelf.loading(); v.world.plan.loading {
+		v.progress.loading++
+	}
 	if v.stale || v.staged != render.Exact {
 		v.staged, v.stale, v.undrawn = v.world.renderer.Stage(&v.frame, v.timeLeftMs), false, true
 	}

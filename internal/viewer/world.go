@@ -17,6 +17,7 @@ const (
 	pictureBudgetBytes  = 12 << 20
 	overlayBudgetBytes  = 40 << 20
 	solidBudgetBytes    = 160 << 20
+	lotBudgetBytes      = 64 << 20
 
 	framesBetweenPrunes = 120
 )
@@ -30,8 +31,12 @@ type world struct {
 	districts          *stream[*district]
 	pictures, overlays *stream[*render.Picture]
 	// solids has buildings again, for the techniques that cannot use their meshes.
-	solids  *stream[solid.Placed]
-	streams [5]anyStream
+	solids *stream[solid.Placed]
+	// lots has them as footprints, where there are edits.
+	lots    *stream[*scene.District]
+	streams [6]anyStream
+	edited  edited
+	plan    planFile
 	imagery Imagery
 
 	framesSincePrune int
@@ -61,7 +66,8 @@ func newWorld(host Host, device gpu.Device, imagery Imagery) *world {
 	w.pictures = newStream(pictureBudgetBytes, w.renderer.RemovePicture, wake, fetcher(host.FetchImage, "imagery", w.decodePicture))
 	w.overlays = newStream(overlayBudgetBytes, w.renderer.RemovePicture, wake, fetcher(host.FetchImage, "overlay", w.decodePicture))
 	w.solids = newStream(solidBudgetBytes, func(solid.Placed) {}, wake, fetcher(host.Fetch, "solids", decodeSolid))
-	w.streams = [...]anyStream{w.grids, w.districts, w.pictures, w.solids, w.overlays}
+	w.lots = newStream(lotBudgetBytes, func(*scene.District) {}, wake, fetcher(host.Fetch, "lots", decodeLots))
+	w.streams = [...]anyStream{w.grids, w.districts, w.pictures, w.solids, w.lots, w.overlays}
 	return w
 }
 
@@ -88,12 +94,21 @@ func decodeSolid(_ globe.Address, body []byte) (solid.Placed, int, error) {
 	return placed, len(body), err
 }
 
+func decodeLots(address globe.Address, body []byte) (*scene.District, int, error) {
+	lots, err := scene.DecodeLots(address, body)
+	return lots, 3 * len(body), err
+}
+
+func (w *world) addDistrict(address globe.Address, tile *scene.Tile) *district {
+	return &district{tile.Links, tile.Blocks, w.renderer.AddBuildings(address, tile)}
+}
+
 func (w *world) decodeDistrict(address globe.Address, body []byte) (*district, int, error) {
 	tile, err := scene.DecodeTile(address, body)
 	if err != nil {
 		return nil, 0, err
 	}
-	d := &district{tile.Links, tile.Blocks, w.renderer.AddBuildings(address, tile)}
+	d := w.addDistrict(address, tile)
 	bytes := (len(d.links) + len(d.blocks)) * int(unsafe.Sizeof(scene.Link{}))
 	if d.buildings != nil {
 		bytes += d.buildings.Bytes()
@@ -144,7 +159,7 @@ func (w *world) missing() (names []any) {
 		name   string
 		failed int
 	}{
-		{"terrain", len(w.grids.failures)}, {"buildings", len(w.districts.failures) + len(w.solids.failures)}, {"imagery", len(w.pictures.failures) + len(w.overlays.failures)},
+		{"terrain", len(w.grids.failures)}, {"buildings", len(w.districts.failures) + len(w.solids.failures) + len(w.lots.failures)}, {"imagery", len(w.pictures.failures) + len(w.overlays.failures)},
 	} {
 		if kind.failed > 0 {
 			names = append(names, kind.name)
@@ -168,6 +183,9 @@ func (w *world) visitDistrict(tile globe.Address, look volumeTest, among globe.M
 	d, held := w.districts.get(tile)
 	if !held {
 		return
+	}
+	if again := w.edited.districts[tile]; again != nil {
+		d = again.district
 	}
 	for i := range d.blocks {
 		for rest := look(&d.blocks[i].Volume, among); rest != 0; rest &= rest - 1 {

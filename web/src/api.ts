@@ -1,23 +1,55 @@
 import { measureCanvas } from "./canvas";
 import type { Core } from "./core";
-import type { Gnomon } from "./state";
+import { smoothly } from "./page";
+import type { Gnomon, SunQuestion } from "./state";
+import type { Caster } from "./study/caster";
 
 /** Through JSON, a Date becomes its time and an undefined field is left out. Go could not survive a getter that throws. */
-function plain(partial: unknown): unknown {
+function plain<T>(partial: T): T {
   const text = JSON.stringify(partial, (_, value) => (typeof value === "bigint" ? String(value) : value));
   return JSON.parse(text ?? "null");
 }
 
-export function publicApi(core: Core, canvas: HTMLCanvasElement): Gnomon {
-  return {
-    set(partial) {
-      const problem = core.set(plain(partial));
-      if (problem) throw new TypeError(problem);
-    },
+function check(problem: string | null): void {
+  if (problem) throw new TypeError(problem);
+}
+
+/** Returns a list without the entries that have some value, of which there must be one. */
+function without<T, Key extends keyof T & string>(list: T[], key: Key, value: T[Key]): T[] {
+  const rest = list.filter((entry) => entry[key] !== value);
+  check(rest.length === list.length ? `nothing has the ${key} ${JSON.stringify(value)}` : null);
+  return rest;
+}
+
+export function publicApi(core: Core, canvas: HTMLCanvasElement, caster: Caster, picture: () => Promise<Blob>): Gnomon {
+  const point = (question: SunQuestion) => caster.point({ ...plain(question) });
+  const gnomon: Gnomon = {
+    set: (partial) => check(core.set(plain(partial))),
     get: core.get,
     async addModel(model) {
       const problem = await new Promise<string | null>((done) => core.addModel(plain(model), done));
       if (problem) throw new Error(problem);
+    },
+    removeModel: (url) => gnomon.set({ models: without(core.get().models, "url", url) }),
+    addBuilding: (building) => gnomon.set({ buildings: [...core.get().buildings, building] }),
+    removeBuilding: (name) => gnomon.set({ buildings: without(core.get().buildings, "name", name) }),
+    async flyTo(to) {
+      const given = Object(plain(to));
+      const isCamera = ["height", "heading", "pitch"].some((name) => name in given);
+      check(isCamera ? core.flyTo(given, smoothly()) : core.visit(given, smoothly(), false));
+      await gnomon.idle();
+    },
+    screenshot: picture,
+    sun: async (question) => (await point(question)).report,
+    async sunFile(question, format) {
+      check(format === "csv" || format === "horizon" ? null : "format must be csv or horizon");
+      return (await point(question))[format];
+    },
+    table: async () => (await caster.table()).table,
+    plot: () => caster.plot(),
+    hoursAt(x, y) {
+      check(Number.isFinite(x) && Number.isFinite(y) ? null : "x and y must be numbers of pixels");
+      return core.hoursAt((2 * x) / canvas.clientWidth - 1, 1 - (2 * y) / canvas.clientHeight);
     },
     stats() {
       const stats = core.stats();
@@ -33,4 +65,5 @@ export function publicApi(core: Core, canvas: HTMLCanvasElement): Gnomon {
       return new Promise((resolve) => core.idle(resolve));
     },
   };
+  return gnomon;
 }

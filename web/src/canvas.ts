@@ -1,4 +1,4 @@
-import type { Core } from "./core";
+import type { Core, Point } from "./core";
 
 /** A larger canvas is drawn at this many pixels and stretched, to stay inside the memory budget. */
 const MOST_PIXELS = 2560 * 1440;
@@ -8,6 +8,9 @@ const LONGEST_SIDE_PX = 8192;
 const WHEEL_UNITS_PX = [1, 33, 400];
 /** A trackpad's pinch arrives as a wheel with Control held, in small steps. */
 const PINCH_GAIN = 5;
+const PINCH_STEP_PX = 50;
+/** A press that strays farther than this is a drag. */
+const CLICK_SLOP_PX = 6;
 
 /** Tells the viewer the canvas's size in device pixels. */
 export function measureCanvas(canvas: HTMLCanvasElement, core: Core): void {
@@ -21,37 +24,64 @@ export function measureCanvas(canvas: HTMLCanvasElement, core: Core): void {
 }
 
 /** Where an event is on the canvas, which fills the window: from -1 to 1, y upward. */
-export function pointOf(canvas: HTMLCanvasElement, { clientX, clientY }: MouseEvent): [number, number] {
+export function pointOf(canvas: HTMLCanvasElement, { clientX, clientY }: MouseEvent): Point {
   return [(2 * clientX) / canvas.clientWidth - 1, 1 - (2 * clientY) / canvas.clientHeight];
 }
 
+/** What the page does with the pointer before the camera gets it. */
+export interface CanvasHooks {
+  /** Says that an event is for the page around the widget. */
+  ignores(event: PointerEvent | WheelEvent): boolean;
+  grab(point: Point): ((to: Point) => void) | undefined;
+  click(point: Point): void;
+}
+
+function connectPointers(canvas: HTMLCanvasElement, core: Core, hooks: CanvasHooks): void {
+  let [press, drag]: [PointerEvent | undefined, ReturnType<CanvasHooks["grab"]>] = [undefined, undefined];
+  canvas.addEventListener("pointerdown", (event) => {
+    const plain = event.isPrimary && event.button === 0 && !event.ctrlKey && !event.shiftKey;
+    [press, drag] = [undefined, undefined];
+    if (hooks.ignores(event)) return;
+    canvas.setPointerCapture(event.pointerId);
+    if (plain) [press, drag] = [event, hooks.grab(pointOf(canvas, event))];
+    if (!drag) core.pointerDown(event.pointerId, ...pointOf(canvas, event), !plain && event.isPrimary);
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    if (press && Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) <= CLICK_SLOP_PX) return;
+    press = undefined;
+    drag?.(pointOf(canvas, event));
+    core.pointerMove(event.pointerId, ...pointOf(canvas, event));
+  });
+  for (const ending of ["pointerup", "pointercancel"] as const) {
+    canvas.addEventListener(ending, (event) => {
+      core.pointerUp(event.pointerId);
+      if (press && !drag && ending === "pointerup") hooks.click(pointOf(canvas, event));
+      [press, drag] = [undefined, undefined];
+    });
+  }
+}
+
 /** Passes the canvas's size, pointers, wheel and keys on to the viewer. */
-export function connectCanvas(canvas: HTMLCanvasElement, core: Core): void {
+export function connectCanvas(canvas: HTMLCanvasElement, core: Core, hooks: CanvasHooks): void {
   measureCanvas(canvas, core);
   new ResizeObserver(() => measureCanvas(canvas, core)).observe(canvas);
-
-  const point = (event: MouseEvent) => pointOf(canvas, event);
-  canvas.addEventListener("pointerdown", (event) => {
-    canvas.setPointerCapture(event.pointerId);
-    core.pointerDown(event.pointerId, ...point(event), event.button !== 0 || event.ctrlKey || event.shiftKey);
-  });
-  canvas.addEventListener("pointermove", (event) => core.pointerMove(event.pointerId, ...point(event)));
-  for (const ending of ["pointerup", "pointercancel"] as const) {
-    canvas.addEventListener(ending, (event) => core.pointerUp(event.pointerId));
-  }
+  connectPointers(canvas, core, hooks);
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener(
     "wheel",
     (event) => {
+      if (hooks.ignores(event)) return;
       event.preventDefault();
-      const unitPx = (WHEEL_UNITS_PX[event.deltaMode] ?? 1) * (event.ctrlKey ? PINCH_GAIN : 1);
-      core.wheel(...point(event), event.deltaY * unitPx);
+      const deltaPx = event.deltaY * (WHEEL_UNITS_PX[event.deltaMode] ?? 1);
+      const pinches = event.ctrlKey && Math.abs(deltaPx) < PINCH_STEP_PX;
+      core.wheel(...pointOf(canvas, event), deltaPx * (pinches ? PINCH_GAIN : 1));
     },
     { passive: false },
   );
   addEventListener("keydown", (event) => {
     const forGlobe = event.target === canvas || event.target === document.body;
     const forBrowser = event.ctrlKey || event.metaKey || event.altKey;
+    if (event.target === canvas && event.key === "Enter") hooks.click([0, 0]);
     if (forGlobe && !forBrowser && core.key(event.key, event.shiftKey)) event.preventDefault();
   });
 }

@@ -16,7 +16,10 @@ export interface Config {
   /** The page opens on the first. */
   views: NamedView[];
   online: boolean;
-  exported?: boolean;
+  /** The paths of the files that a scene has the server hold. */
+  files: string[];
+  /** A static export has no server to ask, and this one time zone. */
+  exported?: { zone: string };
 }
 
 /** The query that the page gave this script, for the files of the same build. */

@@ -1,8 +1,10 @@
 import "wasm_exec";
 import type { Config } from "./config";
 import type { GpuHost } from "./gpu-host";
-import type { Shadows, State, Stats } from "./state";
+import { reasonOf } from "./page";
+import type { LonLat, Shadows, State, Stats } from "./state";
 import { Waker } from "./waker";
+import { zoneAt, zoneNamed } from "./zones";
 
 /** One shadow setting, as the lab offers it. */
 export interface ShadowControl {
@@ -13,6 +15,37 @@ export interface ShadowControl {
   high: number;
   /** Why the other settings make no use of it, or "". */
   unread: string;
+}
+
+export interface Place extends LonLat {
+  height: number;
+}
+
+/** With no height, it is on the ground. */
+export type Located = LonLat & { height?: number | null; above?: number };
+export type Point = [x: number, y: number];
+
+/** The civil day of the place in view. Its minutes count from its start. */
+export interface Day {
+  /** Empty until it is known. */
+  zone: string;
+  offset: string;
+  date: string;
+  clock: string;
+  minute: number;
+  minutes: number;
+  /** From 0 for night, through the twilights, to 4 for day. */
+  lights: { from: number; light: number }[];
+  events: { rises: boolean; minute: number; clock: string }[];
+  polar: "day" | "night" | null;
+  /** The dates of the equinoxes and solstices, from March's. */
+  seasons: [string, string, string, string];
+}
+
+export interface SunPaths extends Record<"ring" | "day" | "june" | "december", Point[][]> {
+  compass: (Point | null)[];
+  hours: { label: string; at: Point | null }[];
+  sun: Point | null;
 }
 
 /** What cmd/viewer offers the page. Points on the canvas run from -1 to 1, y upward. */
@@ -33,7 +66,34 @@ export interface Core {
   mem: WebAssembly.Memory;
   idle(done: () => void): void;
   addModel(model: unknown, done: (problem: string | null) => void): void;
-  groundAt(x: number, y: number): { lon: number; lat: number } | null;
+  outlook(): { heading: number; time: string; placedSun: boolean; revision: number };
+  pause(paused: boolean): void;
+
+  day(): Day;
+  showNow(): void;
+  showMinute(minute: number): void;
+  showClock(date: string, clockMinutes: number, plusDays: number): void;
+  timeAt(date: string, clockMinutes: number): string;
+  /** Returns the index of the stop. */
+  showTour(seconds: number, smoothly: boolean): number;
+
+  flyTo(camera: unknown, smoothly: boolean): string | null;
+  visit(sight: unknown, smoothly: boolean, keepsClock: boolean): string | null;
+  faceNorth(smoothly: boolean): void;
+  coordinates(text: string): Place[];
+  planCamera(fov: number): { place: Place; side: number };
+
+  placeInView(): Place;
+  groundAt(x: number, y: number): Place | null;
+  beside(place: LonLat, eastM: number, northM: number): Place;
+  roofHeading(building: number): number;
+  rayAt(x: number, y: number): number[];
+  hoursAt(x: number, y: number): number | null;
+  scaleBar(mostShare: number): [lengthM: number, share: number];
+  project(places: Located[]): (Point | null)[];
+  projectLine(places: Located[]): Point[][];
+  sunPaths(over: Located): SunPaths | null;
+
   /** Returns what is wrong instead, if a setting is bad in itself. */
   shadowControls(settings: unknown): ShadowControl[] | string;
   setDevice(host: GpuHost | null): void;
@@ -47,7 +107,9 @@ export interface CoreOptions {
   config: Config;
   /** Gives the encoded model, or what is wrong with it. */
   fetchModel(url: string): Promise<Uint8Array | string>;
+  fetchPlan(url: string): Promise<{ bitmap: ImageBitmap; aspect: number }>;
   onChange(): void;
+  onSubmit(): void;
   onFrame(): void;
   onProblem(message: string): void;
   onCrash(): void;
@@ -66,7 +128,7 @@ async function download<T>(path: string, read: (response: Response) => Promise<T
 }
 
 export async function startCore(options: CoreOptions): Promise<Core> {
-  const { wasm, gpu, config, fetchModel, onChange, onFrame, onProblem, onCrash } = options;
+  const { wasm, gpu, config, fetchModel, fetchPlan, onChange, onSubmit, onFrame, onProblem, onCrash } = options;
   const core = {} as Core;
   const waker = new Waker(() => core.tick());
   const page = {
@@ -82,6 +144,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
         onFrame();
       };
       gpu.finished().then(finished, finished);
+      onSubmit();
     },
   };
   const go = new Go();
@@ -94,6 +157,9 @@ export async function startCore(options: CoreOptions): Promise<Core> {
         config,
         fetchModel,
         problem: onProblem,
+        fetchZone: (lon: number, lat: number) => zoneAt(config, { lon, lat }).then(zoneNamed).catch(reasonOf),
+        fetchPlan: (url: string) =>
+          fetchPlan(url).then(({ bitmap, aspect }) => ({ image: gpu.keep(bitmap), aspect }), reasonOf),
         fetchBytes: (path: string) =>
           download(`${path}?v=${config.version}`, async (response) => new Uint8Array(await response.arrayBuffer())),
         fetchImage: (path: string) =>

@@ -1,15 +1,22 @@
 import type { Core } from "./core";
 import type { GpuHost } from "./gpu-host";
 
-const NO_WEBGPU =
-  "This browser has no WebGPU, or has it turned off. Use a current Chrome, Edge, Safari or Firefox, with hardware acceleration on.";
+import { embedded } from "./options";
+import { t } from "./words";
+
+const NO_WEBGPU = t(
+  "This browser has no WebGPU, or has it turned off. Use a current Chrome, Edge, Safari or Firefox, with hardware acceleration on.",
+);
 
 /** Throws, saying what to do, where WebGPU cannot be had. */
 export function requireWebGpu(): void {
   if (!isSecureContext) {
     throw new Error(
-      "Browsers allow WebGPU only over HTTPS or from localhost, and this page came over plain HTTP. " +
-        "Serve it through an HTTPS proxy, or open it as localhost on the machine that runs it or through an SSH tunnel.",
+      embedded
+        ? t("Browsers allow WebGPU only over HTTPS, and this globe or the page around it came over plain HTTP.")
+        : t(
+            "Browsers allow WebGPU only over HTTPS or from localhost, and this page came over plain HTTP. Serve it through an HTTPS proxy, or open it as localhost on the machine that runs it or through an SSH tunnel.",
+          ),
     );
   }
   if (!navigator.gpu) throw new Error(NO_WEBGPU);
@@ -40,7 +47,7 @@ export async function keepDevice(core: Core, gpu: GpuHost, first: GPUDevice): Pr
       if (performance.now() - attachedAtMs > STEADY_MS) attempt = 0;
     }
     const delayMs = RECOVERY_DELAYS_MS[attempt];
-    if (delayMs === undefined) throw new Error("The graphics device keeps failing. Reload the page to try again.");
+    if (delayMs === undefined) throw new Error(t("The graphics device keeps failing. Reload the page to try again."));
     await new Promise((resume) => setTimeout(resume, delayMs));
     device = await requestDevice().catch(() => null);
   }

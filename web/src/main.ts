@@ -1,74 +1,82 @@
 import { publicApi } from "./api";
+import { App } from "./app";
 import { connectCanvas } from "./canvas";
 import { BUILD_QUERY, type Config } from "./config";
-import { connectControls } from "./controls";
+import { connectControls } from "./controls/controls";
+import { pictureOf } from "./controls/picture";
+import { watchDownload } from "./controls/status";
 import { startCore } from "./core";
 import { keepDevice, requestDevice, requireWebGpu } from "./device";
-import { connectDrop } from "./drop";
+import { Widget } from "./embed/widget";
 import { GpuHost } from "./gpu-host";
-import { connectLab, type Lab } from "./lab/lab";
-import { linkKeeper, readLink } from "./link";
-import { ModelReader } from "./models";
-import { element, showFailure, showNotice } from "./page";
-
-/** Runs work once, soon, however often it is asked for. Go must not be called back while it is running. */
-function coalesced(work: () => void): () => void {
-  let due = false;
-  return () => {
-    if (due) return;
-    due = true;
-    queueMicrotask(() => {
-      due = false;
-      work();
-    });
-  };
-}
+import { embedded, readOptions } from "./options";
+import { coalesced, element, reasonOf, showFailure, showNotice } from "./page";
+import { Caster } from "./study/caster";
+import { t, translatePage } from "./words";
+import { Files } from "./work/files";
+import { Link } from "./work/link";
 
 async function main(): Promise<void> {
-  const parameters = new URLSearchParams(location.search);
-  const ui = parameters.get("ui") ?? "1";
-  document.body.classList.toggle("bare", ui === "0");
-  if (ui !== "0" && ui !== "1") showNotice("The link's “ui” was ignored: ui must be 0 or 1.");
+  translatePage();
+  const options = readOptions();
+  document.body.classList.toggle("bare", options.bare);
+  document.documentElement.style.colorScheme = options.theme ?? "";
+  if (options.poster) Object.assign(element("poster"), { src: options.poster, hidden: false });
+  const canvas = element<HTMLCanvasElement>("globe");
+  const widget = embedded ? new Widget(canvas) : undefined;
   requireWebGpu();
+  await widget?.inView;
 
   const wasm = fetch(`viewer.wasm${BUILD_QUERY}`);
+  if (!options.bare) wasm.then(watchDownload, () => {}); // startCore reports a failure
   const [device, config] = await Promise.all([
     requestDevice(),
     fetch("config.json", { cache: "no-cache" }).then((response): Promise<Config> => response.json()),
   ]);
-  const canvas = element<HTMLCanvasElement>("globe");
-  const gpu = new GpuHost(canvas);
-  const listeners: (() => void)[] = [];
+  const [gpu, files] = [new GpuHost(canvas), new Files()];
+  let app: App | undefined;
+  let repaint: (() => void) | undefined;
+  let announce: (() => void) | undefined;
   const onChange = coalesced(() => {
-    for (const listener of listeners) listener();
+    app?.changed();
+    announce?.();
   });
-  const onCrash = () => showFailure("The viewer has stopped. Reload the page to go on.");
-  const models = new ModelReader();
-  let lab: Lab | undefined;
   const core = await startCore({
     wasm,
     gpu,
     config,
-    fetchModel: (url) => models.read(url),
+    fetchModel: (url) => files.reader.run("model", { url }).catch(reasonOf),
+    fetchPlan: (url) => files.plan(url),
     onChange,
-    onFrame: () => lab?.frameFinished(),
+    onSubmit: () => repaint?.(),
+    onFrame() {
+      element("poster").hidden = true;
+      for (const watcher of app?.frameWatchers ?? []) watcher();
+    },
     onProblem: showNotice,
-    onCrash,
+    onCrash: () => showFailure(t("The viewer has stopped. Reload the page to go on.")),
   });
 
-  const gnomon = publicApi(core, canvas);
+  const [caster, link] = [new Caster(core, config, files.held), new Link(core, files)];
+  const gnomon = publicApi(core, canvas, caster, () => pictureOf({ core, gnomon, config, visited: app?.visited }));
   gnomon.set(config.views[0]?.state ?? {});
-  core.applyParameters(readLink(parameters)).forEach(showNotice);
-  listeners.push(linkKeeper(core));
-  if (ui !== "0") {
-    lab = connectLab(gnomon, core);
-    listeners.push(connectControls(gnomon, config), lab.stateChanged);
+  await link.restore();
+  if (!options.bare) {
+    app = new App(core, gnomon, config, options, files, caster, link);
+    repaint = connectControls(app);
   }
-  onChange();
-  connectCanvas(canvas, core);
-  connectDrop(canvas, core, gnomon, models);
+  connectCanvas(canvas, core, {
+    ignores: (event) => widget?.ignores(event) ?? false,
+    grab: (point) => app?.grab?.(point),
+    click(point) {
+      widget?.clicked(point, core.groundAt(...point));
+      app?.click(point);
+    },
+  });
   window.gnomon = gnomon;
+  announce = widget ? widget.connect(gnomon, core) : () => link.changed();
+  onChange();
   await keepDevice(core, gpu, device);
 }
 
-main().catch((error: unknown) => showFailure(error instanceof Error ? error.message : String(error)));
+main().catch((error: unknown) => showFailure(reasonOf(error)));

@@ -14,17 +14,59 @@ export function create<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+export function reasonOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Says "problem", with the message as its detail, for each failure and notice. */
+export const problems = new EventTarget();
+
 /** Shows what stops the viewer altogether. */
 export function showFailure(message: string): void {
-  element("failure").textContent = message;
+  element("failure").replaceChildren(create("span", {}, message));
   document.body.dataset.phase = "failed";
+  problems.dispatchEvent(new CustomEvent("problem", { detail: message }));
 }
 
 /** Shows something that the viewer carries on in spite of, until it is dismissed. */
 export function showNotice(message: string): void {
-  const notice = document.createElement("button");
-  notice.textContent = message;
-  notice.title = "Dismiss";
-  notice.onclick = () => notice.remove();
-  element("notices").append(notice);
+  const notices = element("notices");
+  [...notices.children].find((shown) => shown.textContent === message)?.remove();
+  const notice = create("button", { className: "notice", onclick: () => notice.remove() }, message);
+  notices.append(notice);
+  problems.dispatchEvent(new CustomEvent("problem", { detail: message }));
+}
+
+export function showError(error: unknown): void {
+  showNotice(reasonOf(error));
+}
+
+export function saveFile(name: string, content: Blob): void {
+  const href = URL.createObjectURL(content);
+  create("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function chooseFiles(accept: string, chosen: (files: File[]) => void): void {
+  const input = create("input", { type: "file", accept, multiple: true });
+  input.onchange = () => chosen([...(input.files ?? [])]);
+  input.click();
+}
+
+/** Whether the camera may glide. */
+export function smoothly(): boolean {
+  return !matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
+
+/** Runs work once, soon, however often it is asked for. Go must not be called back while it is running. */
+export function coalesced(work: () => void): () => void {
+  let due = false;
+  return () => {
+    if (due) return;
+    due = true;
+    queueMicrotask(() => {
+      due = false;
+      work();
+    });
+  };
 }

@@ -1,4 +1,6 @@
-/** The public interface, window.gnomon. docs/viewer.md describes it. */
+/** The public interface, window.gnomon. docs/embed.md describes it. */
+
+import type { PlotResult, Report, Table } from "./study/results";
 
 export type Role = "both" | "cast" | "receive" | "none";
 
@@ -40,6 +42,7 @@ export interface Model extends Position {
   heading: number;
   scale: number;
   shadows: Role;
+  existing: boolean;
 }
 
 export interface Light extends Position {
@@ -52,26 +55,116 @@ export interface Light extends Position {
   range: number;
 }
 
+export interface LonLat {
+  lon: number;
+  lat: number;
+}
+
+export interface Camera extends LonLat {
+  height: number;
+  heading: number;
+  pitch: number;
+}
+
+export type Outline = [lon: number, lat: number][];
+
+/** docs/studies.md describes the proposal and the study. */
+export interface Building {
+  name: string;
+  footprint: Outline;
+  holes: Outline[];
+  height: number;
+  minHeight: number;
+  roof: "flat" | "shed" | "gable";
+  roofHeight: number;
+  roofHeading: number | null;
+}
+
+export interface Tree extends LonLat {
+  name: string;
+  height: number;
+  width: number;
+}
+
+export interface Edit extends LonLat {
+  hidden: boolean;
+  height: number | null;
+}
+
+export interface Plan extends LonLat {
+  url: string;
+  width: number;
+  heading: number;
+  opacity: number;
+}
+
+export interface Study {
+  from: string | null;
+  to: string | null;
+  start: string;
+  end: string;
+  clock: "civil" | "solar";
+  step: number;
+  minElevation: number;
+  threshold: number;
+}
+
+export interface Spot extends Position {
+  tilt: number;
+  azimuth: number;
+}
+
+export interface MarkedPoint extends Position {
+  name: string;
+}
+
+export interface Stop {
+  at: number;
+  camera: Camera;
+  time: string;
+  proposal: boolean;
+  caption: string;
+}
+
 export interface State {
-  camera: { lon: number; lat: number; height: number; heading: number; pitch: number };
+  camera: Camera;
   fov: number;
   time: string;
   sun: { azimuth: number; elevation: number } | null;
-  view: "shaded" | "mask" | "errors" | "texels" | "cascades" | "maps" | "frusta";
+  view: "shaded" | "hours" | "lost" | "mask" | "errors" | "texels" | "cascades" | "maps" | "frusta";
   shadows: Shadows;
   compare: Shadows | null;
   divider: number;
   models: Model[];
   lights: Light[];
+  proposal: boolean;
+  buildings: Building[];
+  trees: Tree[];
+  edits: Edit[];
+  plan: Plan | null;
+  study: Study;
+  spot: Spot | null;
+  points: MarkedPoint[];
+  plot: { outline: Outline; on: "ground" | "roofs" } | null;
+  tour: { narration: string | null; stops: Stop[] };
 }
 
 export type NewModel = Pick<Model, "url" | "lon" | "lat"> & Partial<Model>;
-export type NewLight = Pick<Light, "lon" | "lat"> & Partial<Light>;
+export type NewBuilding = Pick<Building, "footprint"> & Partial<Building>;
 
-export type PartialState = { [Field in Exclude<keyof State, "models" | "lights">]?: Partial<State[Field]> } & {
-  models?: NewModel[];
-  lights?: NewLight[];
+export type PartialState = {
+  [Field in keyof State]?: State[Field] extends (infer Entry)[] ? Partial<Entry>[] : Partial<State[Field]>;
 };
+
+/** A place to look at, from some metres away. */
+export interface Sight extends LonLat {
+  distance?: number;
+}
+
+export interface SunQuestion extends LonLat, Partial<Omit<Spot, keyof LonLat>> {
+  date?: string;
+  year?: boolean;
+}
 
 export interface ShadowStats {
   cascades: { near: number; far: number; texelWidth: number; texelHeight: number }[];
@@ -92,6 +185,7 @@ export interface Stats extends ShadowStats {
   tilesFailed: number;
   missing: ("terrain" | "buildings" | "imagery")[];
   coarse: boolean;
+  hours: { progress: number; low: number; high: number; colors: string[]; incomplete: boolean; coarse: boolean } | null;
   bytes: number;
   gpuBytes: number;
   lampBytes: number;
@@ -101,6 +195,16 @@ export interface Gnomon {
   set(partial: PartialState): void;
   get(): State;
   addModel(model: NewModel): Promise<void>;
+  removeModel(url: string): void;
+  addBuilding(building: NewBuilding): void;
+  removeBuilding(name: string): void;
+  flyTo(to: Partial<Camera> | Sight): Promise<void>;
+  screenshot(): Promise<Blob>;
+  sun(question: SunQuestion): Promise<Report>;
+  sunFile(question: SunQuestion, format: "csv" | "horizon"): Promise<string>;
+  table(): Promise<Table>;
+  plot(): Promise<PlotResult>;
+  hoursAt(x: number, y: number): number | null;
   draw(): void;
   idle(): Promise<void>;
   stats(): Stats;

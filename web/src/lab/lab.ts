@@ -1,87 +1,71 @@
-import type { Core } from "../core";
-import { element } from "../page";
-import type { Gnomon, PartialState, State } from "../state";
+import type { App } from "../app";
+import { element, reasonOf } from "../page";
+import type { PartialState, State } from "../state";
 import { connectDivider } from "./divider";
 import { figures } from "./figures";
-import { modelList } from "./model-list";
 import { connectSettings } from "./settings";
 
 /** Sets a part of the state, and shows a remark or else why it was refused. */
 export type Apply = (partial: PartialState, remark?: string) => void;
 
-export interface Lab {
-  stateChanged(): void;
-  frameFinished(): void;
+/** Wires up the divider, and returns what builds the Shadow lab. */
+export function connectLab(app: App): () => Node[] {
+  const showDivider = connectDivider(app.gnomon);
+  app.watch(() => showDivider(app.state));
+  return () => labPanel(app);
 }
 
-/** Wires up the Shadow lab. While it is closed, it builds and updates nothing but the divider. */
-export function connectLab(gnomon: Gnomon, core: Core): Lab {
-  const [panel, toggle] = [element("lab"), element("lab-toggle")];
+function labPanel(app: App): Node[] {
+  const { gnomon, core } = app;
+  const parts = element("lab-parts");
   const [view, comparing] = [element<HTMLSelectElement>("view"), element<HTMLInputElement>("comparing")];
-  const showDivider = connectDivider(gnomon);
-  let showSettings: ((state: State) => void) | undefined;
-  let [shownSettings, shownModels] = ["", ""];
+  let [shown, open, timing] = ["", false, false];
 
   const apply: Apply = (partial, remark = "") => {
     let said = remark;
     try {
       gnomon.set(partial);
     } catch (refusal) {
-      said = (refusal as Error).message;
-      shownModels = "";
+      said = reasonOf(refusal);
     }
     element("lab-remark").textContent = said;
-    shownSettings = "";
-    stateChanged();
+    shown = "";
+    show(gnomon.get());
     timeAgain();
   };
+  const showSettings = connectSettings(element("settings"), core, apply);
+  const showFigures = () => open && element("figures").replaceChildren(...figures(gnomon.stats()));
 
   /** The first frame of new settings also compiles their shaders, so it is the second that is timed. */
-  let timing = false;
   async function timeAgain(): Promise<void> {
     if (timing) return;
     timing = true;
     await gnomon.idle();
     timing = false;
-    if (!panel.hidden) gnomon.draw();
+    if (open) gnomon.draw();
   }
 
-  function stateChanged(): void {
-    const state = gnomon.get();
-    showDivider(state);
-    if (panel.hidden) return;
+  function show(state: State): void {
     view.value = state.view;
     comparing.checked = state.compare !== null;
-    panel.dataset.view = state.view;
-    panel.classList.toggle("comparing", comparing.checked);
-    // Fields are left alone while only the camera moves: someone may be typing in one.
-    const [settings, models] = [JSON.stringify([state.shadows, state.compare]), JSON.stringify(state.models)];
-    showSettings ??= connectSettings(element("settings"), core, apply);
-    if (settings !== shownSettings) showSettings(state);
-    if (models !== shownModels) showModels(state);
-    [shownSettings, shownModels] = [settings, models];
+    element("lab").dataset.view = state.view;
+    element("lab").classList.toggle("comparing", comparing.checked);
+    // Fields are left alone while the rest changes: someone may be typing in one.
+    const settings = JSON.stringify([state.shadows, state.compare]);
+    if (settings !== shown) showSettings(state);
+    shown = settings;
   }
 
-  function showModels({ models }: State): void {
-    const list = element("models");
-    const fields = () => [...list.querySelectorAll<HTMLElement>("input, select, button")];
-    const focused = fields().indexOf(document.activeElement as HTMLElement);
-    list.replaceChildren(...modelList(models, apply));
-    fields()[focused]?.focus();
-  }
-
-  function frameFinished(): void {
-    if (!panel.hidden) element("figures").replaceChildren(...figures(gnomon.stats()));
-  }
-
-  toggle.onclick = () => {
-    panel.hidden = !panel.hidden;
-    toggle.ariaExpanded = String(!panel.hidden);
-    stateChanged();
-    frameFinished();
-    timeAgain();
-  };
+  app.frameWatchers.push(showFigures);
+  app.watch(() => {
+    const opens = !open && app.panel === "lab";
+    open = app.panel === "lab";
+    if (open) show(app.state);
+    if (opens) timeAgain();
+    showFigures();
+  });
   view.onchange = () => apply({ view: view.value as State["view"] });
   comparing.onchange = () => apply({ compare: comparing.checked ? gnomon.get().shadows : null });
-  return { stateChanged, frameFinished };
+  parts.hidden = false;
+  return [parts];
 }

@@ -1,31 +1,32 @@
 import type { Core, ShadowControl } from "../core";
 import { create } from "../page";
 import type { Shadows, State } from "../state";
+import { t } from "../words";
 import { type Input, inputFor, type Value } from "./inputs";
 import type { Apply } from "./lab";
 
 const LABELS: Record<keyof Shadows, string> = {
-  technique: "Technique",
-  filter: "Filter",
-  prefilter: "Prefilter",
-  bleed: "Bleed cut",
-  soft: "Soft rays",
-  splits: "Splits",
+  technique: t("Technique"),
+  filter: t("Filter"),
+  prefilter: t("Prefilter"),
+  bleed: t("Bleed cut"),
+  soft: t("Soft rays"),
+  splits: t("Splits"),
   lambda: "λ",
-  cascades: "Cascades",
-  mapSize: "Map size",
-  depthBits: "Depth bits",
-  fit: "Fit to volumes",
-  faces: "Faces drawn",
-  constantBias: "Constant bias",
-  slopeBias: "Slope bias",
-  normalBias: "Normal offset",
-  planeBias: "Plane bias",
-  normalShading: "Normal shading",
-  darkness: "Darkness",
-  maxDistance: "Max. distance",
-  terrain: "Terrain",
-  buildings: "Buildings",
+  cascades: t("Cascades"),
+  mapSize: t("Map size"),
+  depthBits: t("Depth bits"),
+  fit: t("Fit to volumes"),
+  faces: t("Faces drawn"),
+  constantBias: t("Constant bias"),
+  slopeBias: t("Slope bias"),
+  normalBias: t("Normal offset"),
+  planeBias: t("Plane bias"),
+  normalShading: t("Normal shading"),
+  darkness: t("Darkness"),
+  maxDistance: t("Max. distance"),
+  terrain: t("Terrain"),
+  buildings: t("Buildings"),
 };
 
 const GROUPS = ["shadows", "compare"] as const;
@@ -43,7 +44,7 @@ export function connectSettings(table: HTMLElement, core: Core, apply: Apply): (
       const stale = typeof controls === "string" ? undefined : controls.find(isStale);
       if (!stale) break;
       next = { ...next, [stale.name]: stale.fallback };
-      reset.push(`${LABELS[stale.name]} was reset: ${stale.unread}.`);
+      reset.push(t("{name} was reset: {reason}.", { name: LABELS[stale.name], reason: stale.unread }));
     }
     apply({ [group]: next }, reset.join(" "));
   };
@@ -53,7 +54,7 @@ export function connectSettings(table: HTMLElement, core: Core, apply: Apply): (
     const inputs = GROUPS.map((group) => {
       const input = inputFor(control, (value) => change(group, control.name, value));
       input.parts.forEach((part, index) => {
-        part.ariaLabel = `${label}${index > 0 ? " values" : ""}${group === "compare" ? ", right" : ""}`;
+        part.ariaLabel = `${label}${index > 0 ? t(" values") : ""}${group === "compare" ? t(", right") : ""}`;
       });
       return input;
     });

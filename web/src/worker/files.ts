@@ -1,4 +1,4 @@
-/** Reads a model's file, for the path "", or one that it names. */
+import { DROPPED } from "./messages";
 
 const TIMEOUT_MS = 300_000;
 
@@ -6,7 +6,7 @@ function tooLarge(mostBytes: number): Error {
   return new Error(`it is larger than ${mostBytes / 2 ** 20} MB`);
 }
 
-export async function fetchBeside(address: string, path: string, mostBytes: number): Promise<Uint8Array> {
+async function fetchBeside(address: string, path: string, mostBytes: number): Promise<Blob> {
   const url = path ? new URL(`./${path.split("/").map(encodeURIComponent).join("/")}`, address) : address;
   const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS), referrerPolicy: "no-referrer" }).catch(
     () => {
@@ -22,21 +22,29 @@ export async function fetchBeside(address: string, path: string, mostBytes: numb
     if (bytes > mostBytes) throw tooLarge(mostBytes);
     chunks.push(next.value);
   }
-  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+  return new Blob(chunks, { type: response.headers.get("Content-Type") ?? "" });
 }
 
 /** Files picked from several folders arrive with no folders, so a name alone will do. */
-export async function findBeside(
-  files: Map<string, File>,
-  address: string,
-  path: string,
-  mostBytes: number,
-): Promise<Uint8Array> {
+function findBeside(files: Map<string, File>, address: string, path: string, mostBytes: number): Blob {
   const wanted = path ? address.replace(/[^/]*$/, "") + path : address;
   const name = wanted.replace(/.*\//, "").toLowerCase();
-  const alike = [...files.values()].filter((file) => file.name.toLowerCase() === name);
-  const file = files.get(wanted) ?? (alike.length === 1 ? alike[0] : undefined);
+  const drop = address.replace(/\/.*/, "/");
+  const alike = [...files].filter(([held, file]) => held.startsWith(drop) && file.name.toLowerCase() === name);
+  const file = files.get(wanted) ?? (alike.length === 1 ? alike[0]?.[1] : undefined);
   if (!file) throw new Error("drop that file with it, or their folder");
   if (file.size > mostBytes) throw tooLarge(mostBytes);
-  return new Uint8Array(await file.arrayBuffer());
+  return file;
+}
+
+/** Reads the file at a URL of the state's, for the path "", or else one that it names. */
+export async function readBeside(
+  { base, files }: { base: string; files: Map<string, File> },
+  url: string,
+  path: string,
+  mostBytes: number,
+): Promise<Blob> {
+  if (url.startsWith(DROPPED)) return findBeside(files, url.slice(DROPPED.length), path, mostBytes);
+  if (!URL.canParse(url, base)) throw new Error("its address is not a URL");
+  return fetchBeside(new URL(url, base).href, path, mostBytes);
 }

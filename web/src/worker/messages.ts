@@ -1,15 +1,47 @@
 /** What the page and the worker say to each other. */
 
-export interface Request {
-  id: number;
-  /** An absolute URL, or the path of one of the files. */
-  address: string;
-  /** Those dropped on the page together, by their paths. */
-  files: Map<string, File> | undefined;
+import type { LonLat, NewBuilding, PartialState, Spot } from "../state";
+import type { Narration, Picked, PlotResult, Report, Table } from "../study/results";
+
+interface Studied {
+  /** The fields that bear on the answer, as JSON. */
+  state: string;
+  zone: string;
+  version: string;
 }
 
-export interface Reply {
-  id: number;
-  /** The encoded model, or what is wrong with it. */
-  result: Uint8Array | string;
+type Opened =
+  | { scene: PartialState; files: Record<string, string> | null }
+  | { buildings: NewBuilding[]; guessed: number; skipped: number };
+
+/** Each job of cmd/worker: what it is given, and what it gives. */
+export interface Jobs {
+  model: [{ url: string }, Uint8Array];
+  /** A scene file, or GeoJSON. */
+  open: [{ url: string }, Opened];
+  narration: [{ url: string }, Narration];
+  snap: [{ at: number; pauses: Narration["pauses"] }, number];
+  pick: [Studied & { ray: number[] }, Picked | null];
+  tops: [Studied & { places: LonLat[] }, number[]];
+  point: [
+    Studied & { spot: Partial<Spot>; date: string; year: boolean },
+    { report: Report; csv: string; horizon: string },
+  ];
+  table: [Studied, { table: Table; csv: string }];
+  plot: [Studied, PlotResult];
 }
+
+export interface Request {
+  id: number;
+  job: keyof Jobs;
+  given: Jobs[keyof Jobs][0];
+  /** What URLs are relative to. */
+  base: string;
+  /** Those that the page holds, by their paths. */
+  files: Map<string, File>;
+}
+
+export type Reply = { id: number } & ({ result: unknown } | { problem: string } | { progress: number });
+
+/** As state.DroppedPrefix. */
+export const DROPPED = "dropped:";

@@ -1,13 +1,27 @@
-/** Runs cmd/worker, and gives it the files and the decoders that a model needs. */
+/** Runs cmd/worker, and gives it the files, the tiles and the decoders that a job needs. */
 import "wasm_exec";
+import { zoneNamed } from "../zones";
 import type { DracoAttribute } from "./draco";
-import { fetchBeside, findBeside } from "./files";
+import { readBeside } from "./files";
 import type { Reply, Request } from "./messages";
 
-type Read = (
-  open: (path: string, mostBytes: number) => Promise<Uint8Array>,
-  done: (result: Reply["result"]) => void,
-) => void;
+interface Client {
+  read(url: string, path: string, mostBytes: number): Promise<Uint8Array>;
+  progress(share: number): void;
+  /** Takes a model's bytes, or else JSON. */
+  finish(result: Uint8Array | string): void;
+  fail(problem: string): void;
+}
+
+type Run = (job: string, given: string, client: Client) => void;
+
+const TILE_TIMEOUT_MS = 60_000;
+
+async function tile(path: string): Promise<Uint8Array> {
+  const response = await fetch(path, { signal: AbortSignal.timeout(TILE_TIMEOUT_MS) });
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  return new Uint8Array(await response.arrayBuffer());
+}
 
 async function meshopt(
   source: Uint8Array,
@@ -24,20 +38,24 @@ async function draco(source: Uint8Array, attributes: DracoAttribute[]): Promise<
   return (await import("./draco")).decode(source, attributes);
 }
 
-const started = new Promise<Read>((ready, failed) => {
-  Object.assign(globalThis, { gnomonHost: { ready, meshopt, draco } });
+const started = new Promise<Run>((ready, failed) => {
+  Object.assign(globalThis, { gnomonHost: { ready, meshopt, draco, tile, zoneNamed } });
   const go = new Go();
-  WebAssembly.instantiateStreaming(fetch("worker.wasm"), go.importObject)
+  WebAssembly.instantiateStreaming(fetch(`worker.wasm${location.search}`), go.importObject)
     .then(({ instance }) => go.run(instance))
     .catch(failed)
     // Go ends only by crashing. The page hears of an error, but not of a rejection.
     .finally(() => reportError(new Error("the worker has stopped")));
 });
 
-addEventListener("message", async ({ data: { id, address, files } }: MessageEvent<Request>) => {
-  (await started)(
-    (path, mostBytes) => (files ? findBeside(files, address, path, mostBytes) : fetchBeside(address, path, mostBytes)),
-    (result) =>
-      postMessage({ id, result } satisfies Reply, { transfer: typeof result === "string" ? [] : [result.buffer] }),
-  );
+addEventListener("message", async ({ data: request }: MessageEvent<Request>) => {
+  const { id } = request;
+  const reply = (message: Reply, transfer: Transferable[] = []) => postMessage(message, { transfer });
+  (await started)(request.job, JSON.stringify(request.given), {
+    read: async (...file) => new Uint8Array(await (await readBeside(request, ...file)).arrayBuffer()),
+    progress: (progress) => reply({ id, progress }),
+    finish: (result) =>
+      typeof result === "string" ? reply({ id, result: JSON.parse(result) }) : reply({ id, result }, [result.buffer]),
+    fail: (problem) => reply({ id, problem }),
+  });
 });

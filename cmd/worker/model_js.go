@@ -1,0 +1,46 @@
+package main
+
+import (
+	"syscall/js"
+
+	"gnomon/internal/gltf"
+	"gnomon/internal/model"
+)
+
+func (j *job) model(url string) (*model.Model, error) {
+	open := func(path string) ([]byte, error) { return j.read(url, path, gltf.MostBytes) }
+	data, err := open("")
+	if err != nil {
+		return nil, err
+	}
+	file, err := gltf.Parse(data, open)
+	if err != nil {
+		return nil, err
+	}
+	return file.Model(decoders{host})
+}
+
+// decoders are those of the npm packages, which the host loads on first use.
+type decoders struct {
+	host js.Value
+}
+
+func (d decoders) Meshopt(data []byte, count, stride int, mode, filter string) ([]byte, error) {
+	return bytesOf(await(d.host.Call("meshopt", arrayOf(data), count, stride, mode, filter)))
+}
+
+func (d decoders) Draco(data []byte, attributes []gltf.DracoAttribute) ([][]byte, error) {
+	wanted := make([]any, len(attributes))
+	for i, attribute := range attributes {
+		wanted[i] = map[string]any{"id": attribute.ID, "componentType": attribute.ComponentType}
+	}
+	arrays, err := await(d.host.Call("draco", arrayOf(data), wanted))
+	if err != nil {
+		return nil, err
+	}
+	decoded := make([][]byte, arrays.Length())
+	for i := range decoded {
+		decoded[i], _ = bytesOf(arrays.Index(i), nil)
+	}
+	return decoded, nil
+}

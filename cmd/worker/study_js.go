@@ -1,0 +1,98 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	"gnomon/internal/civil"
+	"gnomon/internal/model"
+	"gnomon/internal/state"
+	"gnomon/internal/study"
+)
+
+// What one job loads is kept for the next.
+var (
+	world  *study.World
+	models = map[string]*model.Model{}
+)
+
+func (j *job) study(question string) (any, error) {
+	var fields any
+	_ = json.Unmarshal([]byte(j.State), &fields) // Merged refuses nothing at all
+	s, err := state.New(time.Now()).Merged(fields)
+	if err != nil {
+		return nil, err
+	}
+	named := host.Call("zoneNamed", j.Zone)
+	zone := civil.Zone{Name: j.Zone, OffsetS: func(unixS int64) int { return named.Call("offsetS", unixS).Int() }}
+	if world == nil {
+		query := "?v=" + j.Version
+		world = new(study.Remote(func(path string) ([]byte, error) { return bytesOf(await(host.Call("tile", path+query))) }))
+	}
+	maps.DeleteFunc(models, func(url string, _ *model.Model) bool {
+		return !slices.ContainsFunc(s.Models, func(m state.Model) bool { return m.URL == url })
+	})
+	asked, err := study.New(*world, &s, j.heldModel, zone)
+	if err != nil {
+		return nil, err
+	}
+	switch question {
+	case "pick":
+		return asked.Pick(globe.Ray{Origin: mgl64.Vec3(j.Ray[:3]), Direction: mgl64.Vec3(j.Ray[3:])})
+	case "tops":
+		tracer, heightsM := asked.Tracer(), make([]float64, len(j.Places))
+		for i, place := range j.Places {
+			heightsM[i] = tracer.SurfaceM(place.Lon, place.Lat)
+		}
+		return heightsM, tracer.Err()
+	case "point":
+		return j.point(asked, s.Instant, zone)
+	case "table":
+		table, err := asked.Table(j.progress())
+		return state.Fields{"table": table, "csv": string(table.CSV())}, err
+	default:
+		return asked.Plot(s.Instant, j.progress())
+	}
+}
+
+func (j *job) heldModel(url string) (m *model.Model, err error) {
+	if models[url] == nil {
+		models[url], err = j.model(url)
+	}
+	return models[url], err
+}
+
+func (j *job) point(asked *study.Study, instant time.Time, zone civil.Zone) (any, error) {
+	spot, err := state.SpotOf(j.Spot)
+	if err != nil {
+		return nil, err
+	}
+	date := zone.DateOf(instant)
+	if j.Date != "" {
+		if date, err = civil.ParseDate(j.Date); err != nil {
+			return nil, errors.New("date " + err.Error())
+		}
+	}
+	report, err := asked.Point(spot, instant, date, j.Year)
+	if err != nil {
+		return nil, err
+	}
+	return state.Fields{"report": report, "csv": string(report.CSV()), "horizon": string(report.Horizon())}, nil
+}
+
+// progress tells the page of each whole per cent.
+func (j *job) progress() func(done, total int) {
+	told := 0
+	return func(done, total int) {
+		if percent := 100 * done / max(total, 1); percent != told {
+			told = percent
+			j.client.Call("progress", float64(percent)/100)
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package viewer
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	"gnomon/internal/period"
+	"gnomon/internal/raw"
+	"gnomon/internal/render"
+	"gnomon/internal/state"
+	"gnomon/internal/sun"
+)
+
+// mostSurveySamples keeps a year to about a thousand frames of daylight.
+const mostSurveySamples = 2048
+
+// survey is a map of sun hours in the making. Once the view has settled, it draws a
+// frame for each sample of the sun, or two where it compares before and after.
+type survey struct {
+	samples []period.Sample
+	place   globe.Place
+	// step counts the frames that have been added up. The one after the last shows the map.
+	step, steps          int
+	addedHours, allHours float64
+	daylightHours        float64
+	incomplete, coarse   bool
+	hours                []float32
+}
+
+func (v *Viewer) mapsHours() bool { return v.state.View == state.Hours || v.state.View == state.Lost }
+
+func (v *Viewer) restartSurvey() {
+	if v.survey != nil {
+		v.survey = nil
+		v.invalidate()
+	}
+}
+
+// keepsSurvey reports whether a map of the present state is also one of another.
+func (v *Viewer) keepsSurvey(next state.State) bool {
+	if v.survey == nil || next.Study.From.Year == 0 && v.Zone().DateOf(next.Instant) != v.Zone().DateOf(v.state.Instant) {
+		return false
+	}
+	next.Time, next.Sun, next.Study.ThresholdHours = v.state.Time, v.state.Sun, v.state.Study.ThresholdHours
+	return v.state.SamePicture(&next)
+}
+
+func (v *Viewer) beginSurvey() {
+	zone, place := v.Zone(), v.PlaceInView()
+	s := &survey{place: place, coarse: v.coarse}
+	samples := period.Samples(&v.state.Study, zone.DateOf(v.state.Instant), place, zone, mostSurveySamples)
+	// In this order, any first few are spread over the day, so the map is about right from the start.
+	order := make([]int, len(samples))
+	for i, sample := range samples {
+		if order[i], s.allHours = i, s.allHours+sample.Hours; sun.At(sample.Instant, place).ApparentElevation > 0 {
+			s.daylightHours += sample.Hours
+		}
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(bits.Reverse16(uint16(a)), bits.Reverse16(uint16(b))) })
+	for _, i := range order {
+		s.samples = append(s.samples, samples[i])
+	}
+	if len(samples) == 0 { // a polar night still needs its frame, to tell ground from sky
+		s.samples = []period.Sample{{Instant: v.state.Instant}}
+	}
+	if s.steps = len(s.samples); v.state.View == state.Lost {
+		s.steps *= 2
+	}
+	v.survey, v.stale = s, true
+	v.host.Wake(0)
+}
+
+func (s *survey) sample() period.Sample {
+	return s.samples[min(s.step, s.steps-1)*len(s.samples)/s.steps]
+}
+
+func (s *survey) toSun() mgl64.Vec3 { return sun.Direction(s.sample().Instant, s.place) }
+
+// showsProposal takes turns in a map of hours lost.
+func (v *Viewer) showsProposal() bool {
+	if s := v.survey; s != nil && v.state.View == state.Lost {
+		return s.step%2 == 1 || s.step == s.steps
+	}
+	return v.state.Proposal || v.state.View == state.Lost
+}
+
+func (v *Viewer) legend() render.Legend {
+	topHours := max(1, math.Ceil(v.survey.daylightHours))
+	if v.state.View == state.Lost {
+		return render.LostLegend(math.Ceil(topHours / 3))
+	}
+	return render.HoursLegend(topHours)
+}
+
+// addSample tells the frame what it adds to the map, which is nothing unless all that it needs is here.
+func (v *Viewer) addSample(settled bool) {
+	s, frame := v.survey, &v.frame.Survey
+	*frame = render.Survey{Legend: v.legend(), Restarts: s.step == 0, Before: v.state.View == state.Lost && !v.showsProposal(), Compares: v.state.View == state.Lost}
+	switch {
+	case s.step == s.steps:
+		if v.state.View == state.Hours {
+			frame.ContourHours = v.state.Study.ThresholdHours
+		}
+		if s.hours == nil {
+			frame.Read = func(data []byte) {
+				s.hours = make([]float32, len(data)/4)
+				copy(raw.Bytes(s.hours), data)
+				v.host.Changed()
+			}
+		}
+	case settled:
+		frame.Hours = s.sample().Hours
+		if !frame.Before {
+			s.addedHours += frame.Hours
+		}
+		s.step, s.incomplete, v.stale = s.step+1, s.incomplete || v.progress.failed > 0, true
+		v.host.Wake(0)
+		v.host.Changed()
+	default:
+		v.stale = true
+		v.host.Wake(0)
+	}
+	if frame.Gain = 1; s.addedHours > 0 {
+		frame.Gain = s.allHours / s.addedHours
+	}
+}
+
+// HoursAt returns the finished map's value at a point of the canvas.
+func (v *Viewer) HoursAt(point mgl64.Vec2) (hours float64, known bool) {
+	if v.survey == nil || v.survey.hours == nil || math.Abs(point[0]) >= 1 || math.Abs(point[1]) >= 1 {
+		return 0, false
+	}
+	column, row := int((1+point[0])/2*float64(v.widthPx)), int((1-point[1])/2*float64(v.heightPx))
+	hours = float64(v.survey.hours[row*v.widthPx+column])
+	return hours, hours < render.NoHours/2
+}
+
+func (v *Viewer) surveyStats() any {
+	s := v.survey
+	if s == nil {
+		return nil
+	}
+	legend, progress := v.legend(), float64(s.step)/float64(s.steps+1)
+	if s.hours != nil {
+		progress = 1
+	}
+	return state.Fields{
+		"progress": progress, "low": legend.LowHours, "high": legend.HighHours, "colors": legend.CSSColours(),
+		"incomplete": s.incomplete, "coarse": s.coarse,
+	}
+}

@@ -1,0 +1,95 @@
+import type { App } from "../app";
+import type { Core, Located, Point } from "../core";
+import { coalesced, element } from "../page";
+import type { LonLat, Outline } from "../state";
+
+export const SUN = "#ffc94d";
+export const WHITE = "#ffffff";
+export const TEAL = "#5ff0dc";
+const HALO = "rgb(12 16 26 / 70%)";
+
+export function cornersOf(outline: Outline): LonLat[] {
+  return outline.map(([lon, lat]) => ({ lon, lat }));
+}
+
+/** Draws over the globe, on a canvas that has no size until something is drawn. */
+export class Sketch {
+  private context: CanvasRenderingContext2D | undefined;
+
+  constructor(
+    readonly core: Core,
+    private readonly canvas: HTMLCanvasElement,
+  ) {}
+
+  private get pen(): CanvasRenderingContext2D {
+    if (this.context) return this.context;
+    const { canvas } = this;
+    Object.assign(canvas, {
+      width: innerWidth * devicePixelRatio,
+      height: innerHeight * devicePixelRatio,
+      hidden: false,
+    });
+    this.context = canvas.getContext("2d") as CanvasRenderingContext2D;
+    this.context.scale(devicePixelRatio, devicePixelRatio);
+    return Object.assign(this.context, {
+      lineJoin: "round",
+      lineCap: "round",
+      textAlign: "center",
+      textBaseline: "middle",
+      font: "600 12px system-ui, sans-serif",
+    });
+  }
+
+  pixel([x, y]: Point): Point {
+    return [((1 + x) / 2) * innerWidth, ((1 - y) / 2) * innerHeight];
+  }
+
+  lines(runs: Point[][], colour: string, widthPx: number, dashes: number[] = []): void {
+    const { pen } = this;
+    pen.beginPath();
+    for (const run of runs)
+      for (const [i, point] of run.entries()) pen[i > 0 ? "lineTo" : "moveTo"](...this.pixel(point));
+    pen.setLineDash(dashes);
+    this.stroke(HALO, widthPx + 2);
+    this.stroke(colour, widthPx);
+    pen.setLineDash([]);
+  }
+
+  ring(corners: Located[], colour: string): void {
+    this.lines(this.core.projectLine([...corners, ...corners.slice(0, 1)]), colour, 2);
+  }
+
+  dot(at: Point | null | undefined, colour: string, radiusPx: number): void {
+    if (!at) return;
+    this.pen.beginPath();
+    this.pen.arc(...this.pixel(at), radiusPx, 0, 2 * Math.PI);
+    this.stroke(HALO, 3);
+    this.pen.fillStyle = colour;
+    this.pen.fill();
+  }
+
+  label(at: Point | null | undefined, text: string, colour: string, upPx = 0): void {
+    if (!at) return;
+    const [x, y] = this.pixel(at);
+    Object.assign(this.pen, { strokeStyle: HALO, lineWidth: 4, fillStyle: colour });
+    this.pen.strokeText(text, x, y - upPx);
+    this.pen.fillText(text, x, y - upPx);
+  }
+
+  private stroke(strokeStyle: string, lineWidth: number): void {
+    Object.assign(this.pen, { strokeStyle, lineWidth }).stroke();
+  }
+}
+
+/** Returns what paints the overlays again. */
+export function connectSketch(app: App): () => void {
+  const canvas = element<HTMLCanvasElement>("sketch");
+  const repaint = coalesced(() => {
+    if (!canvas.hidden) Object.assign(canvas, { width: 0, hidden: true });
+    const sketch = new Sketch(app.core, canvas);
+    for (const paint of app.painters) paint(sketch);
+    app.tool?.paint?.(sketch);
+  });
+  app.refreshers.push(repaint);
+  return repaint;
+}

@@ -1,0 +1,41 @@
+/** The URL's parameters that are not the viewer's state. */
+import { showNotice } from "./page";
+import { t } from "./words";
+
+const CONTROLS = ["search", "time", "navigation", "point", "map", "design", "tour", "share", "menu"] as const;
+export type Control = (typeof CONTROLS)[number];
+
+const parameters = new URLSearchParams(location.search);
+
+export const embedded = "embed" in document.body.dataset;
+
+function refuse(name: string, choices: readonly string[]): void {
+  showNotice(
+    t("The link's “{name}” was ignored: {name} must be {choices}.", { name, choices: choices.join(t(" or ")) }),
+  );
+}
+
+function choice(name: string, choices: string[]): string | undefined {
+  const value = parameters.get(name);
+  if (value === null || choices.includes(value)) return value ?? undefined;
+  refuse(name, choices);
+  return undefined;
+}
+
+function controls(): Set<Control> {
+  const names = (parameters.get("controls") ?? (embedded ? "time,navigation,tour" : "all")).split(/[\s,]+/);
+  const choices = ["all", "none", ...CONTROLS];
+  if (names.some((name) => name && !choices.includes(name))) refuse("controls", choices);
+  return new Set(CONTROLS.filter((name) => names.includes(name) || names.includes("all")));
+}
+
+export function readOptions() {
+  return {
+    bare: choice("ui", ["0", "1"]) === "0",
+    theme: choice("theme", ["light", "dark"]),
+    controls: controls(),
+    poster: parameters.get("poster"),
+  };
+}
+
+export type Options = ReturnType<typeof readOptions>;

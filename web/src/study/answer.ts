@@ -1,0 +1,87 @@
+import type { App } from "../app";
+import { button, note, row } from "../controls/fields";
+import * as format from "../format";
+import { create, reasonOf } from "../page";
+import { t, translated } from "../words";
+import type { Data } from "./results";
+
+interface Question<Result> {
+  /** All that the answer depends on, or nothing while there is none to give. */
+  given(): unknown;
+  ask(progress: (share: number) => void): Promise<Result>;
+  show(result: Result): Node[];
+}
+
+/** Returns an element that keeps an answer up to date, with one question under way at most. */
+export function answer<Result>(app: App, { given, ask, show }: Question<Result>): HTMLElement {
+  const [result, bar] = [create("div", { className: "result" }), create("progress", { ariaLabel: t("Working…") })];
+  const working = row(
+    bar,
+    button(t("Cancel"), () => app.caster.cancel()),
+  );
+  const whole = create("div", { className: "answer" }, working, result);
+  let [wanted, shown, asking] = ["", "", false];
+  working.hidden = true;
+
+  const again = () => {
+    shown = "";
+    update();
+  };
+  const failure = (error: unknown) => [
+    error instanceof DOMException && error.name === "AbortError"
+      ? note(t("Cancelled."))
+      : create(
+          "p",
+          { className: "warning", role: "alert" },
+          t("There is no answer: {reason}.", { reason: reasonOf(error) }),
+        ),
+    row(button(t("Try again"), again)),
+  ];
+  const update = async (): Promise<void> => {
+    const key = given();
+    wanted = key ? JSON.stringify(key) : "";
+    whole.hidden = !key;
+    if (!key || asking || wanted === shown) return;
+    const asked = wanted;
+    asking = true;
+    result.ariaBusy = "true";
+    bar.removeAttribute("value");
+    working.hidden = result.childElementCount > 0;
+    const onProgress = (value: number) => {
+      [bar.value, working.hidden] = [value, false];
+    };
+    const parts = await ask(onProgress).then(show).catch(failure);
+    [asking, shown] = [false, asked];
+    result.replaceChildren(...parts);
+    if (wanted && wanted !== asked) return update();
+    result.ariaBusy = "false";
+    working.hidden = true;
+  };
+  app.watch(update);
+  return whole;
+}
+
+/** Says what a result rests on, and first what it lacks. */
+export function caveats(data: Data): HTMLElement[] {
+  const warnings = [
+    data.coarse &&
+      t("The ground here is only the coarse globe, so nearby hills are missing and the sun may be far less."),
+    data.buildings === 0 && t("There are no buildings in the data within 500 m."),
+  ];
+  const notes = [
+    t("Ground cells of {cell}.", { cell: format.length(data.cell) }),
+    !data.coarse &&
+      data.coarseBeyond !== null &&
+      t("Beyond {distance}, the ground is only the coarse globe.", { distance: format.length(data.coarseBeyond) }),
+    data.buildings > 0 &&
+      t("Of {buildings} buildings within 500 m, {guessed} have guessed heights.", {
+        buildings: format.number(data.buildings),
+        guessed: format.number(data.guessed),
+      }),
+    ...data.limits.map(translated),
+  ];
+  return [
+    ...warnings.flatMap((text) => (text ? create("p", { className: "warning" }, text) : [])),
+    note(notes.filter(Boolean).join(" ")),
+  ];
+}

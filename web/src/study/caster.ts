@@ -1,0 +1,69 @@
+import type { Config } from "../config";
+import type { Core, Point } from "../core";
+import type { LonLat, State, SunQuestion } from "../state";
+import { Lane } from "../worker/lane";
+import { zoneAt } from "../zones";
+
+/** Long enough to keep its tiles from one question to the next. */
+const LINGER_MS = 120_000;
+
+/** The part of a state that stops rays. */
+export function obstacles({ proposal, buildings, trees, edits, models }: State) {
+  return { proposal, buildings, trees, edits, models };
+}
+
+/** Puts questions to the ray caster, about the state as it is when they are asked. A long one holds up no click. */
+export class Caster {
+  private readonly quick: Lane;
+  private readonly slow: Lane;
+
+  constructor(
+    private readonly core: Core,
+    private readonly config: Config,
+    files: Map<string, File>,
+  ) {
+    [this.quick, this.slow] = [new Lane(files, LINGER_MS), new Lane(files, LINGER_MS)];
+  }
+
+  private async about(place: LonLat | undefined) {
+    const state = this.core.get();
+    const { time, study, points, plot } = state;
+    return {
+      state: JSON.stringify({ ...obstacles(state), time, study, points, plot }),
+      version: this.config.version,
+      zone: place ? await zoneAt(this.config, place) : "UTC",
+    };
+  }
+
+  async pick(point: Point) {
+    const ray = this.core.rayAt(...point);
+    return this.quick.run("pick", { ...(await this.about(undefined)), ray });
+  }
+
+  async tops(places: LonLat[]) {
+    return this.quick.run("tops", { ...(await this.about(undefined)), places });
+  }
+
+  async point({ date = "", year = false, ...spot }: SunQuestion) {
+    const good = Math.abs(spot.lon) <= 180 && Math.abs(spot.lat) <= 90; // else the worker names the field
+    return (year ? this.slow : this.quick).run("point", {
+      ...(await this.about(good ? spot : undefined)),
+      spot,
+      date,
+      year,
+    });
+  }
+
+  async table(progress?: (share: number) => void) {
+    return this.slow.run("table", await this.about(this.core.get().points[0]), progress);
+  }
+
+  async plot(progress?: (share: number) => void) {
+    const [corner] = this.core.get().plot?.outline ?? [];
+    return this.slow.run("plot", await this.about(corner && { lon: corner[0], lat: corner[1] }), progress);
+  }
+
+  cancel(): void {
+    this.slow.stop(new DOMException("", "AbortError"));
+  }
+}

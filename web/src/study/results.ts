@@ -1,0 +1,97 @@
+/** What the ray caster answers: internal/study. docs/studies.md describes the fields. */
+import type { LonLat, Outline } from "../state";
+
+export type Kind = "terrain" | "building" | "drawn" | "tree" | "model";
+
+export interface Thing {
+  kind: Kind;
+  index: number;
+  name: string;
+  height: number;
+  guessed: boolean;
+  outline?: Outline;
+  inside?: [number, number];
+}
+
+export interface Picked extends LonLat {
+  height: number;
+  ground: number;
+  surface: "ground" | "roof" | "wall";
+  tilt: number;
+  azimuth: number;
+  thing: Thing | null;
+}
+
+export interface Data {
+  cell: number;
+  coarse: boolean;
+  coarseBeyond: number | null;
+  buildings: number;
+  guessed: number;
+  limits: string[];
+}
+
+export interface Spell {
+  from: string;
+  to: string;
+}
+
+export interface Blocker extends LonLat {
+  kind: Kind;
+  name: string;
+  height: number;
+  distance: number;
+  guessed: boolean;
+}
+
+export interface Totals {
+  sunHours: number;
+  possibleHours: number;
+  energy: { tilt: number; azimuth: number; shaded: number; unshaded: number; lost: number };
+}
+
+type Pairs = [number, number][];
+
+export interface Year extends Totals {
+  year: number;
+  months: Totals[];
+  days: { date: string; sunHours: number; possibleHours: number; daylight: Pairs; sun: Pairs }[];
+  horizon: number[];
+  paths: Record<"june" | "equinox" | "december" | "date", Pairs>;
+}
+
+export interface Report extends LonLat, Totals {
+  height: number;
+  ground: number;
+  zone: string;
+  time: string;
+  azimuth: number;
+  elevation: number;
+  apparentElevation: number;
+  sunlit: boolean;
+  date: string;
+  firstSun: string | null;
+  lastSun: string | null;
+  spells: Spell[];
+  shades: (Spell & { blocker: Blocker })[];
+  year?: Year;
+  data: Data;
+}
+
+export interface Table {
+  points: (LonLat & { name: string; height: number; before: number; after: number; lost: number })[];
+  data: Data;
+}
+
+export interface PlotResult
+  extends Record<"before" | "after", { openArea: number; shadedArea: number; share: number; meanHours: number }> {
+  area: number;
+  data: Data;
+}
+
+/** internal/narration. */
+export interface Narration {
+  duration: number;
+  peaks: number[];
+  pauses: { from: number; to: number }[];
+}

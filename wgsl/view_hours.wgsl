@@ -1,0 +1,60 @@
+// Adds one sample of the sun to each pixel's hours, and shows the sum.
+
+// render.NoHours.
+const NO_HOURS = 1e9;
+const SKY = vec3f(0.55, 0.62, 0.71);
+const ALTERED = vec3f(0.5, 0.52, 0.55);
+
+struct Step {
+    colours: array<vec4f, 5>,
+    hours: f32,
+    gain: f32,
+    low: f32,
+    high: f32,
+    contour: f32,
+    // 1 before a proposal and -1 after it, or 0 where nothing is compared.
+    role: f32,
+}
+
+@group(2) @binding(8) var<storage> survey: Step;
+@group(2) @binding(9) var<storage, read_write> hours: array<f32>;
+@group(2) @binding(10) var<storage, read_write> depthsBeforeM: array<f32>;
+
+fn legendColour(value: f32) -> vec3f {
+    let along = 4 * saturate((value - survey.low) / (survey.high - survey.low));
+    let below = min(u32(along), 3);
+    return mix(survey.colours[below].rgb, survey.colours[below + 1].rgb, along - f32(below));
+}
+
+// Only the finished map has a contour, so no neighbour is being added to.
+fn onContour(at: u32, width: u32) -> bool {
+    let last = arrayLength(&hours) - 1;
+    let near = vec3f(hours[at], hours[min(at + 1, last)], hours[min(at + width, last)]);
+    let enough = near >= vec3f(survey.contour);
+    return survey.contour > 0 && any(enough) && !all(enough) && all(near < vec3f(NO_HOURS / 2));
+}
+
+@fragment
+fn fragment(screen: Screen) -> @location(0) vec4f {
+    let receiver = receiverAt(screen.pixel.xy, screen.ray);
+    let lit = sunVisibility(receiver) > 0.5;
+    let width = textureDimensions(depths).x;
+    let at = u32(receiver.pixel.y) * width + u32(receiver.pixel.x);
+
+    var sum = select(hours[at] + f32(lit) * survey.hours * select(1.0, -1.0, survey.role < 0), NO_HOURS, receiver.sky);
+    if survey.role > 0 {
+        depthsBeforeM[at] = receiver.depthM;
+    } else if survey.role < 0 && abs(depthsBeforeM[at] - receiver.depthM) > 1e-4 * receiver.depthM {
+        sum = NO_HOURS;
+    }
+    hours[at] = sum;
+
+    // A light at the viewer's shoulder shows form, and leaves level ground in the legend's own colours.
+    let normal = receiver.surface.normal;
+    let form = 1 - (1 - saturate(dot(normal, receiver.up))) * (0.16 + 0.1 * dot(normal, normalize(frame.right)));
+    var colour = select(legendColour(sum * survey.gain), ALTERED, sum > NO_HOURS / 2) * form;
+    // Where nothing is lost, the map beneath keeps the streets recognisable.
+    colour *= mix(1, 0.45 + 0.62 * luminance(receiver.surface.colour), f32(survey.role != 0 && abs(sum) < 1e-3));
+    colour = select(select(colour, vec3f(0.55, 1, 0.95), onContour(at, width)), SKY, receiver.sky);
+    return vec4f(colour, luminance(colour));
+}
