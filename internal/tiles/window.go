@@ -80,7 +80,7 @@ func markCoarse(grid *globe.HeightGrid, windows []*window) {
 		surveyed = append(surveyed, make([]byte, globe.SurveyedBytes-len(surveyed))...)
 		xs, ys := w.positions(grid)
 		for sample := range grid.HeightsM {
-			if bilinear(w.weights, w.side, xs[sample%globe.GridSide], ys[sample/globe.GridSide]) > 0.999 {
+			if bilinear(w.weights, w.side, xs[sample%globe.GridSide], ys[sample/globe.GridSide]) > 0.99999 {
 				surveyed[sample/8] |= 1 << (sample % 8)
 			}
 		}
