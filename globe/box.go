@@ -55,7 +55,7 @@ func (b *Box) Span(origin, direction *mgl64.Vec3) (low, high float64) {
 
 // Offset returns a point's position along the box's axes, from its centre.
 func (b *Box) Offset(point *mgl64.Vec3) (eastM, northM, upM float64) {
-	return b.Axes.along(point[0]-b.Centre[0], point[1]-b.Centre[1], point[2]-b.Centre[2])
+	return b.Axes.Along(point[0]-b.Centre[0], point[1]-b.Centre[1], point[2]-b.Centre[2])
 }
 
 // DistanceM returns how far a point is from the box, and 0 inside it.
@@ -74,7 +74,9 @@ func lesser(a, b float64) float64  { return a - positive(a-b) }
 
 // Crossing returns the stretch of a ray that lies in the box.
 func (b *Box) Crossing(ray Ray) (enterM, leaveM float64, hit bool) {
-	origin, direction := b.Axes.Local(ray.Origin.Sub(b.Centre)), b.Axes.Local(ray.Direction)
+	var origin, direction mgl64.Vec3
+	origin[0], origin[1], origin[2] = b.Offset(&ray.Origin)
+	direction[0], direction[1], direction[2] = b.Axes.Along(ray.Direction[0], ray.Direction[1], ray.Direction[2])
 	leaveM = math.Inf(1)
 	for axis, half := range b.HalfM {
 		if direction[axis] == 0 {
@@ -84,7 +86,15 @@ func (b *Box) Crossing(ray Ray) (enterM, leaveM float64, hit bool) {
 			continue
 		}
 		first, second := (-half-origin[axis])/direction[axis], (half-origin[axis])/direction[axis]
-		enterM, leaveM = max(enterM, min(first, second)), min(leaveM, max(first, second))
+		if first > second {
+			first, second = second, first
+		}
+		if first > enterM {
+			enterM = first
+		}
+		if second < leaveM {
+			leaveM = second
+		}
 	}
 	return enterM, leaveM, enterM <= leaveM
 }

@@ -89,11 +89,12 @@ func (p Place) Frame() Frame {
 
 // Local expresses a world direction along the frame's axes.
 func (f Frame) Local(world mgl64.Vec3) mgl64.Vec3 {
-	east, north, up := f.along(world[0], world[1], world[2])
+	east, north, up := f.Along(world[0], world[1], world[2])
 	return mgl64.Vec3{east, north, up}
 }
 
-func (f *Frame) along(x, y, z float64) (east, north, up float64) {
+// Along is Local in scalars, for inner loops.
+func (f *Frame) Along(x, y, z float64) (east, north, up float64) {
 	return f.East[0]*x + f.East[1]*y + f.East[2]*z, f.North[0]*x + f.North[1]*y + f.North[2]*z, f.Up[0]*x + f.Up[1]*y + f.Up[2]*z
 }
 

@@ -82,7 +82,7 @@ func (p *Patch) bounds() Box {
 // direction. Ground that does not cannot stop a ray going that way from above it.
 func (p *Patch) MayFaceAway(direction *mgl64.Vec3) bool {
 	relief := &p.Relief
-	east, north, up := p.Box.Axes.along(direction[0], direction[1], direction[2])
+	east, north, up := p.Box.Axes.Along(direction[0], direction[1], direction[2])
 	riseM := relief.EastRiseM*positive(east) + relief.WestRiseM*positive(-east) +
 		relief.NorthRiseM*positive(north) + relief.SouthRiseM*positive(-north)
 	// The patch's own axes turn across it: up with the Earth, east and north with the parallel.

@@ -70,7 +70,13 @@ func (k *sky) extent(box *globe.Box) (first, last int, top float64) {
 		offM = math.Hypot(eastM+box.HalfM[0], northM+box.HalfM[1])
 	}
 	// That is in the box's own frame, which leans from ours.
-	top = min(90, mgl64.RadToDeg(math.Atan2(riseM, offM)+math.Pi/2*box.Axes.Up.Sub(k.frame.Up).Len()))
+	top = math.Atan2(riseM, offM) + math.Pi/2*box.Axes.Up.Sub(k.frame.Up).Len()
+	// Far off, where it leans most, its height in our frame is the better bound.
+	_, riseM = box.Span(&k.origin, &k.frame.Up)
+	if offM = box.DistanceM(&k.origin); riseM < 0 {
+		offM += 2 * box.HalfM.Len()
+	}
+	top = mgl64.RadToDeg(min(top, math.Asin(mgl64.Clamp(riseM/(offM+1e-9), -1, 1))))
 	middle, left, right := k.azimuthOf(box.Centre), 0.0, 0.0
 	for _, corner := range box.Corners() {
 		turn := math.Remainder(k.azimuthOf(corner)-middle, 360)

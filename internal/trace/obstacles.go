@@ -75,50 +75,58 @@ func (t *Tracer) walk(district *scene.District, wanted func(*globe.Box) bool, vi
 
 // Cast returns the distance to the obstacle and the world direction of its outside there, or limitM if that is nearer.
 func (o *Obstacle) Cast(ray globe.Ray, limitM float64) (distanceM float64, normal mgl64.Vec3) {
-	if o.Lot != nil {
-		distanceM, normal = castPrism(o.Lot.Building, o.Box.Axes.Local(ray.Origin.Sub(o.base)), o.Box.Axes.Local(ray.Direction), limitM)
-	} else {
-		var met *solid.Triangle
-		if distanceM, met = o.mesh().Cast(ray, limitM); met != nil {
-			n := met.Normal()
-			normal = mgl64.Vec3{float64(n[0]), float64(n[1]), float64(n[2])}
-		}
-	}
-	if distanceM < limitM {
+	if distanceM = o.cast(&ray, limitM, &normal); distanceM < limitM {
 		normal = o.Box.Axes.World(normal).Normalize()
 	}
 	return distanceM, normal
 }
 
+// Stops reports whether a ray meets the obstacle.
+func (o *Obstacle) Stops(ray globe.Ray) bool {
+	return o.cast(&ray, math.MaxFloat64, new(mgl64.Vec3)) < math.MaxFloat64
+}
+
+// cast sets a normal of any length, along the obstacle's own axes.
+func (o *Obstacle) cast(ray *globe.Ray, limitM float64, normal *mgl64.Vec3) float64 {
+	if o.Lot != nil {
+		return o.castPrism(ray, limitM, normal)
+	}
+	distanceM, met := o.mesh().Cast(*ray, limitM)
+	if met != nil {
+		n := met.Normal()
+		*normal = mgl64.Vec3{float64(n[0]), float64(n[1]), float64(n[2])}
+	}
+	return distanceM
+}
+
 // castPrism works from the footprint, not the mesh, so that it can judge the mesh.
-func castPrism(b *scene.Building, origin, direction mgl64.Vec3, limitM float64) (_ float64, normal mgl64.Vec3) {
-	from, along := origin.Vec2(), direction.Vec2()
+// It is written out in scalars, since Go copies arrays through memory.
+func (o *Obstacle) castPrism(ray *globe.Ray, limitM float64, normal *mgl64.Vec3) float64 {
+	b, axes := o.Lot.Building, &o.Box.Axes
+	x, y, z := axes.Along(ray.Origin[0]-o.base[0], ray.Origin[1]-o.base[1], ray.Origin[2]-o.base[2])
+	east, north, up := axes.Along(ray.Direction[0], ray.Direction[1], ray.Direction[2])
 	for _, polygon := range b.Polygons {
-		for side, levelM := range [...]float64{b.BottomM, b.TopM} {
-			distanceM := (levelM - origin[2]) / direction[2]
-			if distanceM > 0 && distanceM < limitM && polygon.Holds(from.Add(along.Mul(distanceM))) {
-				limitM, normal = distanceM, mgl64.Vec3{0, 0, float64(2*side - 1)}
+		for _, ring := range polygon {
+			// The ray's line crosses a wall whose ends lie on either side of it.
+			fromX, fromY := ring[len(ring)-1][0]-x, ring[len(ring)-1][1]-y
+			fromSide := fromX*north - fromY*east
+			for i := range ring {
+				toX, toY := ring[i][0]-x, ring[i][1]-y
+				toSide := toX*north - toY*east
+				if fromSide*toSide <= 0 {
+					distanceM := (fromX*toY - fromY*toX) / (fromSide - toSide)
+					if riseM := z + distanceM*up; distanceM > 0 && distanceM < limitM && riseM >= b.BottomM && riseM <= b.TopM {
+						limitM, *normal = distanceM, mgl64.Vec3{toY - fromY, fromX - toX, 0}
+					}
+				}
+				fromX, fromY, fromSide = toX, toY, toSide
 			}
 		}
-		for _, ring := range polygon {
-			corner := ring[len(ring)-1]
-			for _, next := range ring {
-				wall, toCorner := next.Sub(corner), corner.Sub(from)
-				distanceM, share := cross(toCorner, wall)/cross(along, wall), cross(toCorner, along)/cross(along, wall)
-				riseM := origin[2] + distanceM*direction[2]
-				if corner = next; distanceM > 0 && distanceM < limitM && share >= 0 && share <= 1 && riseM >= b.BottomM && riseM <= b.TopM {
-					limitM, normal = distanceM, mgl64.Vec3{wall[1], -wall[0], 0}
-				}
+		for side, levelM := range [...]float64{b.BottomM, b.TopM} {
+			if distanceM := (levelM - z) / up; distanceM > 0 && distanceM < limitM && polygon.Holds(mgl64.Vec2{x + east*distanceM, y + north*distanceM}) {
+				limitM, *normal = distanceM, mgl64.Vec3{0, 0, float64(2*side - 1)}
 			}
 		}
 	}
-	return limitM, normal
-}
-
-func cross(a, b mgl64.Vec2) float64 { return a[0]*b[1] - a[1]*b[0] }
-
-// Stops reports whether a ray meets the obstacle.
-func (o *Obstacle) Stops(ray globe.Ray) bool {
-	distanceM, _ := o.Cast(ray, math.Inf(1))
-	return !math.IsInf(distanceM, 1)
+	return limitM
 }

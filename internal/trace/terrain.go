@@ -61,7 +61,7 @@ type Marcher struct {
 	focus   globe.Area
 	err     error
 
-	root square
+	// last is the leaf last used or, at first, the root.
 	last *square
 	held [heldTiles]*square
 	turn int
@@ -75,6 +75,7 @@ type square struct {
 	globe.Area
 	address            globe.Address
 	known              bool
+	parent             *square
 	children           *[4]square
 	highM, cellsPerMap float64
 	tile               *tile
@@ -96,14 +97,22 @@ func (m *Marcher) FinalGrid(x, y float64) (*globe.HeightGrid, error) {
 
 // leafAt takes an x from 0 to 1.
 func (m *Marcher) leafAt(x, y float64) *square {
-	if s := m.last; x >= s.Left && x < s.Right && y >= s.Top && y < s.Bottom {
-		return s
+	if m.last.holds(x, y) {
+		return m.last
 	}
-	return m.descend(x, y)
+	return m.find(x, y)
 }
 
-func (m *Marcher) descend(x, y float64) *square {
-	for s := &m.root; ; {
+func (s *square) holds(x, y float64) bool {
+	return x >= s.Left && x < s.Right && y >= s.Top && y < s.Bottom
+}
+
+func (m *Marcher) find(x, y float64) *square {
+	s := m.last
+	for s.parent != nil && !s.holds(x, y) {
+		s = s.parent
+	}
+	for {
 		if !s.known {
 			m.learn(s)
 		}
@@ -135,7 +144,7 @@ func (m *Marcher) learn(s *square) {
 	default:
 		s.children = new([4]square)
 		for i := range s.children {
-			s.children[i].address = s.address.Child(i)
+			s.children[i].address, s.children[i].parent = s.address.Child(i), s
 		}
 	}
 }
