@@ -16,7 +16,7 @@ GOLANGCI_LINT := bin/golangci-lint
 run: build
 	bin/gnomon serve $(if $(filter-out 0,$(ONLINE)),--online) $(ARGS)
 
-build: $(APP)
+build: $(APP) examples/garden.js
 	$(GO_BUILD) -o bin/gnomon ./cmd/server
 
 install: build
@@ -50,7 +50,7 @@ lint: $(GOLANGCI_LINT) node_modules/.package-lock.json
 	npx tsc
 
 clean:
-	rm -rf bin dist $(DIST)/*
+	rm -rf bin dist examples/*.js $(DIST)/*
 
 $(WASM): $(DIST)/%.wasm: $(GO_SOURCES)
 	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o $@ ./cmd/$*
@@ -68,6 +68,9 @@ $(filter-out %/worker.js,$(WORKER)): $(DIST)/worker.js
 
 $(DIST)/worker.js: $(wildcard web/src/worker/*) web/src/zones.ts node_modules/.package-lock.json
 	$(ESBUILD) web/src/worker/worker.ts --splitting --chunk-names=[name] --asset-names=[name] --loader:.wasm=file --external:node:fs
+
+examples/garden.js: examples/garden.ts
+	go tool esbuild --bundle --log-level=warning --outfile=$@ $<
 
 $(DIST)/%.br: $(DIST)/%
 	go run ./tools/compress $<

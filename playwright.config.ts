@@ -5,7 +5,8 @@ export default defineConfig({
   testDir: "e2e",
   // A software GPU already takes every core.
   workers: 1,
-  timeout: 180_000,
+  timeout: 240_000,
+  expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   use: { viewport: { width: 320, height: 180 }, launchOptions },

@@ -28,7 +28,7 @@ for (const [fault, reply] of Object.entries({ missing: { status: 404 }, corrupt:
     globe.expected.push(/status of 404/);
     await page.route(/tiles\/(elevation\/12|imagery\/4)\//, (route) => route.fulfill(reply));
     await globe.open(demo, "view=mask&camera=85.47,28.11,9000,0,-90&sun=250,20");
-    await page.addStyleTag({ content: "body > :not(canvas) { opacity: 0 }" });
+    await page.addStyleTag({ content: "main > :not(canvas) { opacity: 0 }" });
     const coarse = await globe.picture();
     await expect(page.locator("#missing")).toBeVisible();
 

@@ -1,5 +1,4 @@
 import { beside, lookingAt } from "./support/geometry.ts";
-import { plainSheet } from "./support/gltf.ts";
 import { expect, test } from "./support/test.ts";
 import { BOX } from "./support/yard.ts";
 
@@ -8,10 +7,14 @@ test.use({ viewport: { width: 700, height: 400 } });
 const VIEW = { camera: lookingAt(beside(BOX, 0, 15), 40, 180, -60), sun: { azimuth: 180, elevation: 45 } };
 
 test("the lab changes settings, says what it resets or refuses, and shows the cost", async ({ globe, yard, page }) => {
-  await globe.open(yard, "view=mask&camera=0,0,2e7,0,-90");
+  await globe.open(yard, "controls=menu&view=mask&camera=0,0,2e7,0,-90");
   await globe.settle(VIEW);
+  await page.getByRole("button", { name: "More" }).click();
   await page.getByRole("button", { name: "Shadow lab" }).click();
-  const [control, remark] = [(name) => page.getByLabel(name, { exact: true }), page.locator("#lab-remark")];
+  const [control, remark] = [
+    (name) => page.locator("#lab").getByLabel(name, { exact: true }),
+    page.locator("#lab-remark"),
+  ];
   const shadows = async () => (await globe.get()).shadows;
   await expect(page.locator("#figures")).toContainText(/Frame time.*\d ms.*Shadow memory128 MB/);
 
@@ -45,13 +48,14 @@ test("the lab changes settings, says what it resets or refuses, and shows the co
 });
 
 test("two settings lie side by side, behind a divider that mouse and keys move", async ({ globe, yard, page }) => {
-  await globe.open(yard, "view=mask&camera=0,0,2e7,0,-90");
+  await globe.open(yard, "controls=menu&view=mask&camera=0,0,2e7,0,-90");
   await globe.settle(VIEW);
+  await page.getByRole("button", { name: "More" }).click();
   await page.getByRole("button", { name: "Shadow lab" }).click();
   await page.getByLabel("Side by side").check();
   await page.getByLabel("Darkness, right").fill("0.6");
   await page.getByLabel("Darkness, right").press("Enter");
-  await page.getByRole("button", { name: "Shadow lab" }).click();
+  await page.getByRole("button", { name: "Close" }).click();
   // The shadow is 150 px wide, in the middle.
   const shades = async () => {
     const mask = await globe.picture();
@@ -67,22 +71,4 @@ test("two settings lie side by side, behind a divider that mouse and keys move",
   expect(await shades()).toEqual([102, 102]);
   await page.getByRole("slider", { name: "Divider" }).press("End");
   expect(await shades()).toEqual([0, 0]);
-});
-
-test("the lab edits and removes a model", async ({ globe, yard, page, context }) => {
-  const files = plainSheet();
-  await context.route("**/files/*", (route) =>
-    route.fulfill({ body: files[decodeURIComponent(route.request().url()).split("/").pop()] }),
-  );
-  await globe.open(
-    yard,
-    `camera=0,0,2e7,0,-90&view=mask&models=${JSON.stringify([{ url: "files/sheet.gltf", ...BOX }])}`,
-  );
-  await page.getByRole("button", { name: "Shadow lab" }).click();
-  await page.getByLabel("Heading").fill("30");
-  await page.getByLabel("Heading").press("Enter");
-  await page.locator("#models select").selectOption("cast");
-  expect((await globe.get()).models).toMatchObject([{ heading: 30, shadows: "cast" }]);
-  await page.getByRole("button", { name: "Remove sheet.gltf" }).click();
-  expect((await globe.get()).models).toEqual([]);
 });

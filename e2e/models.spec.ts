@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { beside, lookingAt, pixelOf } from "./support/geometry.ts";
 import { dracoSheet, meshoptSheet, plainSheet } from "./support/gltf.ts";
 import { rayTrace } from "./support/oracle.ts";
+import { drop } from "./support/person.ts";
 import { serve } from "./support/server.ts";
 import { expect, test } from "./support/test.ts";
 
@@ -130,15 +131,10 @@ test("a broken or unsupported model is named, and the scene stays as it was", as
   expect(await globe.get()).toEqual(state);
 });
 
-async function drop(page, files, { x, y }) {
-  const session = await page.context().newCDPSession(page);
-  for (const type of ["dragEnter", "dragOver", "drop"]) {
-    await session.send("Input.dispatchDragEvent", { type, x, y, data: { items: [], files, dragOperationsMask: 1 } });
-  }
-}
-
 test("files or a folder dropped on the page stand under the pointer", async ({ globe, yard, page }, info) => {
-  await openWith(globe, yard, {});
+  await globe.open(yard, "view=mask&controls=design");
+  await page.addStyleTag({ content: "main > :not(canvas) { opacity: 0 }" });
+  await globe.settle({ camera: CAMERA, sun: SUN });
   const [folder, under] = [info.outputPath("my model"), pixelOf(CAMERA, SPOT, SIZE)];
   const files = write(folder, plainSheet());
   for (const dropped of [files, [folder]]) {
@@ -151,10 +147,18 @@ test("files or a folder dropped on the page stand under the pointer", async ({ g
   await expect(page.locator("#notices")).toContainText(
     "sheet.gltf was not added: it needs sheet.bin: drop that file with it",
   );
-  await drop(page, [files[2]], under);
-  await expect(page.locator("#notices")).toContainText("my leaf.png was not added: drop a .glb or .gltf file");
+  await drop(page, [files[1]], under);
+  await expect(page.locator("#notices")).toContainText("sheet.bin was not added: it must be a scene file");
   expect((await globe.get()).models).toHaveLength(1);
+
+  await page.getByRole("button", { name: "Proposal" }).click();
+  await page.getByRole("combobox", { name: "Edit" }).selectOption("sheet.gltf");
+  await page.getByRole("combobox", { name: "Shadows" }).selectOption("cast");
+  await globe.reload();
+  expect((await globe.get()).models).toMatchObject([{ shadows: "cast" }]);
   expect(page.url()).not.toContain("models");
+  await page.addStyleTag({ content: "main > :not(canvas) { opacity: 0 }" });
+  expect(await globe.lightAt({}, ...QUARTERS)).toEqual(LEAFY);
 });
 
 test("a scene file's models are served, and the picture and the command agree on their shadows", async ({

@@ -35,7 +35,7 @@ test("--online brings terrain, buildings, a base map and search, and no key reac
   const server = await serve(services.flags);
   const seen = [];
   page.on("response", (response) => seen.push(response.url()));
-  await globe.open(server.url, "view=mask");
+  await globe.open(server.url, "view=mask&controls=search");
   await expect(page.locator("#credits")).toContainText(/Mapterhorn.*OpenFreeMap.*OpenMapTiles.*OpenStreetMap/);
   expect(await shadowOf(globe, TOWNS[0])).toEqual(["shaded", "lit"]);
   const picture = await globe.picture({ view: "shaded" });
@@ -44,13 +44,14 @@ test("--online brings terrain, buildings, a base map and search, and no key reac
   expect(blue).toBeGreaterThan(red + 30);
 
   const search = async (words) => {
-    await page.getByRole("searchbox").fill(words);
+    await page.getByRole("combobox", { name: "Search" }).fill(words);
     await page.keyboard.press("Enter");
   };
   await search("nowhere");
-  await expect(page.locator("#found")).toHaveText("No such place was found.");
+  await expect(page.locator("#search-remark")).toHaveText("No such place was found.");
   await search("Au & Co");
-  await page.getByRole("button", { name: "<b>Au</b>, Österreich" }).click();
+  await expect(page.getByRole("combobox", { name: "Search" })).toHaveValue("<b>Au</b>, Österreich");
+  await globe.settle();
   const { x, y } = pixelOf((await globe.get()).camera, TOWNS[1], picture);
   expect(Math.hypot(x - 240, y - 240)).toBeLessThan(2);
 

@@ -12,15 +12,17 @@ test("the page opens on the mountains, and its controls set the time and the vie
   await expect(page.locator("#credits")).toContainText(/NASA.*NOAA.*OpenStreetMap/);
 
   await page.getByRole("button", { name: "Haight", exact: true }).click();
+  await globe.settle();
   await page.getByLabel("Date").fill("2027-01-15");
   await page.getByLabel("Time of day").fill("615");
   expect(await globe.get()).toMatchObject({
     camera: { lon: expect.closeTo(-122.44, 1) },
-    time: "2027-01-15T10:15:00-07:00",
+    time: "2027-01-15T10:15:00-08:00",
   });
   await expect(page.locator("#clock")).toHaveText("10:15");
 
   await page.getByRole("button", { name: "Earth" }).click();
+  await globe.settle();
   const state = await globe.get();
   expect(state.camera.height).toBeGreaterThan(1e7);
   await expect(page).toHaveURL(/camera=20,25,/);
@@ -51,7 +53,7 @@ test("set merges deeply, and a bad field throws and changes nothing", async ({ g
 });
 
 test("mouse, keyboard and fingers move the camera", async ({ globe, yard, page, context }) => {
-  await globe.open(yard);
+  await globe.open(yard, "controls=none&view=mask");
   await globe.settle({ camera: lookingAt(PLAIN, 500, 20, -45) });
   const spot = beside(PLAIN, 60, 30, PLAIN.height);
   const camera = async () => (await globe.get()).camera;

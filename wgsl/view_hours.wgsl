@@ -27,7 +27,15 @@ fn legendColour(value: f32) -> vec3f {
 }
 
 // Only the finished map has a contour, so no neighbour is being added to.
-fn onContour(at: u32, width: u32) -> bool {
+// It keeps to one surface, or it would outline every shaded wall.
+fn onContour(receiver: Receiver, at: u32, width: u32) -> bool {
+    for (var i = 0; i < 2; i++) {
+        let next = receiver.pixel + vec2i(1 - i, i);
+        let turned = dot(unpackSurface(textureLoad(surfaces, next, 0).xy).normal, receiver.surface.normal) < 0.9;
+        if turned || abs(textureLoad(depths, next, 0) * receiver.depthM / NEAR_PLANE_M - 1) > 0.005 {
+            return false;
+        }
+    }
     let last = arrayLength(&hours) - 1;
     let near = vec3f(hours[at], hours[min(at + 1, last)], hours[min(at + width, last)]);
     let enough = near >= vec3f(survey.contour);
@@ -55,6 +63,6 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
     var colour = select(legendColour(sum * survey.gain), ALTERED, sum > NO_HOURS / 2) * form;
     // Where nothing is lost, the map beneath keeps the streets recognisable.
     colour *= mix(1, 0.45 + 0.62 * luminance(receiver.surface.colour), f32(survey.role != 0 && abs(sum) < 1e-3));
-    colour = select(select(colour, vec3f(0.55, 1, 0.95), onContour(at, width)), SKY, receiver.sky);
+    colour = select(select(colour, vec3f(0.55, 1, 0.95), onContour(receiver, at, width)), SKY, receiver.sky);
     return vec4f(colour, luminance(colour));
 }

@@ -26,6 +26,15 @@ export class Globe {
     await this.page.waitForFunction(() => window.gnomon);
   }
 
+  /** Reloads once the address bar has caught up, which a heading that is new shows. */
+  async reload() {
+    const heading = Math.round((await this.get()).camera.heading * 1000 + 1) / 1000;
+    await this.settle({ camera: { heading } });
+    await this.page.waitForURL((url) => url.searchParams.get("camera")?.split(",")[3] === String(heading));
+    await this.page.reload();
+    await this.page.waitForFunction(() => window.gnomon);
+  }
+
   get() {
     return this.page.evaluate(() => gnomon.get());
   }

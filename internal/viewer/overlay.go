@@ -109,7 +109,7 @@ func (v *Viewer) SunPaths(over state.Position) state.Fields {
 	}
 	ring, compass, hours := make([]mgl64.Vec3, 73), []any{}, []any{}
 	for i := range ring {
-		if ring[i] = frame.Direction(float64(5*i), 0); i%18 == 0 && i < 72 {
+		if ring[i] = frame.Direction(float64(5*i%360), 0); i%18 == 0 && i < 72 {
 			compass = append(compass, v.canvasPoint(onDome(ring[i])))
 		}
 	}

@@ -23,9 +23,10 @@ export function measureCanvas(canvas: HTMLCanvasElement, core: Core): void {
   core.resize(Math.round(width * scale), Math.round(height * scale));
 }
 
-/** Where an event is on the canvas, which fills the window: from -1 to 1, y upward. */
+/** Where an event is on the canvas: from -1 to 1, y upward. */
 export function pointOf(canvas: HTMLCanvasElement, { clientX, clientY }: MouseEvent): Point {
-  return [(2 * clientX) / canvas.clientWidth - 1, 1 - (2 * clientY) / canvas.clientHeight];
+  const { left, top, width, height } = canvas.getBoundingClientRect();
+  return [(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height];
 }
 
 /** What the page does with the pointer before the camera gets it. */

@@ -9,7 +9,7 @@ const PATHS = {
   close: "M6 6l12 12M18 6L6 18",
   play: "M8 5v14l11-7z",
   pause: "M8 5v14M16 5v14",
-  calendar: "M4 6h16v14H4zM4 10h16M8 3v4M16 3v4",
+  more: "M6 15l6-6l6 6",
   plus: "M12 5v14M5 12h14",
   minus: "M5 12h14",
   locate: "M12 6a6 6 0 1 0 0 12a6 6 0 0 0 0-12M12 2v4M12 18v4M2 12h4M18 12h4M12 11.5v1",

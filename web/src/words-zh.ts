@@ -54,6 +54,7 @@ export const CHINESE = {
   "Search for a place": "搜索地点",
   Places: "地点",
   Views: "视图",
+  "This view has its own proposal or tour. Replace yours with it?": "此视图自带方案或导览，是否替换您当前的内容？",
   Langtang: "朗塘",
   Haight: "海特区",
   "Haight at night": "海特区夜景",

@@ -1,10 +1,9 @@
 import type { App } from "../app";
-import type { NamedView } from "../config";
 import * as format from "../format";
 import { create, element, smoothly } from "../page";
 import type { Player } from "../tour/player";
-import { locale, t, translated } from "../words";
-import { button } from "./fields";
+import { locale, t } from "../words";
+import { connectViews } from "./views";
 
 /** An answer of the server's. */
 interface Found {
@@ -17,17 +16,6 @@ interface Found {
 }
 
 const COORDINATES_DISTANCE_M = 500;
-
-function connectViews(app: App, player: Player): void {
-  const show = ({ camera, ...rest }: NamedView["state"]) => {
-    player.pause();
-    // A view's own lamps stay behind with it.
-    app.edit({ lights: app.config.views[0]?.state.lights ?? [], ...rest });
-    if (rest.tour) player.play(0);
-    else app.core.flyTo(camera, smoothly());
-  };
-  element("views").append(...app.config.views.map(({ name, state }) => button(translated(name), () => show(state))));
-}
 
 /** Looks in the list of cities at each key. The geocoder is asked only when the form is sent, which is kind to a public service. */
 export function connectSearch(app: App, player: Player): void {

@@ -46,13 +46,18 @@ export class Sketch {
 
   lines(runs: Point[][], colour: string, widthPx: number, dashes: number[] = []): void {
     const { pen } = this;
-    pen.beginPath();
-    for (const run of runs)
-      for (const [i, point] of run.entries()) pen[i > 0 ? "lineTo" : "moveTo"](...this.pixel(point));
+    this.trace(runs);
     pen.setLineDash(dashes);
     this.stroke(HALO, widthPx + 2);
     this.stroke(colour, widthPx);
     pen.setLineDash([]);
+  }
+
+  /** Dims the inside of a loop that is whole, so that lines over it stand out. */
+  wash(runs: Point[][]): void {
+    if (runs.length !== 1 || String(runs[0]?.[0]) !== String(runs[0]?.at(-1))) return;
+    this.trace(runs);
+    Object.assign(this.pen, { fillStyle: "rgb(12 16 26 / 22%)" }).fill();
   }
 
   ring(corners: Located[], colour: string): void {
@@ -74,6 +79,13 @@ export class Sketch {
     Object.assign(this.pen, { strokeStyle: HALO, lineWidth: 4, fillStyle: colour });
     this.pen.strokeText(text, x, y - upPx);
     this.pen.fillText(text, x, y - upPx);
+  }
+
+  private trace(runs: Point[][]): void {
+    this.pen.beginPath();
+    for (const run of runs) {
+      for (const [i, point] of run.entries()) this.pen[i > 0 ? "lineTo" : "moveTo"](...this.pixel(point));
+    }
   }
 
   private stroke(strokeStyle: string, lineWidth: number): void {

@@ -88,7 +88,7 @@ function connectShortcuts(app: App, sweep: Sweep): void {
     ),
     choice(t("Play the year at this time of day"), () => sweep.toggle("year")),
   );
-  const opener = iconButton("calendar", t("Seasons and now"), () => {
+  const opener = iconButton("more", t("Seasons and now"), () => {
     const { top, right } = opener.getBoundingClientRect();
     menu.style.inset = `auto auto ${innerHeight - top + 14}px ${Math.max(8, right - 250)}px`;
   });

@@ -1,5 +1,5 @@
 /** /embed.js: the <gnomon-globe> element. */
-import { CALLS, type Call, type Remote, type Reply, type Request, VERSION } from "./protocol";
+import { CALLS, type Call, type GnomonGlobeElement, type Reply, type Request, VERSION } from "./protocol";
 
 const home = new URL("embed", (document.currentScript as HTMLScriptElement).src);
 
@@ -101,6 +101,6 @@ if (!customElements.get("gnomon-globe")) customElements.define("gnomon-globe", G
 
 declare global {
   interface HTMLElementTagNameMap {
-    "gnomon-globe": HTMLElement & Remote;
+    "gnomon-globe": GnomonGlobeElement;
   }
 }

@@ -37,6 +37,10 @@ export interface Events {
   error: { message: string; fatal: boolean };
 }
 
+export type GnomonGlobeElement = Remote & {
+  addEventListener<Name extends keyof Events>(name: Name, listener: (event: CustomEvent<Events[Name]>) => void): void;
+} & HTMLElement;
+
 /** One with no call only asks for events. */
 export interface Request {
   gnomon: typeof VERSION;

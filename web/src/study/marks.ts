@@ -9,6 +9,7 @@ function paintSunPaths(sketch: Sketch, spot: Located): void {
   const paths = sketch.core.sunPaths(spot);
   if (!paths) return;
   const [centre] = sketch.core.project([spot]);
+  sketch.wash(paths.ring);
   sketch.lines(paths.ring, WHITE, 1);
   sketch.lines([...paths.june, ...paths.december], WHITE, 1.5, [2, 6]);
   sketch.lines(paths.day, SUN, 2.5);
@@ -53,6 +54,6 @@ export function connectMarks(app: App): void {
       sketch.dot(at, TEAL, 4);
       sketch.label(at, points[i]?.name ?? "", WHITE, 14);
     }
-    if (spot) paintSunPaths(sketch, raised(spot));
+    if (spot && app.panel !== "design" && app.panel !== "map") paintSunPaths(sketch, raised(spot));
   });
 }
