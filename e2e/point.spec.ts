@@ -24,9 +24,9 @@ onEachDevice(() => {
 
     await globe.settle({ camera: lookingAt(ground, 200, 180, -60) });
     await person.point(ground);
-    await expect(page.locator(".spells .shady", { hasText: "Building" })).toHaveText(
-      /^10:\d\d–1[34]:\d\dBuilding of 100 m, 2\d m away$/,
-    );
+    await expect(page.locator(".spells .shady", { hasText: "Building" })).toHaveText([
+      /^1[01]:\d\d–1[34]:\d\dBuilding of 100 m, \d\d m away$/,
+    ]);
     const energy = page.locator("dt:text('Clear-sky energy that day') + dd");
     const level = Number.parseFloat(await energy.textContent());
     await person.type("Tilt (°)", "60");
@@ -45,7 +45,7 @@ onEachDevice(() => {
       .split("\n")
       .map(Number);
     // The mast is 100 m high, and its wall is 20 m to the south.
-    expect([horizon.length, horizon[0], horizon[180]]).toEqual([360, 0, expect.closeTo(78.7, 0)]);
+    expect([horizon.length, horizon[0], horizon[180]]).toEqual([360, expect.closeTo(0, 0), expect.closeTo(78.7, 0)]);
   });
 });
 

@@ -172,7 +172,9 @@ test.describe("files", () => {
   }, info) => {
     const write = writer(info);
     await globe.open(yard, `controls=design,menu&${above(SITE, "shaded")}`);
-    await page.addStyleTag({ content: "#panels, #dock { opacity: 0 } #globe { translate: none !important }" });
+    await page.addStyleTag({
+      content: "#panels, #dock, #notices { opacity: 0 } #globe { translate: none !important }",
+    });
     await globe.settle();
 
     const plan = new PNG({ width: 40, height: 20 });

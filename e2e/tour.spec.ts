@@ -19,7 +19,7 @@ onEachDevice(() => {
     const stops = async () => (await globe.get()).tour.stops;
     await person.press("Tour");
     await person.choose("Choose an MP3", MP3);
-    await expect(page.locator("#wave path")).toHaveAttribute("d", /(V.*){600}/);
+    await expect.poll(async () => (await page.locator("#wave path").getAttribute("d")).split("V").length).toBe(601);
     await person.press("Add this view as a stop");
     await person.find("textbox", "Caption of stop 1").fill("<b>Greenwich");
     await slider.fill("2.4");

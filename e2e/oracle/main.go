@@ -1,4 +1,5 @@
-// Command oracle ray-traces what view=mask should show, as a PNG on standard output.
+// Command oracle ray-traces what view=mask should show, as a PNG on standard output,
+// or with --date what view=hours should, as JSON.
 package main
 
 import (
@@ -20,9 +21,11 @@ import (
 
 type options struct {
 	Camera []float64 `required:"" placeholder:"LON,LAT,HEIGHT,HEADING,PITCH"`
-	Sun    []float64 `required:"" placeholder:"AZIMUTH,ELEVATION"`
-	Size   []int     `default:"960,540"`
-	FOV    float64   `default:"60"`
+	Sun    []float64 `placeholder:"AZIMUTH,ELEVATION"`
+	Date   string
+	Every  int     `default:"20" help:"The pixels between those whose hours are traced."`
+	Size   []int   `default:"960,540"`
+	FOV    float64 `default:"60"`
 	site.Sources
 }
 
@@ -35,18 +38,27 @@ func main() {
 	}
 	camera := globe.Camera{Place: globe.Place{Lon: o.Camera[0], Lat: o.Camera[1], Height: o.Camera[2]}, Heading: o.Camera[3], Pitch: o.Camera[4]}
 	width, height := o.Size[0], o.Size[1]
-	view, toSun := globe.NewView(camera, o.FOV, width, height), camera.Frame().Direction(o.Sun[0], o.Sun[1])
+	view := globe.NewView(camera, o.FOV, width, height)
+	rayAt := func(x, y int) globe.Ray {
+		return view.Ray(float64(2*x+1)/float64(width)-1, 1-float64(2*y+1)/float64(height))
+	}
 
 	study, err := data.Studies().At(context.Background(), camera.Place, state.NewStudy())
 	if err != nil {
 		log.Fatal(err)
 	}
 	tracer := study.Tracer()
+	if o.Date != "" {
+		if err := writeHours(tracer, &o, rayAt); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
+	toSun := camera.Frame().Direction(o.Sun[0], o.Sun[1])
 	mask := image.NewRGBA(image.Rect(0, 0, width, height))
 	for y := range height {
 		for x := range width {
-			ray := view.Ray(float64(2*x+1)/float64(width)-1, 1-float64(2*y+1)/float64(height))
-			mask.SetRGBA(x, y, maskAlong(tracer, ray, toSun))
+			mask.SetRGBA(x, y, maskAlong(tracer, rayAt(x, y), toSun))
 		}
 	}
 	if err := png.Encode(os.Stdout, mask); err != nil {

@@ -18,6 +18,10 @@ export function reasonOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function isCancelled(error: unknown): boolean {
+  return error instanceof DOMException && error.name === "AbortError";
+}
+
 /** Says "problem", with the message as its detail, for each failure and notice. */
 export const problems = new EventTarget();
 
@@ -38,7 +42,7 @@ export function showNotice(message: string): void {
 }
 
 export function showError(error: unknown): void {
-  showNotice(reasonOf(error));
+  if (!isCancelled(error)) showNotice(reasonOf(error));
 }
 
 export function saveFile(name: string, content: Blob): void {

@@ -1,9 +1,11 @@
 import type { App } from "../app";
 import { button, note, row } from "../controls/fields";
 import * as format from "../format";
-import { create, reasonOf } from "../page";
+import { create, isCancelled, reasonOf } from "../page";
 import { t, translated } from "../words";
 import type { Data } from "./results";
+
+const QUICK_MS = 600;
 
 interface Question<Result> {
   /** All that the answer depends on, or nothing while there is none to give. */
@@ -28,7 +30,7 @@ export function answer<Result>(app: App, { given, ask, show }: Question<Result>)
     update();
   };
   const failure = (error: unknown) => [
-    error instanceof DOMException && error.name === "AbortError"
+    isCancelled(error)
       ? note(t("Cancelled."))
       : create(
           "p",
@@ -46,11 +48,15 @@ export function answer<Result>(app: App, { given, ask, show }: Question<Result>)
     asking = true;
     result.ariaBusy = "true";
     bar.removeAttribute("value");
-    working.hidden = result.childElementCount > 0;
-    const onProgress = (value: number) => {
-      [bar.value, working.hidden] = [value, false];
-    };
-    const parts = await ask(onProgress).then(show).catch(failure);
+    // An answer that is quick takes the last one's place with no flicker.
+    const slow = setTimeout(
+      () => Object.assign(working, { hidden: false }),
+      result.childElementCount > 0 ? QUICK_MS : 0,
+    );
+    const parts = await ask((value) => Object.assign(bar, { value }))
+      .then(show)
+      .catch(failure);
+    clearTimeout(slow);
     [asking, shown] = [false, asked];
     result.replaceChildren(...parts);
     if (wanted && wanted !== asked) return update();

@@ -64,6 +64,6 @@ export class Caster {
   }
 
   cancel(): void {
-    this.slow.stop(new DOMException("", "AbortError"));
+    for (const lane of [this.quick, this.slow]) if (lane.busy) lane.stop(new DOMException("", "AbortError"));
   }
 }

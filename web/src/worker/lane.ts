@@ -29,6 +29,10 @@ export class Lane {
     );
   }
 
+  get busy(): boolean {
+    return this.waiting.size > 0;
+  }
+
   /** Fails every job that is under way. */
   stop(reason: Error): void {
     this.worker?.terminate();
