@@ -51,6 +51,9 @@ func (c *hoursCommand) Run(ctx context.Context) error {
 	if err := cmp.Or(areaErr, periodErr); err != nil {
 		return err
 	}
+	if area.Top < 1e-9 || area.Bottom > 1-1e-9 {
+		return fmt.Errorf("--bbox %q: the latitudes, its second and fourth numbers, must be within Web Mercator's ±85.05", c.BBox)
+	}
 	if c.Cell != 0 && (math.IsNaN(c.Cell) || c.Cell < 0.1 || c.Cell > 100_000) {
 		return errors.New("--cell must be from 0.1 to 100000 metres")
 	}

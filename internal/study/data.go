@@ -67,10 +67,14 @@ func (v *survey) coarseAlong(ray globe.Ray, cellM, limitM float64) float64 {
 
 // count takes in the buildings that are near any of some areas, on the map.
 func (d *Data) count(v *survey, areas ...globe.Area) {
+	const largeM = 20_000
 	v.Walk(func(box *globe.Box) bool {
-		// The map's scale changes too much over a large box to judge it by.
 		centre, radiusM := globe.PlaceOf(box.Centre), box.HalfM.Vec2().Len()
-		return radiusM > 100_000 || slices.ContainsFunc(areas, func(area globe.Area) bool {
+		return slices.ContainsFunc(areas, func(area globe.Area) bool {
+			// The map's scale changes too much over a large box to judge it by.
+			if radiusM > largeM {
+				return box.DistanceM(new(area.Centre().World())) < largeM+(area.Right-area.Left+area.Bottom-area.Top)*mapM(0)
+			}
 			return trace.Gap(areaOf(centre), area)*mapM(centre.Lat) <= countedWithinM+1.1*radiusM
 		})
 	}, func(o trace.Obstacle) {

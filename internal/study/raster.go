@@ -73,6 +73,7 @@ func (s *Study) Raster(area globe.Area, cellM float64, progress func(done, total
 
 	across := (r.Columns + jobSide - 1) / jobSide
 	jobs, done, coarse := across*((r.Rows+jobSide-1)/jobSide), 0, 0
+	_ = s.step(progress, 0, jobs) // the workers will notice an end
 	var next atomic.Int64
 	var lock sync.Mutex
 	workers, failed := errgroup.WithContext(s.Context)

@@ -108,7 +108,7 @@ func (m *Marcher) meets(origin Point, c *chord) bool {
 		if p.HeightM+c.riseM*share+c.sinkM*(exit-share) <= s.highM {
 			t := m.tileOf(s)
 			first := t.grid.Index(0)
-			if t.mipmap().meets((p.X-s.Left)*s.cellsPerMap+first, (p.Y-s.Top)*s.cellsPerMap+first, p.HeightM, c, s.cellsPerMap, share, exit, 3) {
+			if t.mipmap().meets((p.X-s.Left)*s.cellsPerMap+first, (p.Y-s.Top)*s.cellsPerMap+first, p.HeightM, c, s.cellsPerMap, share, exit) {
 				return true
 			}
 		}

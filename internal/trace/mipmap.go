@@ -6,8 +6,8 @@ import (
 	"gnomon/globe"
 )
 
-// A block of a level is 2^level cells wide.
-const firstLevel, lastLevel = 2, 7
+// A block of a level is 2^level cells wide. A ray starts at the level that is quickest in mountains.
+const firstLevel, startLevel, lastLevel = 2, 4, 7
 
 // block bounds some cells: their height, and how much they gain over one cell going east, west, south and north.
 type block struct {
@@ -76,12 +76,12 @@ func (b *block) passes(lowM float64, c *chord, cellsPerMap float64) bool {
 const nudgeCells = 1e-6
 
 // meets follows a chord between two shares of its length. At share 0 it would be at a column, a row and a height.
-func (m *mipmap) meets(column, row, heightM float64, c *chord, cellsPerMap, share, end float64, level uint) bool {
+func (m *mipmap) meets(column, row, heightM float64, c *chord, cellsPerMap, share, end float64) bool {
 	across, down := c.x*cellsPerMap, c.y*cellsPerMap
 	perColumn, perRow := c.perX/cellsPerMap, c.perY/cellsPerMap
 	east, south := 1-c.west, 1-c.north
 	nudgedColumn, nudgedRow := column+math.Copysign(nudgeCells, across), row+math.Copysign(nudgeCells, down)
-	for share < end {
+	for level := uint(startLevel); share < end; {
 		i, j := int(nudgedColumn+across*share), int(nudgedRow+down*share)
 		for {
 			x, y := i>>(level&63), j>>(level&63)

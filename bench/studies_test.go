@@ -1,0 +1,60 @@
+// Package bench times studies on the demo, with their tiles cached: go test -bench . ./bench
+package bench
+
+import (
+	"testing"
+	"time"
+
+	"gnomon/globe"
+	"gnomon/internal/civil"
+	"gnomon/internal/site"
+	"gnomon/internal/state"
+)
+
+var (
+	equinox = civil.Date{Year: 2026, Month: time.March, Day: 20}
+	places  = map[string]globe.Place{
+		"gorge": {Lon: 85.38, Lat: 28.155}, "ridge": {Lon: 85.515, Lat: 28.08}, "street": {Lon: -122.4469, Lat: 37.76998},
+	}
+)
+
+// each runs some work once to fill the caches, and then times it, at each place.
+func each(b *testing.B, work func(*testing.B, site.Studies, globe.Place) error) {
+	data, err := site.Open(b.Context(), site.Sources{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	for name, place := range places {
+		b.Run(name, func(b *testing.B) {
+			studies := data.Studies()
+			for err := work(b, studies, place); b.Loop(); err = work(b, studies, place) {
+				if err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkYear(b *testing.B) {
+	each(b, func(b *testing.B, studies site.Studies, place globe.Place) error {
+		_, err := studies.Answer(b.Context(), site.Question{Spot: state.ChosenSpot{Position: state.Position{Place: place}}, Date: equinox, Year: true})
+		return err
+	})
+}
+
+// BenchmarkRaster is a day at 15-minute steps over about 256 × 256 of the default cells.
+func BenchmarkRaster(b *testing.B) {
+	each(b, func(b *testing.B, studies site.Studies, place globe.Place) error {
+		period, zoom := state.NewStudy(), 13
+		if period.From, period.StepMin = equinox, 15; place.Lon < 0 {
+			zoom = 17
+		}
+		study, err := studies.At(b.Context(), place, period)
+		if err == nil {
+			x, y := globe.MercatorOf(place.Lon, place.Lat)
+			_, err = study.Raster(globe.AddressAt(zoom, x, y).Area(), 0, nil)
+		}
+		return err
+	})
+}
