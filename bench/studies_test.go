@@ -2,6 +2,7 @@
 package bench
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -9,6 +10,8 @@ import (
 	"gnomon/internal/civil"
 	"gnomon/internal/site"
 	"gnomon/internal/state"
+	"gnomon/internal/sun"
+	"gnomon/internal/zones"
 )
 
 var (
@@ -27,10 +30,12 @@ func each(b *testing.B, work func(*testing.B, site.Studies, globe.Place) error) 
 	for name, place := range places {
 		b.Run(name, func(b *testing.B) {
 			studies := data.Studies()
-			for err := work(b, studies, place); b.Loop(); err = work(b, studies, place) {
-				if err != nil {
-					b.Fatal(err)
-				}
+			err := work(b, studies, place)
+			for err == nil && b.Loop() {
+				err = work(b, studies, place)
+			}
+			if err != nil {
+				b.Fatal(err)
 			}
 		})
 	}
@@ -56,5 +61,32 @@ func BenchmarkRaster(b *testing.B) {
 			_, err = study.Raster(globe.AddressAt(zoom, x, y).Area(), 0, nil)
 		}
 		return err
+	})
+}
+
+// BenchmarkPlainYear casts an exact ray for each minute of daylight, and counts those that the year's report has otherwise.
+func BenchmarkPlainYear(b *testing.B) {
+	each(b, func(b *testing.B, studies site.Studies, place globe.Place) error {
+		study, err := studies.At(b.Context(), place, state.NewStudy())
+		if err != nil {
+			return err
+		}
+		report, err := study.Point(state.ChosenSpot{Position: state.Position{Place: place}}, time.Now(), equinox, true)
+		if err != nil {
+			return err
+		}
+		tracer, zone, point, all, differing := study.Tracer(), zones.At(place.Lon, place.Lat), globe.Place(report.Position), 0.0, 0.0
+		for _, day := range report.Year.Days {
+			date, _ := civil.ParseDate(day.Date)
+			for minute := day.Daylight[0][0] - 5; minute < day.Daylight[len(day.Daylight)-1][1]+5; minute++ {
+				lit := slices.ContainsFunc(day.Sun, func(run [2]int) bool { return minute >= run[0] && minute < run[1] })
+				if all++; tracer.Sunlit(point, sun.Direction(zone.At(date, 60*minute+30), point)) != lit {
+					differing++
+				}
+			}
+		}
+		b.ReportMetric(all, "minutes")
+		b.ReportMetric(differing, "differing")
+		return tracer.Err()
 	})
 }
