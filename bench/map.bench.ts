@@ -2,8 +2,8 @@ import { test } from "@playwright/test";
 import { judgeHours } from "../e2e/support/oracle.ts";
 import { serve } from "../e2e/support/server.ts";
 
-/** A folder of heights around Innsbruck. Without one, the demo's Langtang stands in. */
-const ALPS = process.env.GNOMON_BENCH_ALPS;
+/** A folder of heights round Innsbruck. Without one, the demo's Langtang stands in. */
+const ALPS = process.env.GNOMON_TERRAIN;
 const MOUNTAINS = ALPS ? { at: [11.42, 47.29], flags: ["--terrain", ALPS] } : { at: [85.5, 28.13], flags: [] };
 
 const VIEWS = [
@@ -17,9 +17,7 @@ for (const [name, camera, flags] of VIEWS) {
   test(`the map of sun hours against plain rays: ${name}`, async ({ page }) => {
     const [server, date] = [await serve(flags), "2026-10-22"];
     const startMs = Date.now();
-    await page.goto(
-      `${server.url}?ui=0&view=hours&study.from=${date}&camera=${camera}${process.env.GNOMON_BENCH_QUERY ?? ""}`,
-    );
+    await page.goto(`${server.url}?ui=0&view=hours&study.from=${date}&camera=${camera}`);
     await page.waitForFunction(() => window.gnomon);
     await page.evaluate(() => gnomon.idle());
     const seconds = (Date.now() - startMs) / 1000;

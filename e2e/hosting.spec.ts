@@ -35,6 +35,18 @@ test("an export runs from nginx alone, under a sub-path, and shows what the serv
   await globe.open(`${host.url}my%20globe/`, "view=mask");
   expect((await globe.get()).camera.lon).toBeCloseTo(-122.445, 1);
   await expect(page.locator("#credits")).toContainText("OpenStreetMap");
+
+  // A widget from the export answers as the server does, with no server to ask.
+  const question = { lon: -122.4471, lat: 37.7701, date: "2026-06-21" };
+  const { sunHours, zone } = await (
+    await fetch(`${demo}sun?at=${question.lon},${question.lat}&date=${question.date}`)
+  ).json();
+  await page.goto(`${host.url}my%20globe/config.json`);
+  await page.setContent(
+    '<script src="embed.js"></script><gnomon-globe view="mask" style="height: 100px"></gnomon-globe>',
+  );
+  const answer = await page.locator("gnomon-globe").evaluate((widget, asked) => widget.sun(asked), question);
+  expect(answer).toMatchObject({ sunHours, zone });
   host.stop();
 });
 

@@ -8,6 +8,6 @@ test("the code sent before the first frame is 1.2 MB at most", async ({ globe, d
       .filter(({ name }) => !name.includes("/tiles/"))
       .map(({ name, encodedBodySize }) => ({ name, encodedBodySize })),
   );
-  expect(code.filter(({ name }) => /\.wasm$|worker/.test(name))).toHaveLength(1);
+  expect(code.filter(({ name }) => /\.wasm|worker/.test(name))).toHaveLength(1);
   expect(code.reduce((sum, file) => sum + file.encodedBodySize, 0)).toBeLessThanOrEqual(1_200_000);
 });

@@ -3,6 +3,7 @@
 // render.NoHours.
 const NO_HOURS = 1e9;
 const SKY = vec3f(0.55, 0.62, 0.71);
+const GRAZING_SIN = 0.25;
 const ALTERED = vec3f(0.5, 0.52, 0.55);
 
 struct Step {
@@ -19,6 +20,16 @@ struct Step {
 @group(2) @binding(8) var<storage> survey: Step;
 @group(2) @binding(9) var<storage, read_write> hours: array<f32>;
 @group(2) @binding(10) var<storage, read_write> depthsBeforeM: array<f32>;
+@group(2) @binding(11) var visibilities: texture_2d<f32>;
+
+// Beside a wall, or on a slope that the sun grazes, an error of one texel is worth many minutes.
+// So where the visibility term is unsure, a ray decides.
+fn isLit(receiver: Receiver) -> bool {
+    let visibility = textureLoad(visibilities, receiver.pixel, 0).r;
+    let grazed = receiver.surface.kind == RUGGED && dot(receiver.surface.normal, frame.toSun) < GRAZING_SIN;
+    let unsure = ((visibility > 0 && visibility < 1) || grazed) && facesSun(receiver) && receivesShadows(receiver);
+    return select(visibility, unblocked(receiver, unsure), unsure) > 0.5;
+}
 
 fn legendColour(value: f32) -> vec3f {
     let along = 4 * saturate((value - survey.low) / (survey.high - survey.low));
@@ -45,7 +56,7 @@ fn onContour(receiver: Receiver, at: u32, width: u32) -> bool {
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {
     let receiver = receiverAt(screen.pixel.xy, screen.ray);
-    let lit = sunVisibility(receiver) > 0.5;
+    let lit = isLit(receiver);
     let width = textureDimensions(depths).x;
     let at = u32(receiver.pixel.y) * width + u32(receiver.pixel.x);
 

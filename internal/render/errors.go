@@ -12,19 +12,20 @@ type Tally struct {
 	Judged, Differing, Wrong uint32
 }
 
-func (r *Renderer) tracedMask() *stored {
-	return r.sides[Reference].own.texture("traced mask", litFormat, r.frame.WidthPx, r.frame.HeightPx, 0)
+// mask is what maskPass leaves for another side to read.
+func (s *side) mask() *stored {
+	return s.own.texture("mask", litFormat, s.frame.WidthPx, s.frame.HeightPx, 0)
 }
 
-func (r *Renderer) referencePass() {
-	r.device.BeginRenderPass(r.tracedMask().layerViews[0], 0)
-	r.sides[Reference].light(state.Mask, litFormat)
-	r.device.End()
+func (s *side) maskPass() {
+	s.device.BeginRenderPass(s.mask().layerViews[0], 0)
+	s.light(state.Mask, litFormat)
+	s.device.End()
 }
 
 func (s *side) addErrorInputs() {
 	s.tally = s.upload(raw.Of(&Tally{}), gpu.BufferStorage|gpu.BufferCopySrc)
-	s.inputs = append(s.inputs, input{8, floatTexture, s.tracedMask().view}, input{9, writableBuffer, s.tally})
+	s.inputs = append(s.inputs, input{8, floatTexture, s.sides[Reference].mask().view}, input{9, writableBuffer, s.tally})
 }
 
 func (r *Renderer) readTallies() {

@@ -40,7 +40,8 @@ type Frame struct {
 	Plan   Plan
 }
 
-// The state's own settings, those beside them, and the ray trace that the errors view judges both by.
+// The state's own settings, those beside them, and the ray trace that the errors view judges both by
+// and that settles the edges of shadows in a map of hours.
 const (
 	Main = iota
 	Compared

@@ -25,7 +25,7 @@ func (r *Renderer) Draw() Counts {
 	}
 	r.lamps.shadowPasses()
 	if frame.Mode == state.Errors {
-		r.referencePass()
+		r.sides[Reference].maskPass()
 	}
 	switch {
 	case frame.Mode == state.Hours:

@@ -7,6 +7,7 @@ import (
 
 	"gnomon/internal/gpu"
 	"gnomon/internal/raw"
+	"gnomon/internal/state"
 )
 
 // NoHours is the map's value for sky, and for a surface that is not there both before and after.
@@ -80,7 +81,7 @@ func (s *side) addSurveyInputs() {
 		}
 	}
 	s.inputs = append(s.inputs, input{8, readBuffer, s.upload(raw.Of(&step), gpu.BufferStorage)},
-		input{9, writableBuffer, s.hoursBuffer()}, input{10, writableBuffer, s.surveyBuffer("depths before", depths)})
+		input{9, writableBuffer, s.hoursBuffer()}, input{10, writableBuffer, s.surveyBuffer("depths before", depths)}, input{11, floatTexture, s.sides[Main].mask().view})
 }
 
 // surveyPasses take the place of the sky, the lighting and the antialiasing.
@@ -89,7 +90,10 @@ func (r *Renderer) surveyPasses() {
 	if survey.Restarts {
 		r.device.ClearBuffer(r.hoursBuffer())
 	}
-	r.lightingPass(r.targets.lit.layerViews[0])
+	r.sides[Main].maskPass()
+	r.device.BeginRenderPass(r.targets.lit.layerViews[0], 0)
+	r.sides[Reference].light(state.Hours, litFormat)
+	r.device.End()
 	if !survey.Before {
 		r.antialiasPass(r.canvas())
 	}

@@ -62,15 +62,33 @@ func holds(got, want any) bool {
 // Users have stored files like this one. It may never be edited to pass.
 func TestVersion1OpensWhole(t *testing.T) {
 	text, _ := os.ReadFile("testdata/scene-v1.json")
-	data, err := openScene(t, string(text), map[string][]byte{"scenes/roof.glb": GLB(nil)})
+	data, err := openScene(t, string(text), map[string][]byte{"scenes/roof.glb": GLB(nil), "scenes/talk.mp3": []byte("talk")})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var want state.Fields
-	_ = json.Unmarshal([]byte(strings.Replace(string(text), "roof.glb", "models/1/roof.glb", 1)), &want)
+	served := strings.NewReplacer("roof.glb", "models/1/roof.glb", "1/plan.png", "models/plan/plan.png", "talk.mp3", "models/tour/talk.mp3")
+	_ = json.Unmarshal([]byte(served.Replace(string(text))), &want)
 	delete(want, "version")
+	delete(want, "files")
+	if string(data.Files["models/plan/plan.png"])+string(data.Files["models/tour/talk.mp3"]) != "plantalk" {
+		t.Error("its plan and its narration are not served")
+	}
 	if opening := openingState(t, data); !holds(opening.Fields(), want) || data.Files["models/1/roof.glb"] == nil {
 		t.Errorf("it opens as %v", opening.Fields())
+	}
+}
+
+func TestASceneCannotPublishFilesThatAreNotItsOwn(t *testing.T) {
+	for fields, cause := range map[string]string{
+		`"tour": {"narration": "../secret.mp3"}`:           "tour.narration ../secret.mp3",
+		`"plan": {"url": "notes.txt", "lon": 0, "lat": 0}`: "its name must end in .png",
+		`"files": {"../../x": "eA=="}`:                     "must be a plain relative path",
+	} {
+		_, err := openScene(t, `{"version": 1, `+fields+`}`, map[string][]byte{"secret.mp3": {1}, "scenes/notes.txt": {1}})
+		if err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s gives %v", fields, err)
+		}
 	}
 }
 

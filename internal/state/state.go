@@ -99,7 +99,7 @@ func (s *State) SamePicture(other *State) bool {
 // Equal also compares what is only drawn over the frame, or reported beside it.
 func (s *State) Equal(other *State) bool {
 	return s.SamePicture(other) && samePointee(s.Spot, other.Spot) && slices.Equal(s.Points, other.Points) &&
-		reflect.DeepEqual(s.Plot, other.Plot) && sameValue(s.Tour.record().values(), other.Tour.record().values())
+		reflect.DeepEqual(s.Plot, other.Plot) && s.Tour.equal(&other.Tour)
 }
 
 // SameBuildings is quick for two copies of one list.

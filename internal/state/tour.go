@@ -52,3 +52,10 @@ func (t *Tour) record() record {
 	narrated := t.Narration != ""
 	return record{optional(address("narration", &t.Narration, "an MP3 file"), &narrated, func() { t.Narration = "" }), stops}
 }
+
+func (t *Tour) equal(other *Tour) bool {
+	return t.Narration == other.Narration && slices.EqualFunc(t.Stops, other.Stops, func(a, b Stop) bool {
+		a.Instant = b.Instant // Time stands for it
+		return a == b
+	})
+}

@@ -39,6 +39,9 @@ func (v *Viewer) compose() {
 	v.fly()
 	camera, groundM := v.keepAboveGround(&v.state)
 	v.sight = globe.Sight{View: globe.NewView(camera, v.state.FOV, frame.WidthPx, frame.HeightPx), GroundM: groundM, Overlay: v.imagery.Overlay}
+	if v.survey != nil {
+		v.sight.DetailSlope = v.sight.SpanSlope / surveyDetailPx
+	}
 	v.placeModels()
 	v.placeProposal()
 	v.placePlan()

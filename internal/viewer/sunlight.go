@@ -24,8 +24,9 @@ func (v *Viewer) composeSuns() {
 	if v.survey != nil {
 		counted := *main
 		toSun, counted.Darkness, main = v.survey.toSun(), 1, &counted
+		reference.Terrain, reference.Buildings = counted.Terrain, counted.Buildings
 	}
-	used := [...]bool{render.Main: true, render.Compared: v.state.Comparing && v.survey == nil, render.Reference: v.state.View == state.Errors}
+	used := [...]bool{render.Main: true, render.Compared: v.state.Comparing && v.survey == nil, render.Reference: v.state.View == state.Errors || v.survey != nil}
 	for side, settings := range [...]*shadows.Settings{render.Main: main, render.Compared: &v.state.Compare, render.Reference: &reference} {
 		sun := &v.frame.Suns[side]
 		if !used[side] {

@@ -16,8 +16,12 @@ import (
 	"gnomon/internal/sun"
 )
 
-// mostSurveySamples keeps a year to about a thousand frames of daylight.
-const mostSurveySamples = 2048
+const (
+	// mostSurveySamples keeps a year to about a thousand frames of daylight.
+	mostSurveySamples = 2048
+	// A slope's hours turn on detail too fine to see, so a map has that of a canvas this wide.
+	surveyDetailPx = 3840
+)
 
 // survey is a map of sun hours in the making. Once the view has settled, it draws a
 // frame for each sample of the sun, or two where it compares before and after.

@@ -17,7 +17,8 @@ type Device struct {
 	// CanvasPx is the canvas's width and height.
 	CanvasPx [2]int
 
-	last gpu.Handle
+	last  gpu.Handle
+	begun []Pass
 }
 
 // Pass is what one pass drew.
@@ -78,11 +79,11 @@ func (d *Device) ReadBuffer(buffer gpu.Handle, _ func([]byte))           { d.use
 func (d *Device) CanvasFormat() string                                   { return "bgra8unorm" }
 
 func (d *Device) CanvasView(width, height int) gpu.Handle {
-	d.CanvasPx, d.Passes = [2]int{width, height}, d.Passes[:0]
+	d.CanvasPx = [2]int{width, height}
 	return 1
 }
 
-func (d *Device) BeginRenderPass(_, _ gpu.Handle)          { d.Passes = append(d.Passes, Pass{}) }
+func (d *Device) BeginRenderPass(_, _ gpu.Handle)          { d.begun = append(d.begun, Pass{}) }
 func (d *Device) BeginStencilPass(view gpu.Handle)         { d.BeginRenderPass(0, view) }
 func (d *Device) BeginComputePass()                        { d.BeginRenderPass(0, 0) }
 func (d *Device) Dispatch(_, _, _ int)                     {}
@@ -96,9 +97,9 @@ func (d *Device) SetVertexBuffer(_ int, buffer gpu.Handle) { d.use(buffer) }
 func (d *Device) SetIndexBuffer(buffer gpu.Handle, _ int)  { d.use(buffer) }
 func (d *Device) Draw(vertexCount int)                     { d.DrawIndexed(uint32(vertexCount), 0, 0, 0) }
 func (d *Device) End()                                     {}
-func (d *Device) Submit()                                  { d.Frames++ }
+func (d *Device) Submit()                                  { d.Frames, d.Passes, d.begun = d.Frames+1, d.begun, d.Passes[:0] }
 
 func (d *Device) DrawIndexed(indexCount, _, _, _ uint32) {
-	pass := &d.Passes[len(d.Passes)-1]
+	pass := &d.begun[len(d.begun)-1]
 	pass.Draws, pass.Triangles = pass.Draws+1, pass.Triangles+int(indexCount/3)
 }
