@@ -4,8 +4,8 @@ linters:
   settings:
     misspell:
       locale: UK
-      # Go's, WebGPU's and glTF's own names are American.
-      ignore-rules: [color, colors, normalize, normalized]
+      # Go's, WebGPU's, glTF's and map sites' own names are American.
+      ignore-rules: [center, color, colors, normalize, normalized]
     staticcheck:
       dot-import-whitelist: [gnomon/internal/fixture]
   exclusions:

@@ -10,8 +10,11 @@ const VIEWS = [
   ["Haight, near", [-122.4462, 37.769, 240, 0, -45], []],
   ["Haight, far", [-122.447, 37.769, 900, 0, -90], []],
   ["mountains, near", [...MOUNTAINS.at, ALPS ? 4500 : 8500, 0, -60], MOUNTAINS.flags],
-  ["mountains, far", [...MOUNTAINS.at, 25000, 0, -90], MOUNTAINS.flags],
+  ["mountains, far", [...MOUNTAINS.at, ALPS ? 12000 : 15000, 0, -90], MOUNTAINS.flags],
+  ["mountains, very far", [...MOUNTAINS.at, 25000, 0, -90], MOUNTAINS.flags],
 ];
+
+test.use({ viewport: { width: 480, height: 270 } });
 
 for (const [name, camera, flags] of VIEWS) {
   test(`the map of sun hours against plain rays: ${name}`, async ({ page }) => {
@@ -21,7 +24,7 @@ for (const [name, camera, flags] of VIEWS) {
     await page.waitForFunction(() => window.gnomon);
     await page.evaluate(() => gnomon.idle());
     const seconds = (Date.now() - startMs) / 1000;
-    console.log(name, { ...(await judgeHours(page, camera, date, 20, ...flags)), seconds });
+    console.log(name, { ...(await judgeHours(page, camera, date, 10, ...flags)), seconds });
     await server.stop();
   });
 }

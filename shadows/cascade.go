@@ -40,7 +40,7 @@ func (c *Cascade) fit(plan *Plan, asideM float64) {
 		tight = Bounds{tight.X.union(bounds.X), tight.Y.union(bounds.Y), tight.Z.union(bounds.Z)}
 	}
 	// A low sun stretches texels over the ground along y, so there they may be finer.
-	finestM := finestTexelPx * plan.view.PixelSlope * c.nearM
+	finestM := finestTexelPx * min(plan.view.PixelSlope, plan.view.DetailSlope) * c.nearM
 	stretch := max(0.2, plan.Light.Z.Dot(plan.view.Camera.Up()))
 	c.Box.X, c.TexelM[0], c.Texels[0] = snap(tight.X.padded(asideM), finestM, mapSize)
 	c.Box.Y, c.TexelM[1], c.Texels[1] = snap(tight.Y.padded(asideM), finestM*stretch, mapSize)

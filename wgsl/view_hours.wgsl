@@ -3,7 +3,6 @@
 // render.NoHours.
 const NO_HOURS = 1e9;
 const SKY = vec3f(0.55, 0.62, 0.71);
-const GRAZING_SIN = 0.25;
 const ALTERED = vec3f(0.5, 0.52, 0.55);
 
 struct Step {
@@ -22,12 +21,10 @@ struct Step {
 @group(2) @binding(10) var<storage, read_write> depthsBeforeM: array<f32>;
 @group(2) @binding(11) var visibilities: texture_2d<f32>;
 
-// Beside a wall, or on a slope that the sun grazes, an error of one texel is worth many minutes.
-// So where the visibility term is unsure, a ray decides.
+// Beside a wall, an error of one texel is worth many minutes. So at a shadow's soft edge, a ray decides.
 fn isLit(receiver: Receiver) -> bool {
     let visibility = textureLoad(visibilities, receiver.pixel, 0).r;
-    let grazed = receiver.surface.kind == RUGGED && dot(receiver.surface.normal, frame.toSun) < GRAZING_SIN;
-    let unsure = ((visibility > 0 && visibility < 1) || grazed) && facesSun(receiver) && receivesShadows(receiver);
+    let unsure = visibility > 0 && visibility < 1;
     return select(visibility, unblocked(receiver, unsure), unsure) > 0.5;
 }
 

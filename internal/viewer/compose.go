@@ -116,6 +116,9 @@ func (v *Viewer) selectCasting(casters *render.Selection, members int, settings 
 
 // groundM returns the height of the ground, and asks for the tiles that give it in full.
 func (v *Viewer) groundM(lon, lat float64) float64 {
+	if v.world == nil { // the page may place an overlay while the device is lost
+		return 0
+	}
 	heightM, _ := v.world.terrain.GroundM(globe.Place{Lon: lon, Lat: lat, Height: globe.LowestGroundM}, groundMarginM)
 	return heightM
 }

@@ -77,7 +77,9 @@ export function pointsPart(app: App): Node[] {
   return [
     row(
       button(t("Mark points"), mark),
-      new Fields(app).when(() => app.state.points.length, csv),
+      ...[csv, button(t("Clear"), () => app.edit({ points: [] }))].map((one) =>
+        new Fields(app).when(() => app.state.points.length, one),
+      ),
     ),
     figures,
   ];

@@ -13,8 +13,8 @@ function minutesAndSeconds(seconds: number): string {
 /** The bar that plays and scrubs a tour, and its caption. */
 export function connectTourBar(app: App, player: Player): void {
   const [bar, slider, wave] = [element("tour-bar"), element<HTMLInputElement>("tour-seconds"), element("wave")];
-  // A widget, or a page that opens on a tour, offers it at once.
-  let offered = app.state.tour.stops.length > 0;
+  // A tour is offered from when it arrives until it is closed.
+  let [offered, hadStops] = [false, false];
   const play = iconButton("play", t("Play the tour"), () => (player.playing ? player.pause() : player.play()));
   bar.prepend(play);
   const close = () => {
@@ -46,7 +46,9 @@ export function connectTourBar(app: App, player: Player): void {
   player.watchers.push(showTime);
   app.watch(() => {
     const { stops, narration } = app.state.tour;
-    const wanted = embedded || offered || player.playing || player.stop >= 0 || app.panel === "tour";
+    offered ||= !hadStops && stops.length > 0;
+    hadStops = stops.length > 0;
+    const wanted = offered || player.playing || player.stop >= 0 || app.panel === "tour";
     bar.hidden = !wanted || (stops.length === 0 && !narration);
     if (bar.hidden) player.pause();
     showTime();
