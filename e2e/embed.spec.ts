@@ -50,14 +50,19 @@ onEachDevice(() => {
     const box = await street.boundingBox();
     const at = { x: box.x + box.width / 2, y: box.y + 100 };
     const input = await page.context().newCDPSession(page);
-    const scroll = (yDistance) =>
-      input.send("Input.synthesizeScrollGesture", {
-        ...at,
-        yDistance,
-        gestureSourceType: person.touches ? "touch" : "mouse",
-      });
+    const scroll = async (byPx) => {
+      if (!person.touches) return page.mouse.move(at.x, at.y).then(() => page.mouse.wheel(0, -byPx));
+      for (const share of [0, 0.3, 0.6, 1, 1, 1]) {
+        await input.send("Input.dispatchTouchEvent", {
+          type: share ? "touchMove" : "touchStart",
+          touchPoints: [{ ...at, y: at.y + share * byPx }],
+        });
+        await page.waitForTimeout(60); // no fling
+      }
+      await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    };
     await scroll(-50);
-    expect(await page.evaluate(() => scrollY)).toBeGreaterThan(20);
+    await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(20);
     expect((await street.evaluate((globe) => globe.get())).camera).toEqual(camera);
     await page.evaluate(() => scrollTo(0, 0));
 

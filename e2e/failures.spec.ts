@@ -18,7 +18,7 @@ test("over plain HTTP from another machine the page says so, and what to do", as
 
 test("a bad URL parameter is named, as text, and the rest still loads", async ({ globe, demo, page }) => {
   await globe.open(demo, "camera=10,20,2e7,0,-90&fov=wide&shadows.<b>x=1&time=2026-06-21T17:30:00+02:00");
-  await expect(page.locator("#notices button")).toHaveText([/“fov”.*from 1 to 150/, /“shadows.<b>x”/]);
+  await expect(page.locator("#notices > button:visible")).toHaveText([/“fov”.*from 1 to 150/, /“shadows.<b>x”/]);
   expect(await globe.get()).toMatchObject({ camera: { lon: 10, lat: 20 }, fov: 60, time: "2026-06-21T17:30:00+02:00" });
   expect((await globe.picture()).colours()).toBeGreaterThan(1000);
 });

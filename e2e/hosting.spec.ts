@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { NGINX, nginx } from "./support/nginx.ts";
 import { serve } from "./support/server.ts";
 import { expect, test } from "./support/test.ts";
@@ -41,10 +41,10 @@ test("an export runs from nginx alone, under a sub-path, and shows what the serv
   const { sunHours, zone } = await (
     await fetch(`${demo}sun?at=${question.lon},${question.lat}&date=${question.date}`)
   ).json();
-  await page.goto(`${host.url}my%20globe/config.json`);
-  await page.setContent(
-    '<script src="embed.js"></script><gnomon-globe view="mask" style="height: 100px"></gnomon-globe>',
-  );
+  const html =
+    '<link rel="icon" href="data:,"><script src="my globe/embed.js"></script><gnomon-globe view="mask"></gnomon-globe>';
+  writeFileSync(info.outputPath("www/host.html"), html);
+  await page.goto(`${host.url}host.html`);
   const answer = await page.locator("gnomon-globe").evaluate((widget, asked) => widget.sun(asked), question);
   expect(answer).toMatchObject({ sunHours, zone });
   host.stop();

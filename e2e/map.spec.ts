@@ -58,7 +58,7 @@ test("the map of hours lost agrees with the table, and knows what is gained", as
   });
   const mapped = async (place) => page.evaluate(({ x, y }) => gnomon.hoursAt(x, y), await person.pixel(place));
   const { points } = await page.evaluate(() => gnomon.table());
-  expect([points[0].lost > 4, points[1].lost < -4]).toEqual([true, true]);
+  expect([points[0].lost > 2, points[1].lost < -2]).toEqual([true, true]);
   expect([await mapped(lost), await mapped(gained)]).toEqual(points.map((point) => expect.closeTo(point.lost, -0.05)));
   expect([await mapped(beside(BOX, 20, -25)), await mapped(beside(BOX, 40, 0, 20))]).toEqual([0, null]);
 

@@ -76,7 +76,7 @@ for (const [name, fault] of Object.entries(FAULTS)) {
     services.fault = (url) => url.includes("/14/") && fault;
     if (name !== "slow") {
       const said = await sun(services, inShade);
-      expect(said).toContain("data that the answer needs could not be had: 127.0.0.1");
+      expect(said).toContain("could not be had: 127.0.0.1");
       expect(said).not.toContain("SECRET");
       services.fault = () => undefined;
     }

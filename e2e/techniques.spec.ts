@@ -74,7 +74,7 @@ test("each bias switched off brings acne back, and too much lets light in", asyn
   const [foot, wall] = [beside(BOX, 0, 5.5), beside(BOX, 0, 5, 10)];
   const tight = await globe.withShadows({}, { camera, sun: { azimuth: 180, elevation: 45 } });
   expect([at(tight, camera, foot), at(tight, camera, wall)]).toEqual([0, 0]);
-  expect(at(await globe.withShadows({ constantBias: 1000 }), camera, foot)).toBeGreaterThan(127);
+  expect(at(await globe.withShadows({ constantBias: 1000, mapSize: 256 }), camera, foot)).toBeGreaterThan(127);
   expect(
     at(await globe.withShadows({ normalShading: false, normalBias: 0, slopeBias: 20 }), camera, wall),
   ).toBeGreaterThan(127);

@@ -49,6 +49,7 @@ class Person {
       const input = await this.page.context().newCDPSession(this.page);
       for (const [i, type] of ["touchStart", "touchMove", "touchEnd"].entries()) {
         await input.send("Input.dispatchTouchEvent", { type, touchPoints: path.slice(i, i + 1) });
+        await this.page.waitForTimeout(150); // or it would be a fling, which the next tap only stops
       }
       return;
     }

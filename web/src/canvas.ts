@@ -41,10 +41,10 @@ function connectPointers(canvas: HTMLCanvasElement, core: Core, hooks: CanvasHoo
   let [press, drag]: [PointerEvent | undefined, ReturnType<CanvasHooks["grab"]>] = [undefined, undefined];
   canvas.addEventListener("pointerdown", (event) => {
     const plain = event.isPrimary && event.button === 0 && !event.ctrlKey && !event.shiftKey;
-    [press, drag] = [undefined, undefined];
+    [press, drag] = [plain ? event : undefined, undefined];
     if (hooks.ignores(event)) return;
     canvas.setPointerCapture(event.pointerId);
-    if (plain) [press, drag] = [event, hooks.grab(pointOf(canvas, event))];
+    if (plain) drag = hooks.grab(pointOf(canvas, event));
     if (!drag) core.pointerDown(event.pointerId, ...pointOf(canvas, event), !plain && event.isPrimary);
   });
   canvas.addEventListener("pointermove", (event) => {

@@ -39,7 +39,10 @@ export class Widget {
     });
     addEventListener("message", (event) => this.hear(event));
     addEventListener("blur", () => this.release());
-    canvas.addEventListener("click", () => canvas.classList.remove("passive"));
+    canvas.addEventListener("click", () => {
+      canvas.classList.remove("passive");
+      element("gesture").replaceChildren();
+    });
     this.release();
   }
 

@@ -11,13 +11,13 @@ export interface Input {
 
 type Change = (value: Value) => void;
 
-export function selectInput(choices: string[], change: Change): Input {
+function selectInput(choices: string[], change: Change): Input {
   const select = create("select", {}, ...choices.map((choice) => new Option(choice)));
   select.onchange = () => change(/^\d+$/.test(select.value) ? Number(select.value) : select.value);
   return { parts: [select], show: (value) => Object.assign(select, { value }) };
 }
 
-export function numberInput(limits: { low?: number; high?: number }, change: Change): Input {
+function numberInput(limits: { low?: number; high?: number }, change: Change): Input {
   const step = limits.high !== undefined && limits.high <= 1 ? "0.05" : "any";
   const field = create("input", {
     type: "number",
@@ -29,7 +29,7 @@ export function numberInput(limits: { low?: number; high?: number }, change: Cha
   return { parts: [field], show: (value) => Object.assign(field, { value }) };
 }
 
-export function switchInput(change: Change): Input {
+function switchInput(change: Change): Input {
   const box = create("input", { type: "checkbox" });
   box.onchange = () => change(box.checked);
   return { parts: [box], show: (value) => Object.assign(box, { checked: Boolean(value) }) };

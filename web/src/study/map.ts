@@ -11,7 +11,7 @@ import { drawOutline } from "./outline";
 import { periodPart } from "./period";
 import type { PlotResult } from "./results";
 
-export function proposes({ buildings, trees, edits, models }: State): boolean {
+function proposes({ buildings, trees, edits, models }: State): boolean {
   return (
     buildings.length + trees.length > 0 ||
     edits.some(({ hidden }) => hidden) ||
