@@ -62,7 +62,7 @@ onEachDevice(() => {
     await person.press("Pause");
     const clock = (await time()).slice(11, 16);
     await person.press("Seasons and now");
-    await person.press("Play the year at this time of day");
+    await person.press("Play the year at this time");
     await expect.poll(time).toMatch(new RegExp(`^2026-0[4-9]-..T${clock}:00\\+02:00`));
     await person.press("Pause");
     const stopped = await time();

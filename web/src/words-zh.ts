@@ -79,7 +79,7 @@ export const CHINESE = {
   "September equinox": "九月分点（秋分）",
   "December solstice": "十二月至点（冬至）",
   Now: "现在",
-  "Play the year at this time of day": "按此时刻播放全年",
+  "Play the year at this time": "按此时刻播放全年",
   "Seasons and now": "节气与现在",
   "Play the day": "播放全天",
   Pause: "暂停",

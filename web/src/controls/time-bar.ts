@@ -86,7 +86,7 @@ function connectShortcuts(app: App, sweep: Sweep): void {
     ...seasons.map((name, quarter) =>
       choice(name, () => app.core.showClock(app.day.seasons[quarter] ?? "", format.clockMinutes(app.day.clock), 0)),
     ),
-    choice(t("Play the year at this time of day"), () => sweep.toggle("year")),
+    choice(t("Play the year at this time"), () => sweep.toggle("year")),
   );
   const opener = iconButton("more", t("Seasons and now"), () => {
     const { top, right } = opener.getBoundingClientRect();
