@@ -58,7 +58,7 @@ onEachDevice(() => {
     await expect(page.locator("#zone")).toContainText("Vienna");
     const [entries, time] = [await page.evaluate(() => history.length), async () => (await globe.get()).time];
     await person.press("Play the day");
-    await expect.poll(time).toMatch(/^2026-03-20T1[1-7]/);
+    await expect(page).toHaveURL(/time=2026-03-20T1[1-7]/);
     await person.press("Pause");
     const clock = (await time()).slice(11, 16);
     await person.press("Seasons and now");

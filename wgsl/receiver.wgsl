@@ -4,6 +4,7 @@ override NORMAL_SHADING = true;
 override MAX_DISTANCE_M = 0.0;
 override GROUND_RECEIVES = true;
 override BUILDINGS_RECEIVE = true;
+override HAS_MODELS = true;
 
 // No open ground lies lower than this, so the Earth is solid beneath it.
 const SOLID_EARTH_M = -500.0;
@@ -47,7 +48,7 @@ fn receiverAt(pixel: vec2f, ray: vec3f) -> Receiver {
 }
 
 fn isModel(receiver: Receiver) -> bool {
-    return receiver.surface.layer == MODEL;
+    return HAS_MODELS & (receiver.surface.layer == MODEL);
 }
 
 // Whether the sun would reach it if nothing cast a shadow.
@@ -58,7 +59,7 @@ fn facesSun(receiver: Receiver) -> bool {
 
 fn receivesShadows(receiver: Receiver) -> bool {
     let layer = receiver.surface.layer;
-    return (layer != UNSHADOWED_MODEL) & (GROUND_RECEIVES | (layer != GROUND)) & (BUILDINGS_RECEIVE | (layer != BUILDING))
+    return (!HAS_MODELS | (layer != UNSHADOWED_MODEL)) & (GROUND_RECEIVES | (layer != GROUND)) & (BUILDINGS_RECEIVE | (layer != BUILDING))
         & ((MAX_DISTANCE_M == 0) | (receiver.depthM < MAX_DISTANCE_M));
 }
 

@@ -1,6 +1,8 @@
 // The surface pass for the ground. The mesh only says which part of the height
 // grid a pixel shows; its height and slope come from the grid itself.
 
+override HAS_OVERLAY = false;
+
 const GRID_SIDE = 259.0;
 const VERTEX_STEPS = 32768.0;
 
@@ -82,8 +84,8 @@ fn fragment(ground: Ground) -> @location(0) vec2u {
     let liftPx = (heightM - ground.upAndMeshHeightM.w) / pixelM;
     let pictured = textureSampleLevel(imagery, linearSampler, ground.gridAndImagery.zw, 0).rgb;
     var cover = groundCover(pictured, ground.equatorSizesM.y * max(cosLat, 0.3) / pixelM, heightM, normal, up);
-    if ground.overlayUv.x > 0 {
-        let laid = textureSampleLevel(overlay, linearSampler, ground.overlayUv, 0);
+    if HAS_OVERLAY {
+        let laid = textureSampleLevel(overlay, linearSampler, ground.overlayUv, 0) * f32(ground.overlayUv.x > 0);
         cover = cover * (1 - laid.a) + vec4f(laid.rgb, 0);
     }
     let kind = select(AVERTED, select(ground.kind, WATER, cover.a > 0.5), facesSun);

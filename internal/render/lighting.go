@@ -16,10 +16,10 @@ const mostVariants = 64
 
 // lightingKey tells the pipelines of the lighting pass apart.
 type lightingKey struct {
-	view     state.View
-	format   string
-	settings shadows.Settings
-	lamps    bool
+	view          state.View
+	format        string
+	settings      shadows.Settings
+	lamps, models bool
 }
 
 // light draws the side's lighting into the render pass that is open.
@@ -30,7 +30,7 @@ func (s *side) light(view state.View, format string) {
 	if view == state.Shaded && s.frame.Plan.Picture != nil {
 		view = planned
 	}
-	key := lightingKey{view, format, s.plan.Settings, len(s.lamps.inputs) > 0 && pictorial(view)}
+	key := lightingKey{view, format, s.plan.Settings, len(s.lamps.inputs) > 0 && pictorial(view), len(s.frame.Models) > 0}
 	// These change only what is in the maps.
 	key.settings.Splits, key.settings.Lambda, key.settings.Cascades, key.settings.Fit = "", 0, 0, false
 	clear(key.settings.DistancesM[:])
@@ -65,6 +65,7 @@ func (key lightingKey) recipe() recipe {
 		r.files[len(r.files)-1] = "lamps"
 	}
 	r.files, r.constants["DARKNESS"] = append(r.files, techniques[settings.Technique].shaders...), settings.Darkness
+	r.constants["HAS_MODELS"] = key.models
 	if settings.Technique != shadows.Raytraced {
 		apart, own := settings.Offsets(false), settings.Offsets(true)
 		r.files = append(r.files, "filter_"+string(settings.Filter))

@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"slices"
 
 	"gnomon/internal/gpu"
 	"gnomon/internal/raw"
@@ -62,7 +63,11 @@ func (r *Renderer) surfacePass() {
 	r.begin(r.targets.surfaces.layerViews[0], r.targets.depths.layerViews[0], r.pipelines.buildings)
 	r.drawMeshes(r.buildings)
 	r.drawVisibleModels()
-	r.device.SetPipeline(r.pipelines.terrain)
+	if slices.ContainsFunc(r.frame.Overlays, func(overlay *Picture) bool { return overlay != nil }) {
+		r.device.SetPipeline(r.pipelines.overlaidTerrain)
+	} else {
+		r.device.SetPipeline(r.pipelines.terrain)
+	}
 	r.drawMeshes(r.terrain)
 	r.device.End()
 }

@@ -12,7 +12,7 @@ type pipelines struct {
 	device gpu.Device
 
 	frameLayout, projectionLayout, heightsLayout, imageryLayout, materialLayout, receiverLayout gpu.Handle
-	sky, buildings, terrain, antialias                                                          gpu.Handle
+	sky, buildings, terrain, overlaidTerrain, antialias                                         gpu.Handle
 
 	casters      map[casterKey]gpu.Handle
 	lighting     map[lightingKey]gpu.Handle
@@ -37,15 +37,20 @@ func newPipelines(device gpu.Device) pipelines {
 		files: []string{"surface", "buildings"}, format: surfaceFormat, cull: "back", depth: keepNearest(depthFormat),
 		buffers: meshBuffers(gpu.List{offset, attribute(2, 12, "snorm16x2"), attribute(3, 16, "sint16x2")}, gpu.List{origin}),
 	})
-	p.terrain = p.build(recipe{
-		files: []string{"surface", "cover", "terrain"}, groups: gpu.List{p.heightsLayout, p.imageryLayout, p.imageryLayout}, format: surfaceFormat, cull: "back", depth: keepNearest(depthFormat),
-		buffers: meshBuffers(
-			gpu.List{offset, attribute(2, 12, "uint16x2"), attribute(3, 16, "float32")},
-			gpu.List{origin, attribute(4, 12, "float32x4"), attribute(5, 28, "float32x4"), attribute(6, 44, "uint32"), attribute(7, 48, "float32x3")}),
-	})
+	p.terrain, p.overlaidTerrain = p.build(p.terrainRecipe(false)), p.build(p.terrainRecipe(true))
 	p.sky = p.build(recipe{files: []string{"screen", "air", "sky"}, format: skyFormat})
 	p.antialias = p.build(recipe{files: []string{"screen", "antialias"}, groups: gpu.List{p.imageryLayout}, format: device.CanvasFormat()})
 	return p
+}
+
+func (p *pipelines) terrainRecipe(overlaid bool) recipe {
+	return recipe{
+		constants: gpu.Dict{"HAS_OVERLAY": overlaid},
+		files:     []string{"surface", "cover", "terrain"}, groups: gpu.List{p.heightsLayout, p.imageryLayout, p.imageryLayout}, format: surfaceFormat, cull: "back", depth: keepNearest(depthFormat),
+		buffers: meshBuffers(
+			gpu.List{attribute(0, 0, "float32x3"), attribute(2, 12, "uint16x2"), attribute(3, 16, "float32")},
+			gpu.List{attribute(1, 0, "float32x3"), attribute(4, 12, "float32x4"), attribute(5, 28, "float32x4"), attribute(6, 44, "uint32"), attribute(7, 48, "float32x3")}),
+	}
 }
 
 // recipe is what sets one pipeline apart from the others.

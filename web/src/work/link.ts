@@ -6,6 +6,8 @@ import type { Files } from "./files";
 import { storedWork, storeWork } from "./store";
 
 const SETTLE_MS = 400;
+/** An edit made while the time plays must be kept too. */
+const LONGEST_WAIT_MS = 3000;
 /** Servers and mail programs take this much. */
 const LONGEST_QUERY = 6000;
 const BULKY = ["models", "lights", "buildings", "trees", "edits", "plan", "points", "plot", "tour"] as const;
@@ -30,6 +32,7 @@ export class Link {
   /** While this is set, the state is not the user's. */
   held = false;
   private timer = 0;
+  private dueMs = Number.POSITIVE_INFINITY;
   /** This page's own, so that another tab never writes over its work. */
   private readonly workId = crypto.randomUUID().slice(0, 13);
   private stored = { id: "", text: "" };
@@ -67,10 +70,17 @@ export class Link {
     return { text: queryOf(pairs.filter(([name]) => !BULKY.some((bulky) => bulky === name))), whole: false };
   }
 
-  /** Writes once the state has stopped changing. */
+  /** Writes once the state has stopped changing, or has gone on for a while. */
   changed(): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.held || this.write(), SETTLE_MS);
+    this.dueMs = Math.min(this.dueMs, performance.now() + LONGEST_WAIT_MS);
+    this.timer = setTimeout(
+      () => {
+        this.dueMs = Number.POSITIVE_INFINITY;
+        if (!this.held) this.write();
+      },
+      Math.min(SETTLE_MS, this.dueMs - performance.now()),
+    );
   }
 
   /** Also sets some parameters that are not the state's. */
