@@ -14,7 +14,7 @@ type drawnFrame struct {
 	cpuMs  float64
 }
 
-// Stats describes the last frame drawn and what is held; docs/viewer.md explains the fields.
+// Stats describes the last frame drawn and what is held; docs/embed.md explains the fields.
 func (v *Viewer) Stats() state.Fields {
 	stats := v.sideStats(render.Main)
 	stats["frames"], stats["cpuMs"], stats["gpuMs"] = v.drawn.frames, v.drawn.cpuMs, v.pacer.gpuMs

@@ -68,7 +68,7 @@ export interface Camera extends LonLat {
 
 export type Outline = [lon: number, lat: number][];
 
-/** docs/studies.md describes the proposal and the study. */
+/** docs/scenes.md describes the proposal and the study. */
 export interface Building {
   name: string;
   footprint: Outline;

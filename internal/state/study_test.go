@@ -1,0 +1,52 @@
+package state_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"time"
+
+	"gnomon/internal/state"
+)
+
+func mergedJSON(s state.State, text string) (state.State, error) {
+	var fields any
+	if err := json.Unmarshal([]byte(text), &fields); err != nil {
+		return s, err
+	}
+	return s.Merged(fields)
+}
+
+func TestAStudyComesBackFromItsLink(t *testing.T) {
+	opening := state.New(time.Unix(1.8e9, 0))
+	want, err := mergedJSON(opening, `{"proposal": false, "buildings": [{"footprint": [[0, 0], [0.001, 0], [0, 0.001], [0, 0]], "roof": "shed", "roofHeading": 0}],
+		"trees": [{"lon": 0, "lat": 0}], "edits": [{"lon": 1, "lat": 1, "height": 4}], "plan": {"url": "a.png", "lon": 0, "lat": 0},
+		"study": {"from": "2026-01-20", "to": "2026-02-01", "start": "8:00", "end": "16:00", "clock": "solar"},
+		"spot": {"lon": 1, "lat": 2, "height": 0}, "points": [{"name": "1,2", "lon": 0, "lat": 0}], "plot": {"outline": [[0, 0], [0.001, 0], [0, 0.001]]}}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, problems := opening.WithParameters(want.Parameters(&opening)); problems != nil || !got.Equal(&want) {
+		t.Errorf("it comes back as %v, with %v", got.Fields(), problems)
+	}
+	if moved, _ := mergedJSON(want, `{"spot": {"lon": 3}}`); moved.Spot.HasHeight || !want.Spot.HasHeight {
+		t.Errorf("the spot moves to %+v, from %+v", moved.Spot, want.Spot)
+	}
+}
+
+func TestABadStudyIsRefusedByName(t *testing.T) {
+	for text, cause := range map[string]string{
+		`{"spot": {"tilt": 30}}`:                                                      "spot.lon is missing",
+		`{"study": {"to": "2026-01-01"}}`:                                             "it needs study.from",
+		`{"study": {"from": "2026-01-01", "to": "2027-01-02"}}`:                       "to a year after",
+		`{"study": {"from": "2026-02-30"}}`:                                           "study.from must be a date",
+		`{"study": {"start": "16:00", "end": "08:00"}}`:                               "before study.end",
+		`{"plot": {"outline": [[0, 0], [1, 0], [0, 1]]}}`:                             "within 5000 m",
+		`{"buildings": [{"footprint": [[0, 0], [1e-4, 0], [0, 0]]}]}`:                 "buildings[0].footprint must be 3",
+		`{"tour": {"stops": [{"at": 0, "camera": {}, "time": "2026-01-01T00:00Z"}]}}`: "tour.stops[0].camera.lon is missing",
+	} {
+		if _, err := mergedJSON(state.New(time.Now()), text); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s gives %v", text, err)
+		}
+	}
+}
