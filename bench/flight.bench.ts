@@ -6,7 +6,7 @@ test.use({ viewport: { width: 1920, height: 1080 } });
 /** Runs in the page: wanders over one site after another, and returns the bytes held each second. */
 async function fly([sites, seconds]) {
   const [startMs, bytes] = [performance.now(), []];
-  for (let atS = 0; atS < seconds; atS = ((await new Promise(requestAnimationFrame)) - startMs) / 1000) {
+  for (let atS = 0; atS < seconds; atS = Math.max(0, (await new Promise(requestAnimationFrame)) - startMs) / 1000) {
     const leg = Math.floor(atS / 15);
     const { lon, lat, height, reach } = sites[leg % sites.length];
     const camera = {
