@@ -52,7 +52,7 @@ func (j *job) study(question string) (any, error) {
 		}
 		return heightsM, tracer.Err()
 	case "point":
-		return j.point(asked, s.Instant, zone)
+		return j.point(asked, s.Instant)
 	case "table":
 		table, err := asked.Table(j.progress())
 		return state.Fields{"table": table, "csv": string(table.CSV())}, err
@@ -68,12 +68,12 @@ func (j *job) heldModel(url string) (m *model.Model, err error) {
 	return models[url], err
 }
 
-func (j *job) point(asked *study.Study, instant time.Time, zone civil.Zone) (any, error) {
+func (j *job) point(asked *study.Study, instant time.Time) (any, error) {
 	spot, err := state.SpotOf(j.Spot)
 	if err != nil {
 		return nil, err
 	}
-	date := zone.DateOf(instant)
+	var date civil.Date // Point takes none for that of the instant
 	if j.Date != "" {
 		if date, err = civil.ParseDate(j.Date); err != nil {
 			return nil, errors.New("date " + err.Error())

@@ -15,7 +15,7 @@ const (
 )
 
 func (s *server) addSearch(data *site.Site) {
-	slots := make(chan struct{}, searchesAtOnce)
+	searches := make(slots, searchesAtOnce)
 	s.HandleFunc("GET /search", func(w http.ResponseWriter, r *http.Request) {
 		words := strings.TrimSpace(r.URL.Query().Get("q"))
 		if words == "" || len(words) > mostSearchBytes {
@@ -24,13 +24,10 @@ func (s *server) addSearch(data *site.Site) {
 		}
 		online := r.URL.Query().Get("online") == "1" && data.Geocoder != nil
 		if online {
-			select {
-			case slots <- struct{}{}:
-				defer func() { <-slots }()
-			default:
-				refuse(w, r, errBusy)
+			if !searches.admit(w, r) {
 				return
 			}
+			defer searches.release()
 		}
 		found, err := data.Search(words, online)
 		if err != nil {

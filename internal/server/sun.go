@@ -27,20 +27,17 @@ const (
 )
 
 func (s *server) addSun(studies site.Studies) {
-	slots := make(chan struct{}, answersAtOnce)
+	answers := make(slots, answersAtOnce)
 	s.HandleFunc("GET /sun", func(w http.ResponseWriter, r *http.Request) {
 		question, format, err := parseQuestion(r.URL.RawQuery)
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
-		select {
-		case slots <- struct{}{}:
-			defer func() { <-slots }()
-		default:
-			refuse(w, r, errBusy)
+		if !answers.admit(w, r) {
 			return
 		}
+		defer answers.release()
 		ctx, cancel := context.WithTimeout(r.Context(), longestAnswer)
 		defer cancel()
 		report, err := studies.Answer(ctx, question)

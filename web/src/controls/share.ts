@@ -1,4 +1,5 @@
 import type { App } from "../app";
+import { ALLOW } from "../embed/protocol";
 import type { Control } from "../options";
 import { create, showError } from "../page";
 import { t } from "../words";
@@ -59,7 +60,7 @@ export function openShare(app: App): void {
       width: "100%",
       height: "420",
       loading: "lazy",
-      allow: "fullscreen; geolocation; clipboard-write",
+      allow: ALLOW,
     });
     frame.style.border = "0";
     snippet.value = frame.outerHTML;

@@ -1,5 +1,5 @@
 /** /embed.js: the <gnomon-globe> element. */
-import { CALLS, type Call, type GnomonGlobeElement, type Reply, type Request, VERSION } from "./protocol";
+import { ALLOW, CALLS, type Call, type GnomonGlobeElement, type Reply, type Request, VERSION } from "./protocol";
 
 const home = new URL("embed", (document.currentScript as HTMLScriptElement).src);
 
@@ -24,7 +24,7 @@ class GnomonGlobe extends HTMLElement {
     );
     const root = this.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [sheet];
-    Object.assign(this.frame, { allow: "fullscreen; geolocation; clipboard-write", loading: "lazy" });
+    Object.assign(this.frame, { allow: ALLOW, loading: "lazy" });
     this.frame.onload = () => {
       this.loaded = true;
       for (const request of [{ gnomon: VERSION } as const, ...this.queue.splice(0)]) this.post(request);

@@ -3,6 +3,9 @@ import type { Gnomon, LonLat, State } from "../state";
 
 export const VERSION = 1;
 
+/** What a frame must allow for the full-screen, location and copy buttons. */
+export const ALLOW = "fullscreen; geolocation; clipboard-write";
+
 export const CALLS = [
   "set",
   "get",
