@@ -35,8 +35,10 @@ type Pyramid struct {
 	Deepest []globe.Address
 	// Padded says that the area is known only roughly, so that it takes in padding.
 	Padded bool
-	// Encoding is that of heights, if it is declared. Credit is plain text.
-	Encoding, Credit string
+	// Encoding is that of heights, if it is declared.
+	Encoding Encoding
+	// Credit is plain text.
+	Credit string
 	// Edition changes when the tiles do, as far as that can be known.
 	Edition string
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"gnomon/globe"
+	"gnomon/internal/vertical"
 )
 
 // Source is a flag's value: a path or a URL, and after a # what it cannot say of itself.
@@ -19,66 +20,25 @@ type Source struct {
 	declared
 	// CRS is for GDAL, where a file names none.
 	CRS string
+	// Layer picks one of a file's several.
+	Layer string
+	// HeightColumn and LevelsColumn name a footprint's properties. GuessM, unless it is 0, stands in where it has neither.
+	HeightColumn, LevelsColumn string
+	GuessM                     float64
+	Vertical                   vertical.Reference
+	// NoData has values that mean no height, in the source's own unit.
+	NoData []float64
+
+	// given has the names of the options.
+	given []string
 }
 
 // declared is what a pyramid's metadata, or the user, says of it.
 type declared struct {
-	area                     *globe.Area
-	firstZoom, lastZoom      *int
-	scheme, encoding, credit string
-}
-
-// The encodings of heights.
-const (
-	Terrarium  = "terrarium"
-	TerrainRGB = "terrain-rgb"
-)
-
-var encodings = map[string]string{Terrarium: Terrarium, TerrainRGB: TerrainRGB, "mapbox": TerrainRGB}
-
-// A file's name may hold a #, but hardly this.
-var optionsPattern = regexp.MustCompile(`#[a-z]+=[^#/\\]*(?:&.*)?$|#credit=.*$`)
-
-// ParseSource reads a flag's value. Even with an error, the source has its name.
-func ParseSource(text string) (s Source, err error) {
-	options := optionsPattern.FindString(text)
-	s.Location = strings.TrimSuffix(text, options)
-	for option := range strings.SplitSeq(strings.TrimPrefix(options, "#"), "&") {
-		if name, value, _ := strings.Cut(option, "="); option != "" && !s.setOption(name, value) {
-			return s, fmt.Errorf("its option %s is not one of encoding=terrarium|terrain-rgb, scheme=xyz|tms, bounds=W,S,E,N, minzoom=N, maxzoom=N, credit=TEXT and crs=EPSG:N", name)
-		}
-	}
-	return s, nil
-}
-
-func (s *Source) setOption(name, value string) (good bool) {
-	zoom, err := strconv.Atoi(value)
-	isZoom := err == nil && zoom >= 0 && zoom <= DeepestZoom
-	switch name {
-	case "encoding":
-		s.encoding = encodings[strings.ToLower(value)]
-		return s.encoding != ""
-	case "scheme":
-		s.scheme = strings.ToLower(value)
-		return s.scheme == "xyz" || s.scheme == "tms"
-	case "bounds":
-		area, err := ParseBounds(value)
-		s.area = &area
-		return err == nil
-	case "minzoom":
-		s.firstZoom = &zoom
-		return isZoom
-	case "maxzoom":
-		s.lastZoom = &zoom
-		return isZoom
-	case "credit":
-		s.credit = value
-	case "crs":
-		s.CRS = value
-	default:
-		return false
-	}
-	return true
+	area                *globe.Area
+	firstZoom, lastZoom *int
+	scheme, credit      string
+	encoding            Encoding
 }
 
 // ParseBounds reads a west, a south, an east and a north, in degrees.
@@ -135,7 +95,9 @@ func declare(fields map[string]any) (d declared) {
 			*to = new(min(zoom, DeepestZoom))
 		}
 	}
-	d.scheme, d.encoding, d.credit = text("scheme"), encodings[text("encoding")], plainText(text("attribution"))
+	d.scheme = text("scheme")
+	d.encoding = declaredEncoding(fields)
+	d.credit = plainText(text("attribution"))
 	return d
 }
 
@@ -159,7 +121,7 @@ func (p *Pyramid) adopt(d declared) {
 	if d.lastZoom != nil {
 		p.LastZoom = *d.lastZoom
 	}
-	if d.encoding != "" {
+	if d.encoding.IsStated() {
 		p.Encoding = d.encoding
 	}
 	if d.credit != "" {

@@ -11,12 +11,10 @@ import (
 )
 
 const (
-	countedWithinM = 500
 	// everestM is the highest that ground which the data lacks could be.
 	everestM = 8850
 
 	thinnedLimit = "Worldwide terrain is read less finely with distance, in cells of up to 1/128 of that distance."
-	reachLimit   = "With a worldwide source of buildings, only those within about 2 km cast."
 	spreadLimit  = "The period has too many steps to try each, so fewer instants were spread evenly over it."
 )
 
@@ -63,28 +61,6 @@ func (v *survey) coarseAlong(ray globe.Ray, cellM, limitM float64) float64 {
 			return offM
 		}
 	}
-}
-
-// count takes in the buildings that are near any of some areas, on the map.
-func (d *Data) count(v *survey, areas ...globe.Area) {
-	const largeM = 20_000
-	v.Walk(func(box *globe.Box) bool {
-		centre, radiusM := globe.PlaceOf(box.Centre), box.HalfM.Vec2().Len()
-		return slices.ContainsFunc(areas, func(area globe.Area) bool {
-			// The map's scale changes too much over a large box to judge it by.
-			if radiusM > largeM {
-				return box.DistanceM(new(area.Centre().World())) < largeM+(area.Right-area.Left+area.Bottom-area.Top)*mapM(0)
-			}
-			return trace.Gap(areaOf(centre), area)*mapM(centre.Lat) <= countedWithinM+1.1*radiusM
-		})
-	}, func(o trace.Obstacle) {
-		if o.Lot != nil {
-			if d.Buildings++; o.Lot.Guessed {
-				d.Guessed++
-			}
-		}
-	})
-	d.limit(v.worldwide, reachLimit)
 }
 
 func (d *Data) limit(applied bool, sentence string) {

@@ -15,9 +15,8 @@ import (
 )
 
 const (
-	tilePx            = globe.TileCells
-	terrariumOffsetM  = 32768
-	terrainRGBOffsetM = 10000
+	tilePx           = globe.TileCells
+	terrariumOffsetM = 32768
 )
 
 // noData marks a pixel that has no height.
@@ -27,7 +26,7 @@ func isNoData(heightM float32) bool { return math.IsNaN(float64(heightM)) }
 
 // decodeHeights returns a tile's heights in rows from the north. Transparent
 // pixels, black ones, and heights that Earth does not have, are noData.
-func decodeHeights(file []byte, encoding string) ([]float32, error) {
+func decodeHeights(file []byte, encoding pyramid.Encoding) ([]float32, error) {
 	if pyramid.IsHeights(file) {
 		return pyramid.DecodeHeights(file)
 	}
@@ -40,10 +39,7 @@ func decodeHeights(file []byte, encoding string) ([]float32, error) {
 	for i := range heightsM {
 		c := picture.RGBA64At(i%side, i/side)
 		steps := int(c.R>>8)<<16 | int(c.G>>8)<<8 | int(c.B>>8)
-		heightM := float64(steps)/256 - terrariumOffsetM
-		if encoding == pyramid.TerrainRGB {
-			heightM = float64(steps)/10 - terrainRGBOffsetM
-		}
+		heightM := encoding.HeightM(uint8(c.R>>8), uint8(c.G>>8), uint8(c.B>>8))
 		if heightsM[i] = float32(heightM); c.A != math.MaxUint16 || steps == 0 || heightM < globe.LowestGroundM || heightM > globe.HighestGroundM {
 			heightsM[i] = noData
 		}
@@ -53,14 +49,14 @@ func decodeHeights(file []byte, encoding string) ([]float32, error) {
 
 // encodingOf finds the encoding, among those allowed, under which a tile looks like ground. No
 // colour is a height on Earth under both, but half of all colours are one under Terrarium.
-func encodingOf(sample pyramid.Sample, declared string) (encoding string, sidePx int, err error) {
-	for _, encoding := range []string{pyramid.Terrarium, pyramid.TerrainRGB} {
-		if declared != "" && declared != encoding {
-			continue
+func encodingOf(sample pyramid.Sample, declared pyramid.Encoding) (encoding pyramid.Encoding, sidePx int, err error) {
+	for _, encoding := range []pyramid.Encoding{pyramid.Terrarium, pyramid.TerrainRGB} {
+		if declared.IsStated() {
+			encoding = declared
 		}
 		heightsM, err := decodeHeights(sample.Data, encoding)
 		if err != nil {
-			return "", 0, err
+			return encoding, 0, err
 		}
 		sidePx = int(math.Sqrt(float64(len(heightsM))))
 		heights, cliffs := 0, 0
@@ -73,14 +69,14 @@ func encodingOf(sample pyramid.Sample, declared string) (encoding string, sidePx
 				heights++
 			}
 		}
-		if heights > 0 && (declared != "" || pyramid.IsHeights(sample.Data) || cliffs < heights/10) {
+		if heights > 0 && (declared.IsStated() || pyramid.IsHeights(sample.Data) || cliffs < heights/10) {
 			return encoding, sidePx, nil
 		}
 	}
-	if declared != "" {
-		return "", 0, errors.New("it holds no heights on Earth when read as " + declared)
+	if declared.IsStated() {
+		return encoding, 0, errors.New("it holds no heights on Earth when read as " + declared.Name)
 	}
-	return "", 0, errors.New("it looks like a picture, for --imagery. If it holds heights, add #encoding=terrarium or #encoding=terrain-rgb to its name")
+	return encoding, 0, errors.New("it looks like a picture, for --imagery. If it holds heights, add #encoding=terrarium or #encoding=terrain-rgb to its name")
 }
 
 // EncodeTerrarium returns a tile as a PNG file.

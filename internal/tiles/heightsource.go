@@ -20,7 +20,7 @@ func sizeOfHeights(heightsM []float32) int { return 4 * len(heightsM) }
 // heightFiles reads a pyramid as tiles of 256 pixels, whatever their own size.
 type heightFiles struct {
 	*pyramid.Pyramid
-	encoding string
+	encoding pyramid.Encoding
 	// converted says that the tiles were made here, and so have no padding.
 	converted bool
 	// finer is 1 where a file of 512 pixels makes four tiles of the next zoom.

@@ -1,0 +1,35 @@
+package study
+
+import (
+	"slices"
+
+	"gnomon/globe"
+	"gnomon/internal/trace"
+)
+
+const (
+	countedWithinM = 500
+	reachLimit     = "With a worldwide source of buildings, only those within about 2 km cast."
+)
+
+// count takes in the buildings that are near any of some areas, on the map.
+func (d *Data) count(v *survey, areas ...globe.Area) {
+	const largeM = 20_000
+	v.Walk(func(box *globe.Box) bool {
+		centre, radiusM := globe.PlaceOf(box.Centre), box.HalfM.Vec2().Len()
+		return slices.ContainsFunc(areas, func(area globe.Area) bool {
+			// The map's scale changes too much over a large box to judge it by.
+			if radiusM > largeM {
+				return box.DistanceM(new(area.Centre().World())) < largeM+(area.Right-area.Left+area.Bottom-area.Top)*mapM(0)
+			}
+			return trace.Gap(areaOf(centre), area)*mapM(centre.Lat) <= countedWithinM+1.1*radiusM
+		})
+	}, func(o trace.Obstacle) {
+		if o.Lot != nil {
+			if d.Buildings++; o.Lot.Guessed {
+				d.Guessed++
+			}
+		}
+	})
+	d.limit(v.worldwide, reachLimit)
+}

@@ -1,0 +1,41 @@
+// Package vertical says what a source's heights are measured in, and what they count from.
+package vertical
+
+import "strings"
+
+// Datum is what heights count from. The zero value is unstated.
+type Datum string
+
+// The datums, as `#heights=` names them.
+const (
+	SeaLevel  Datum = "sea-level"
+	Ellipsoid Datum = "ellipsoid"
+	Ground    Datum = "ground"
+)
+
+// The feet, in metres.
+const (
+	FootM   = 0.3048
+	USFootM = 1200.0 / 3937
+)
+
+// Reference is what is stated of a source's heights.
+type Reference struct {
+	// UnitM is the length of their unit, or 0 if that is unstated.
+	UnitM float64
+	Datum Datum
+	// OffsetM is added to each, once it is in metres.
+	OffsetM float64
+}
+
+// ParseUnit returns the length in metres of a unit that `#unit=` names.
+func ParseUnit(name string) (unitM float64, known bool) {
+	unitM, known = map[string]float64{"m": 1, "ft": FootM, "us-ft": USFootM}[strings.ToLower(name)]
+	return unitM, known
+}
+
+// ParseDatum reads the value of `#heights=`.
+func ParseDatum(name string) (datum Datum, known bool) {
+	datum = Datum(strings.ToLower(name))
+	return datum, datum == SeaLevel || datum == Ellipsoid || datum == Ground
+}
