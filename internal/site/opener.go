@@ -51,14 +51,14 @@ func (o *opener) open() (site Site, err error) {
 	if err == nil {
 		site.Geocoder, err = o.addOnline()
 	}
-	for _, flag := range []struct {
-		name   string
-		values []string
-		add    func(pyramid.Source) error
-	}{{"--terrain", o.Terrain, o.addTerrain}, {"--buildings", o.Buildings, o.addBuildings}, {"--imagery", o.Imagery, o.addImagery}} {
-		for i := 0; i < len(flag.values) && err == nil; i++ {
-			err = o.withSource(flag.name, flag.values[i], flag.add)
-		}
+	if err == nil {
+		err = o.eachTerrain(o.addTerrain)
+	}
+	if err == nil {
+		err = o.eachBuildings(o.addBuildings)
+	}
+	if err == nil {
+		err = o.eachImagery(o.addImagery)
 	}
 	if err != nil {
 		return site, err
@@ -114,11 +114,8 @@ func (o *opener) addDemo() (err error) {
 	return err
 }
 
-func (o *opener) addTerrain(source pyramid.Source) error {
-	p, err := o.openTiles(source, (*gdal.Converter).Heights)
-	if err != nil {
-		return err
-	}
+func (o *opener) addTerrain(source terrainSource) error {
+	p := source.tiles
 	layer, err := tiles.OpenHeights(p)
 	if err == nil {
 		o.terrain, o.aprons = append(o.terrain, layer), append(o.aprons, tiles.Aprons(layer)...)
@@ -127,11 +124,7 @@ func (o *opener) addTerrain(source pyramid.Source) error {
 	return err
 }
 
-func (o *opener) addImagery(source pyramid.Source) error {
-	p, err := o.openTiles(source, (*gdal.Converter).Picture)
-	if err != nil {
-		return err
-	}
+func (o *opener) addImagery(p *pyramid.Pyramid) error {
 	layer, err := tiles.OpenPictures(p)
 	if err == nil {
 		o.overlay = append(o.overlay, layer)
