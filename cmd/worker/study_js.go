@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -38,7 +39,7 @@ func (j *job) study(question string) (any, error) {
 	maps.DeleteFunc(models, func(url string, _ *model.Model) bool {
 		return !slices.ContainsFunc(s.Models, func(m state.Model) bool { return m.URL == url })
 	})
-	asked, err := study.New(*world, &s, j.heldModel, zone)
+	asked, err := study.New(context.Background(), *world, &s, j.heldModel, zone)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ package demo
 
 import (
 	"compress/gzip"
+	"context"
 	"embed"
 	"errors"
 	"io"
@@ -41,7 +42,7 @@ func heights(name string) (tiles.HeightLayer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tiles.OpenHeights(p)
+	return tiles.OpenHeights(context.Background(), p)
 }
 
 // Earth opens the heights of the whole Earth.
@@ -60,7 +61,7 @@ func BaseMap() (tiles.PictureLayer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tiles.OpenPictures(p)
+	return tiles.OpenPictures(context.Background(), p)
 }
 
 // Buildings returns those of the Haight.

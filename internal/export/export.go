@@ -140,7 +140,7 @@ func (e *exporter) near(zoom int) globe.Area {
 
 func (e *exporter) writeElevation() error {
 	return walk([]globe.Address{{}}, func(tile globe.Address) (below []globe.Address, err error) {
-		shared, err := e.world.Elevation.Grid(tile)
+		shared, err := e.world.Elevation.Grid(e.ctx, tile)
 		if err != nil {
 			return nil, err
 		}
@@ -157,7 +157,7 @@ func (e *exporter) writeBuildings() error {
 	first, _ := e.Area.Corners(buildingZoom)
 	area := e.Area.Grown(math.Ldexp(buildingMarginM/first.WidthM(), -buildingZoom))
 	return walk([]globe.Address{{}}, func(address globe.Address) (below []globe.Address, err error) {
-		district, err := e.world.Buildings.District(address)
+		district, err := e.world.Buildings.District(e.ctx, address)
 		if err != nil {
 			return nil, err
 		}
@@ -197,7 +197,7 @@ func (e *exporter) writeImagery() error {
 		}
 		slices.SortFunc(wanted, func(a, b globe.Address) int { return cmp.Compare(a.Key(), b.Key()) })
 		err := walk(slices.Compact(wanted), func(tile globe.Address) ([]globe.Address, error) {
-			picture, err := e.streams[name](tile)
+			picture, err := e.streams[name](e.ctx, tile)
 			if picture == nil {
 				return nil, err
 			}

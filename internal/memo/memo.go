@@ -3,7 +3,7 @@ package memo
 
 import (
 	"context"
-	"sync"
+	"sync/atomic"
 
 	"github.com/maypok86/otter/v2"
 )
@@ -11,29 +11,54 @@ import (
 // entryBytes covers the cache's own record, so that empty results count too.
 const entryBytes = 200
 
+// Func gives the value of a key, or gives up when the context ends.
+type Func[K comparable, V any] = func(context.Context, K) (V, error)
+
 // New returns compute with a cache in front, which keeps no failure. Concurrent calls
 // with one key share one computation, so compute may call the result only with other keys.
-func New[K comparable, V any](budgetBytes uint64, sizeBytes func(V) int, compute func(K) (V, error)) func(K) (V, error) {
+func New[K comparable, V any](budgetBytes uint64, sizeBytes func(V) int, compute Func[K, V]) Func[K, V] {
 	cache := otter.Must(&otter.Options[K, V]{
 		MaximumWeight: budgetBytes,
 		Weigher:       func(_ K, value V) uint32 { return uint32(sizeBytes(value) + entryBytes) },
 	})
-	loader := otter.LoaderFunc[K, V](func(_ context.Context, key K) (V, error) { return compute(key) })
-	return func(key K) (V, error) { return cache.Get(context.Background(), key, loader) }
+	var flights Flights[K, V]
+	return func(ctx context.Context, key K) (V, error) {
+		if value, held := cache.GetIfPresent(key); held {
+			return value, nil
+		}
+		return flights.Do(ctx, key, func(ctx context.Context) (V, error) {
+			// Another flight may have landed since the first look.
+			if entry, held := cache.GetEntryQuietly(key); held {
+				return entry.Value, nil
+			}
+			value, err := compute(ctx, key)
+			// What was cancelled may be incomplete, even if it does not say so.
+			if err == nil && ctx.Err() == nil {
+				cache.Set(key, value)
+			}
+			return value, err
+		})
+	}
 }
 
 // Once is sync.OnceValues for what may fail for a while: it tries again until it succeeds.
-func Once[V any](compute func() (V, error)) func() (V, error) {
-	var lock sync.Mutex
-	var value V
-	done := false
-	return func() (_ V, err error) {
-		lock.Lock()
-		defer lock.Unlock()
-		if !done {
-			value, err = compute()
-			done = err == nil
+func Once[V any](compute func(context.Context) (V, error)) func(context.Context) (V, error) {
+	var kept atomic.Pointer[V]
+	var flights Flights[struct{}, V]
+	load := func(ctx context.Context) (V, error) {
+		if kept.Load() == nil {
+			value, err := compute(ctx)
+			if err != nil || ctx.Err() != nil {
+				return value, err
+			}
+			kept.CompareAndSwap(nil, &value)
 		}
-		return value, err
+		return *kept.Load(), nil
+	}
+	return func(ctx context.Context) (V, error) {
+		if value := kept.Load(); value != nil {
+			return *value, nil
+		}
+		return flights.Do(ctx, struct{}{}, load)
 	}
 }

@@ -1,6 +1,7 @@
 package places
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"math"
@@ -28,12 +29,12 @@ type answer struct {
 	}
 }
 
-func (g *Geocoder) find(words string) ([]Place, error) {
+func (g *Geocoder) find(ctx context.Context, words string) ([]Place, error) {
 	address, query := *g.URL, g.URL.Query()
 	query.Set("q", strings.ToLower(strings.Join(strings.Fields(words), " ")))
 	query.Set("limit", "5")
 	address.RawQuery = query.Encode()
-	body, err := g.Web.Get(upstream.Request{URL: address.String(), MaxAge: 7 * 24 * time.Hour, MustExist: true, Check: func(body []byte) error {
+	body, err := g.Web.Get(ctx, upstream.Request{URL: address.String(), MaxAge: 7 * 24 * time.Hour, MustExist: true, Check: func(body []byte) error {
 		if json.Unmarshal(body, &answer{}) != nil {
 			return errors.New("it is not GeoJSON")
 		}

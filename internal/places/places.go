@@ -2,6 +2,7 @@
 package places
 
 import (
+	"context"
 	"slices"
 
 	"gnomon/globe"
@@ -37,12 +38,12 @@ func (p Place) repeats(other Place) bool {
 
 // Find returns the best few places for some words. With a geocoder, its answers follow the cities of exactly
 // that name, and its failure is an error unless there is such a city.
-func Find(words string, cities *Cities, geocoder *Geocoder) ([]Place, error) {
+func Find(ctx context.Context, words string, cities *Cities, geocoder *Geocoder) ([]Place, error) {
 	exact, partial := cities.find(words)
 	var asked []Place
 	if geocoder != nil {
 		var err error
-		if asked, err = geocoder.find(words); err != nil && len(exact) == 0 {
+		if asked, err = geocoder.find(ctx, words); err != nil && len(exact) == 0 {
 			return nil, err
 		}
 	}

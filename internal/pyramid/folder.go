@@ -2,6 +2,7 @@ package pyramid
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -59,7 +60,7 @@ func openFolder(files fs.FS, source Source) (*Pyramid, error) {
 	if conversion, converted := fields["edition"].(string); converted {
 		p.Edition = conversion
 	}
-	p.read = func(tile globe.Address) ([]byte, error) {
+	p.read = func(_ context.Context, tile globe.Address) ([]byte, error) {
 		if fromSouth {
 			tile = flipped(tile)
 		}

@@ -1,6 +1,7 @@
 package pyramid
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -40,7 +41,7 @@ func openMBTiles(source Source, edition string) (*Pyramid, error) {
 	if source.scheme == "xyz" {
 		stored = func(tile globe.Address) globe.Address { return tile }
 	}
-	p.read = func(tile globe.Address) (data []byte, err error) {
+	p.read = func(_ context.Context, tile globe.Address) (data []byte, err error) {
 		tile = stored(tile)
 		err = db.QueryRow("SELECT substr(tile_data, 1, ?) FROM tiles WHERE zoom_level = ? AND tile_column = ? AND tile_row = ?", MostTileBytes+1, tile.Z, tile.X, tile.Y).Scan(&data)
 		if errors.Is(err, sql.ErrNoRows) {

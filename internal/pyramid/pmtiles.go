@@ -3,6 +3,7 @@ package pyramid
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -44,16 +45,16 @@ type entry struct {
 }
 
 // rangeReader returns exactly the bytes of a span, unpacked by the function given.
-type rangeReader func(at span, unpack func([]byte) ([]byte, error)) ([]byte, error)
+type rangeReader func(ctx context.Context, at span, unpack func([]byte) ([]byte, error)) ([]byte, error)
 
 var errDamagedArchive = errors.New("the PMTiles archive is damaged or cut short")
 
-func openPMTilesFile(file io.ReaderAt, size int64) (*Pyramid, error) {
+func openPMTilesFile(ctx context.Context, file io.ReaderAt, size int64) (*Pyramid, error) {
 	start := make([]byte, min(size, pmtilesStartBytes))
 	if _, err := file.ReadAt(start, 0); err != nil {
 		return nil, err
 	}
-	return openPMTiles(start, uint64(size), func(at span, unpack func([]byte) ([]byte, error)) ([]byte, error) {
+	return openPMTiles(ctx, start, uint64(size), func(_ context.Context, at span, unpack func([]byte) ([]byte, error)) ([]byte, error) {
 		data := make([]byte, at.Length)
 		if _, err := file.ReadAt(data, int64(at.Offset)); err != nil {
 			return nil, errDamagedArchive
@@ -62,7 +63,7 @@ func openPMTilesFile(file io.ReaderAt, size int64) (*Pyramid, error) {
 	})
 }
 
-func openPMTiles(start []byte, size uint64, readRange rangeReader) (*Pyramid, error) {
+func openPMTiles(ctx context.Context, start []byte, size uint64, readRange rangeReader) (*Pyramid, error) {
 	var h pmtilesHeader
 	if _, err := binary.Decode(start, binary.LittleEndian, &h); err != nil {
 		return nil, errDamagedArchive
@@ -73,7 +74,7 @@ func openPMTiles(start []byte, size uint64, readRange rangeReader) (*Pyramid, er
 	if h.Tiles.Offset > size || h.Tiles.Length > size-h.Tiles.Offset {
 		return nil, errDamagedArchive
 	}
-	read := func(at span, packing uint8) ([]byte, error) {
+	read := func(ctx context.Context, at span, packing uint8) ([]byte, error) {
 		if at.Length > MostTileBytes {
 			return nil, errTooLarge
 		}
@@ -83,30 +84,30 @@ func openPMTiles(start []byte, size uint64, readRange rangeReader) (*Pyramid, er
 		if end := at.Offset + at.Length; end <= uint64(len(start)) {
 			return unpacked(start[at.Offset:end], packing)
 		}
-		return readRange(at, func(data []byte) ([]byte, error) { return unpacked(data, packing) })
+		return readRange(ctx, at, func(data []byte) ([]byte, error) { return unpacked(data, packing) })
 	}
-	directory := memo.New(16<<20, func(entries []entry) int { return 32 * len(entries) }, func(at span) ([]entry, error) {
-		data, err := read(at, h.OwnPacking)
+	directory := memo.New(16<<20, func(entries []entry) int { return 32 * len(entries) }, func(ctx context.Context, at span) ([]entry, error) {
+		data, err := read(ctx, at, h.OwnPacking)
 		if err != nil {
 			return nil, err
 		}
 		return parseDirectory(data)
 	})
-	if _, err := directory(h.Root); err != nil {
+	if _, err := directory(ctx, h.Root); err != nil {
 		return nil, err
 	}
 
 	p := &Pyramid{Edition: digest(start), Extent: globe.Extent{Area: globe.Everywhere, FirstZoom: int(h.FirstZoom), LastZoom: min(int(h.LastZoom), DeepestZoom)}}
-	p.read = func(tile globe.Address) ([]byte, error) {
-		found, err := findTile(directory, &h, tileID(tile))
+	p.read = func(ctx context.Context, tile globe.Address) ([]byte, error) {
+		found, err := findTile(ctx, directory, &h, tileID(tile))
 		if err != nil || found == nil {
 			return nil, err
 		}
-		return read(*found, h.TilePacking)
+		return read(ctx, *found, h.TilePacking)
 	}
 	var fields map[string]any
 	if h.Metadata.Length > 0 {
-		metadata, err := read(h.Metadata, h.OwnPacking)
+		metadata, err := read(ctx, h.Metadata, h.OwnPacking)
 		if err != nil {
 			return nil, err
 		}
@@ -121,11 +122,11 @@ func openPMTiles(start []byte, size uint64, readRange rangeReader) (*Pyramid, er
 	return p, nil
 }
 
-func findTile(directory func(span) ([]entry, error), h *pmtilesHeader, id uint64) (*span, error) {
+func findTile(ctx context.Context, directory func(context.Context, span) ([]entry, error), h *pmtilesHeader, id uint64) (*span, error) {
 	const mostLevels = 4
 	at := h.Root
 	for range mostLevels {
-		entries, err := directory(at)
+		entries, err := directory(ctx, at)
 		after := sort.Search(len(entries), func(i int) bool { return entries[i].id > id })
 		if err != nil || after == 0 {
 			return nil, err

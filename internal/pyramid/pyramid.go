@@ -4,6 +4,7 @@ package pyramid
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -42,17 +43,17 @@ type Pyramid struct {
 	// Edition changes when the tiles do, as far as that can be known.
 	Edition string
 
-	read   func(globe.Address) ([]byte, error)
+	read   func(context.Context, globe.Address) ([]byte, error)
 	remote bool
 	sight  *globe.Area
 }
 
 // Read returns a tile, unzipped, or nil where there is none. It is safe for concurrent use.
-func (p *Pyramid) Read(tile globe.Address) ([]byte, error) {
+func (p *Pyramid) Read(ctx context.Context, tile globe.Address) ([]byte, error) {
 	if !tile.Valid() || tile.Z > p.LastZoom || !p.Overlaps(tile.Area()) {
 		return nil, nil
 	}
-	data, err := p.read(tile)
+	data, err := p.read(ctx, tile)
 	if err != nil || len(data) == 0 {
 		return nil, err
 	}
@@ -84,23 +85,23 @@ func readBounded(reader io.Reader) ([]byte, error) {
 }
 
 // Open recognises a source by what it holds, or else returns ErrNotTiles.
-func Open(source Source, web *upstream.Client) (p *Pyramid, err error) {
+func Open(ctx context.Context, source Source, web *upstream.Client) (p *Pyramid, err error) {
 	switch {
 	case source.IsURL():
-		p, err = openURL(source, web)
+		p, err = openURL(ctx, source, web)
 	case strings.Contains(source.Location, "{z}"):
 		p, err = openTemplateOnDisk(source)
 	default:
-		p, err = openPath(source, web)
+		p, err = openPath(ctx, source, web)
 	}
 	if err != nil {
 		return nil, err
 	}
 	p.Name = source.Name()
-	return p, p.settle(source)
+	return p, p.settle(ctx, source)
 }
 
-func openPath(source Source, web *upstream.Client) (*Pyramid, error) {
+func openPath(ctx context.Context, source Source, web *upstream.Client) (*Pyramid, error) {
 	file, err := os.Open(source.Location)
 	if err != nil {
 		return nil, err
@@ -113,14 +114,14 @@ func openPath(source Source, web *upstream.Client) (*Pyramid, error) {
 	start := make([]byte, 1<<16)
 	length, _ := file.ReadAt(start, 0)
 	if start = start[:length]; bytes.HasPrefix(start, []byte("PMTiles")) {
-		return openPMTilesFile(file, info.Size())
+		return openPMTilesFile(ctx, file, info.Size())
 	}
 	defer func() { _ = file.Close() }()
 	switch {
 	case bytes.HasPrefix(start, []byte("SQLite format 3")) && !bytes.HasPrefix(start[min(68, length):], []byte("GP")): // not a GeoPackage
 		return openMBTiles(source, digest(start, info.Size()))
 	case info.Size() < mostTileJSONBytes && strings.HasSuffix(strings.ToLower(source.Location), ".json"):
-		return openTileJSONFile(source, web)
+		return openTileJSONFile(ctx, source, web)
 	}
 	return nil, ErrNotTiles
 }

@@ -51,9 +51,9 @@ func FuzzAnyArchiveGivesAnErrorOrBoundedTiles(f *testing.F) {
 		f.Add(sample[:min(len(sample), 2000)])
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		p, err := openPMTilesFile(bytes.NewReader(file), int64(len(file)))
+		p, err := openPMTilesFile(t.Context(), bytes.NewReader(file), int64(len(file)))
 		for zoom := 0; err == nil && zoom < 3; zoom++ {
-			if data, _ := p.Read(globe.Address{Z: zoom}); len(data) > MostTileBytes {
+			if data, _ := p.Read(t.Context(), globe.Address{Z: zoom}); len(data) > MostTileBytes {
 				t.Error("a tile is past the limit")
 			}
 		}

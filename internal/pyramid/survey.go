@@ -2,6 +2,7 @@ package pyramid
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // settle lays the user's word over the pyramid's own, and finds out what neither says.
-func (p *Pyramid) settle(source Source) error {
+func (p *Pyramid) settle(ctx context.Context, source Source) error {
 	if source.lastZoom != nil && *source.lastZoom < p.LastZoom {
 		p.Deepest = nil
 	} else {
@@ -23,12 +24,12 @@ func (p *Pyramid) settle(source Source) error {
 	if p.Deepest != nil || source.area != nil || !p.IsGlobal() {
 		return nil
 	}
-	return p.survey()
+	return p.survey(ctx)
 }
 
 // survey walks down a pyramid that claims the whole Earth, as many regional ones do. Were it
 // believed, the padding in their upper tiles would flatten all the rest.
-func (p *Pyramid) survey() error {
+func (p *Pyramid) survey(ctx context.Context) error {
 	mostTiles := 4096
 	if p.remote {
 		mostTiles = 32
@@ -36,10 +37,10 @@ func (p *Pyramid) survey() error {
 	if p.Count(p.FirstZoom) > 64 {
 		return nil // too many to try; and padding reaches no farther than one of them
 	}
-	level, err := p.present(slices.Collect(p.Tiles(p.FirstZoom)))
+	level, err := p.present(ctx, slices.Collect(p.Tiles(p.FirstZoom)))
 	for len(level) == 0 && err == nil && p.FirstZoom < min(2, p.LastZoom) {
 		p.FirstZoom++
-		level, err = p.present(slices.Collect(p.Tiles(p.FirstZoom)))
+		level, err = p.present(ctx, slices.Collect(p.Tiles(p.FirstZoom)))
 	}
 	if len(level) == 0 && err == nil {
 		return errors.New("it has no tiles at the top zooms, so say where it lies, as in #bounds=11.2,47.1,11.6,47.4")
@@ -57,7 +58,7 @@ func (p *Pyramid) survey() error {
 		for i := range 4 * len(level) {
 			children = append(children, level[i/4].Child(i%4))
 		}
-		if children, err = p.present(children); len(children) == 0 && err == nil {
+		if children, err = p.present(ctx, children); len(children) == 0 && err == nil {
 			p.list(level)
 			return nil
 		}
@@ -67,12 +68,12 @@ func (p *Pyramid) survey() error {
 }
 
 // present returns those of some tiles that the pyramid has.
-func (p *Pyramid) present(tiles []globe.Address) ([]globe.Address, error) {
+func (p *Pyramid) present(ctx context.Context, tiles []globe.Address) ([]globe.Address, error) {
 	var reads errgroup.Group
 	reads.SetLimit(8)
 	for i, tile := range tiles {
 		reads.Go(func() error {
-			data, err := p.Read(tile)
+			data, err := p.Read(ctx, tile)
 			if data == nil {
 				tiles[i].Z = -1
 			}
@@ -111,7 +112,7 @@ type Sample struct {
 
 // Samples calls judge with some tiles, from the middle out, until it returns nil. Otherwise it returns the last error.
 // It also corrects a first zoom that was only assumed.
-func (p *Pyramid) Samples(judge func(Sample) error) error {
+func (p *Pyramid) Samples(ctx context.Context, judge func(Sample) error) error {
 	const mostListed = 16
 	var tiles []globe.Address
 	for i := 0; i < len(p.Deepest); i += 1 + len(p.Deepest)/mostListed {
@@ -124,7 +125,7 @@ func (p *Pyramid) Samples(judge func(Sample) error) error {
 	}
 	verdict, found := errors.New("it has no tiles where it says it lies"), false
 	for _, tile := range tiles {
-		data, err := p.Read(tile)
+		data, err := p.Read(ctx, tile)
 		if err != nil && p.remote {
 			return err
 		}
@@ -145,12 +146,12 @@ func (p *Pyramid) Samples(judge func(Sample) error) error {
 
 // FindLastZoom returns the last zoom, up to a limit, of a pyramid whose tiles all go equally deep. A
 // template does not say, so its middle is tried past the usual zoom.
-func (p *Pyramid) FindLastZoom(usual, limit int) (int, error) {
+func (p *Pyramid) FindLastZoom(ctx context.Context, usual, limit int) (int, error) {
 	if !p.remote || p.Deepest != nil || p.LastZoom != assumedLastZoom {
 		return max(min(p.LastZoom, limit), p.FirstZoom), nil
 	}
 	for zoom := limit; zoom > usual; zoom-- {
-		if data, err := p.Read(globe.AddressAt(zoom, (p.Left+p.Right)/2, (p.Top+p.Bottom)/2)); data != nil || err != nil {
+		if data, err := p.Read(ctx, globe.AddressAt(zoom, (p.Left+p.Right)/2, (p.Top+p.Bottom)/2)); data != nil || err != nil {
 			return zoom, err
 		}
 	}

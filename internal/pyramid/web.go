@@ -3,6 +3,7 @@ package pyramid
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"math"
@@ -31,28 +32,28 @@ const (
 
 var errNothingThere = errors.New("there is nothing at that address")
 
-func openURL(source Source, web *upstream.Client) (*Pyramid, error) {
+func openURL(ctx context.Context, source Source, web *upstream.Client) (*Pyramid, error) {
 	if !strings.HasPrefix(source.Location, "https://") && !strings.HasPrefix(source.Location, "http://") {
 		return nil, errors.New("only http and https addresses are read")
 	}
 	if strings.Contains(source.Location, "{") {
-		return openTemplate(func() (string, error) { return source.Location, nil }, source.scheme, web)
+		return openTemplate(ctx, func(context.Context) (string, error) { return source.Location, nil }, source.scheme, web)
 	}
 	if address, err := url.Parse(source.Location); err == nil && strings.HasSuffix(strings.ToLower(address.Path), ".pmtiles") {
-		return openPMTilesURL(source.Location, web)
+		return openPMTilesURL(ctx, source.Location, web)
 	}
-	p, err := openTileJSONURL(source, web)
+	p, err := openTileJSONURL(ctx, source, web)
 	if err != nil {
 		// An archive need not be named as one.
-		if archive, archiveErr := openPMTilesURL(source.Location, web); archiveErr == nil {
+		if archive, archiveErr := openPMTilesURL(ctx, source.Location, web); archiveErr == nil {
 			return archive, nil
 		}
 	}
 	return p, err
 }
 
-func openPMTilesURL(address string, web *upstream.Client) (*Pyramid, error) {
-	start, err := web.Get(upstream.Request{URL: address, Length: pmtilesStartBytes, Check: func(body []byte) error {
+func openPMTilesURL(ctx context.Context, address string, web *upstream.Client) (*Pyramid, error) {
+	start, err := web.Get(ctx, upstream.Request{URL: address, Length: pmtilesStartBytes, Check: func(body []byte) error {
 		if !bytes.HasPrefix(body, []byte("PMTiles")) {
 			return errors.New("it is not a PMTiles archive")
 		}
@@ -62,8 +63,8 @@ func openPMTilesURL(address string, web *upstream.Client) (*Pyramid, error) {
 		return nil, cmp.Or(err, errNothingThere)
 	}
 	edition := digest(start)
-	p, err := openPMTiles(start, math.MaxUint64, func(at span, unpack func([]byte) ([]byte, error)) ([]byte, error) {
-		data, err := web.Get(upstream.Request{URL: address, Offset: int64(at.Offset), Length: int64(at.Length), Edition: edition, MaxAge: tileMaxAge, MustExist: true, Check: func(body []byte) error {
+	p, err := openPMTiles(ctx, start, math.MaxUint64, func(ctx context.Context, at span, unpack func([]byte) ([]byte, error)) ([]byte, error) {
+		data, err := web.Get(ctx, upstream.Request{URL: address, Offset: int64(at.Offset), Length: int64(at.Length), Edition: edition, MaxAge: tileMaxAge, MustExist: true, Check: func(body []byte) error {
 			if uint64(len(body)) != at.Length {
 				return errDamagedArchive
 			}
@@ -82,8 +83,8 @@ func openPMTilesURL(address string, web *upstream.Client) (*Pyramid, error) {
 }
 
 // openTemplate asks for the template at each read, since it may change.
-func openTemplate(template func() (string, error), scheme string, web *upstream.Client) (*Pyramid, error) {
-	first, err := template()
+func openTemplate(ctx context.Context, template func(context.Context) (string, error), scheme string, web *upstream.Client) (*Pyramid, error) {
+	first, err := template(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -93,8 +94,8 @@ func openTemplate(template func() (string, error), scheme string, web *upstream.
 	// The query is left out: the edition is public, and a short key could be guessed from it.
 	withoutQuery, _, _ := strings.Cut(first, "?")
 	p := &Pyramid{Extent: globe.Extent{Area: globe.Everywhere, LastZoom: assumedLastZoom}, Edition: digest(withoutQuery), remote: true}
-	p.read = func(tile globe.Address) ([]byte, error) {
-		address, err := template()
+	p.read = func(ctx context.Context, tile globe.Address) ([]byte, error) {
+		address, err := template(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -103,7 +104,7 @@ func openTemplate(template func() (string, error), scheme string, web *upstream.
 			row = flipped(tile).Y
 		}
 		address = strings.NewReplacer("{z}", strconv.Itoa(tile.Z), "{x}", strconv.Itoa(tile.X), "{y}", strconv.Itoa(row), "{-y}", strconv.Itoa(flipped(tile).Y), "{s}", "a").Replace(address)
-		return web.Get(upstream.Request{URL: address, MaxAge: tileMaxAge, Check: checkWhole})
+		return web.Get(ctx, upstream.Request{URL: address, MaxAge: tileMaxAge, Check: checkWhole})
 	}
 	return p, nil
 }
@@ -132,9 +133,9 @@ func parseTileJSON(text []byte) (tileJSON, error) {
 	return tileJSON{}, errNotTileJSON
 }
 
-func openTileJSONURL(source Source, web *upstream.Client) (*Pyramid, error) {
-	fetch := func(maxAge time.Duration) (tileJSON, error) {
-		text, err := web.Get(upstream.Request{URL: source.Location, MaxAge: maxAge, MustExist: true, Check: func(body []byte) error {
+func openTileJSONURL(ctx context.Context, source Source, web *upstream.Client) (*Pyramid, error) {
+	fetch := func(ctx context.Context, maxAge time.Duration) (tileJSON, error) {
+		text, err := web.Get(ctx, upstream.Request{URL: source.Location, MaxAge: maxAge, MustExist: true, Check: func(body []byte) error {
 			_, err := parseTileJSON(body)
 			return err
 		}})
@@ -143,12 +144,12 @@ func openTileJSONURL(source Source, web *upstream.Client) (*Pyramid, error) {
 		}
 		return parseTileJSON(text)
 	}
-	document, err := fetch(0)
+	document, err := fetch(ctx, 0)
 	if err != nil {
 		return nil, err
 	}
-	p, err := openTemplate(func() (string, error) {
-		latest, err := fetch(tileJSONMaxAge)
+	p, err := openTemplate(ctx, func(ctx context.Context) (string, error) {
+		latest, err := fetch(ctx, tileJSONMaxAge)
 		return resolveTemplate(source.Location, latest.template), err
 	}, cmp.Or(source.scheme, document.scheme), web)
 	if err == nil {
@@ -166,7 +167,7 @@ func resolveTemplate(base, template string) string {
 	return template
 }
 
-func openTileJSONFile(source Source, web *upstream.Client) (p *Pyramid, err error) {
+func openTileJSONFile(ctx context.Context, source Source, web *upstream.Client) (p *Pyramid, err error) {
 	text, err := os.ReadFile(source.Location)
 	if err != nil {
 		return nil, err
@@ -177,7 +178,7 @@ func openTileJSONFile(source Source, web *upstream.Client) (p *Pyramid, err erro
 	}
 	tiles := Source{Location: document.template, declared: declared{scheme: cmp.Or(source.scheme, document.scheme)}}
 	if tiles.IsURL() {
-		p, err = openURL(tiles, web)
+		p, err = openURL(ctx, tiles, web)
 	} else {
 		if !filepath.IsAbs(tiles.Location) {
 			tiles.Location = filepath.Join(filepath.Dir(source.Location), tiles.Location)

@@ -29,7 +29,7 @@ func (s *server) addSearch(data *site.Site) {
 			}
 			defer searches.release()
 		}
-		found, err := data.Search(words, online)
+		found, err := data.Search(r.Context(), words, online)
 		if err != nil {
 			refuse(w, r, err)
 			return

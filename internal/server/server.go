@@ -96,6 +96,8 @@ func refuse(w http.ResponseWriter, r *http.Request, err error) {
 	case errors.Is(err, errBusy):
 		w.Header().Set("Retry-After", "2")
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+	case r.Context().Err() != nil: // the client has left
+		http.Error(w, "the request was cancelled", http.StatusServiceUnavailable)
 	case upstream.IsFailure(err): // it has been logged
 		http.Error(w, "a source did not answer", http.StatusBadGateway)
 	default:

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"strconv"
@@ -28,14 +29,18 @@ type stream struct {
 	waiting atomic.Int32
 }
 
-func (s *stream) respond(tile globe.Address) (*response, error) {
+func (s *stream) respond(ctx context.Context, tile globe.Address) (*response, error) {
 	defer s.waiting.Add(-1)
 	if s.waiting.Add(1) > mostWaiting {
 		return nil, errBusy
 	}
-	s.slots <- struct{}{}
+	select {
+	case s.slots <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 	defer func() { <-s.slots }()
-	body, err := s.build(tile)
+	body, err := s.build(ctx, tile)
 	if body == nil {
 		return nil, err
 	}
@@ -51,14 +56,14 @@ type tileKey struct {
 }
 
 func (s *server) addStreams(streams map[string]tiles.Stream) {
-	cached := memo.New(responseCacheBytes, (*response).bytes, func(key tileKey) (*response, error) { return key.stream.respond(key.tile) })
+	cached := memo.New(responseCacheBytes, (*response).bytes, func(ctx context.Context, key tileKey) (*response, error) { return key.stream.respond(ctx, key.tile) })
 	for name, build := range streams {
 		queue, prefix := &stream{build: build, slots: make(chan struct{}, buildsAtOnce)}, "/tiles/"+name+"/"
 		s.HandleFunc("GET "+prefix, func(w http.ResponseWriter, r *http.Request) {
 			tile, valid := parseAddress(r.URL.Path[len(prefix):])
 			if !valid {
 				http.Error(w, "not a tile address", http.StatusBadRequest)
-			} else if found, err := cached(tileKey{queue, tile}); err != nil {
+			} else if found, err := cached(r.Context(), tileKey{queue, tile}); err != nil {
 				refuse(w, r, err)
 			} else {
 				s.send(w, r, found)

@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -43,7 +44,7 @@ func TestTheSunIsAnsweredInEachFormatOrRefusedWithTheCause(t *testing.T) {
 
 func TestAFifthQuestionAtOnceIsTurnedAway(t *testing.T) {
 	world, release := World(t, nil), make(chan struct{})
-	world.Elevation = tiles.NewElevation(tiles.Later(func() (tiles.HeightLayer, error) {
+	world.Elevation = tiles.NewElevation(tiles.Later(func(context.Context) (tiles.HeightLayer, error) {
 		<-release
 		return Heights(Terrain(globe.Place{}, 0, 0, Level(55)))
 	}))

@@ -18,7 +18,7 @@ func (o *opener) addBuildings(source pyramid.Source) error {
 	if err != nil {
 		return err
 	}
-	vectors, err := tiles.OpenVectors(p)
+	vectors, err := tiles.OpenVectors(o.ctx, p)
 	if err != nil {
 		return err
 	}

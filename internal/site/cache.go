@@ -36,7 +36,7 @@ func (o *opener) openTiles(source pyramid.Source, convert func(*gdal.Converter, 
 	if cacheErr != nil && (source.IsURL() || filepath.Ext(source.Location) == ".json") {
 		return nil, cacheErr
 	}
-	p, err := pyramid.Open(source, o.web)
+	p, err := pyramid.Open(o.ctx, source, o.web)
 	if errors.Is(err, pyramid.ErrNotTiles) && convert != nil {
 		var folder string
 		if err = cacheErr; err == nil {

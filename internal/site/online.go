@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -45,12 +46,12 @@ func (o *opener) addOnline() (*places.Geocoder, error) {
 		searchErr = errors.New(searchService.flag + " must be a URL")
 	}
 	o.note("", searchService.credit)
-	o.terrain = append(o.terrain, tiles.Later(func() (tiles.HeightLayer, error) {
-		p, err := openTerrain()
+	o.terrain = append(o.terrain, tiles.Later(func(ctx context.Context) (tiles.HeightLayer, error) {
+		p, err := openTerrain(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return tiles.OpenHeights(p)
+		return tiles.OpenHeights(ctx, p)
 	}))
 	o.addVectors(tiles.NewVectors(globe.Extent{Area: globe.Everywhere, LastZoom: tiles.UsualVectorZoom}, openVectors))
 	return &places.Geocoder{URL: search, Web: o.web}, cmp.Or(terrainErr, vectorErr, searchErr)
@@ -65,7 +66,7 @@ func (s *Site) CheckBulk(area globe.Area) error {
 }
 
 // worldwide returns what opens a service when it is first needed.
-func (o *opener) worldwide(s service, replacement string) (func() (*pyramid.Pyramid, error), error) {
+func (o *opener) worldwide(s service, replacement string) (func(context.Context) (*pyramid.Pyramid, error), error) {
 	source, err := pyramid.ParseSource(cmp.Or(replacement, s.address))
 	if err == nil && !source.IsURL() {
 		err = errors.New("it must be a URL")
@@ -76,9 +77,9 @@ func (o *opener) worldwide(s service, replacement string) (func() (*pyramid.Pyra
 	withoutQuery, _, _ := strings.Cut(source.Location, "?")
 	o.note(withoutQuery, cmp.Or(source.Credit(), s.credit))
 	source.Trust(globe.Everywhere)
-	return memo.Once(func() (*pyramid.Pyramid, error) {
-		p, err := pyramid.Open(source, o.web)
-		if err != nil && !upstream.IsFailure(err) {
+	return memo.Once(func(ctx context.Context) (*pyramid.Pyramid, error) {
+		p, err := pyramid.Open(ctx, source, o.web)
+		if err != nil && !upstream.IsFailure(err) && ctx.Err() == nil {
 			slog.Warn("service unusable", "flag", s.flag, "cause", err)
 		}
 		if err != nil {

@@ -65,7 +65,7 @@ func (o *opener) open() (site Site, err error) {
 	}
 
 	elevation := tiles.NewElevation(slices.Concat([]tiles.HeightLayer{earth}, o.aprons, o.terrain)...)
-	city, err := tiles.NewCity(elevation, o.footprints, o.vectors...)
+	city, err := tiles.NewCity(o.ctx, elevation, o.footprints, o.vectors...)
 	if err != nil {
 		return site, fmt.Errorf("the ground under the buildings could not be had: %w", err)
 	}
@@ -116,16 +116,16 @@ func (o *opener) addDemo() (err error) {
 
 func (o *opener) addTerrain(source terrainSource) error {
 	p := source.tiles
-	layer, err := tiles.OpenHeights(p)
+	layer, err := tiles.OpenHeights(o.ctx, p)
 	if err == nil {
-		o.terrain, o.aprons = append(o.terrain, layer), append(o.aprons, tiles.Aprons(layer)...)
+		o.terrain, o.aprons = append(o.terrain, layer), append(o.aprons, tiles.Aprons(o.ctx, layer)...)
 		o.see(p.Sight(), terrainRank)
 	}
 	return err
 }
 
 func (o *opener) addImagery(p *pyramid.Pyramid) error {
-	layer, err := tiles.OpenPictures(p)
+	layer, err := tiles.OpenPictures(o.ctx, p)
 	if err == nil {
 		o.overlay = append(o.overlay, layer)
 		o.see(p.Sight(), imageryRank)

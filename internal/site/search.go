@@ -1,6 +1,7 @@
 package site
 
 import (
+	"context"
 	"sync"
 
 	"gnomon/globe"
@@ -12,7 +13,7 @@ var cities = sync.OnceValues(demo.Cities)
 
 // Search returns the places that some words may name. Only online does it ask the geocoder, and for the
 // height of the ground, since that too may be a download.
-func (s *Site) Search(words string, online bool) ([]places.Place, error) {
+func (s *Site) Search(ctx context.Context, words string, online bool) ([]places.Place, error) {
 	// Ground of this zoom is near enough to aim at, and is one download for a whole region.
 	const groundZoom = 8
 	list, err := cities()
@@ -20,14 +21,14 @@ func (s *Site) Search(words string, online bool) ([]places.Place, error) {
 		return nil, err
 	}
 	if !online {
-		return places.Find(words, list, nil)
+		return places.Find(ctx, words, list, nil)
 	}
-	found, err := places.Find(words, list, s.Geocoder)
+	found, err := places.Find(ctx, words, list, s.Geocoder)
 	var grounds sync.WaitGroup
 	for i, place := range found {
 		grounds.Go(func() {
 			x, y := globe.MercatorOf(place.Lon, place.Lat)
-			if grid, err := s.World.Elevation.Grid(globe.AddressAt(groundZoom, x, y)); err == nil {
+			if grid, err := s.World.Elevation.Grid(ctx, globe.AddressAt(groundZoom, x, y)); err == nil {
 				found[i].HeightM = grid.HeightAt(place.Lon, place.Lat)
 			}
 		})

@@ -2,6 +2,7 @@ package site_test
 
 import (
 	"bytes"
+	"context"
 	"database/sql"
 	"fmt"
 	"image"
@@ -129,7 +130,7 @@ func groundM(t *testing.T, data site.Site, place globe.Place) float64 {
 
 // groundAtZoomM is the height that a viewer far off is shown.
 func groundAtZoomM(data site.Site, place globe.Place, zoom int) float64 {
-	grid, _ := data.World.Elevation.Grid(TileAt(zoom, place))
+	grid, _ := data.World.Elevation.Grid(context.Background(), TileAt(zoom, place))
 	return grid.HeightAt(place.Lon, place.Lat)
 }
 
@@ -208,7 +209,7 @@ func TestASourceThatCannotBeUsedSaysWhyAndKeepsItsKey(t *testing.T) {
 func overlayAt(t *testing.T, data site.Site, place globe.Place, zoom int) color.RGBA {
 	t.Helper()
 	tile := TileAt(zoom, place)
-	file, err := data.World.Overlay.Picture(tile)
+	file, err := data.World.Overlay.Picture(context.Background(), tile)
 	if file == nil {
 		if err != nil {
 			t.Fatal(err)

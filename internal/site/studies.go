@@ -34,11 +34,9 @@ func (s *Site) Studies() Studies {
 func (s Studies) At(ctx context.Context, place globe.Place, period state.Study) (*study.Study, error) {
 	scene := *cmp.Or(s.site.scene, new(state.New(time.Now())))
 	scene.Study = period
-	made, err := study.New(s.world, &scene, func(url string) (*model.Model, error) {
+	return study.New(ctx, s.world, &scene, func(url string) (*model.Model, error) {
 		return s.site.models[url].model, s.site.models[url].untraceable
 	}, zones.At(place.Lon, place.Lat))
-	made.Context = ctx
-	return made, err
 }
 
 // Answer reports on a point.

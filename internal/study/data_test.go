@@ -1,6 +1,7 @@
 package study_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -26,7 +27,7 @@ func remote(world *tiles.World, failing string) study.World {
 		if _, err := fmt.Sscan(strings.ReplaceAll(strings.TrimPrefix(path, "tiles/"), "/", " "), &name, &tile.Z, &tile.X, &tile.Y); err != nil || strings.HasPrefix(path, failing) {
 			return nil, errGone
 		}
-		return world.Streams()[name](tile)
+		return world.Streams()[name](context.Background(), tile)
 	})
 }
 

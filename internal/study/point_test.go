@@ -1,6 +1,7 @@
 package study_test
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -48,7 +49,7 @@ func studyOf(world study.World, zone civil.Zone, changes ...func(*state.State)) 
 	for _, change := range changes {
 		change(&s)
 	}
-	return must(study.New(world, &s, func(string) (*model.Model, error) { return must(gltf.Parse(GLB(nil), nil)).Model(nil) }, zone))
+	return must(study.New(context.Background(), world, &s, func(string) (*model.Model, error) { return must(gltf.Parse(GLB(nil), nil)).Model(nil) }, zone))
 }
 
 func spotAt(place globe.Place) state.ChosenSpot {

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"path"
@@ -37,7 +38,7 @@ func (s *Study) set(proposed bool) (*setting, error) {
 			return
 		}
 		if meshes[shape.Model] == nil {
-			meshes[shape.Model] = sync.OnceValues(func() (*solid.Solid, error) { return s.world.solid(shape.Model) })
+			meshes[shape.Model] = sync.OnceValues(func() (*solid.Solid, error) { return s.world.solid(context.Background(), shape.Model) })
 		}
 		mesh := meshes[shape.Model]
 		made.things = append(made.things, thing)
@@ -84,7 +85,7 @@ func (s *Study) edit(made *setting, proposed bool, address globe.Address) error 
 	if len(s.state.Edits) == 0 {
 		return nil
 	}
-	district, err := s.world.district(address)
+	district, err := s.world.district(s.Context, address)
 	if err != nil {
 		return err
 	}

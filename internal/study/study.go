@@ -27,8 +27,8 @@ type Study struct {
 }
 
 // New asks models for those of the state that cast. It fails if one, or the ground under anything drawn, cannot be had.
-func New(world World, s *state.State, models func(url string) (*model.Model, error), zone civil.Zone) (*Study, error) {
-	study := &Study{Context: context.Background(), world: world, state: *s, zone: zone, models: models}
+func New(ctx context.Context, world World, s *state.State, models func(url string) (*model.Model, error), zone civil.Zone) (*Study, error) {
+	study := &Study{Context: ctx, world: world, state: *s, zone: zone, models: models}
 	study.before = sync.OnceValues(func() (*setting, error) { return study.set(false) })
 	if study.after = study.before; study.proposes() {
 		study.after = sync.OnceValues(func() (*setting, error) { return study.set(true) })

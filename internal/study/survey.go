@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -19,6 +20,7 @@ type survey struct {
 	*trace.Tracer
 	ground *trace.Marcher
 
+	ctx     context.Context
 	world   World
 	setting *setting
 	// reach is the focus for buildings.
@@ -27,7 +29,7 @@ type survey struct {
 }
 
 func (s *Study) survey(setting *setting, focus globe.Area) *survey {
-	v := &survey{ground: s.world.terrain.Marcher(s.Context, focus), world: s.world, setting: setting, reach: focus}
+	v := &survey{ctx: s.Context, ground: s.world.terrain.Marcher(s.Context, focus), world: s.world, setting: setting, reach: focus}
 	v.Tracer = trace.New(v.ground, v)
 	v.Added = setting.added
 	return v
@@ -38,7 +40,7 @@ func (v *survey) District(address globe.Address) (*scene.District, error) {
 	if v.worldwide && trace.Gap(address.Area(), v.reach)*mapM(v.reach.Centre().Lat) > worldwideReachM {
 		return nil, nil
 	}
-	district, err := v.world.district(address)
+	district, err := v.world.district(v.ctx, address)
 	if v.worldwide = v.worldwide || err == nil && district.Worldwide; v.setting.edited[address] != nil {
 		district = v.setting.edited[address]
 	}

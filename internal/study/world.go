@@ -1,6 +1,7 @@
 package study
 
 import (
+	"context"
 	"fmt"
 	"math"
 
@@ -20,30 +21,32 @@ const (
 // World is the data that studies share, with its caches. It is safe for concurrent use.
 type World struct {
 	terrain  *trace.Terrain
-	district func(globe.Address) (*scene.District, error)
-	solid    func(*model.Model) (*solid.Solid, error)
+	district func(context.Context, globe.Address) (*scene.District, error)
+	solid    func(context.Context, *model.Model) (*solid.Solid, error)
 }
 
 // Remote reads the tiles of a server or an export. Several goroutines may call fetch at once.
 func Remote(fetch func(path string) ([]byte, error)) World {
-	stream := func(name string) func(globe.Address) ([]byte, error) {
-		return func(tile globe.Address) ([]byte, error) { return fetch("tiles/" + name + "/" + tile.String()) }
+	stream := func(name string) func(context.Context, globe.Address) ([]byte, error) {
+		return func(_ context.Context, tile globe.Address) ([]byte, error) {
+			return fetch("tiles/" + name + "/" + tile.String())
+		}
 	}
 	return NewWorld(stream("elevation"), stream("lots"))
 }
 
 // NewWorld takes two streams as they travel, so that the server and the browser work from the very same numbers.
-func NewWorld(elevation, lots func(globe.Address) ([]byte, error)) World {
+func NewWorld(elevation, lots func(context.Context, globe.Address) ([]byte, error)) World {
 	return World{
 		trace.NewTerrain(decoding("the ground", elevation, globe.DecodeHeightGrid)),
 		memo.New(districtCacheBytes, (*scene.District).Bytes, decoding("the buildings", lots, scene.DecodeLots)),
-		memo.New(solidCacheBytes, (*solid.Solid).Bytes, func(m *model.Model) (*solid.Solid, error) { return m.Solid(), nil }),
+		memo.New(solidCacheBytes, (*solid.Solid).Bytes, func(_ context.Context, m *model.Model) (*solid.Solid, error) { return m.Solid(), nil }),
 	}
 }
 
-func decoding[T any](what string, stream func(globe.Address) ([]byte, error), decode func(globe.Address, []byte) (*T, error)) func(globe.Address) (*T, error) {
-	return func(tile globe.Address) (decoded *T, err error) {
-		data, err := stream(tile)
+func decoding[T any](what string, stream func(context.Context, globe.Address) ([]byte, error), decode func(globe.Address, []byte) (*T, error)) func(context.Context, globe.Address) (*T, error) {
+	return func(ctx context.Context, tile globe.Address) (decoded *T, err error) {
+		data, err := stream(ctx, tile)
 		if err == nil {
 			decoded, err = decode(tile, data)
 		}

@@ -1,6 +1,7 @@
 package tiles
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -25,7 +26,7 @@ type apron struct {
 // Aprons returns layers that ease the coarse Earth up or down to meet a source, lowest first. Without
 // them, its edge and its no-data would be cliffs and pits, and would cast shadows on the data. They
 // belong under every other source, so that its no-data still falls through to those.
-func Aprons(source HeightLayer) (aprons []HeightLayer) {
+func Aprons(ctx context.Context, source HeightLayer) (aprons []HeightLayer) {
 	s, declaresArea := source.(*sparse)
 	if !declaresArea || s.IsGlobal() {
 		return nil
@@ -33,7 +34,7 @@ func Aprons(source HeightLayer) (aprons []HeightLayer) {
 	// A template's last zoom is only a limit.
 	last := s.extent.FirstZoom
 	for centre := s.extent.Area; last < s.extent.LastZoom; last++ {
-		if depth, _ := s.depth(globe.AddressAt(last+1, (centre.Left+centre.Right)/2, (centre.Top+centre.Bottom)/2)); depth <= last && !s.converted {
+		if depth, _ := s.depth(ctx, globe.AddressAt(last+1, (centre.Left+centre.Right)/2, (centre.Top+centre.Bottom)/2)); depth <= last && !s.converted {
 			break
 		}
 	}
@@ -46,19 +47,19 @@ func Aprons(source HeightLayer) (aprons []HeightLayer) {
 	return aprons
 }
 
-func (a apron) depth(tile globe.Address) (int, error) {
+func (a apron) depth(_ context.Context, tile globe.Address) (int, error) {
 	if !a.source.extent.Grown(math.Ldexp(float64(apronPx+sampleBorder)/tilePx, -a.zoom)).Overlaps(tile.Area()) {
 		return -1, nil
 	}
 	return a.zoom, nil
 }
 
-func (a apron) window(tile globe.Address, zoom int) (*window, error) {
+func (a apron) window(ctx context.Context, tile globe.Address, zoom int) (*window, error) {
 	reachPx := apronPx >> (a.zoom - zoom)
 	if reachPx < 2 {
 		return nil, nil
 	}
-	w, err := a.source.read(newWindow(tile, zoom, sampleBorder+reachPx))
+	w, err := a.source.read(ctx, newWindow(tile, zoom, sampleBorder+reachPx))
 	if err != nil {
 		return nil, err
 	}

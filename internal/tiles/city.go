@@ -1,6 +1,7 @@
 package tiles
 
 import (
+	"context"
 	"runtime"
 	"slices"
 
@@ -31,8 +32,8 @@ type City struct {
 	raised    *scene.District
 	vectors   []*Vectors
 	elevation *Elevation
-	tiles     func(vectorTile) (*scene.District, error)
-	merged    func(globe.Address) (*scene.District, error)
+	tiles     func(context.Context, vectorTile) (*scene.District, error)
+	merged    func(context.Context, globe.Address) (*scene.District, error)
 }
 
 type vectorTile struct {
@@ -41,17 +42,17 @@ type vectorTile struct {
 }
 
 // NewCity stands footprints on the ground.
-func NewCity(elevation *Elevation, footprints []scene.Footprint, vectors ...*Vectors) (c *City, err error) {
+func NewCity(ctx context.Context, elevation *Elevation, footprints []scene.Footprint, vectors ...*Vectors) (c *City, err error) {
 	c = &City{vectors: vectors, elevation: elevation}
-	c.tiles = memo.New(districtCacheBytes, (*scene.District).Bytes, func(tile vectorTile) (*scene.District, error) {
-		content, err := tile.source.content(tile.address)
+	c.tiles = memo.New(districtCacheBytes, (*scene.District).Bytes, func(ctx context.Context, tile vectorTile) (*scene.District, error) {
+		content, err := tile.source.content(ctx, tile.address)
 		if err != nil {
 			return nil, err
 		}
-		return c.raise(tile.address, content.Footprints, func(b scene.Building) bool { return c.hides(tile.source, b.Base) })
+		return c.raise(ctx, tile.address, content.Footprints, func(b scene.Building) bool { return c.hides(tile.source, b.Base) })
 	})
 	c.merged = memo.New(districtCacheBytes/2, (*scene.District).Bytes, c.merge)
-	c.raised, err = c.raise(globe.Address{}, footprints, func(scene.Building) bool { return false })
+	c.raised, err = c.raise(ctx, globe.Address{}, footprints, func(scene.Building) bool { return false })
 	return c, err
 }
 
@@ -61,14 +62,14 @@ func (c *City) hides(source *Vectors, middle globe.Place) bool {
 	return c.raised.Covers(middle.World()) || slices.ContainsFunc(later, func(other *Vectors) bool { return other.extent.Holds(globe.MercatorOf(middle.Lon, middle.Lat)) })
 }
 
-func (c *City) raise(address globe.Address, footprints []scene.Footprint, hidden func(scene.Building) bool) (*scene.District, error) {
+func (c *City) raise(ctx context.Context, address globe.Address, footprints []scene.Footprint, hidden func(scene.Building) bool) (*scene.District, error) {
 	const batch = 4096
 	buildings := make([]scene.Building, len(footprints))
 	var workers errgroup.Group
 	workers.SetLimit(runtime.NumCPU())
 	for first := 0; first < len(footprints); first += batch {
 		workers.Go(func() error {
-			ground := trace.New(c.elevation, nil)
+			ground := trace.New(c.elevation.Ground(ctx), nil)
 			for i := first; i < min(first+batch, len(footprints)); i++ {
 				buildings[i] = scene.Raise(footprints[i], ground.GroundM)
 			}
@@ -82,15 +83,15 @@ func (c *City) raise(address globe.Address, footprints []scene.Footprint, hidden
 }
 
 // District returns the one at an address, or nil. It is safe for concurrent use.
-func (c *City) District(address globe.Address) (*scene.District, error) {
+func (c *City) District(ctx context.Context, address globe.Address) (*scene.District, error) {
 	if len(c.vectors) == 0 {
 		return c.raised.Find(address), nil
 	}
-	return c.merged(address)
+	return c.merged(ctx, address)
 }
 
 // merge joins what every source has at an address. All link to the same zoom, so none is reached twice.
-func (c *City) merge(address globe.Address) (*scene.District, error) {
+func (c *City) merge(ctx context.Context, address globe.Address) (*scene.District, error) {
 	merged, linkZoom := &scene.District{Link: scene.Link{Address: address}}, address.Z+1
 	if address.Z < scene.FirstMeshZoom {
 		linkZoom = (address.Z/zoomsPerLink + 1) * zoomsPerLink
@@ -102,7 +103,7 @@ func (c *City) merge(address globe.Address) (*scene.District, error) {
 		}
 		merged.Worldwide = merged.Worldwide || source.extent.IsGlobal()
 		if address.Z >= source.buildingZoom() {
-			tile, err := c.tiles(vectorTile{source, address.Ancestor(source.buildingZoom())})
+			tile, err := c.tiles(ctx, vectorTile{source, address.Ancestor(source.buildingZoom())})
 			if err != nil {
 				return nil, err
 			}
@@ -110,7 +111,7 @@ func (c *City) merge(address globe.Address) (*scene.District, error) {
 			continue
 		}
 		for below := range source.extent.Intersection(address.Area()).Tiles(linkZoom) {
-			volume, err := c.likelyVolume(below)
+			volume, err := c.likelyVolume(ctx, below)
 			if err != nil {
 				return nil, err
 			}
@@ -147,10 +148,10 @@ func link(from *scene.District, to scene.Link) {
 }
 
 // likelyVolume bounds the buildings of a tile that has not been read.
-func (c *City) likelyVolume(tile globe.Address) (scene.Volume, error) {
+func (c *City) likelyVolume(ctx context.Context, tile globe.Address) (scene.Volume, error) {
 	lowM, highM := -500.0, 9000.0
 	if tile.Z >= scene.FirstMeshZoom {
-		grid, err := c.elevation.Grid(tile.Ancestor(tile.Z - zoomsPerLink))
+		grid, err := c.elevation.Grid(ctx, tile.Ancestor(tile.Z-zoomsPerLink))
 		if err != nil {
 			return scene.Volume{}, err
 		}

@@ -1,10 +1,12 @@
 package tiles
 
 import (
+	"context"
 	"slices"
 
 	"gnomon/globe"
 	"gnomon/internal/memo"
+	"gnomon/internal/trace"
 )
 
 const gridCacheBytes = 64 << 20
@@ -13,33 +15,35 @@ const gridCacheBytes = 64 << 20
 type HeightLayer interface {
 	// depth returns the zoom of the layer's detail at a tile, or -1 where it has no bearing.
 	// Any zoom past the tile's own says only that there is more.
-	depth(tile globe.Address) (int, error)
+	depth(ctx context.Context, tile globe.Address) (int, error)
 	// window returns its pixels of a zoom round a tile, or nil if it is too small to show.
-	window(tile globe.Address, zoom int) (*window, error)
+	window(ctx context.Context, tile globe.Address, zoom int) (*window, error)
 }
 
 // Later is a layer that is opened when it is first needed, and again for as long as that fails.
-func Later(open func() (HeightLayer, error)) HeightLayer { return later(memo.Once(open)) }
+func Later(open func(context.Context) (HeightLayer, error)) HeightLayer {
+	return later(memo.Once(open))
+}
 
-type later func() (HeightLayer, error)
+type later func(context.Context) (HeightLayer, error)
 
-func (l later) depth(tile globe.Address) (int, error) {
-	layer, err := l()
+func (l later) depth(ctx context.Context, tile globe.Address) (int, error) {
+	layer, err := l(ctx)
 	if err != nil {
 		return -1, err
 	}
-	return layer.depth(tile)
+	return layer.depth(ctx, tile)
 }
 
-func (l later) window(tile globe.Address, zoom int) (*window, error) {
-	layer, _ := l() // depth has opened it
-	return layer.window(tile, zoom)
+func (l later) window(ctx context.Context, tile globe.Address, zoom int) (*window, error) {
+	layer, _ := l(ctx) // depth has opened it
+	return layer.window(ctx, tile, zoom)
 }
 
 // isWorldwide takes a layer that has been asked for its depth, and so is open.
-func isWorldwide(layer HeightLayer) bool {
+func isWorldwide(ctx context.Context, layer HeightLayer) bool {
 	if open, isLater := layer.(later); isLater {
-		layer, _ = open()
+		layer, _ = open(ctx)
 	}
 	source, declaresArea := layer.(*sparse)
 	return declaresArea && source.IsGlobal()
@@ -49,7 +53,7 @@ func isWorldwide(layer HeightLayer) bool {
 // It is safe for concurrent use.
 type Elevation struct {
 	layers []HeightLayer
-	grid   func(globe.Address) (*globe.HeightGrid, error)
+	grid   func(context.Context, globe.Address) (*globe.HeightGrid, error)
 }
 
 // NewElevation lays each layer over those before it, and the first over the sea.
@@ -60,19 +64,24 @@ func NewElevation(layers ...HeightLayer) *Elevation {
 }
 
 // Grid returns the ground of any valid tile. Callers must not change it.
-func (e *Elevation) Grid(tile globe.Address) (*globe.HeightGrid, error) {
-	return e.grid(tile)
+func (e *Elevation) Grid(ctx context.Context, tile globe.Address) (*globe.HeightGrid, error) {
+	return e.grid(ctx, tile)
+}
+
+// Ground returns the same ground for a tracer, which gives up when the context ends.
+func (e *Elevation) Ground(ctx context.Context) trace.Ground {
+	return trace.GroundFunc(func(x, y float64) (*globe.HeightGrid, error) { return e.FinalGrid(ctx, x, y) })
 }
 
 // FinalGrid returns the most detailed grid at a position on the unit map.
-func (e *Elevation) FinalGrid(x, y float64) (*globe.HeightGrid, error) {
+func (e *Elevation) FinalGrid(ctx context.Context, x, y float64) (*globe.HeightGrid, error) {
 	zoom := 0
 	for _, layer := range slices.Backward(e.layers) {
 		for ; ; zoom++ {
-			depth, err := layer.depth(globe.AddressAt(zoom, x, y))
+			depth, err := layer.depth(ctx, globe.AddressAt(zoom, x, y))
 			if err != nil {
 				// A layer that those above it hide may fail as it likes.
-				if grid, hidden := e.grid(globe.AddressAt(zoom, x, y)); hidden == nil && grid.Final {
+				if grid, hidden := e.grid(ctx, globe.AddressAt(zoom, x, y)); hidden == nil && grid.Final {
 					return grid, nil
 				}
 				return nil, err
@@ -82,22 +91,22 @@ func (e *Elevation) FinalGrid(x, y float64) (*globe.HeightGrid, error) {
 			}
 		}
 	}
-	return e.grid(globe.AddressAt(zoom, x, y))
+	return e.grid(ctx, globe.AddressAt(zoom, x, y))
 }
 
-func (e *Elevation) compose(tile globe.Address) (*globe.HeightGrid, error) {
+func (e *Elevation) compose(ctx context.Context, tile globe.Address) (*globe.HeightGrid, error) {
 	var windows []*window
 	deepestZoom, regional := -1, false
 	for _, layer := range slices.Backward(e.layers) {
 		var w *window
-		depth, err := layer.depth(tile)
+		depth, err := layer.depth(ctx, tile)
 		if depth >= 0 && err == nil {
-			w, err = layer.window(tile, min(depth, tile.Z))
+			w, err = layer.window(ctx, tile, min(depth, tile.Z))
 		}
 		if err != nil {
 			return nil, err
 		}
-		regional = regional || depth > tile.Z && !isWorldwide(layer)
+		regional = regional || depth > tile.Z && !isWorldwide(ctx, layer)
 		if deepestZoom = max(deepestZoom, depth); w != nil {
 			if windows = append(windows, w); w.opaque {
 				break

@@ -56,7 +56,7 @@ func TestDeeperTilesRepeatACoarserSourceExactly(t *testing.T) {
 	world := World(t, nil, Terrain(centre, 12, 1, rough))
 	Check(t, func(t *rapid.T) {
 		place := Beside(centre, Between(t, "east", -4000, 4000), Between(t, "north", -4000, 4000))
-		grid, _ := world.Elevation.Grid(TileAt(rapid.IntRange(13, 22).Draw(t, "zoom"), place))
+		grid, _ := world.Elevation.Grid(t.Context(), TileAt(rapid.IntRange(13, 22).Draw(t, "zoom"), place))
 		Near(t, "the deeper grid", grid.HeightAt(place.Lon, place.Lat), groundM(world, place), 0.001)
 	})
 }
@@ -91,7 +91,7 @@ func TestPaddedUpperTilesDoNotFlattenTheirSurroundings(t *testing.T) {
 	region := Terrain(centre, 12, 0, Level(700))
 	maps.Copy(region, Terrain(centre, 7, 0, Level(0)))
 	far := Beside(centre, 0, 40000)
-	grid, _ := World(t, nil, Terrain(centre, 5, 1, Level(100)), region).Elevation.Grid(TileAt(7, centre))
+	grid, _ := World(t, nil, Terrain(centre, 5, 1, Level(100)), region).Elevation.Grid(t.Context(), TileAt(7, centre))
 	Near(t, "the ground beside the region", grid.HeightAt(far.Lon, far.Lat), 100, 0)
 	if grid.Final {
 		t.Error("a tile above deeper ones is final")
@@ -99,7 +99,7 @@ func TestPaddedUpperTilesDoNotFlattenTheirSurroundings(t *testing.T) {
 }
 
 func TestMissingUpperTilesAreAveraged(t *testing.T) {
-	grid, _ := World(t, nil, Terrain(centre, 12, 1, func(eastM, _ float64) float64 { return 2000 + eastM/10 })).Elevation.Grid(TileAt(9, centre))
+	grid, _ := World(t, nil, Terrain(centre, 12, 1, func(eastM, _ float64) float64 { return 2000 + eastM/10 })).Elevation.Grid(t.Context(), TileAt(9, centre))
 	place := Beside(centre, 1000, 0)
 	Near(t, "the slope", grid.HeightAt(place.Lon, place.Lat), 2100, 0.05)
 }

@@ -1,6 +1,7 @@
 package tiles
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 
@@ -25,14 +26,14 @@ type heightFiles struct {
 	converted bool
 	// finer is 1 where a file of 512 pixels makes four tiles of the next zoom.
 	finer   int
-	decoded func(globe.Address) ([]float32, error)
+	decoded func(context.Context, globe.Address) ([]float32, error)
 }
 
 // OpenHeights checks that a pyramid holds heights, and finds how they are written.
-func OpenHeights(p *pyramid.Pyramid) (HeightLayer, error) {
+func OpenHeights(ctx context.Context, p *pyramid.Pyramid) (HeightLayer, error) {
 	f := &heightFiles{Pyramid: p}
 	// One bad tile is passed over when it is read; a pyramid of them is a mistake.
-	err := p.Samples(func(sample pyramid.Sample) (err error) {
+	err := p.Samples(ctx, func(sample pyramid.Sample) (err error) {
 		var sidePx int
 		if f.encoding, sidePx, err = encodingOf(sample, p.Encoding); err != nil {
 			return fmt.Errorf("tile %s: %w", sample.Address, err)
@@ -51,15 +52,15 @@ func OpenHeights(p *pyramid.Pyramid) (HeightLayer, error) {
 }
 
 // decode takes a corrupt file for a missing one. A host's failure may pass, so that is an error.
-func (f *heightFiles) decode(file globe.Address) (heightsM []float32, err error) {
-	data, err := f.Read(file)
+func (f *heightFiles) decode(ctx context.Context, file globe.Address) (heightsM []float32, err error) {
+	data, err := f.Read(ctx, file)
 	if data != nil {
 		heightsM, err = decodeHeights(data, f.encoding)
 	}
 	if heightsM != nil && len(heightsM) != tilePx*tilePx<<(2*f.finer) {
 		err = fmt.Errorf("it is not %d pixels wide, as the others are", tilePx<<f.finer)
 	}
-	if err == nil || upstream.IsFailure(err) {
+	if err == nil || upstream.IsFailure(err) || ctx.Err() != nil {
 		return heightsM, err
 	}
 	slog.Warn("height tile unusable, filled in from another zoom", "source", f.Name, "tile", file, "cause", err)
@@ -67,21 +68,21 @@ func (f *heightFiles) decode(file globe.Address) (heightsM []float32, err error)
 }
 
 // own returns a tile's heights, or nil if the pyramid has no file for it.
-func (f *heightFiles) own(tile globe.Address) ([]float32, error) {
+func (f *heightFiles) own(ctx context.Context, tile globe.Address) ([]float32, error) {
 	if tile.Z < f.finer {
 		return nil, nil
 	}
-	heightsM, err := f.decoded(tile.Ancestor(tile.Z - f.finer))
+	heightsM, err := f.decoded(ctx, tile.Ancestor(tile.Z-f.finer))
 	if heightsM != nil && f.finer > 0 {
 		heightsM = quadrantOf(heightsM, tile)
 	}
 	return heightsM, err
 }
 
-func fromChildren(pixels func(globe.Address) ([]float32, error), tile globe.Address) (heightsM []float32, err error) {
+func fromChildren(ctx context.Context, pixels func(context.Context, globe.Address) ([]float32, error), tile globe.Address) (heightsM []float32, err error) {
 	var children [4][]float32
 	for i := range children {
-		if children[i], err = pixels(tile.Child(i)); err != nil {
+		if children[i], err = pixels(ctx, tile.Child(i)); err != nil {
 			return nil, err
 		}
 	}

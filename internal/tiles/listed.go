@@ -1,6 +1,7 @@
 package tiles
 
 import (
+	"context"
 	"log/slog"
 
 	"gnomon/globe"
@@ -12,7 +13,7 @@ type listed struct {
 	*heightFiles
 	coverage coverage
 	// pixels returns a tile's heights, or nil where the source has none.
-	pixels func(globe.Address) ([]float32, error)
+	pixels func(context.Context, globe.Address) ([]float32, error)
 }
 
 func newListed(files *heightFiles) *listed {
@@ -28,38 +29,38 @@ func newListed(files *heightFiles) *listed {
 	return l
 }
 
-func (l *listed) depth(tile globe.Address) (int, error) {
+func (l *listed) depth(_ context.Context, tile globe.Address) (int, error) {
 	if !l.coverage.touches(tile) {
 		return -1, nil
 	}
 	return l.coverage.zoom, nil
 }
 
-func (l *listed) window(tile globe.Address, zoom int) (*window, error) {
+func (l *listed) window(ctx context.Context, tile globe.Address, zoom int) (*window, error) {
 	if tile.Z < l.coverage.zoom-mostZoomsAbove {
 		return nil, nil
 	}
 	w := newWindow(tile, zoom, sampleBorder)
-	reader := mirrorReader{pixelReader: pixelReader{pixels: l.pixels, zoom: zoom}, coverage: &l.coverage, span: tilePx >> (l.coverage.zoom - zoom), deepest: globe.Address{Z: -1}}
+	reader := mirrorReader{pixelReader: pixelReader{ctx: ctx, pixels: l.pixels, zoom: zoom}, coverage: &l.coverage, span: tilePx >> (l.coverage.zoom - zoom), deepest: globe.Address{Z: -1}}
 	w.fill(reader.blended)
 	return w, reader.err
 }
 
 // load makes up for a tile that is missing or corrupt: from its children if it
 // has any, else from the nearest ancestor.
-func (l *listed) load(tile globe.Address) ([]float32, error) {
+func (l *listed) load(ctx context.Context, tile globe.Address) ([]float32, error) {
 	if !l.coverage.holds[tile] {
 		return nil, nil
 	}
-	if heightsM, err := l.own(tile); heightsM != nil || err != nil {
+	if heightsM, err := l.own(ctx, tile); heightsM != nil || err != nil {
 		return heightsM, err
 	}
 	if tile.Z < l.coverage.zoom {
-		return fromChildren(l.pixels, tile)
+		return fromChildren(ctx, l.pixels, tile)
 	}
 	slog.Warn("height tile missing, filled in from its ancestor", "source", l.Name, "tile", tile.Ancestor(l.LastZoom))
 	for zoom := tile.Z - 1; zoom >= max(0, tile.Z-mostZoomsAbove); zoom-- {
-		if ancestor, err := l.own(tile.Ancestor(zoom)); err != nil {
+		if ancestor, err := l.own(ctx, tile.Ancestor(zoom)); err != nil {
 			return nil, err
 		} else if ancestor != nil {
 			return enlarge(ancestor, tile, zoom), nil

@@ -2,6 +2,7 @@ package tiles
 
 import (
 	"bytes"
+	"context"
 	"image"
 	"image/draw"
 	"image/jpeg"
@@ -15,7 +16,7 @@ import (
 type PictureLayer interface {
 	Extent() globe.Extent
 	// picture returns a tile with a border of one pixel, clear where the layer has nothing.
-	picture(tile globe.Address) (*image.RGBA, error)
+	picture(ctx context.Context, tile globe.Address) (*image.RGBA, error)
 }
 
 // Overlay is the imagery that lies on the Earth's own picture: each layer over those before it.
@@ -31,7 +32,7 @@ func (o Overlay) Extents() globe.Extents {
 }
 
 // Picture returns a tile as a JPEG or a PNG, or nil outside the extents.
-func (o Overlay) Picture(tile globe.Address) ([]byte, error) {
+func (o Overlay) Picture(ctx context.Context, tile globe.Address) ([]byte, error) {
 	if o.Extents().ZoomFor(tile, tile.Z) != tile.Z {
 		return nil, nil
 	}
@@ -40,7 +41,7 @@ func (o Overlay) Picture(tile globe.Address) ([]byte, error) {
 		if (globe.Extents{layer.Extent()}).ZoomFor(tile, tile.Z) < 0 || sum != nil && sum.Opaque() {
 			continue
 		}
-		under, err := layer.picture(tile)
+		under, err := layer.picture(ctx, tile)
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package tiles
 
 import (
+	"context"
 	"fmt"
 	"image"
 	"log/slog"
@@ -26,13 +27,13 @@ type photos struct {
 	*pyramid.Pyramid
 	// finer is 1 where the files have 512 pixels.
 	finer   int
-	decoded func(globe.Address) (*image.RGBA, error)
+	decoded func(context.Context, globe.Address) (*image.RGBA, error)
 }
 
 // OpenPictures takes a pyramid of pictures as they are, and paints a base map from one of vector tiles.
-func OpenPictures(p *pyramid.Pyramid) (PictureLayer, error) {
+func OpenPictures(ctx context.Context, p *pyramid.Pyramid) (PictureLayer, error) {
 	s, isVector := &photos{Pyramid: p}, false
-	err := p.Samples(func(sample pyramid.Sample) error {
+	err := p.Samples(ctx, func(sample pyramid.Sample) error {
 		if isVector = pyramid.IsVector(sample.Data); isVector {
 			return nil
 		}
@@ -47,7 +48,7 @@ func OpenPictures(p *pyramid.Pyramid) (PictureLayer, error) {
 		return nil, err
 	}
 	if isVector {
-		return OpenVectors(p)
+		return OpenVectors(ctx, p)
 	}
 	s.decoded = memo.New(photoCacheBytes, func(picture *image.RGBA) int {
 		if picture == nil {
@@ -58,13 +59,13 @@ func OpenPictures(p *pyramid.Pyramid) (PictureLayer, error) {
 	return s, nil
 }
 
-func (s *photos) decode(tile globe.Address) (*image.RGBA, error) {
+func (s *photos) decode(ctx context.Context, tile globe.Address) (*image.RGBA, error) {
 	var picture image.Image
-	data, err := s.Read(tile)
+	data, err := s.Read(ctx, tile)
 	if data != nil {
 		picture, err = pyramid.DecodePicture(data)
 	}
-	if err != nil && !upstream.IsFailure(err) {
+	if err != nil && !upstream.IsFailure(err) && ctx.Err() == nil {
 		slog.Warn("imagery tile unusable, filled in from another zoom", "source", s.Name, "tile", tile, "cause", err)
 		return nil, nil
 	}
@@ -80,7 +81,7 @@ func (s *photos) Extent() globe.Extent {
 	return globe.Extent{Area: s.Snapped(s.LastZoom), FirstZoom: max(s.FirstZoom-mostPhotoZoomsAbove, 0), LastZoom: s.LastZoom + s.finer}
 }
 
-func (s *photos) picture(tile globe.Address) (*image.RGBA, error) {
+func (s *photos) picture(ctx context.Context, tile globe.Address) (*image.RGBA, error) {
 	picture, area := image.NewRGBA(image.Rect(-1, -1, tilePx+1, tilePx+1)), tile.Area()
 	pixelsPerMap := math.Ldexp(tilePx, tile.Z)
 	rectOf := func(part globe.Area) image.Rectangle {
@@ -90,7 +91,7 @@ func (s *photos) picture(tile globe.Address) (*image.RGBA, error) {
 	// Upper tiles are padded outside the extent.
 	covered := s.Extent().Intersection(area)
 	for wanted := range covered.Tiles(min(max(tile.Z-s.finer, s.FirstZoom), s.LastZoom)) {
-		file, source, err := s.nearest(wanted)
+		file, source, err := s.nearest(ctx, wanted)
 		if err != nil {
 			return nil, err
 		}
@@ -116,10 +117,10 @@ func (s *photos) picture(tile globe.Address) (*image.RGBA, error) {
 }
 
 // nearest returns a tile, or the nearest ancestor of it that the pyramid has.
-func (s *photos) nearest(tile globe.Address) (file globe.Address, picture *image.RGBA, err error) {
+func (s *photos) nearest(ctx context.Context, tile globe.Address) (file globe.Address, picture *image.RGBA, err error) {
 	for zoom := tile.Z; zoom >= s.FirstZoom && picture == nil && err == nil; zoom-- {
 		file = tile.Ancestor(zoom)
-		picture, err = s.decoded(file)
+		picture, err = s.decoded(ctx, file)
 	}
 	return file, picture, err
 }

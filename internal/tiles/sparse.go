@@ -1,6 +1,7 @@
 package tiles
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -18,7 +19,7 @@ type sparse struct {
 	*heightFiles
 	// extent is in tiles of 256 pixels. It takes in the whole of the deepest files at its edge.
 	extent globe.Extent
-	pixels func(globe.Address) ([]float32, error)
+	pixels func(context.Context, globe.Address) ([]float32, error)
 }
 
 func newSparse(files *heightFiles) *sparse {
@@ -29,7 +30,7 @@ func newSparse(files *heightFiles) *sparse {
 
 // depth takes it that there is more under any tile that the source has. If there is not, the
 // next zoom repeats this one exactly, which costs less than asking for each tile's children.
-func (s *sparse) depth(tile globe.Address) (int, error) {
+func (s *sparse) depth(ctx context.Context, tile globe.Address) (int, error) {
 	if !s.extent.Overlaps(tile.Area()) {
 		return -1, nil
 	}
@@ -37,7 +38,7 @@ func (s *sparse) depth(tile globe.Address) (int, error) {
 		return s.extent.FirstZoom, nil
 	}
 	for zoom := min(tile.Z, s.extent.LastZoom); zoom >= s.extent.FirstZoom; zoom-- {
-		heightsM, err := s.decoded(tile.Ancestor(zoom - s.finer))
+		heightsM, err := s.decoded(ctx, tile.Ancestor(zoom-s.finer))
 		if heightsM != nil && zoom == tile.Z {
 			return min(zoom+1, s.extent.LastZoom), nil
 		}
@@ -48,18 +49,18 @@ func (s *sparse) depth(tile globe.Address) (int, error) {
 	return -1, nil
 }
 
-func (s *sparse) window(tile globe.Address, zoom int) (*window, error) {
-	return s.read(newWindow(tile, zoom, sampleBorder))
+func (s *sparse) window(ctx context.Context, tile globe.Address, zoom int) (*window, error) {
+	return s.read(ctx, newWindow(tile, zoom, sampleBorder))
 }
 
-func (s *sparse) read(w *window) (*window, error) {
+func (s *sparse) read(ctx context.Context, w *window) (*window, error) {
 	// All at once, since each may be a download.
 	var loads errgroup.Group
 	first := globe.Address{Z: w.zoom, X: w.left >> 8, Y: w.top >> 8}
 	for y := range (w.top+w.side-1)>>8 - first.Y + 1 {
 		for x := range (w.left+w.side-1)>>8 - first.X + 1 {
 			loads.Go(func() error {
-				_, err := s.pixels(neighbour(first, x, y))
+				_, err := s.pixels(ctx, neighbour(first, x, y))
 				return err
 			})
 		}
@@ -67,12 +68,12 @@ func (s *sparse) read(w *window) (*window, error) {
 	if err := loads.Wait(); err != nil {
 		return nil, err
 	}
-	reader := pixelReader{pixels: s.pixels, zoom: w.zoom}
+	reader := pixelReader{ctx: ctx, pixels: s.pixels, zoom: w.zoom}
 	w.fill(reader.pixel)
 	return w, reader.err
 }
 
-func (s *sparse) load(tile globe.Address) ([]float32, error) {
+func (s *sparse) load(ctx context.Context, tile globe.Address) ([]float32, error) {
 	if !tile.Valid() || !s.extent.Overlaps(tile.Area()) {
 		return nil, nil
 	}
@@ -80,16 +81,16 @@ func (s *sparse) load(tile globe.Address) ([]float32, error) {
 		if tile.Z < s.extent.FirstZoom-mostZoomsAbove || s.extent.Intersection(tile.Area()).Count(s.extent.FirstZoom) > mostAveraged {
 			return nil, nil
 		}
-		return fromChildren(s.pixels, tile)
+		return fromChildren(ctx, s.pixels, tile)
 	}
-	heightsM, err := s.own(tile)
+	heightsM, err := s.own(ctx, tile)
 	if heightsM != nil {
 		return s.withoutPadding(tile, heightsM), nil
 	}
 	if err != nil || tile.Z == s.extent.FirstZoom {
 		return nil, err
 	}
-	if heightsM, err = s.pixels(tile.Ancestor(tile.Z - 1)); heightsM != nil {
+	if heightsM, err = s.pixels(ctx, tile.Ancestor(tile.Z-1)); heightsM != nil {
 		heightsM = enlarge(heightsM, tile, tile.Z-1)
 	}
 	return heightsM, err

@@ -1,6 +1,7 @@
 package tiles
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -29,12 +30,12 @@ const (
 type Vectors struct {
 	extent globe.Extent
 	// content is never nil, but for an error.
-	content func(globe.Address) (*vector.Content, error)
+	content func(context.Context, globe.Address) (*vector.Content, error)
 }
 
 // OpenVectors checks that a pyramid holds vector tiles.
-func OpenVectors(p *pyramid.Pyramid) (*Vectors, error) {
-	err := p.Samples(func(sample pyramid.Sample) error {
+func OpenVectors(ctx context.Context, p *pyramid.Pyramid) (*Vectors, error) {
+	err := p.Samples(ctx, func(sample pyramid.Sample) error {
 		if _, err := vector.Decode(sample.Address, sample.Data); err != nil {
 			return fmt.Errorf("tile %s: %w", sample.Address, err)
 		}
@@ -44,26 +45,26 @@ func OpenVectors(p *pyramid.Pyramid) (*Vectors, error) {
 		return nil, err
 	}
 	extent := p.Extent
-	if extent.LastZoom, err = p.FindLastZoom(UsualVectorZoom, deepestVectorZoom); err != nil {
+	if extent.LastZoom, err = p.FindLastZoom(ctx, UsualVectorZoom, deepestVectorZoom); err != nil {
 		return nil, err
 	}
-	return NewVectors(extent, func() (*pyramid.Pyramid, error) { return p, nil }), nil
+	return NewVectors(extent, func(context.Context) (*pyramid.Pyramid, error) { return p, nil }), nil
 }
 
 // NewVectors takes an extent on trust, so that the pyramid need not be open yet.
-func NewVectors(extent globe.Extent, open func() (*pyramid.Pyramid, error)) *Vectors {
-	return &Vectors{extent, memo.New(vectorCacheBytes, (*vector.Content).Bytes, func(tile globe.Address) (*vector.Content, error) {
-		p, err := open()
+func NewVectors(extent globe.Extent, open func(context.Context) (*pyramid.Pyramid, error)) *Vectors {
+	return &Vectors{extent, memo.New(vectorCacheBytes, (*vector.Content).Bytes, func(ctx context.Context, tile globe.Address) (*vector.Content, error) {
+		p, err := open(ctx)
 		if err != nil {
 			return nil, err
 		}
 		content := &vector.Content{}
-		data, err := p.Read(tile)
+		data, err := p.Read(ctx, tile)
 		if data != nil {
 			content, err = vector.Decode(tile, data)
 		}
 		// Passing a tile over would light streets that its buildings shade.
-		if err != nil && !upstream.IsFailure(err) {
+		if err != nil && !upstream.IsFailure(err) && ctx.Err() == nil {
 			slog.Warn("vector tile unusable", "source", p.Name, "tile", tile, "cause", err)
 		}
 		return content, err
@@ -85,12 +86,12 @@ func (v *Vectors) Extent() globe.Extent {
 	return globe.Extent{Area: v.extent.Snapped(v.extent.LastZoom), FirstZoom: max(v.extent.FirstZoom-2, firstPaintedZoom), LastZoom: lastPaintedZoom}
 }
 
-func (v *Vectors) picture(tile globe.Address) (*image.RGBA, error) {
+func (v *Vectors) picture(ctx context.Context, tile globe.Address) (*image.RGBA, error) {
 	// A vector tile has the detail of a picture of 512 pixels.
 	zoom := min(max(tile.Z-1, v.extent.FirstZoom), v.extent.LastZoom)
 	var contents []*vector.Content
 	for source := range tile.Area().Tiles(zoom) {
-		content, err := v.content(source)
+		content, err := v.content(ctx, source)
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package tiles
 
 import (
+	"context"
 	"math"
 	"math/bits"
 
@@ -96,7 +97,8 @@ func markCoarse(grid *globe.HeightGrid, windows []*window) {
 
 // pixelReader reads a source at one zoom, and remembers what it last looked up.
 type pixelReader struct {
-	pixels func(globe.Address) ([]float32, error)
+	ctx    context.Context
+	pixels func(context.Context, globe.Address) ([]float32, error)
 	zoom   int
 	tiles  []loadedTile
 	// err is the first failure. The pixels that it withheld read as noData.
@@ -123,7 +125,7 @@ func (r *pixelReader) tile(address globe.Address) (heightsM []float32) {
 		}
 	}
 	if r.err == nil {
-		heightsM, r.err = r.pixels(address)
+		heightsM, r.err = r.pixels(r.ctx, address)
 	}
 	r.tiles = append(r.tiles, loadedTile{address, heightsM})
 	return heightsM

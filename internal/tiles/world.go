@@ -1,6 +1,7 @@
 package tiles
 
 import (
+	"context"
 	"io/fs"
 
 	"gnomon/globe"
@@ -18,33 +19,35 @@ type World struct {
 	Buildings *City
 }
 
-// Tracer returns a new ray caster of the world.
+// Tracer returns a new ray caster of the world, which waits for whatever it needs.
 func (w *World) Tracer() *trace.Tracer {
-	return trace.New(w.Elevation, w.Buildings)
+	ctx := context.Background()
+	city := func(address globe.Address) (*scene.District, error) { return w.Buildings.District(ctx, address) }
+	return trace.New(w.Elevation.Ground(ctx), trace.CityFunc(city))
 }
 
 // Stream makes the tiles of one kind as the viewer reads them. Nil says that there is none.
-type Stream func(globe.Address) ([]byte, error)
+type Stream func(context.Context, globe.Address) ([]byte, error)
 
 // Streams returns each by its name in a URL. Imagery travels as the Earth's picture and what lies over it.
 func (w *World) Streams() map[string]Stream {
 	streams := map[string]Stream{
-		"elevation": func(tile globe.Address) ([]byte, error) {
-			grid, err := w.Elevation.Grid(tile)
+		"elevation": func(ctx context.Context, tile globe.Address) ([]byte, error) {
+			grid, err := w.Elevation.Grid(ctx, tile)
 			if err != nil {
 				return nil, err
 			}
 			return grid.Encode(), nil
 		},
-		"imagery": func(tile globe.Address) ([]byte, error) {
+		"imagery": func(_ context.Context, tile globe.Address) ([]byte, error) {
 			file, _ := fs.ReadFile(w.Earth, tile.String()+".jpg") // embedded: it can only be absent
 			return file, nil
 		},
 		"overlay": w.Overlay.Picture,
 	}
 	for name, encode := range DistrictForms {
-		streams[name] = func(tile globe.Address) ([]byte, error) {
-			district, err := w.Buildings.District(tile)
+		streams[name] = func(ctx context.Context, tile globe.Address) ([]byte, error) {
+			district, err := w.Buildings.District(ctx, tile)
 			if district == nil {
 				return nil, err
 			}

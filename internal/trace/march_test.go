@@ -9,6 +9,7 @@ import (
 
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
+	"gnomon/internal/scene"
 	"gnomon/internal/trace"
 )
 
@@ -30,7 +31,8 @@ func TestMarchedRaysAndBundlesAgreeWithExactOnes(t *testing.T) {
 	for _, centre := range []globe.Place{{Lon: 11, Lat: 47}, {Lon: 179.995, Lat: -70}} {
 		world := World(t, Town(centre, 12), Terrain(centre, 9, 1, crags), Terrain(centre, 13, 1, crags))
 		marcher, exact := trace.NewTerrain(world.Elevation.Grid).Marcher(t.Context(), globe.Everywhere), world.Tracer()
-		bare, tracer := trace.New(world.Elevation, nil), trace.New(marcher, world.Buildings)
+		city := trace.CityFunc(func(at globe.Address) (*scene.District, error) { return world.Buildings.District(t.Context(), at) })
+		bare, tracer := trace.New(world.Elevation.Ground(t.Context()), nil), trace.New(marcher, city)
 		lits := 0
 		Check(t, func(t *rapid.T) {
 			reachM := math.Pow(10, Between(t, "reach", 2, 4))

@@ -19,8 +19,8 @@ const (
 // Terrain holds the ground for marchers, which may share it. A tile's summary
 // outlasts its samples, so ground that rays only pass over is read once.
 type Terrain struct {
-	tile    func(globe.Address) (*tile, error)
-	summary func(globe.Address) (summary, error)
+	tile    func(context.Context, globe.Address) (*tile, error)
+	summary func(context.Context, globe.Address) (summary, error)
 }
 
 type tile struct {
@@ -34,14 +34,14 @@ type summary struct {
 }
 
 // NewTerrain takes the grid of any address under one that is not final.
-func NewTerrain(load func(globe.Address) (*globe.HeightGrid, error)) *Terrain {
+func NewTerrain(load func(context.Context, globe.Address) (*globe.HeightGrid, error)) *Terrain {
 	t := &Terrain{}
-	t.tile = memo.New(tileCacheBytes, func(*tile) int { return globe.GridBytes + mipmapBytes }, func(address globe.Address) (*tile, error) {
-		grid, err := load(address)
+	t.tile = memo.New(tileCacheBytes, func(*tile) int { return globe.GridBytes + mipmapBytes }, func(ctx context.Context, address globe.Address) (*tile, error) {
+		grid, err := load(ctx, address)
 		return &tile{grid, sync.OnceValue(func() *mipmap { return newMipmap(grid) })}, err
 	})
-	t.summary = memo.New(summaryCacheBytes, func(summary) int { return 0 }, func(address globe.Address) (summary, error) {
-		loaded, err := t.tile(address)
+	t.summary = memo.New(summaryCacheBytes, func(summary) int { return 0 }, func(ctx context.Context, address globe.Address) (summary, error) {
+		loaded, err := t.tile(ctx, address)
 		if err != nil {
 			return summary{}, err
 		}
@@ -135,7 +135,7 @@ func (m *Marcher) learn(s *square) {
 	s.Area, s.known, s.cellsPerMap = s.address.Area(), true, math.Ldexp(globe.TileCells, s.address.Z)
 	var found summary
 	if m.alive() {
-		found, m.err = m.terrain.summary(s.address)
+		found, m.err = m.terrain.summary(m.ctx, s.address)
 	}
 	switch s.highM = found.highM; {
 	case found.final || m.err != nil:
@@ -174,7 +174,7 @@ func (m *Marcher) hold(s *square) {
 		m.held[m.turn].tile = nil
 	}
 	if m.held[m.turn] = s; m.alive() {
-		s.tile, m.err = m.terrain.tile(s.address)
+		s.tile, m.err = m.terrain.tile(m.ctx, s.address)
 	}
 	if m.err != nil {
 		s.tile = sea()

@@ -16,10 +16,22 @@ type Ground interface {
 	FinalGrid(x, y float64) (*globe.HeightGrid, error)
 }
 
+// GroundFunc is a Ground that is only a function.
+type GroundFunc func(x, y float64) (*globe.HeightGrid, error)
+
+// FinalGrid implements Ground.
+func (f GroundFunc) FinalGrid(x, y float64) (*globe.HeightGrid, error) { return f(x, y) }
+
 // City gives the district at an address, or nil.
 type City interface {
 	District(globe.Address) (*scene.District, error)
 }
+
+// CityFunc is a City that is only a function.
+type CityFunc func(globe.Address) (*scene.District, error)
+
+// District implements City.
+func (f CityFunc) District(address globe.Address) (*scene.District, error) { return f(address) }
 
 // Tracer casts rays. It is for one goroutine at a time.
 type Tracer struct {

@@ -2,6 +2,7 @@
 package upstream
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +14,7 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/singleflight"
+	"gnomon/internal/memo"
 )
 
 const (
@@ -35,7 +36,7 @@ type Client struct {
 
 	cache   *diskCache
 	http    *http.Client
-	flights singleflight.Group
+	flights memo.Flights[string, []byte]
 	hosts   sync.Map
 }
 
@@ -82,14 +83,14 @@ func IsFailure(err error) bool {
 }
 
 // Get returns a body, or nil where the host says that it has nothing. Callers must not change it.
-func (c *Client) Get(request Request) ([]byte, error) {
+func (c *Client) Get(ctx context.Context, request Request) ([]byte, error) {
 	key := fmt.Sprint(request.URL, "\n", request.Offset, request.Length, "\n", request.Edition)
-	result, err, _ := c.flights.Do(key, func() (any, error) {
+	body, err := c.flights.Do(ctx, key, func(ctx context.Context) ([]byte, error) {
 		cached, age, held := c.cache.read(key)
 		if held && age < request.MaxAge {
 			return cached, nil
 		}
-		body, err := c.fetch(request)
+		body, err := c.fetch(ctx, request)
 		if err == nil {
 			c.cache.write(key, body)
 		} else if held {
@@ -97,7 +98,7 @@ func (c *Client) Get(request Request) ([]byte, error) {
 		}
 		return body, err
 	})
-	if body := result.([]byte); len(body) > 0 {
+	if len(body) > 0 {
 		return body, err
 	}
 	return nil, err
@@ -134,14 +135,18 @@ func (h *host) recovered() {
 	h.pause = 0
 }
 
-func (c *Client) fetch(request Request) ([]byte, error) {
+func (c *Client) fetch(ctx context.Context, request Request) ([]byte, error) {
 	address, err := url.Parse(request.URL)
 	if err != nil || address.Host == "" {
 		return nil, errors.New("the address is not a URL")
 	}
 	entry, _ := c.hosts.LoadOrStore(address.Host, &host{slots: make(chan struct{}, requestsPerHost)})
 	h := entry.(*host)
-	h.slots <- struct{}{}
+	select {
+	case h.slots <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 	defer func() { <-h.slots }()
 
 	for attempt := 1; ; attempt++ {
@@ -149,11 +154,18 @@ func (c *Client) fetch(request Request) ([]byte, error) {
 		if wait > longestWait {
 			return nil, &Failure{address.Host, "left alone for a while after " + cause}
 		}
-		time.Sleep(wait)
-		body, failed := c.attempt(request)
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+		body, failed := c.attempt(ctx, request)
 		if failed == nil {
 			h.recovered()
 			return body, nil
+		}
+		if ctx.Err() != nil { // no fault of the host's
+			return nil, ctx.Err()
 		}
 		if failed.passing {
 			h.backOff(c.FirstPause, failed)
@@ -172,8 +184,8 @@ type refusal struct {
 	retryAfter time.Duration
 }
 
-func (c *Client) attempt(request Request) ([]byte, *refusal) {
-	get, _ := http.NewRequest(http.MethodGet, request.URL, nil) // it has been parsed
+func (c *Client) attempt(ctx context.Context, request Request) ([]byte, *refusal) {
+	get, _ := http.NewRequestWithContext(ctx, http.MethodGet, request.URL, nil) // it has been parsed
 	get.Header.Set("User-Agent", userAgent)
 	if request.Length > 0 {
 		get.Header.Set("Range", fmt.Sprintf("bytes=%d-%d", request.Offset, request.Offset+request.Length-1))

@@ -2,6 +2,7 @@ package upstream_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -42,7 +43,7 @@ func newHost(t *testing.T, budgetBytes int64, answer http.HandlerFunc) *host {
 }
 
 func (h *host) get(path string) ([]byte, error) {
-	return h.Get(upstream.Request{URL: h.URL + path + "?key=SECRET", MaxAge: time.Hour, Check: func(body []byte) error {
+	return h.Get(context.Background(), upstream.Request{URL: h.URL + path + "?key=SECRET", MaxAge: time.Hour, Check: func(body []byte) error {
 		if bytes.HasPrefix(body, []byte("<html")) {
 			return errors.New("it is a page")
 		}
@@ -70,7 +71,7 @@ func TestAnAnswerIsAskedForOnceAndOutlastsItsHost(t *testing.T) {
 			h.Close()
 			again := upstream.New(h.folder, 1<<20)
 			again.FirstPause = time.Millisecond
-			if body, err := again.Get(upstream.Request{URL: h.URL + "/a?key=SECRET"}); string(body) != want || err != nil {
+			if body, err := again.Get(context.Background(), upstream.Request{URL: h.URL + "/a?key=SECRET"}); string(body) != want || err != nil {
 				t.Errorf("when stale, with the host down: %q and %v", body, err)
 			}
 		}
