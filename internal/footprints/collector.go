@@ -83,6 +83,9 @@ func (c *collector) finish() (all Found, err error) {
 	if err == nil && 10*all.unreadable > count {
 		err = all.Unreadable
 	}
+	if err == nil {
+		all.List, err = ResolveParts(all.List)
+	}
 	return all, err
 }
 
@@ -95,8 +98,8 @@ func (f *Found) add(number int, text []byte) error {
 	if err != nil {
 		return err
 	}
-	heights, err := HeightsOf(one.Properties)
-	if len(polygons) == 0 || heights.Hidden || heights.TopM <= max(heights.BottomM, 0) {
+	heights, err := new(Options).Describe(one.Properties)
+	if len(polygons) == 0 || heights.Hidden {
 		f.Skipped++
 		return nil
 	}
@@ -109,6 +112,7 @@ func (f *Found) add(number int, text []byte) error {
 	if heights.Guessed {
 		f.Guessed++
 	}
-	f.List = append(f.List, scene.Footprint{Polygons: polygons, HeightM: heights.TopM, MinHeightM: heights.BottomM, Marks: scene.Marks{Guessed: heights.Guessed}})
+	heights.Polygons = polygons
+	f.List = append(f.List, heights.Footprint)
 	return nil
 }

@@ -80,7 +80,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestWhatIsNoBuildingIsCounted(t *testing.T) {
 	found := read(t, collection(
 		feature(`{}`, triangle), feature(`{}`, `null`), feature(`{}`, `{"type":"Point","coordinates":[1,2]}`),
-		feature(`{"height":0}`, triangle), feature(`{"height":5,"extrude":"false"}`, triangle)))
+		feature(`{"building":"no"}`, triangle), feature(`{"height":5,"extrude":"false"}`, triangle)))
 	if len(found.List) != 1 || found.Skipped != 4 {
 		t.Errorf("%d buildings, %d skipped", len(found.List), found.Skipped)
 	}
@@ -89,11 +89,11 @@ func TestWhatIsNoBuildingIsCounted(t *testing.T) {
 func TestOneOddHeightAmongManyIsAGuessAndOrderIsKept(t *testing.T) {
 	features := make([]string, 3000)
 	for i := range features {
-		features[i] = feature(fmt.Sprintf(`{"height":%d}`, i+1), triangle)
+		features[i] = feature(fmt.Sprintf(`{"height":%d.5}`, i), triangle)
 	}
 	features[1500] = feature(`{"height":"3;4","levels":2}`, triangle)
 	found := read(t, collection(features...))
-	if odd := found.List[1500]; !odd.Guessed || odd.HeightM != 6 || found.Guessed != 1 || !strings.Contains(found.Unreadable.Error(), `feature 1501: height "3;4"`) || found.List[2999].HeightM != 3000 {
+	if odd := found.List[1500]; !odd.Guessed || odd.HeightM != 6 || found.Guessed != 1 || !strings.Contains(found.Unreadable.Error(), `feature 1501: height "3;4"`) || found.List[2999].HeightM != 2999.5 {
 		t.Errorf("%+v, %v", odd, found.Unreadable)
 	}
 }

@@ -2,96 +2,98 @@ package footprints
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"regexp"
-	"slices"
-	"strconv"
+	"math"
 	"strings"
+
+	"gnomon/internal/scene"
+	"gnomon/internal/vertical"
 )
 
 const (
 	levelM        = 3
-	guessedLevels = 3
-	tallestM      = 3000
+	defaultGuessM = 9
+	// openMapTilesGuessM is what that schema writes where it knows nothing.
+	openMapTilesGuessM = 5
 )
 
-// blanks are what tables hold in place of a value.
-var blanks = []string{"-", "n/a", "na", "nan", "none", "null", "unknown"}
+// Options is what the user says of a source. The zero value reads the usual columns, in metres above the ground.
+type Options struct {
+	HeightColumn, LevelsColumn string
+	// GuessM, unless it is 0, is the height of a building that gives neither.
+	GuessM   float64
+	Vertical vertical.Reference
+	// NoData has more values that stand for an unknown height.
+	NoData []float64
+}
 
-// Heights is what a feature's properties say, in metres above its base.
-type Heights struct {
-	TopM, BottomM float64
-	// Guessed says that it gives no height, or one that cannot be read.
-	Guessed bool
+// isAboveSea includes heights above the ellipsoid, which the caller corrects by the geoid.
+func (o *Options) isAboveSea() bool {
+	return o.Vertical.Datum == vertical.SeaLevel || o.Vertical.Datum == vertical.Ellipsoid
+}
+
+// Description is what a feature's properties say of it.
+type Description struct {
+	// Footprint lacks only its polygons.
+	scene.Footprint
 	// Hidden says that it is not to be raised.
 	Hidden bool
+	// isBare says that its height is a number whose unit nothing states.
+	isBare bool
 }
 
-// errAmbiguous marks a height that could be read two ways, and so is not even guessed at.
-var errAmbiguous = errors.New("is ambiguous: write it with a decimal point and no comma")
+// Describe reads a feature's properties. With an error, the heights are a guess.
+func (o *Options) Describe(properties map[string]any) (Description, error) {
+	r := o.rowOf(properties)
+	d, err := o.describe(&r)
+	// OpenMapTiles has its own mark for an unknown height, so its 0 is flat.
+	isFlat := d.Heightless && properties["render_height"] == 0.0
+	d.Hidden = d.Hidden || isFlat || !hasVolume(&d.Footprint)
+	return d, err
+}
 
-// HeightsOf reads the names of OpenStreetMap, OpenMapTiles, Protomaps and Overture, and the ten
-// letters that a Shapefile leaves of them. With an error, the heights are a guess.
-func HeightsOf(properties map[string]any) (h Heights, err error) {
-	tags := make(map[string]string, len(properties))
-	for name, value := range properties {
-		key := strings.ToLower(strings.TrimSpace(name))
-		// Where names differ only in case, the lower-case one counts.
-		if _, taken := tags[key]; value != nil && (!taken || name == key) {
-			if text := strings.ToLower(strings.TrimSpace(fmt.Sprint(value))); !slices.Contains(blanks, text) {
-				tags[key] = text
-			}
-		}
+func (o *Options) describe(r *row) (d Description, err error) {
+	d.Part = r.isPart()
+	d.Hidden = r.isHidden()
+
+	height := r[heightField]
+	if height.value != nil {
+		d.HeightM, d.isBare, err = o.length(height)
 	}
-	says := func(name string) bool { return tags[name] == "true" || tags[name] == "1" }
-	// A building that has parts is drawn by them.
-	h.Hidden = tags["extrude"] == "false" || says("hide_3d") || says("has_parts") || says("is_underground") || says("underground") || tags["location"] == "underground"
+	if err == nil && height.value != nil && d.HeightM <= 0 && !o.isAboveSea() {
+		err = fmt.Errorf("%s %q is under the ground; %s", height.name, height.text(), seaHint)
+	}
+	isMeasured := height.value != nil && err == nil
+	isDefault := d.HeightM == openMapTilesGuessM && strings.HasPrefix(keyOf(height.name), "renderhei")
+	d.Guessed = !isMeasured || isDefault
+	d.AboveSea = !d.Guessed && o.isAboveSea()
 
-	top := cmp.Or(tags["height"], tags["building:height"], tags["render_height"])
 	var bottomErr error
-	h.BottomM, bottomErr = heightOf("min_height", cmp.Or(tags["min_height"], tags["render_min_height"]), cmp.Or(tags["building:min_level"], tags["min_floor"]))
-	levels := cmp.Or(tags["building:levels"], tags["levels"], tags["num_floors"], tags["building:l"], tags["building_l"])
-	if h.TopM, err = heightOf("height", top, levels); err != nil {
-		h.TopM, _ = heightOf("height", "", levels)
+	if r[minHeightField].value != nil && d.AboveSea == o.isAboveSea() {
+		d.MinHeightM, _, bottomErr = o.length(r[minHeightField])
+	} else if !d.AboveSea {
+		d.MinHeightM = r[minLevelField].levels() * levelM
 	}
-	// OpenMapTiles writes 5 where it knows nothing.
-	h.Guessed = top == "" || err != nil || tags["height"] == "" && tags["render_height"] == "5"
-	if h.Guessed && h.TopM <= max(h.BottomM, 0) {
-		h.TopM = h.BottomM + cmp.Or(h.TopM, guessedLevels*levelM)
+
+	if d.Guessed {
+		d.isBare = false
+		levelsM := r[levelsField].levels() * levelM
+		d.Heightless = levelsM == 0 && !isDefault
+		if isDefault {
+			d.HeightM = cmp.Or(o.GuessM, openMapTilesGuessM)
+		} else {
+			d.HeightM = cmp.Or(levelsM, o.GuessM, defaultGuessM)
+		}
+		if d.HeightM <= d.MinHeightM || d.Heightless {
+			d.HeightM += math.Max(d.MinHeightM, 0)
+		}
 	}
-	return h, cmp.Or(err, bottomErr)
+	return d, cmp.Or(err, bottomErr)
 }
 
-var (
-	lengthPattern = regexp.MustCompile(`^([-+]?\d*[.,]?\d+(?:e[-+]?\d+)?)\.?[\s\x{a0}]*(m|metres?|meters?|ft|feet|foot|'(?:\s*(\d{1,2})\s*")?)?$`)
-	// "1,250" is a thousand and more to some and just over one to others.
-	groupedPattern = regexp.MustCompile(`^[1-9]\d{0,2},\d{3}$`)
-)
-
-// heightOf reads a length, or where there is none makes one of a number of levels.
-func heightOf(name, text, levels string) (float64, error) {
-	if text == "" {
-		// Levels only improve a guess, so those that make no sense are passed over.
-		if count, err := strconv.ParseFloat(strings.Replace(levels, ",", ".", 1), 64); err == nil && count > 0 && count*levelM <= tallestM {
-			return count * levelM, nil
-		}
-		return 0, nil
+func hasVolume(f *scene.Footprint) bool {
+	if f.AboveSea {
+		return f.MinHeightM == 0 || f.HeightM > f.MinHeightM
 	}
-	parts := lengthPattern.FindStringSubmatch(text)
-	if parts == nil {
-		return 0, fmt.Errorf("%s %q is not a length such as 12.5, \"12.5 m\" or \"40 ft\"", name, text)
-	}
-	if groupedPattern.MatchString(parts[1]) {
-		return 0, fmt.Errorf("%s %q %w", name, text, errAmbiguous)
-	}
-	metres, _ := strconv.ParseFloat(strings.Replace(parts[1], ",", ".", 1), 64) // too large a number is infinite
-	if unit := parts[2]; unit != "" && unit[0] != 'm' {
-		inches, _ := strconv.Atoi(parts[3])
-		metres = 0.3048 * (metres + float64(inches)/12)
-	}
-	if metres < -tallestM || metres > tallestM {
-		return 0, fmt.Errorf("%s %q is more than %d m from the ground", name, text, tallestM)
-	}
-	return metres, nil
+	return f.HeightM > max(f.MinHeightM, 0)
 }

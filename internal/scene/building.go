@@ -32,6 +32,12 @@ type Footprint struct {
 	// The heights of the roof and the underside, above the lowest ground under
 	// the corners of the outer rings.
 	HeightM, MinHeightM float64
+	// AboveSea says that they count from sea level instead. A MinHeightM of 0 is still the ground.
+	AboveSea bool
+	// Part says that it is a part of a building, whose outline may be a footprint too.
+	Part bool
+	// Heightless says that the data gives neither its height nor its levels.
+	Heightless bool
 	Marks
 }
 
@@ -62,9 +68,6 @@ const foundationM = 5
 // Raise stands a footprint on the ground. All its polygons share one base.
 func Raise(footprint Footprint, groundM func(lon, lat float64) float64) Building {
 	b := Building{BottomM: footprint.MinHeightM, TopM: footprint.HeightM, Marks: footprint.Marks}
-	if b.BottomM <= 0 {
-		b.BottomM -= foundationM
-	}
 	var upSum mgl64.Vec3
 	lowestM := math.Inf(1)
 	for _, polygon := range footprint.Polygons {
@@ -72,6 +75,15 @@ func Raise(footprint Footprint, groundM func(lon, lat float64) float64) Building
 			upSum = upSum.Add(globe.Place{Lon: corner[0], Lat: corner[1]}.Up())
 			lowestM = min(lowestM, groundM(corner[0], corner[1]))
 		}
+	}
+	if footprint.AboveSea {
+		b.TopM -= lowestM
+		if b.BottomM != 0 {
+			b.BottomM -= lowestM
+		}
+	}
+	if b.BottomM <= 0 {
+		b.BottomM = min(b.BottomM, b.TopM) - foundationM
 	}
 	b.Base = globe.PlaceOf(globe.WorldFromUp(upSum.Normalize(), lowestM))
 

@@ -1,0 +1,45 @@
+package footprints
+
+// isPart reports whether a feature is a part of a building, and not its outline.
+func (r *row) isPart() bool {
+	// Overture's parts name their building by an id of 32 digits or more. A cadastre's own ids are shorter.
+	const minOvertureID = 32
+	switch {
+	case r[partField].value != nil:
+		return !r[partField].isFalse()
+	case r[kindField].text() == "building_part":
+		return true
+	case r[typeField].text() == "building:part" || r[typeField].text() == "building_part":
+		return true
+	}
+	return len(r[parentField].text()) >= minOvertureID
+}
+
+// isHidden reports whether a feature is marked as no building, as drawn by others, or as under the ground.
+func (r *row) isHidden() bool {
+	building := r[buildingField].text()
+	if (building == "no" || building == "false") && !r.isPart() {
+		return true
+	}
+	return r[extrudeField].text() == "false" || r[hideField].isTrue() || r.isUnderground()
+}
+
+func (r *row) isUnderground() bool {
+	location := r[locationField].text()
+	if r[undergroundField].isTrue() || location == "underground" || r[buildingField].text() == "underground" {
+		return true
+	}
+	if location == "surface" || location == "overground" {
+		return false
+	}
+	// A layer of -1 is also given to a building that stands under a bridge. Protomaps keeps no other sign.
+	layer := r[layerField].number()
+	if layer < -1 || layer < 0 && r[kindField].value != nil {
+		return true
+	}
+	if r[heightField].value != nil || r[levelsField].levels() > 0 {
+		return false
+	}
+	hasOnlyBasements := r[levelsField].text() == "0" && r[basementsField].levels() > 0
+	return layer < 0 || hasOnlyBasements || r[parkingField].text() == "underground"
+}
