@@ -69,6 +69,10 @@ func (c *hoursCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	elsewhere := study.Elsewhere(area)
+	if err := elsewhere.Check("--bbox"); err != nil {
+		return err
+	}
 	partial, err := os.CreateTemp(filepath.Dir(c.Out), ".partial-")
 	if failed, is := errors.AsType[*fs.PathError](err); is {
 		return fmt.Errorf("%s: %w", c.Out, failed.Err)
@@ -91,6 +95,7 @@ func (c *hoursCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	raster.Data.Elsewhere = elsewhere
 	first, days := period.Dates(period.From)
 	description := fmt.Sprintf("Mean hours of direct sun a day, from %s to %s.", first, first.Plus(days-1))
 	picture := geotiff.Image{Area: raster.Area(), Columns: raster.Columns, Values: raster.Hours, Description: strings.Join(append([]string{description}, raster.Caveats()...), " ")}

@@ -9,6 +9,7 @@ import (
 
 	"gnomon/internal/narration"
 	"gnomon/internal/state"
+	"gnomon/internal/study"
 )
 
 var host = js.Global().Get("gnomonHost")
@@ -23,6 +24,7 @@ type job struct {
 
 	State, Zone, Version, Date string
 	Spot                       state.Fields
+	Coverage                   study.Coverage
 	Year                       bool
 	Ray                        [6]float64
 	Places                     []struct{ Lon, Lat float64 }

@@ -43,6 +43,7 @@ func (j *job) study(question string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	asked.Coverage = j.Coverage
 	switch question {
 	case "pick":
 		return asked.Pick(globe.Ray{Origin: mgl64.Vec3(j.Ray[:3]), Direction: mgl64.Vec3(j.Ray[3:])})

@@ -34,6 +34,8 @@ type opener struct {
 		area globe.Area
 		rank int
 	}
+	// seen has the area of each of the user's sources, by rank.
+	seen [buildingsRank + 1][]globe.Area
 }
 
 const (
@@ -71,6 +73,7 @@ func (o *opener) open() (site Site, err error) {
 	}
 	site.World = &tiles.World{Elevation: elevation, Earth: demo.Imagery(), EarthZoom: demo.ImageryZoom, Overlay: o.overlay, Buildings: city}
 	site.Credits, site.Edition, site.Views = o.credits, fmt.Sprintf("%x", o.edition.Sum(nil)), o.views(site.World, showsDemo)
+	site.coverage = o.coverage(showsDemo)
 	return site, nil
 }
 
@@ -95,6 +98,7 @@ func (o *opener) note(edition any, credit string) {
 }
 
 func (o *opener) see(area globe.Area, rank int) {
+	o.seen[rank] = append(o.seen[rank], area)
 	if rank >= o.sight.rank && !area.IsGlobal() {
 		o.sight.area, o.sight.rank = area, rank
 	}

@@ -15,6 +15,7 @@ import (
 	"gnomon/internal/demo"
 	"gnomon/internal/places"
 	"gnomon/internal/state"
+	"gnomon/internal/study"
 	"gnomon/internal/tiles"
 )
 
@@ -47,6 +48,7 @@ type Site struct {
 	// Edition changes when the tiles do, and is the same wherever the same data is opened.
 	Edition string
 
+	coverage study.Coverage
 	// scene is nil without a scene file. Its models are by the URLs that it gives them.
 	scene  *state.State
 	models map[string]*sceneModel
@@ -71,7 +73,7 @@ func (s *Site) Config(version string, overlay globe.Extents) map[string]any {
 		extents = append(extents, [6]float64{e.Left, e.Top, e.Right, e.Bottom, float64(e.FirstZoom), float64(e.LastZoom)})
 	}
 	return map[string]any{"version": version, "imageryZoom": s.World.EarthZoom, "overlay": extents, "credits": s.Credits, "views": s.Views, "online": s.Geocoder != nil,
-		"files": append([]string{}, slices.Sorted(maps.Keys(s.Files))...)}
+		"coverage": s.coverage, "files": append([]string{}, slices.Sorted(maps.Keys(s.Files))...)}
 }
 
 func flagError(flag, name string, err error) error {

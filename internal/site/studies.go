@@ -34,15 +34,21 @@ func (s *Site) Studies() Studies {
 func (s Studies) At(ctx context.Context, place globe.Place, period state.Study) (*study.Study, error) {
 	scene := *cmp.Or(s.site.scene, new(state.New(time.Now())))
 	scene.Study = period
-	return study.New(ctx, s.world, &scene, func(url string) (*model.Model, error) {
+	made, err := study.New(ctx, s.world, &scene, func(url string) (*model.Model, error) {
 		return s.site.models[url].model, s.site.models[url].untraceable
 	}, zones.At(place.Lon, place.Lat))
+	made.Coverage = s.site.coverage
+	return made, err
 }
 
 // Answer reports on a point.
 func (s Studies) Answer(ctx context.Context, q Question) (study.Report, error) {
 	made, err := s.At(ctx, q.Spot.Place, state.NewStudy())
 	if err != nil {
+		return study.Report{}, err
+	}
+	x, y := globe.MercatorOf(q.Spot.Lon, q.Spot.Lat)
+	if err := made.Elsewhere(globe.Area{Left: x, Top: y, Right: x, Bottom: y}).Check(q.prefix + "at"); err != nil {
 		return study.Report{}, err
 	}
 	return made.Point(q.Spot, q.Instant, q.Date, q.Year)
@@ -54,6 +60,9 @@ type Question struct {
 	Instant time.Time
 	Date    civil.Date
 	Year    bool
+
+	// prefix goes before the name of an option, as the question was typed.
+	prefix string
 }
 
 // Wording is a question as it is typed, in flags or in a URL's parameters.
@@ -71,6 +80,7 @@ type Wording struct {
 // Question names a bad value with a prefix.
 func (w *Wording) Question(prefix string) (q Question, err error) {
 	lon, lat, _ := strings.Cut(w.At, ",")
+	q.prefix = prefix
 	spot := &q.Spot
 	if spot.Lon, spot.Lat = numberOf(lon), numberOf(lat); math.IsNaN(spot.Lon+spot.Lat) || math.Abs(spot.Lon) > 180 || math.Abs(spot.Lat) > 90 {
 		return q, fmt.Errorf("%sat %q must be a longitude from -180 to 180 and then a latitude from -90 to 90, such as -122.447,37.769", prefix, w.At)

@@ -63,6 +63,7 @@ func (s *Study) Plot(instant time.Time, progress func(done, total int)) (Plot, e
 	}
 	plot.Data.count(v, focus)
 	plot.Data.limit(spread, spreadLimit)
+	plot.Data.Elsewhere = s.Elsewhere(focus)
 	return plot, v.err()
 }
 

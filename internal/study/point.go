@@ -51,6 +51,7 @@ func (s *Study) Point(spot state.ChosenSpot, instant time.Time, date civil.Date,
 	}
 	r.Data.describe(v, place, toSuns)
 	r.Data.count(v, areaOf(place))
+	r.Data.Elsewhere = s.Elsewhere(areaOf(place))
 	return r, v.err()
 }
 

@@ -187,10 +187,14 @@ type PlotSun struct {
 type Data struct {
 	// CellM is the distance between the ground's samples there.
 	CellM float64 `json:"cell"`
-	// Coarse says that the ground there is only the coarse globe, or the slope that eases it up to a source.
+	// Coarse says that the ground there is only the coarse globe.
 	Coarse bool `json:"coarse"`
 	// CoarseBeyondM is the distance to the nearest such ground that a ray to the sun passes low over.
 	CoarseBeyondM *float64 `json:"coarseBeyond"`
+	// SurfaceModel says that the ground there is a surface model, with trees and buildings blurred into it.
+	SurfaceModel bool `json:"surfaceModel"`
+	// Elsewhere is nil unless the question lies far from the user's data.
+	Elsewhere *Elsewhere `json:"elsewhere"`
 	// Buildings counts the data's within 500 m, and Guessed those of them whose heights are guesses.
 	Buildings int `json:"buildings"`
 	Guessed   int `json:"guessed"`

@@ -23,7 +23,7 @@ const (
 )
 
 // ErrUnderground is the answer for a point whose height is under that of the ground.
-var ErrUnderground = errors.New("the point is under the ground")
+var ErrUnderground error = Refusal{errors.New("the point is under the ground")}
 
 // sky says quickly what one point sees.
 type sky struct {

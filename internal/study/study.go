@@ -18,6 +18,8 @@ import (
 type Study struct {
 	// Context ends the work early.
 	Context context.Context
+	// Coverage is where the user's own data lies.
+	Coverage Coverage
 
 	world         World
 	state         state.State

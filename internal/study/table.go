@@ -82,6 +82,7 @@ func (s *Study) Table(progress func(done, total int)) (Table, error) {
 		table.Points, areas = append(table.Points, row), append(areas, areaOf(place))
 		table.Data.describe(v, place, directions(samples, place, 100))
 		table.Data.limit(spread, spreadLimit)
+		table.Data.Elsewhere = cmp.Or(table.Data.Elsewhere, s.Elsewhere(areaOf(place)))
 		if err := cmp.Or(v.err(), surveys[len(surveys)-1].err(), s.step(progress, i+1, len(points))); err != nil {
 			return table, err
 		}

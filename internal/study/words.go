@@ -18,11 +18,17 @@ func (r *Raster) Caveats() []string {
 }
 
 func (d *Data) caveats(whereCoarse string) (sentences []string) {
+	if d.Elsewhere != nil {
+		sentences = append(sentences, d.Elsewhere.String())
+	}
 	switch {
 	case d.Coarse:
 		sentences = append(sentences, "The ground "+whereCoarse+" is only the coarse globe, so the shade of hills is missing.")
 	case d.CoarseBeyondM != nil:
 		sentences = append(sentences, "From "+distance(*d.CoarseBeyondM)+" away, the sun passes over ground that is only the coarse globe, so hills there may be missing.")
+	}
+	if d.SurfaceModel {
+		sentences = append(sentences, "The ground here is a surface model, with trees and buildings blurred into it.")
 	}
 	switch {
 	case d.Buildings == 0:

@@ -18,6 +18,8 @@ export interface Config {
   online: boolean;
   /** The paths of the files that a scene has the server hold. */
   files: string[];
+  /** Where the user's own data lies, for cmd/worker to read. */
+  coverage: unknown;
   /** A static export has no server to ask, and this one time zone. */
   exported?: { zone: string };
 }

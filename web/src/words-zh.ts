@@ -146,6 +146,11 @@ export const CHINESE = {
     "此处只有粗略的全球地形，未计入附近山体，实际日照可能少得多。",
   "There are no buildings in the data within 500 m.": "数据中 500 m 范围内没有建筑。",
   "Ground cells of {cell}.": "地形格网为 {cell}。",
+  "The ground here is a surface model, with trees and buildings blurred into it.":
+    "此处的地形是地表模型，树木和建筑已模糊地混入其中。",
+  "Your data is {distance} away, at {place}.": "您的数据在 {distance} 以外，位于 {place}。",
+  "Your data is {distance} away, at {place}. It would be here with longitude and latitude swapped.":
+    "您的数据在 {distance} 以外，位于 {place}。若对调经度和纬度，它就在此处。",
   "Beyond {distance}, the ground is only the coarse globe.": "{distance} 以外只有粗略的全球地形。",
   "Of {buildings} buildings within 500 m, {guessed} have guessed heights.":
     "500 m 内有 {buildings} 栋建筑，其中 {guessed} 栋的高度为估计值。",

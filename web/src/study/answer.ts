@@ -3,7 +3,7 @@ import { button, note, row } from "../controls/fields";
 import * as format from "../format";
 import { create, isCancelled, reasonOf } from "../page";
 import { t, translated } from "../words";
-import type { Data } from "./results";
+import type { Data, Elsewhere } from "./results";
 
 const QUICK_MS = 600;
 
@@ -67,9 +67,17 @@ export function answer<Result>(app: App, { given, ask, show }: Question<Result>)
   return whole;
 }
 
+function whereabouts(elsewhere: Elsewhere): string {
+  const values = { distance: format.length(elsewhere.distance), place: format.coordinates(elsewhere) };
+  return elsewhere.swapped
+    ? t("Your data is {distance} away, at {place}. It would be here with longitude and latitude swapped.", values)
+    : t("Your data is {distance} away, at {place}.", values);
+}
+
 /** Says what a result rests on, and first what it lacks. */
 export function caveats(data: Data): HTMLElement[] {
   const warnings = [
+    data.elsewhere && whereabouts(data.elsewhere),
     data.coarse &&
       t("The ground here is only the coarse globe, so nearby hills are missing and the sun may be far less."),
     data.buildings === 0 && t("There are no buildings in the data within 500 m."),
@@ -79,6 +87,7 @@ export function caveats(data: Data): HTMLElement[] {
     !data.coarse &&
       data.coarseBeyond !== null &&
       t("Beyond {distance}, the ground is only the coarse globe.", { distance: format.length(data.coarseBeyond) }),
+    data.surfaceModel && t("The ground here is a surface model, with trees and buildings blurred into it."),
     data.buildings > 0 &&
       t("Of {buildings} buildings within 500 m, {guessed} have guessed heights.", {
         buildings: format.number(data.buildings),

@@ -31,6 +31,7 @@ export class Caster {
     return {
       state: JSON.stringify({ ...obstacles(state), time, study, points, plot }),
       version: this.config.version,
+      coverage: this.config.coverage,
       zone: place ? await zoneAt(this.config, place) : "UTC",
     };
   }

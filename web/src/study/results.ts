@@ -22,10 +22,19 @@ export interface Picked extends LonLat {
   thing: Thing | null;
 }
 
+/** Where the user's data is, when a question lies far from it. */
+export interface Elsewhere extends LonLat {
+  kind: "terrain" | "buildings" | "scene";
+  distance: number;
+  swapped: boolean;
+}
+
 export interface Data {
   cell: number;
   coarse: boolean;
   coarseBeyond: number | null;
+  surfaceModel: boolean;
+  elsewhere: Elsewhere | null;
   buildings: number;
   guessed: number;
   limits: string[];

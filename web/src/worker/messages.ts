@@ -8,6 +8,7 @@ interface Studied {
   state: string;
   zone: string;
   version: string;
+  coverage: unknown;
 }
 
 type Opened =
