@@ -14,7 +14,7 @@ func (c *Converter) Footprints(ctx context.Context, file File) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	folder, err := c.once(file, "footprints", func(folder string) error {
+	folder, err := c.once(ctx, []string{file.Path}, []string{"footprints", file.CRS}, func(folder string) error {
 		input, err := member(file.Path, ".shp", ".gpkg", ".geojson", ".json", ".fgb", ".gml", ".kml")
 		if err != nil {
 			return err

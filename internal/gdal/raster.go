@@ -65,7 +65,7 @@ func (c *Converter) convertRaster(ctx context.Context, file File, purpose string
 	if err != nil {
 		return "", err
 	}
-	return c.once(file, purpose, func(folder string) error {
+	return c.once(ctx, []string{file.Path}, []string{purpose, file.CRS}, func(folder string) error {
 		r, err := openRaster(ctx, file)
 		if err != nil {
 			return err

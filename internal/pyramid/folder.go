@@ -21,6 +21,8 @@ const HeightsExtension = ".heights"
 
 var tileExtensions = []string{".png", ".jpg", ".jpeg", ".webp", ".mvt", ".pbf", HeightsExtension, ""}
 
+var errEmptyFolder = errors.New("it holds no z/x/y tiles of PNG, JPEG, WebP or MVT")
+
 // Folder opens z/x/y tiles that declare nothing but what their metadata.json does.
 func Folder(name string, files fs.FS) (*Pyramid, error) {
 	p, err := openFolder(files, Source{})
@@ -40,6 +42,10 @@ func openTemplateOnDisk(source Source) (*Pyramid, error) {
 }
 
 func openFolder(files fs.FS, source Source) (*Pyramid, error) {
+	found, err := listFolder(files)
+	if err != nil {
+		return nil, err
+	}
 	var fields map[string]any
 	metadata, _ := fs.ReadFile(files, "metadata.json")
 	if metadata != nil && json.Unmarshal(withoutBOM(metadata), &fields) != nil {
@@ -52,10 +58,6 @@ func openFolder(files fs.FS, source Source) (*Pyramid, error) {
 	}
 	fromSouth := cmp.Or(source.scheme, own.scheme) == "tms"
 
-	found, err := listFolder(files)
-	if err != nil {
-		return nil, err
-	}
 	p := &Pyramid{Edition: digest(found.edition, metadata)}
 	if conversion, converted := fields["edition"].(string); converted {
 		p.Edition = conversion
@@ -147,7 +149,7 @@ func listFolder(files fs.FS) (found listing, err error) {
 		}
 	}
 	if found.deepest == nil {
-		return found, errors.New("it holds no z/x/y tiles of PNG, JPEG, WebP or MVT")
+		return found, errEmptyFolder
 	}
 	return found, nil
 }

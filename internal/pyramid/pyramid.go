@@ -109,7 +109,11 @@ func openPath(ctx context.Context, source Source, web *upstream.Client) (*Pyrami
 	info, err := file.Stat()
 	if err != nil || info.IsDir() {
 		_ = file.Close()
-		return openFolder(os.DirFS(source.Location), source)
+		p, err := openFolder(os.DirFS(source.Location), source)
+		if errors.Is(err, errEmptyFolder) { // it may hold something else
+			return nil, fmt.Errorf("%w: %w", ErrNotTiles, err)
+		}
+		return p, err
 	}
 	start := make([]byte, 1<<16)
 	length, _ := file.ReadAt(start, 0)

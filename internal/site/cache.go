@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"gnomon/internal/cache"
 	"gnomon/internal/gdal"
 	"gnomon/internal/pyramid"
 	"gnomon/internal/upstream"
@@ -23,6 +24,9 @@ func (o *opener) useCache() error {
 			return fmt.Errorf("name a folder with --cache: %w", err)
 		}
 		o.Cache = filepath.Join(folder, "gnomon")
+	}
+	if err := cache.Check(o.Cache); err != nil {
+		return err
 	}
 	o.web = upstream.New(filepath.Join(o.Cache, "downloads"), o.CacheMB<<20)
 	o.converter = &gdal.Converter{Folder: filepath.Join(o.Cache, "converted"), Progress: os.Stderr}

@@ -138,7 +138,11 @@ func TestAFileIsConvertedOnceAgainWhenItChangesAndNeverByHalves(t *testing.T) {
 	if _, err := site.Open(ctx, sources); err == nil || len(conversions()) > 0 {
 		t.Fatal("an interrupted run gave", err, "and left", conversions())
 	}
-	first := open(t, sources)
+	running, stop := context.WithCancel(t.Context())
+	first, err := site.Open(running, sources)
+	if stop(); err != nil {
+		t.Fatal(err)
+	}
 	if elsewhere := open(t, site.Sources{Terrain: []string{writeTIFF(t, slope)}}); elsewhere.Edition != first.Edition {
 		t.Error("two copies of one file have two editions")
 	}
