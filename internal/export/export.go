@@ -5,13 +5,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -19,21 +16,14 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"gnomon/globe"
-	"gnomon/internal/scene"
 	"gnomon/internal/site"
 	"gnomon/internal/tiles"
 	"gnomon/internal/zones"
 	"gnomon/web"
 )
 
-const (
-	// MostTiles bounds the tiles of one zoom. The deepest zoom is the last to keep within it.
-	MostTiles = 4096
-	// Buildings this far outside the area come along, for their shadows.
-	buildingMarginM = 500
-	// buildingZoom is that of the tiles that a worldwide source has its buildings in.
-	buildingZoom = 14
-)
+// MostTiles bounds the tiles of one zoom. The deepest zoom is the last to keep within it.
+const MostTiles = 4096
 
 // Options say what to write.
 type Options struct {
@@ -50,17 +40,16 @@ type exporter struct {
 	ctx     context.Context
 	world   *tiles.World
 	streams map[string]tiles.Stream
-	folder  string
-	bar     *progressbar.ProgressBar
+	// online says that the tiles come from public services.
+	online bool
+	folder *staging
+	bar    *progressbar.ProgressBar
 }
 
 // Write fills a folder that is new or empty. It leaves the folder as it was unless all goes well.
 func Write(ctx context.Context, data site.Site, folder string, options Options) error {
 	if err := web.Check(options.App); err != nil {
 		return err
-	}
-	if entries, err := os.ReadDir(folder); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s must be a folder that is new or empty", folder)
 	}
 	if options.LastZoom == 0 {
 		for options.LastZoom < globe.MaxZoom && options.Area.Count(options.LastZoom+1) <= MostTiles {
@@ -73,17 +62,13 @@ func Write(ctx context.Context, data site.Site, folder string, options Options) 
 	if err := data.CheckBulk(options.Area); err != nil {
 		return err
 	}
-	folder, err := filepath.Abs(folder)
-	if err = cmp.Or(err, os.MkdirAll(filepath.Dir(folder), 0o755)); err != nil {
-		return err
-	}
-	partial, err := os.MkdirTemp(filepath.Dir(folder), ".partial-")
+	staged, err := stage(folder)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(partial) }()
+	defer staged.discard()
 
-	e := &exporter{options, ctx, data.World, data.World.Streams(), partial, progressbar.NewOptions(-1,
+	e := &exporter{options, ctx, data.World, data.World.Streams(), data.Geocoder != nil, staged, progressbar.NewOptions(-1,
 		progressbar.OptionSetWriter(options.Progress), progressbar.OptionSetDescription("Writing files"), progressbar.OptionShowCount(),
 		progressbar.OptionThrottle(time.Second), progressbar.OptionSetSpinnerChangeInterval(time.Second))}
 	for _, step := range []func() error{e.writeElevation, e.writeBuildings, e.writeImagery, func() error { return e.writeApp(&data) }} {
@@ -94,20 +79,18 @@ func Write(ctx context.Context, data site.Site, folder string, options Options) 
 	}
 	_ = e.bar.Exit() // it fails only if the terminal does
 	_, _ = fmt.Fprintln(options.Progress)
-	if err = cmp.Or(err, os.Chmod(partial, 0o755)); err != nil {
+	if err != nil {
 		return err
 	}
-	_ = os.Remove(folder) // it is empty or absent
-	return os.Rename(partial, folder)
+	return staged.publish()
 }
 
 func (e *exporter) write(name string, data []byte) error {
-	path := filepath.Join(e.folder, filepath.FromSlash(name))
-	if err := cmp.Or(e.ctx.Err(), os.MkdirAll(filepath.Dir(path), 0o755)); err != nil {
+	if err := e.ctx.Err(); err != nil {
 		return err
 	}
 	_ = e.bar.Add(1)
-	return os.WriteFile(path, data, 0o644)
+	return e.folder.write(name, data)
 }
 
 // walk visits some tiles, and then those that the visits return, until there are none.
@@ -150,26 +133,6 @@ func (e *exporter) writeElevation() error {
 			below = []globe.Address{tile.Child(0), tile.Child(1), tile.Child(2), tile.Child(3)}
 		}
 		return below, e.write("tiles/elevation/"+tile.String(), grid.Encode())
-	})
-}
-
-func (e *exporter) writeBuildings() error {
-	first, _ := e.Area.Corners(buildingZoom)
-	area := e.Area.Grown(math.Ldexp(buildingMarginM/first.WidthM(), -buildingZoom))
-	return walk([]globe.Address{{}}, func(address globe.Address) (below []globe.Address, err error) {
-		district, err := e.world.Buildings.District(e.ctx, address)
-		if err != nil {
-			return nil, err
-		}
-		district, _ = district.Without(func(*scene.Lot) bool { return false })
-		district.Beyond = slices.DeleteFunc(district.Beyond, func(link scene.Link) bool { return !area.Overlaps(link.Address.Area()) })
-		for _, link := range district.Beyond {
-			below = append(below, link.Address)
-		}
-		for name, encode := range tiles.DistrictForms {
-			err = cmp.Or(err, e.write("tiles/"+name+"/"+address.String(), encode(district)))
-		}
-		return below, err
 	})
 }
 

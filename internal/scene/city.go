@@ -69,11 +69,13 @@ func newDistrict(address globe.Address, lots, spare []Lot) *District {
 	var corners []mgl64.Vec3
 	for i := range d.Groups {
 		corners = appendCorners(corners, &d.Groups[i].Box)
+		d.TallestM = max(d.TallestM, d.Groups[i].TallestM)
 	}
 	for i, quadrant := range quarter(address, lots[kept:], spare) {
 		if len(quadrant) > 0 {
 			child := newDistrict(address.Child(i), quadrant, spare)
 			d.Children, corners = append(d.Children, child), appendCorners(corners, &child.Box)
+			d.TallestM = max(d.TallestM, child.TallestM)
 		}
 	}
 	d.Box = globe.BoxAround(lots[0].Box.Axes, corners)

@@ -36,14 +36,15 @@ type Group struct {
 func appendGroups(groups []Group, lots []Lot) []Group {
 	group := Group{Lots: lots}
 	corners := make([]mgl64.Vec3, 0, 8*len(lots))
-	var tallestM, meanM float64
+	var meanM float64
 	for i := range lots {
 		corners = appendCorners(corners, &lots[i].Box)
 		group.LargestM = max(group.LargestM, lots[i].sizeM())
-		tallestM, meanM = max(tallestM, lots[i].TopM), meanM+lots[i].TopM/float64(len(lots))
+		group.TallestM = max(group.TallestM, lots[i].TopM)
+		meanM += lots[i].TopM / float64(len(lots))
 	}
 	group.Box = globe.BoxAround(lots[0].Box.Axes, corners)
-	if len(lots) <= buildingsPerGroup && tallestM-meanM <= towerExcessM {
+	if len(lots) <= buildingsPerGroup && group.TallestM-meanM <= towerExcessM {
 		return append(groups, group)
 	}
 	axis := group.Box.Axes.East

@@ -27,6 +27,8 @@ type Volume struct {
 	Box globe.Box
 	// LargestM is the longest side of any one of them.
 	LargestM float64
+	// TallestM is the greatest height of any one of them above its base.
+	TallestM float64
 }
 
 // Link names a tile, and bounds it with all that it links to.

@@ -44,7 +44,7 @@ func TestAWorldwideSourceIsReadWithinBoundsAndTheResultSaysSo(t *testing.T) {
 	report := answer(t, data, site.Wording{At: "11.3,47.2", Date: "2026-03-20"})
 	Near(t, "the cell", report.Data.CellM, TileAt(17, globe.Place{Lat: 47.2}).WidthM()/256, 0.001)
 	Near(t, "the hours", report.SunHours, 12.1, 0.1)
-	if len(report.Data.Limits) != 2 || report.Data.CoarseBeyondM != nil || heights.Load() > 600 || vectors.Load() > 20 {
+	if len(report.Data.Limits) != 1 || report.Data.CoarseBeyondM != nil || heights.Load() > 600 || vectors.Load() > 120 {
 		t.Errorf("%+v, from %d tiles of heights and %d of vectors", report.Data, heights.Load(), vectors.Load())
 	}
 }

@@ -7,10 +7,7 @@ import (
 	"gnomon/internal/trace"
 )
 
-const (
-	countedWithinM = 500
-	reachLimit     = "With a worldwide source of buildings, only those within about 2 km cast."
-)
+const countedWithinM = 500
 
 // count takes in the buildings that are near any of some areas, on the map.
 func (d *Data) count(v *survey, areas ...globe.Area) {
@@ -31,5 +28,4 @@ func (d *Data) count(v *survey, areas ...globe.Area) {
 			}
 		}
 	})
-	d.limit(v.worldwide, reachLimit)
 }

@@ -37,8 +37,8 @@ func (s *Study) Pick(ray globe.Ray) (*Picked, error) {
 			break
 		}
 	}
-	v.reach = areaOf(globe.PlaceOf(ray.At(focusM)), globe.PlaceOf(ray.At(max(0, focusM-pickedAlongM))))
-	hit, found := v.Cast(ray)
+	along := trace.Sphere{Centre: ray.At(max(0, focusM-pickedAlongM)), RadiusM: min(focusM, pickedAlongM)}
+	hit, found := v.CastFrom(&along, ray)
 	if err := v.err(); err != nil || !found {
 		return nil, err
 	}

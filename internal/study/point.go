@@ -24,6 +24,11 @@ func (s *Study) Point(spot state.ChosenSpot, instant time.Time, date civil.Date,
 	}
 	d := newDial(k, s.zone, spot.Tilt, spot.Azimuth)
 	date = cmp.Or(date, s.zone.DateOf(instant))
+	band := sun.DayBand(s.zone.Day(date))
+	if year {
+		band = sun.YearBand
+	}
+	k.findFarRivals(band)
 	day, lights := d.day(date)
 	r := Report{
 		Position: Position(place), GroundM: v.GroundM(place.Lon, place.Lat), Zone: s.zone.Name,

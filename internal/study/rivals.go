@@ -8,6 +8,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/internal/scene"
+	"gnomon/internal/sun"
 	"gnomon/internal/trace"
 )
 
@@ -18,36 +20,67 @@ type rival struct {
 }
 
 // findRivals works outwards, so that the walls nearby hide most of a city before it is read.
+// It leaves the far buildings of a worldwide city to findFarRivals.
 func (k *sky) findRivals() {
-	nearM := 0.0
-	for _, farM := range [...]float64{50, 150, 500, 1500, 5000, math.Inf(1)} {
-		var first, last int
-		var top, offM float64
-		k.Walk(func(box *globe.Box) bool {
-			if offM = box.DistanceM(&k.origin); offM >= farM {
-				return false
-			}
-			first, last, top = k.extent(box)
-			for i := first; i <= last; i++ {
-				if top > k.floors[i%columns] {
-					return true
-				}
-			}
-			return false
-		}, func(o trace.Obstacle) {
-			if offM < nearM {
-				return
-			}
-			r := &rival{o, top}
-			for i := first; i <= last; i++ {
-				if top > k.floors[i%columns] {
-					k.rivals[i%columns] = append(k.rivals[i%columns], r)
-				}
-			}
-			k.raiseFloors(&o)
-		})
-		nearM = farM
+	ringsM := []float64{0, 50, 150, 500, scene.MinReachM}
+	if !k.Worldwide() {
+		ringsM = append(ringsM, 5000, math.Inf(1))
 	}
+	for i, farM := range ringsM[1:] {
+		k.searchRing(ringsM[i], farM, &k.floors)
+	}
+	k.sortRivals()
+}
+
+// findFarRivals adds those of a worldwide city that the sun passes behind while it is in a band. Each tile is a download.
+func (k *sky) findFarRivals(band sun.Band) {
+	if !k.Worldwide() {
+		return
+	}
+	ringsM := []float64{scene.MinReachM, 3000, 4500, 7000, 10_000, 14_000, math.Inf(1)}
+	for i, farM := range ringsM[1:] {
+		var lowestSuns [columns]float64
+		for column, floor := range k.floors {
+			lowestSuns[column] = band.MinElevation(k.place.Lat, (float64(column)+0.5)*columnDegrees, floor)
+		}
+		k.Prefetch(&trace.Sphere{Centre: k.origin}, func(box *globe.Box) bool {
+			return box.DistanceM(&k.origin) < farM && k.risesOver(box, &lowestSuns)
+		})
+		k.searchRing(ringsM[i], farM, &lowestSuns)
+	}
+	k.sortRivals()
+}
+
+// searchRing takes in the obstacles between two distances that rise over some column's bound.
+func (k *sky) searchRing(nearM, farM float64, bounds *[columns]float64) {
+	k.WalkFrom(&trace.Sphere{Centre: k.origin}, func(box *globe.Box) bool {
+		return box.DistanceM(&k.origin) < farM && k.risesOver(box, bounds)
+	}, func(o trace.Obstacle) {
+		if o.Box.DistanceM(&k.origin) < nearM {
+			return
+		}
+		first, last, top := k.extent(o.Box)
+		r := &rival{o, top}
+		for i := first; i <= last; i++ {
+			if top > k.floors[i%columns] {
+				k.rivals[i%columns] = append(k.rivals[i%columns], r)
+			}
+		}
+		k.raiseFloors(&o)
+	})
+}
+
+func (k *sky) risesOver(box *globe.Box, bounds *[columns]float64) bool {
+	first, last, top := k.extent(box)
+	for i := first; i <= last; i++ {
+		if top > bounds[i%columns] {
+			return true
+		}
+	}
+	return false
+}
+
+func (k *sky) sortRivals() {
 	for _, rivals := range k.rivals {
 		slices.SortFunc(rivals, func(a, b *rival) int { return cmp.Compare(b.top, a.top) })
 	}

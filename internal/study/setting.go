@@ -3,9 +3,7 @@ package study
 import (
 	"context"
 	"fmt"
-	"math"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -18,9 +16,6 @@ import (
 	"gnomon/internal/trace"
 )
 
-// degreeM is less than any degree of latitude.
-const degreeM = 110_000
-
 // setting is what stands there before the proposal, or after it.
 type setting struct {
 	added []trace.Obstacle
@@ -31,7 +26,7 @@ type setting struct {
 }
 
 func (s *Study) set(proposed bool) (*setting, error) {
-	made, ground := &setting{edited: map[globe.Address]*scene.District{}}, trace.New(s.world.terrain.Marcher(s.Context, globe.Everywhere), nil)
+	made, ground := &setting{}, trace.New(s.world.terrain.Marcher(s.Context, globe.Everywhere), nil)
 	meshes := map[*model.Model]func() (*solid.Solid, error){}
 	add := func(shape design.Shape, thing Thing) {
 		if shape.Model == nil {
@@ -74,49 +69,26 @@ func (s *Study) set(proposed bool) (*setting, error) {
 			add(design.Shape{Model: bySize[size], Pose: solid.Pose{Origin: foot.World(), Axes: foot.Frame(), Scale: 1}}, Thing{Kind: Tree, Index: i, Name: t.Name, HeightM: t.HeightM})
 		}
 	}
-	if err := s.edit(made, proposed, globe.Address{}); err != nil {
+	if err := s.edit(made, proposed); err != nil {
 		return nil, err
 	}
 	return made, ground.Err()
 }
 
-// edit takes the edited buildings out of a district and those below it, and adds back any that are only corrected.
-func (s *Study) edit(made *setting, proposed bool, address globe.Address) error {
-	if len(s.state.Edits) == 0 {
-		return nil
-	}
-	district, err := s.world.district(s.Context, address)
-	if err != nil {
-		return err
-	}
-	rest, removed := district.Without(func(lot *scene.Lot) bool {
-		thing, hidden, stands := Thing{Kind: Building, Index: -1}, false, lot
-		for i, e := range s.state.Edits {
-			if math.Abs(e.Lat-lot.Base.Lat)*degreeM < lot.Box.HalfM.Len() && lot.Holds(e.Lon, e.Lat) {
-				if thing.Index, hidden = i, hidden || e.Hidden && proposed; e.HasHeight {
-					stands = new(lot.WithHeight(e.HeightM))
-				}
-			}
+// edit takes the edited buildings out of their districts, and adds back those that still stand.
+func (s *Study) edit(made *setting, proposed bool) (err error) {
+	edits := design.ApplyEdits(s.state.Edits, func(address globe.Address) (district *scene.District) {
+		if err == nil {
+			district, err = s.world.district(s.Context, address)
 		}
-		if thing.Index >= 0 && !hidden {
-			made.things = append(made.things, thing)
-			made.added = append(made.added, trace.LotObstacle(stands, len(made.things)))
-		}
-		return thing.Index >= 0
+		return district
 	})
-	if len(removed) > 0 {
-		made.edited[address] = rest
-	}
-	for _, link := range district.Beyond {
-		if slices.ContainsFunc(s.state.Edits, func(e state.Edit) bool {
-			foot := globe.Place{Lon: e.Lon, Lat: e.Lat, Height: globe.LowestGroundM}
-			enterM, _, crosses := link.Box.Crossing(globe.Ray{Origin: foot.World(), Direction: foot.Up()})
-			return crosses && enterM < 2*globe.HighestGroundM-globe.LowestGroundM
-		}) {
-			if err := s.edit(made, proposed, link.Address); err != nil {
-				return err
-			}
+	made.edited = edits.Districts
+	for _, building := range edits.Buildings {
+		if !building.Hidden || !proposed {
+			made.things = append(made.things, Thing{Kind: Building, Index: building.Index})
+			made.added = append(made.added, trace.LotObstacle(&building.Lot, len(made.things)))
 		}
 	}
-	return nil
+	return err
 }

@@ -12,9 +12,6 @@ import (
 	"gnomon/internal/trace"
 )
 
-// worldwideReachM bounds the buildings of a worldwide source, since each tile of them is a download.
-const worldwideReachM = 2000
-
 // survey casts rays in a setting, from in or near a focus. It is for one goroutine at a time.
 type survey struct {
 	*trace.Tracer
@@ -23,28 +20,21 @@ type survey struct {
 	ctx     context.Context
 	world   World
 	setting *setting
-	// reach is the focus for buildings.
-	reach     globe.Area
-	worldwide bool
 }
 
 func (s *Study) survey(setting *setting, focus globe.Area) *survey {
-	v := &survey{ctx: s.Context, ground: s.world.terrain.Marcher(s.Context, focus), world: s.world, setting: setting, reach: focus}
+	v := &survey{ctx: s.Context, ground: s.world.terrain.Marcher(s.Context, focus), world: s.world, setting: setting}
 	v.Tracer = trace.New(v.ground, v)
 	v.Added = setting.added
 	return v
 }
 
-// District implements trace.City. A walk asks for the root first.
+// District implements trace.City. Unlike the rest of a survey, it is safe for concurrent use.
 func (v *survey) District(address globe.Address) (*scene.District, error) {
-	if v.worldwide && trace.Gap(address.Area(), v.reach)*mapM(v.reach.Centre().Lat) > worldwideReachM {
-		return nil, nil
+	if edited := v.setting.edited[address]; edited != nil {
+		return edited, nil
 	}
-	district, err := v.world.district(v.ctx, address)
-	if v.worldwide = v.worldwide || err == nil && district.Worldwide; v.setting.edited[address] != nil {
-		district = v.setting.edited[address]
-	}
-	return district, err
+	return v.world.district(v.ctx, address)
 }
 
 func (v *survey) err() error { return cmp.Or(v.ground.Err(), v.Err()) }

@@ -145,21 +145,28 @@ func link(from *scene.District, to scene.Link) {
 	}
 	known, ours, theirs := &from.Beyond[at], to.Box.Corners(), from.Beyond[at].Box.Corners()
 	known.Box, known.LargestM = globe.BoxAround(to.Box.Axes, append(ours[:], theirs[:]...)), max(known.LargestM, to.LargestM)
+	known.TallestM = max(known.TallestM, to.TallestM)
+}
+
+// GroundBounds returns heights that a tile's ground lies between. It reads only a far coarser tile.
+func (c *City) GroundBounds(ctx context.Context, tile globe.Address) (lowM, highM float64, err error) {
+	if tile.Z < scene.FirstMeshZoom {
+		return -500, 9000, nil
+	}
+	grid, err := c.elevation.Grid(ctx, tile.Ancestor(tile.Z-zoomsPerLink))
+	if err != nil {
+		return 0, 0, err
+	}
+	// Averaging into cells has shaved the peaks and filled the gorges.
+	slackM := 2 * grid.Address.WidthM() / tilePx
+	relief := grid.Relief(tile)
+	return relief.LowM - slackM, relief.HighM + slackM, nil
 }
 
 // likelyVolume bounds the buildings of a tile that has not been read.
 func (c *City) likelyVolume(ctx context.Context, tile globe.Address) (scene.Volume, error) {
-	lowM, highM := -500.0, 9000.0
-	if tile.Z >= scene.FirstMeshZoom {
-		grid, err := c.elevation.Grid(ctx, tile.Ancestor(tile.Z-zoomsPerLink))
-		if err != nil {
-			return scene.Volume{}, err
-		}
-		// Averaging into cells has shaved the peaks and filled the gorges.
-		relief, slackM := grid.Relief(tile), 2*grid.Address.WidthM()/tilePx
-		lowM, highM = relief.LowM-slackM, relief.HighM+slackM
-	}
+	lowM, highM, err := c.GroundBounds(ctx, tile)
 	box := globe.BoxOver(tile, lowM, highM+tallestBuildingM)
 	box.HalfM = box.HalfM.Add(mgl64.Vec3{overhangM, overhangM, 0})
-	return scene.Volume{Box: box, LargestM: usualBuildingM}, nil
+	return scene.Volume{Box: box, LargestM: usualBuildingM, TallestM: tallestBuildingM}, err
 }

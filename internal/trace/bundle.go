@@ -123,7 +123,7 @@ func (t *Tracer) Lit(b *Bundle, toSun mgl64.Vec3, open []int32) []int32 {
 	}
 	ours[2][1] = math.Inf(1)
 	var seen []mgl64.Vec2
-	t.Walk(func(box *globe.Box) bool {
+	t.WalkFrom(&Sphere{b.box.Centre, b.box.HalfM.Len()}, func(box *globe.Box) bool {
 		for i := range axes {
 			if theirs[i][0], theirs[i][1] = box.Span(&b.box.Centre, &axes[i]); theirs[i][1] < ours[i][0] || theirs[i][0] > ours[i][1] {
 				return false

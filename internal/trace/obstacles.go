@@ -19,6 +19,8 @@ type Obstacle struct {
 
 	base mgl64.Vec3
 	mesh func() *solid.Placed
+	// bounded says that it casts only as far as scene.ReachM.
+	bounded bool
 }
 
 // LotObstacle returns a building.
@@ -31,48 +33,6 @@ func MeshObstacle(box globe.Box, mesh func() *solid.Placed, tag int) Obstacle {
 	return Obstacle{Box: &box, Tag: tag, mesh: mesh}
 }
 
-// Walk visits the obstacles whose boxes are wanted. It takes none to be that lies in a box that is not.
-func (t *Tracer) Walk(wanted func(*globe.Box) bool, visit func(Obstacle)) {
-	for i := range t.Added {
-		if wanted(t.Added[i].Box) {
-			visit(t.Added[i])
-		}
-	}
-	t.walk(t.district(globe.Address{}), wanted, visit)
-}
-
-func (t *Tracer) district(address globe.Address) (district *scene.District) {
-	if t.city != nil && t.err == nil {
-		district, t.err = t.city.District(address)
-	}
-	return district
-}
-
-func (t *Tracer) walk(district *scene.District, wanted func(*globe.Box) bool, visit func(Obstacle)) {
-	if district == nil {
-		return
-	}
-	for i := range district.Groups {
-		if group := &district.Groups[i]; wanted(&group.Box) {
-			for j := range group.Lots {
-				if lot := &group.Lots[j]; wanted(&lot.Box) {
-					visit(LotObstacle(lot, 0))
-				}
-			}
-		}
-	}
-	for _, child := range district.Children {
-		if wanted(&child.Box) {
-			t.walk(child, wanted, visit)
-		}
-	}
-	for i := range district.Beyond {
-		if link := &district.Beyond[i]; wanted(&link.Box) {
-			t.walk(t.district(link.Address), wanted, visit)
-		}
-	}
-}
-
 // Cast returns the distance to the obstacle and the world direction of its outside there, or limitM if that is nearer.
 func (o *Obstacle) Cast(ray globe.Ray, limitM float64) (distanceM float64, normal mgl64.Vec3) {
 	if distanceM = o.cast(&ray, limitM, &normal); distanceM < limitM {
@@ -81,8 +41,11 @@ func (o *Obstacle) Cast(ray globe.Ray, limitM float64) (distanceM float64, norma
 	return distanceM, normal
 }
 
-// Stops reports whether a ray meets the obstacle.
+// Stops reports whether a ray meets the obstacle, from within its reach.
 func (o *Obstacle) Stops(ray globe.Ray) bool {
+	if o.bounded && o.Box.DistanceM(&ray.Origin) > scene.ReachM(o.Lot.TopM) {
+		return false
+	}
 	return o.cast(&ray, math.MaxFloat64, new(mgl64.Vec3)) < math.MaxFloat64
 }
 

@@ -64,7 +64,12 @@ type Hit struct {
 
 // Cast returns the first surface that a ray meets.
 func (t *Tracer) Cast(ray globe.Ray) (hit Hit, found bool) {
-	hit = t.castBuilt(ray, math.Inf(1))
+	return t.CastFrom(&Sphere{Centre: ray.Origin}, ray)
+}
+
+// CastFrom is Cast among the buildings that reach a sphere, as WalkFrom has them.
+func (t *Tracer) CastFrom(near *Sphere, ray globe.Ray) (hit Hit, found bool) {
+	hit = t.castBuilt(near, ray, math.Inf(1))
 	if groundM := t.castGround(ray, hit.DistanceM); groundM < hit.DistanceM {
 		hit = Hit{DistanceM: groundM}
 	}
@@ -72,9 +77,9 @@ func (t *Tracer) Cast(ray globe.Ray) (hit Hit, found bool) {
 }
 
 // castBuilt returns the nearest obstacle, or just limitM if that is nearer.
-func (t *Tracer) castBuilt(ray globe.Ray, limitM float64) Hit {
+func (t *Tracer) castBuilt(near *Sphere, ray globe.Ray, limitM float64) Hit {
 	hit := Hit{DistanceM: limitM}
-	t.Walk(func(box *globe.Box) bool {
+	t.WalkFrom(near, func(box *globe.Box) bool {
 		enterM, _, crosses := box.Crossing(ray)
 		return crosses && enterM <= hit.DistanceM
 	}, func(o Obstacle) {
@@ -109,7 +114,7 @@ func (t *Tracer) SurfaceM(lon, lat float64) float64 {
 	above := globe.Place{Lon: lon, Lat: lat, Height: 2 * globe.HighestGroundM}
 	down := globe.Ray{Origin: above.World(), Direction: above.Up().Mul(-1)}
 	groundM := t.GroundM(lon, lat)
-	if hit := t.castBuilt(down, above.Height-groundM); hit.Obstacle != nil {
+	if hit := t.castBuilt(nil, down, above.Height-groundM); hit.Obstacle != nil {
 		return above.Height - hit.DistanceM
 	}
 	return groundM

@@ -34,11 +34,12 @@ func (e *edited) update(w *world, edits []state.Edit) {
 	if slices.Equal(edits, e.edits) {
 		return
 	}
-	touched, complete := map[globe.Address]*scene.District{}, true
-	for _, edit := range edits {
-		above := globe.Place{Lon: edit.Lon, Lat: edit.Lat, Height: 2 * globe.HighestGroundM}
-		complete = w.findLots(globe.Address{}, globe.Ray{Origin: above.World(), Direction: above.Up().Mul(-1)}, touched) && complete
-	}
+	complete := true
+	outcome := design.ApplyEdits(edits, func(address globe.Address) *scene.District {
+		lots, held := w.lots.get(address)
+		complete = complete && held
+		return lots
+	})
 	if !complete {
 		return
 	}
@@ -46,48 +47,13 @@ func (e *edited) update(w *world, edits []state.Edit) {
 		w.renderer.RemoveBuildings(old.buildings)
 	}
 	*e = edited{edits: edits, districts: map[globe.Address]*remeshed{}}
-	for address, lots := range touched {
-		rest, removed := lots.Without(func(lot *scene.Lot) bool {
-			return slices.ContainsFunc(edits, func(edit state.Edit) bool { return lot.Holds(edit.Lon, edit.Lat) })
-		})
-		if len(removed) > 0 {
-			e.districts[address] = &remeshed{district: w.addDistrict(address, rest.Tile()), lots: rest}
-		}
-		for i := range removed {
-			e.correct(&removed[i])
-		}
+	for address, rest := range outcome.Districts {
+		e.districts[address] = &remeshed{district: w.addDistrict(address, rest.Tile()), lots: rest}
 	}
-}
-
-func (e *edited) correct(lot *scene.Lot) {
-	heightM, hidden := lot.TopM, false
-	for _, edit := range e.edits {
-		if lot.Holds(edit.Lon, edit.Lat) {
-			if hidden = hidden || edit.Hidden; edit.HasHeight {
-				heightM = edit.HeightM
-			}
-		}
+	for _, building := range outcome.Buildings {
+		shape := design.Corrected(&building.Lot, building.Lot.TopM)
+		e.corrected = append(e.corrected, correctedBuilding{shape, building.Hidden})
 	}
-	e.corrected = append(e.corrected, correctedBuilding{design.Corrected(lot, heightM), hidden})
-}
-
-// findLots gathers the districts with buildings that a ray may meet, and reports whether they are all here.
-func (w *world) findLots(address globe.Address, ray globe.Ray, found map[globe.Address]*scene.District) bool {
-	lots, complete := w.lots.get(address)
-	if !complete {
-		return false
-	}
-	for i := range lots.Groups {
-		if _, _, hit := lots.Groups[i].Box.Crossing(ray); hit {
-			found[address] = lots
-		}
-	}
-	for i := range lots.Beyond {
-		if _, _, hit := lots.Beyond[i].Box.Crossing(ray); hit {
-			complete = w.findLots(lots.Beyond[i].Address, ray, found) && complete
-		}
-	}
-	return complete
 }
 
 // solidAt returns a district's buildings for the techniques that cannot use their meshes.

@@ -158,8 +158,6 @@ export const CHINESE = {
   "Some data did not load, so the plans may lack shadows.": "部分数据未能加载，平面图可能缺少阴影。",
   "Worldwide terrain is read less finely with distance, in cells of up to 1/128 of that distance.":
     "全球地形的读取精度随距离降低，格网最大为距离的 1/128。",
-  "With a worldwide source of buildings, only those within about 2 km cast.":
-    "使用全球建筑数据时，只计入约 2 km 内的建筑。",
   "The period has too many steps to try each, so fewer instants were spread evenly over it.":
     "时段内的步数过多，因此改用较少且均匀分布的时刻。",
 
