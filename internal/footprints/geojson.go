@@ -1,4 +1,5 @@
-// Package footprints reads buildings from GeoJSON, and their heights from any feature's properties.
+// Package footprints reads buildings from GeoJSON, and their heights from any feature's properties or geometry.
+// Where a file can be read in more ways than one, its error names the option that settles it.
 package footprints
 
 import (
@@ -29,11 +30,14 @@ var (
 	errShape = fmt.Errorf("%w: expected a FeatureCollection of features with properties and geometry", ErrNotGeoJSON)
 	// These differ from WGS84 by a metre or two at most.
 	geographicPattern = regexp.MustCompile(`(?i)(CRS:?84|\b(4326|4258|4269|4979))$`)
+	typePattern       = regexp.MustCompile(`^"(Feature|GeometryCollection|(Multi)?(Point|LineString|Polygon))"$`)
 )
 
 type feature struct {
 	Properties map[string]any
 	Geometry   *geometry
+	// Attributes is what Esri's JSON has for properties.
+	Attributes json.RawMessage
 }
 
 type geometry struct {
@@ -42,14 +46,32 @@ type geometry struct {
 	Coordinates json.RawMessage
 }
 
-// Read reads a feature collection (RFC 7946), a feature or a bare geometry, without holding its text.
+// Read returns the buildings of a GeoJSON file under the default options, where the ground is not known.
 func Read(file io.Reader) (Found, error) {
-	decoder, c := json.NewDecoder(bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 1<<20)), newCollector()
+	table, err := Scan(file, Options{})
+	if err != nil {
+		return Found{}, err
+	}
+	found, err := table.Buildings(nil)
+	if err == nil {
+		found.List, err = ResolveParts(found.List)
+	}
+	return found, err
+}
+
+// Scan reads a feature collection (RFC 7946), a feature or a bare geometry, without holding its text.
+func Scan(file io.Reader, options Options) (*Table, error) {
+	text := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	decoder := json.NewDecoder(bufio.NewReaderSize(text, 1<<20))
+	c := newCollector(options, Layer{})
 	members, err := readMembers(decoder, c)
 	if _, more := decoder.Token(); err == nil && !errors.Is(more, io.EOF) {
 		err = ErrManyObjects
 	}
 	isCollection := string(members["type"]) == `"FeatureCollection"`
+	if err == nil && !isCollection && !typePattern.Match(members["type"]) {
+		err = fmt.Errorf("%w: it is no Polygon, Feature or FeatureCollection", ErrNotGeoJSON)
+	}
 	if err == nil && !isCollection {
 		whole, _ := json.Marshal(members)
 		if string(members["type"]) != `"Feature"` {
@@ -57,20 +79,15 @@ func Read(file io.Reader) (Found, error) {
 		}
 		c.add(whole)
 	}
-	found, featureErr := c.finish()
+	table, featureErr := c.finish()
 	if _, is := errors.AsType[*json.SyntaxError](err); is || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = fmt.Errorf("%w, at byte %d or soon after: %w", ErrNotGeoJSON, decoder.InputOffset(), err)
 	}
 	if err = cmp.Or(err, featureErr); err != nil {
-		return Found{}, err
+		return nil, err
 	}
-	if len(found.List) == 0 && (found.Skipped > 0 || !isCollection) {
-		return Found{}, errNoBuildings
-	}
-	return found, nil
+	return table, nil
 }
-
-var errNoBuildings = errors.New("it holds no Polygon or MultiPolygon with a height above zero")
 
 // readMembers passes each of an object's features on, and returns the rest of it.
 func readMembers(decoder *json.Decoder, c *collector) (map[string]json.RawMessage, error) {
@@ -125,16 +142,15 @@ func expect(decoder *json.Decoder, delimiter json.Delim) error {
 	return err
 }
 
-// ReadLines reads one feature from each line.
-func ReadLines(file io.Reader) (Found, error) {
-	lines, c := bufio.NewScanner(file), newCollector()
+// ScanLines reads a layer that has one feature on each line.
+func ScanLines(file io.Reader, options Options, layer Layer) (*Table, error) {
+	const recordSeparator = "\x1e" // RFC 8142 starts each feature with it
+	lines := bufio.NewScanner(file)
 	lines.Buffer(nil, MostBytes-1)
+	c := newCollector(options, layer)
 	for more := true; more && lines.Scan(); {
-		more = c.add(bytes.Clone(lines.Bytes()))
+		more = c.add(bytes.Clone(bytes.TrimPrefix(lines.Bytes(), []byte(recordSeparator))))
 	}
-	found, err := c.finish()
-	if err == nil && len(found.List) == 0 {
-		err = errNoBuildings
-	}
-	return found, cmp.Or(lines.Err(), err)
+	table, err := c.finish()
+	return table, cmp.Or(lines.Err(), err)
 }

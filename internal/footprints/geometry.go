@@ -15,67 +15,189 @@ import (
 // MostCorners bounds one polygon, whose roof takes quadratic time to triangulate.
 const MostCorners = 10_000
 
-func polygonsOf(shape *geometry) ([]scene.Polygon, error) {
-	if shape == nil {
-		return nil, nil
+const (
+	// A face is a wall if it is this high, in the file's unit, and this thin from above.
+	minWallHeight = 0.1
+	maxWallWidthM = 0.03
+	// A polygon that spans more latitude than this, 55 km, has metres for degrees.
+	maxSpanDegrees = 0.5
+)
+
+// shape is a feature's geometry.
+type shape struct {
+	// polygons has those that are not walls, and faces the third coordinate of each.
+	polygons []scene.Polygon
+	faces    []span
+	// span includes the walls.
+	span     span
+	hasWalls bool
+	// isLine says that the polygons are closed lines.
+	isLine bool
+}
+
+type position = []*float64
+
+func shapeOf(g *geometry) (s shape, err error) {
+	if g == nil {
+		return s, nil
 	}
-	var polygons []scene.Polygon
-	var coordinates [][][][]*float64
+	err = s.addGeometry(g, false)
+	if err == nil && len(s.polygons) == 0 {
+		s = shape{isLine: true}
+		err = s.addGeometry(g, true)
+	}
+	return s, err
+}
+
+// addGeometry takes either polygons or closed lines.
+func (s *shape) addGeometry(g *geometry, takesLines bool) error {
+	var polygons [][][]position
+	var lines [][]position
 	var err error
-	switch shape.Type {
-	case "Polygon":
-		coordinates = make([][][][]*float64, 1)
-		err = json.Unmarshal(shape.Coordinates, &coordinates[0])
-	case "MultiPolygon":
-		err = json.Unmarshal(shape.Coordinates, &coordinates)
-	case "GeometryCollection":
-		for i := range shape.Geometries {
-			parts, err := polygonsOf(&shape.Geometries[i])
-			if err != nil {
-				return nil, err
+	switch {
+	case g.Type == "GeometryCollection":
+		for i := range g.Geometries {
+			if err := s.addGeometry(&g.Geometries[i], takesLines); err != nil {
+				return err
 			}
-			polygons = append(polygons, parts...)
 		}
+	case g.Type == "Polygon" && !takesLines:
+		polygons = make([][][]position, 1)
+		err = json.Unmarshal(g.Coordinates, &polygons[0])
+	case g.Type == "MultiPolygon" && !takesLines:
+		err = json.Unmarshal(g.Coordinates, &polygons)
+	case g.Type == "LineString" && takesLines:
+		lines = make([][]position, 1)
+		err = json.Unmarshal(g.Coordinates, &lines[0])
+	case g.Type == "MultiLineString" && takesLines:
+		err = json.Unmarshal(g.Coordinates, &lines)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("its coordinates are not those of a %s", shape.Type)
+		return fmt.Errorf("its coordinates are not those of a %s", g.Type)
 	}
-	for _, rings := range coordinates {
-		polygon, err := polygonOf(rings)
+	for _, line := range lines {
+		if isClosed(line) {
+			polygons = append(polygons, [][]position{line})
+		}
+	}
+	for _, rings := range polygons {
+		if err := s.addPolygon(rings); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isClosed(line []position) bool {
+	if len(line) < 4 || len(line) > MostCorners {
+		return false
+	}
+	first, firstErr := cornerOf(line[0])
+	last, lastErr := cornerOf(line[len(line)-1])
+	return first == last && (firstErr == nil) == (lastErr == nil)
+}
+
+// addPolygon drops repeated points, and rings that are left with under three.
+func (s *shape) addPolygon(rings [][]position) error {
+	if len(rings) == 0 || len(rings[0]) == 0 {
+		return nil
+	}
+	var polygon scene.Polygon
+	corners := 0
+	for i, positions := range rings {
+		ring, err := ringOf(positions)
+		if err != nil {
+			return err
+		}
+		corners += len(ring)
+		if corners > MostCorners {
+			return fmt.Errorf("a polygon has more than %d corners", MostCorners)
+		}
+		if len(ring) >= 3 && (i == 0 || polygon != nil) {
+			polygon = append(polygon, ring)
+		}
+	}
+
+	face := spanOf(rings[0])
+	isWall := face.high-face.low >= minWallHeight && (polygon == nil || widthM(polygon[0]) < maxWallWidthM)
+	if polygon == nil && !isWall {
+		return nil
+	}
+	if len(s.polygons) == 0 && !s.hasWalls {
+		s.span = face
+	}
+	s.span = span{min(s.span.low, face.low), max(s.span.high, face.high)}
+	if isWall {
+		s.hasWalls = true
+		return nil
+	}
+	if box := boundsOf(polygon); box.high[1]-box.low[1] > maxSpanDegrees {
+		return fmt.Errorf("a polygon from %g to %g is too large for a building, so it is %w",
+			box.low[1], box.high[1], ErrProjected)
+	}
+	s.polygons = append(s.polygons, polygon)
+	s.faces = append(s.faces, face)
+	return nil
+}
+
+func ringOf(positions []position) (ring []mgl64.Vec2, err error) {
+	ring = make([]mgl64.Vec2, len(positions))
+	for i := range positions {
+		ring[i], err = cornerOf(positions[i])
 		if err != nil {
 			return nil, err
 		}
-		if polygon != nil {
-			polygons = append(polygons, polygon)
-		}
 	}
-	return polygons, nil
+	ring = slices.Compact(ring)
+	if len(ring) > 1 && ring[0] == ring[len(ring)-1] {
+		ring = ring[:len(ring)-1]
+	}
+	return ring, nil
 }
 
-// polygonOf drops repeated points, and rings that are left with under three.
-func polygonOf(rings [][][]*float64) (polygon scene.Polygon, err error) {
-	corners := 0
-	for i, positions := range rings {
-		ring := make([]mgl64.Vec2, len(positions))
-		for j, position := range positions {
-			if len(position) < 2 || position[0] == nil || position[1] == nil {
-				return nil, errors.New("a position lacks its longitude or latitude")
-			}
-			if ring[j] = (mgl64.Vec2{*position[0], *position[1]}); math.Abs(ring[j][0]) > 360 || math.Abs(ring[j][1]) > 90 {
-				return nil, fmt.Errorf("%g, %g is %w", ring[j][0], ring[j][1], ErrProjected)
-			}
+// ErrSwapped marks latitudes that could be longitudes.
+var ErrSwapped = errors.New("a latitude beyond 90°, so its axes may be swapped")
+
+func cornerOf(p position) (mgl64.Vec2, error) {
+	if len(p) < 2 || p[0] == nil || p[1] == nil {
+		return mgl64.Vec2{}, errors.New("a position lacks its longitude or latitude")
+	}
+	corner := mgl64.Vec2{*p[0], *p[1]}
+	lon, lat := math.Abs(corner[0]), math.Abs(corner[1])
+	switch {
+	case lon <= 90 && lat > 90 && lat <= 180:
+		return corner, fmt.Errorf("%g, %g has %w", corner[0], corner[1], ErrSwapped)
+	case lon > 360 || lat > 90:
+		return corner, fmt.Errorf("%g, %g is %w", corner[0], corner[1], ErrProjected)
+	}
+	return corner, nil
+}
+
+// spanOf takes a missing third coordinate for 0, and so too one that stands for none.
+func spanOf(positions []position) span {
+	const minValid, maxValid = -2000, 1e30
+	s := span{math.Inf(1), math.Inf(-1)}
+	for _, p := range positions {
+		z := 0.0
+		if len(p) > 2 && p[2] != nil {
+			z = *p[2]
 		}
-		if ring = slices.Compact(ring); len(ring) > 1 && ring[0] == ring[len(ring)-1] {
-			ring = ring[:len(ring)-1]
-		}
-		if corners += len(ring); corners > MostCorners {
-			return nil, fmt.Errorf("a polygon has more than %d corners", MostCorners)
-		}
-		if len(ring) >= 3 {
-			polygon = append(polygon, ring)
-		} else if i == 0 {
-			return nil, nil
+		if z >= minValid && z <= maxValid && z != -999 && z != -1000 && z != 9999 {
+			s = span{min(s.low, z), max(s.high, z)}
 		}
 	}
-	return polygon, nil
+	if s.low > s.high {
+		return span{}
+	}
+	return s
+}
+
+// widthM returns about the mean width of a thin ring.
+func widthM(ring []mgl64.Vec2) float64 {
+	local := inMetres(ring, ring[0])
+	perimeterM := 0.0
+	for i, corner := range local {
+		perimeterM += local[(i+1)%len(local)].Sub(corner).Len()
+	}
+	return 2 * math.Abs(scene.Area(local)) / perimeterM
 }

@@ -77,18 +77,30 @@ func (o *Options) describe(r *row) (d Description, err error) {
 
 	if d.Guessed {
 		d.isBare = false
-		levelsM := r[levelsField].levels() * levelM
-		d.Heightless = levelsM == 0 && !isDefault
+		levels := r[levelsField].levels()
+		d.Heightless = levels == 0 && !isDefault
 		if isDefault {
 			d.HeightM = cmp.Or(o.GuessM, openMapTilesGuessM)
 		} else {
-			d.HeightM = cmp.Or(levelsM, o.GuessM, defaultGuessM)
+			d.HeightM = o.guessM(levels)
 		}
 		if d.HeightM <= d.MinHeightM || d.Heightless {
 			d.HeightM += math.Max(d.MinHeightM, 0)
 		}
 	}
-	return d, cmp.Or(err, bottomErr)
+	return d, cmp.Or(err, bottomErr, o.checkLevels(r[levelsField]))
+}
+
+func (o *Options) guessM(levels float64) float64 {
+	return cmp.Or(levels*levelM, o.GuessM, defaultGuessM)
+}
+
+// checkLevels fails where a column that the user named has no count of levels.
+func (o *Options) checkLevels(c cell) error {
+	if o.LevelsColumn == "" || c.value == nil || c.levels() > 0 || o.isUnknown(c) {
+		return nil
+	}
+	return fmt.Errorf("%s %q is not a number of levels", c.name, c.text())
 }
 
 func hasVolume(f *scene.Footprint) bool {

@@ -24,6 +24,8 @@ const (
 // errAmbiguous marks a height that could be read two ways, and so is not even guessed at.
 var errAmbiguous = errors.New("is ambiguous: write it with a decimal point and no comma")
 
+var errNoLength = errors.New(`is not a length such as 12.5, "12.5 m" or "40 ft"`)
+
 var (
 	lengthPattern = regexp.MustCompile(
 		`^([-+]?\d*[.,]?\d+(?:e[-+]?\d+)?)\.?[\s\x{a0}]*(m|metres?|meters?|ft|feet|foot|'(?:\s*(\d{1,2})\s*")?)?$`)
@@ -38,10 +40,10 @@ func (c cell) quantity() (number, unitM float64, err error) {
 	}
 	parts := lengthPattern.FindStringSubmatch(c.text())
 	if parts == nil {
-		return 0, 0, fmt.Errorf(`%s %q is not a length such as 12.5, "12.5 m" or "40 ft"`, c.name, c.text())
+		return 0, 0, errNoLength
 	}
 	if groupedPattern.MatchString(parts[1]) {
-		return 0, 0, fmt.Errorf("%s %q %w", c.name, c.text(), errAmbiguous)
+		return 0, 0, errAmbiguous
 	}
 	number, _ = strconv.ParseFloat(strings.Replace(parts[1], ",", ".", 1), 64) // too large a number is infinite
 	switch unit := parts[2]; {
@@ -96,7 +98,7 @@ func (o *Options) isUnknown(c cell) bool {
 func (o *Options) length(c cell) (lengthM float64, isBare bool, err error) {
 	number, unitM, err := c.quantity()
 	if err != nil {
-		return 0, false, err
+		return 0, false, fmt.Errorf("%s %q %w", c.name, c.text(), err)
 	}
 	unitM = cmp.Or(unitM, o.Vertical.UnitM, unitInName(c.name))
 	lengthM = number*cmp.Or(unitM, 1) + o.Vertical.OffsetM

@@ -1,5 +1,33 @@
 package footprints
 
+import (
+	"regexp"
+	"strings"
+)
+
+var hstorePair = regexp.MustCompile(`"((?:[^"\\]|\\.)*)"=>"((?:[^"\\]|\\.)*)"`)
+
+// unpackTags makes properties of the OpenStreetMap tags that converters pack into one: an object, or hstore text.
+func unpackTags(properties map[string]any) {
+	add := func(name string, value any) {
+		if properties[name] == nil {
+			properties[name] = value
+		}
+	}
+	for _, holder := range []string{"tags", "other_tags", "all_tags"} {
+		switch packed := properties[holder].(type) {
+		case map[string]any:
+			for name, value := range packed {
+				add(name, value)
+			}
+		case string:
+			for _, pair := range hstorePair.FindAllStringSubmatch(packed, -1) {
+				add(pair[1], strings.ReplaceAll(pair[2], `\"`, `"`))
+			}
+		}
+	}
+}
+
 // isPart reports whether a feature is a part of a building, and not its outline.
 func (r *row) isPart() bool {
 	// Overture's parts name their building by an id of 32 digits or more. A cadastre's own ids are shorter.

@@ -65,22 +65,30 @@ type Building struct {
 // ground that dips between corners or is drawn coarsely.
 const foundationM = 5
 
-// Raise stands a footprint on the ground. All its polygons share one base.
+// Raise stands a footprint on the lowest ground under its corners, or where the terrain is a surface model
+// that has the building already, on the ground beside it. All its polygons share one base.
 func Raise(footprint Footprint, groundM func(lon, lat float64) float64) Building {
 	b := Building{BottomM: footprint.MinHeightM, TopM: footprint.HeightM, Marks: footprint.Marks}
 	var upSum mgl64.Vec3
 	lowestM := math.Inf(1)
+	highestM := math.Inf(-1)
 	for _, polygon := range footprint.Polygons {
 		for _, corner := range polygon[0] {
 			upSum = upSum.Add(globe.Place{Lon: corner[0], Lat: corner[1]}.Up())
-			lowestM = min(lowestM, groundM(corner[0], corner[1]))
+			cornerM := groundM(corner[0], corner[1])
+			lowestM = min(lowestM, cornerM)
+			highestM = max(highestM, cornerM)
 		}
 	}
 	if footprint.AboveSea {
 		b.TopM -= lowestM
-		if b.BottomM != 0 {
-			b.BottomM -= lowestM
+		b.BottomM -= lowestM
+		// A floor that meets the ground at some corner is no underside.
+		if footprint.MinHeightM == 0 || footprint.MinHeightM < highestM+1 {
+			b.BottomM = 0
 		}
+	} else {
+		lowestM = min(lowestM, groundBesideM(&footprint, groundM))
 	}
 	if b.BottomM <= 0 {
 		b.BottomM = min(b.BottomM, b.TopM) - foundationM

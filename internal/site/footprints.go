@@ -15,31 +15,88 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/globe/geoid"
+	"gnomon/internal/demo"
 	"gnomon/internal/footprints"
-	"gnomon/internal/gdal"
 	"gnomon/internal/pyramid"
 	"gnomon/internal/scene"
+	"gnomon/internal/tiles"
+	"gnomon/internal/trace"
 )
 
 func (o *opener) addFootprints(source pyramid.Source) error {
-	found, err := footprints.Found{}, footprints.ErrProjected
-	isJSON := slices.Contains([]string{".json", ".geojson"}, strings.ToLower(filepath.Ext(source.Location)))
-	if source.CRS == "" {
-		found, err = o.readFootprints(source.Location, footprints.Read)
-	}
-	if errors.Is(err, footprints.ErrManyObjects) || errors.Is(err, footprints.ErrProjected) || !isJSON && errors.Is(err, footprints.ErrNotGeoJSON) {
-		cause := err
-		if found, err = o.convertFootprints(source); err != nil && isJSON && source.CRS == "" && !errors.Is(err, footprints.ErrProjected) {
-			err = fmt.Errorf("%w; and %w", cause, err)
-		}
-	}
-	if errors.Is(err, footprints.ErrProjected) {
-		return fmt.Errorf("%w; if the file names no CRS, add it to its name, as in #crs=EPSG:25832", err)
-	}
+	err := source.RefuseOptions("a file of footprints", "encoding", "scheme", "bounds", "minzoom", "maxzoom")
 	if err != nil {
 		return err
 	}
+	tables, err := o.readFootprints(source)
+	switch {
+	case errors.Is(err, footprints.ErrSwapped):
+		return fmt.Errorf("%w: add '#crs=%s' if they are, or else name its CRS", err, latitudeFirstCRS)
+	case errors.Is(err, footprints.ErrProjected):
+		return fmt.Errorf("%w; if the file names no CRS, add it to its name, as in #crs=EPSG:25832", err)
+	case err != nil:
+		return err
+	}
+	tracer, isCoarse, err := o.ground()
+	if err != nil {
+		return err
+	}
+	ground := &footprints.Ground{HeightM: tracer.GroundM, UndulationM: geoid.UndulationM, IsCoarse: isCoarse}
+	for _, table := range tables {
+		found, err := table.Buildings(ground)
+		if err = cmp.Or(tracer.Err(), err); err != nil {
+			return err
+		}
+		o.keepFootprints(source, found)
+	}
+	// Overture's parts come in a file of their own.
+	o.footprints, err = footprints.ResolveParts(o.footprints)
+	return err
+}
 
+const latitudeFirstCRS = "+proj=longlat +datum=WGS84 +axis=neu"
+
+// ground returns the terrain that buildings stand on, and whether it is only the coarse Earth.
+func (o *opener) ground() (tracer *trace.Tracer, isCoarse bool, err error) {
+	earth, err := demo.Earth()
+	if err != nil {
+		return nil, false, err
+	}
+	elevation := tiles.NewElevation(slices.Concat([]tiles.HeightLayer{earth}, o.aprons, o.terrain)...)
+	return trace.New(elevation.Ground(o.ctx), nil), len(o.terrain) == 0, nil
+}
+
+// readFootprints reads plain GeoJSON itself, and hands all else to GDAL.
+func (o *opener) readFootprints(source pyramid.Source) ([]*footprints.Table, error) {
+	options := footprints.Options{
+		HeightColumn: source.HeightColumn, LevelsColumn: source.LevelsColumn, GuessM: source.GuessM,
+		Vertical: source.Vertical, NoData: source.NoData,
+	}
+	o.note(fmt.Sprint(options, source.Layer), "")
+	info, err := os.Stat(source.Location)
+	if err != nil {
+		return nil, err
+	}
+	if info.IsDir() || source.CRS != "" || source.Layer != "" {
+		return o.convertFootprints(source, options)
+	}
+	table, cause := o.scanFootprints(source.Location, func(file io.Reader) (*footprints.Table, error) {
+		return footprints.Scan(file, options)
+	})
+	isOther := errors.Is(cause, footprints.ErrManyObjects) || errors.Is(cause, footprints.ErrNotGeoJSON)
+	if !isOther && !errors.Is(cause, footprints.ErrProjected) {
+		return []*footprints.Table{table}, cause
+	}
+	tables, err := o.convertFootprints(source, options)
+	isJSON := slices.Contains([]string{".json", ".geojson"}, strings.ToLower(filepath.Ext(source.Location)))
+	if isJSON && errors.As(err, new(unreadableError)) {
+		err = fmt.Errorf("%w; and %w", cause, err)
+	}
+	return tables, err
+}
+
+func (o *opener) keepFootprints(source pyramid.Source, found footprints.Found) {
 	if found.Guessed+found.Skipped > 0 || found.Unreadable != nil {
 		counts := []any{"file", source.Location, "buildings", len(found.List), "guessed", found.Guessed, "skipped", found.Skipped}
 		if found.Unreadable != nil {
@@ -56,7 +113,6 @@ func (o *opener) addFootprints(source pyramid.Source) error {
 		o.see(globe.Area{Left: x, Top: y, Right: x, Bottom: y}, buildingsRank)
 	}
 	o.footprints = append(o.footprints, found.List...)
-	return nil
 }
 
 // heartOf returns a corner of the building that has the others nearest, among a sample of them.
@@ -75,25 +131,16 @@ func heartOf(list []scene.Footprint) mgl64.Vec2 {
 	return slices.MinFunc(corners, func(a, b mgl64.Vec2) int { return cmp.Compare(remoteness(a), remoteness(b)) })
 }
 
-func (o *opener) convertFootprints(source pyramid.Source) (footprints.Found, error) {
-	if err := o.useCache(); err != nil {
-		return footprints.Found{}, err
-	}
-	path, err := o.converter.Footprints(o.ctx, gdal.File{Path: source.Location, CRS: source.CRS})
-	if err != nil {
-		return footprints.Found{}, err
-	}
-	return o.readFootprints(path, footprints.ReadLines)
-}
+type scanner func(io.Reader) (*footprints.Table, error)
 
-func (o *opener) readFootprints(path string, read func(io.Reader) (footprints.Found, error)) (footprints.Found, error) {
+func (o *opener) scanFootprints(path string, scan scanner) (*footprints.Table, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return footprints.Found{}, err
+		return nil, err
 	}
 	defer func() { _ = file.Close() }()
 	if info, err := file.Stat(); err == nil && info.Size() > footprints.MostBytes {
-		return footprints.Found{}, fmt.Errorf("it is larger than %d GB", footprints.MostBytes>>30)
+		return nil, fmt.Errorf("it is larger than %d GB", footprints.MostBytes>>30)
 	}
-	return read(io.TeeReader(file, o.edition))
+	return scan(io.TeeReader(file, o.edition))
 }

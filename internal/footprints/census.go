@@ -1,0 +1,178 @@
+package footprints
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// census has a tally for each column, to find those that may hold heights under a name that is not known.
+type census map[string]*tally
+
+// tally counts a column's values in the features that lack a height.
+type tally struct {
+	// positive are numbers above 0, and measured those that have decimals and could be a house's height.
+	positive, measured int
+}
+
+func (c census) of(name string) *tally {
+	if c[name] == nil {
+		c[name] = &tally{}
+	}
+	return c[name]
+}
+
+// add takes in a feature's names and, if it lacks a height, its values.
+func (c census) add(properties map[string]any, lacksHeight bool) {
+	for name, value := range properties {
+		counts := c.of(name)
+		if !lacksHeight {
+			continue
+		}
+		number, _, err := cell{value: value}.quantity()
+		if number > 0 || errors.Is(err, errAmbiguous) {
+			counts.positive++
+		}
+		if number > 2 && number < 100 && number != math.Trunc(number) {
+			counts.measured++
+		}
+	}
+}
+
+func (c census) join(other census) {
+	for name, counts := range other {
+		c.of(name).positive += counts.positive
+		c.of(name).measured += counts.measured
+	}
+}
+
+// The patterns match names as wordsOf spells them.
+var (
+	heightWords = regexp.MustCompile(`heig|hgt|hght|hieght|h(oe|ö|o)he|haut|altur|altez|altit|hoog|h(oe|ö|o|ø)[jy]d|` +
+		`korkeus|k[oõ]rgus|wysok|v[yý][sš]k|visin|magass|y[uü]ksek|[iî]n[aă]l[tț]|al[cç]ada|tinggi|` +
+		`высот|висот|ύψος|υψος|גובה|ارتفاع|高|높이|elev|extru|roof|eave|ridge|traufe|\b(dak|dach|nok|goot)|` +
+		`(bldg?|max|min|mean|avg|rel|abs)(h|ht|z)\b|\b(h|z)(max|mean|avg|med)|\b(h|ht|z|alt|top|agl|tall|hoeh|wys)\b`)
+	levelsWords = regexp.MustCompile(`floor|flr|store?y|stories|levels|lvl|[eé]tag|niveau|geschoss|\baog\b|stockw|` +
+		`piso|planta|piani|bouwla|verdiep|kerro|kondygn|podla[zž]|v[aå]ning|andar|pavim|этаж|поверх|层|層|階|층|` +
+		`\b(n|nb|no|num) ?(level|fl)\b`)
+	// Other things that a building's table measures, and OpenStreetMap's tags for them.
+	otherWords = regexp.MustCompile(`:|area|fl(ae|ä)che|opperv|superf|surf|sqm|sq ?ft|m2|volum|perim|leng|width|` +
+		`ground|gr?nd|terrain|maaiveld|angle|slope|pitch|azim|orient|direc|shape|type|colou?r|year|date|conf|score|` +
+		`accura|preci|error|ratio|dist|price|value|cost|rate|dens|energ|zoom|rank|^maxheight$|^ele$|` +
+		`\b(x|y|lon|lng|long|longitude|lat|latitude|id|fid|code|sol|order|index|version|len|pop|far)\b`)
+	// New York's footprints have heights in feet under these names.
+	feetWords = regexp.MustCompile(`^height ?ro(o|of)?$`)
+
+	humpPattern      = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	separatorPattern = regexp.MustCompile(`[^\pL\d:]+`)
+)
+
+// wordsOf returns a name in lower case, with a space between its words.
+func wordsOf(name string) string {
+	spaced := separatorPattern.ReplaceAllString(humpPattern.ReplaceAllString(name, "$1 $2"), " ")
+	return strings.ToLower(strings.TrimSpace(spaced))
+}
+
+func (o *Options) namesColumn() bool { return o.HeightColumn != "" || o.LevelsColumn != "" }
+
+// checkColumns fails if a named column is absent, or if none is named and heights may lie in one that is not read.
+func (t *Table) checkColumns() error {
+	names := slices.Sorted(maps.Keys(t.census))
+	for _, wanted := range []string{t.options.HeightColumn, t.options.LevelsColumn} {
+		isThere := slices.ContainsFunc(names, func(name string) bool { return isNamed(name, wanted) })
+		if wanted != "" && !isThere && len(t.entries) > 0 {
+			return fmt.Errorf("it has no column %q for #height= or #levels=; it has %s", wanted, List(names))
+		}
+	}
+	if t.options.namesColumn() || t.options.GuessM != 0 {
+		return nil
+	}
+
+	heights, levels := t.candidates(names)
+	var advice []string
+	if len(heights) > 0 {
+		advice = append(advice, "#height=COLUMN (with &unit=ft if it is in feet) for one of "+List(heights))
+	}
+	if len(levels) > 0 {
+		advice = append(advice, "#levels=COLUMN for one of "+List(levels))
+	}
+	if len(advice) == 0 {
+		return nil
+	}
+	return fmt.Errorf("its heights may be in a column whose name is not known: add %s, or #guess=%d to use none",
+		strings.Join(advice, ", or "), defaultGuessM)
+}
+
+// candidates returns the columns that may hold the heights or the levels of more buildings than the known ones do.
+func (t *Table) candidates(names []string) (heights, levels []string) {
+	measured := t.count(isMeasured)
+	described := t.count(func(e *entry) bool { return !e.Heightless })
+	for _, name := range names {
+		counts := t.census[name]
+		words := wordsOf(name)
+		isRare := 10*counts.positive < len(t.entries)
+		if knownColumns[keyOf(name)].field != unknownField || isRare || otherWords.MatchString(words) {
+			continue
+		}
+		// A floor's height names both.
+		isLevels := levelsWords.MatchString(words)
+		isHeight := heightWords.MatchString(words)
+		looksMeasured := described == 0 && !isLevels && 2*counts.measured > len(t.entries)
+		if isHeight && counts.positive > measured || looksMeasured {
+			heights = append(heights, name)
+		}
+		if isLevels && counts.positive > described {
+			levels = append(levels, name)
+		}
+	}
+	return heights, levels
+}
+
+const unitAdvice = "add #unit=ft, #unit=us-ft or #unit=m"
+
+var errFeetCRS = errors.New("its CRS is in feet, and its heights may be too: " + unitAdvice)
+
+// checkUnit fails if there is a sign that heights with no unit are in feet.
+func (t *Table) checkUnit() error {
+	const (
+		minCompared = 5
+		// A level of 8 to 16 is rare in metres and usual in feet.
+		minLevelFt, maxLevelFt = 8, 16
+	)
+	if t.count(func(e *entry) bool { return e.isBare }) == 0 {
+		return nil
+	}
+	if t.InFeet {
+		return errFeetCRS
+	}
+	if feetWords.MatchString(wordsOf(t.options.HeightColumn)) {
+		return fmt.Errorf("a column named %s is usually in feet: %s", t.options.HeightColumn, unitAdvice)
+	}
+	isCompared := func(e *entry) bool { return e.isBare && !e.AboveSea && e.levels >= 2 }
+	compared := t.count(isCompared)
+	inFeet := t.count(func(e *entry) bool {
+		return isCompared(e) && e.HeightM >= minLevelFt*e.levels && e.HeightM <= maxLevelFt*e.levels
+	})
+	if compared >= minCompared && 3*inFeet > 2*compared {
+		return fmt.Errorf("its heights come to %d or more for each level, as if in feet: %s", minLevelFt, unitAdvice)
+	}
+	return nil
+}
+
+// List quotes names for a message of one line.
+func List(names []string) string {
+	const maxListed = 40
+	var quoted []string
+	for _, name := range names[:min(len(names), maxListed)] {
+		quoted = append(quoted, fmt.Sprintf("%q", name))
+	}
+	if len(names) > maxListed {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-maxListed))
+	}
+	return cmp.Or(strings.Join(quoted, ", "), "none")
+}

@@ -1,0 +1,141 @@
+package scene
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// A surface model shows a building as a block: a step of about its height at a wall, and a like step down on
+// the far side, perhaps beyond the roofs next door. A slope, a hilltop, a terrace and a cliff's edge do not.
+const (
+	minStepM = 2.5
+	// The step must be under way this far from the wall, and over by the second distance.
+	stepStartM, stepEndM = 3, 8
+	// maxStreetSlope tells the ground from the ramp between two cells.
+	maxStreetSlope = 0.5
+	// One wall is probed for each of this many facings.
+	facings = 8
+	// Walls face opposite ways if the cosine between their normals is less.
+	oppositeCosine = -0.7
+)
+
+// profileM has the distances from a wall at which the terrain is sampled.
+var profileM = [...]float64{1, 2, 3, 4, 6, stepEndM, 12, 16, 24, 32, 48}
+
+// wall is an edge of an outer ring, in longitude and latitude.
+type wall struct {
+	from, to mgl64.Vec2
+	// normal points outwards, east and north, and perMetre is a metre of it in degrees.
+	normal, perMetre mgl64.Vec2
+	lengthM          float64
+}
+
+// transect is the terrain along a wall's normal, at a distance outside it.
+type transect func(outM float64) float64
+
+func (w *wall) transect(share float64, groundM func(lon, lat float64) float64) transect {
+	start := w.from.Add(w.to.Sub(w.from).Mul(share))
+	return func(outM float64) float64 {
+		at := start.Add(w.perMetre.Mul(outM))
+		return groundM(at[0], at[1])
+	}
+}
+
+// groundBesideM returns the lowest ground at the foot of a building that the terrain has as a block, or else +Inf.
+func groundBesideM(f *Footprint, groundM func(lon, lat float64) float64) float64 {
+	lowestM := math.Inf(1)
+	if f.HeightM < minStepM {
+		return lowestM
+	}
+	walls := longestWalls(f.Polygons)
+	var stepped []*wall
+	for i := range walls {
+		across := walls[i].transect(0.5, groundM)
+		if across(-stepStartM)-across(stepStartM) < minStepM/2 {
+			continue
+		}
+		if _, found := f.footM(across, stepEndM); found {
+			stepped = append(stepped, &walls[i])
+		}
+	}
+	isBlock := slices.ContainsFunc(stepped, func(near *wall) bool {
+		return slices.ContainsFunc(walls, func(far wall) bool {
+			if near.normal.Dot(far.normal) > oppositeCosine {
+				return false
+			}
+			_, found := f.footM(far.transect(0.5, groundM), math.Inf(1))
+			return found
+		})
+	})
+	if !isBlock {
+		return lowestM
+	}
+	for _, w := range stepped {
+		// On a slope the lowest is at an end, where a transect may miss the block.
+		const inset = 0.15
+		middleM, _ := f.footM(w.transect(0.5, groundM), stepEndM)
+		firstM, hasFirst := f.footM(w.transect(inset, groundM), stepEndM)
+		lastM, hasLast := f.footM(w.transect(1-inset, groundM), stepEndM)
+		lowestM = min(lowestM, middleM)
+		if fallM := math.Abs(firstM-lastM) / (1 - 2*inset); hasFirst && hasLast && fallM < maxStreetSlope*w.lengthM {
+			lowestM = min(lowestM, min(firstM, lastM)-inset*fallM)
+		}
+	}
+	return lowestM
+}
+
+// footM looks within a reach for gentle ground that, carried on to the wall, lies about the building's height below
+// the terrain inside it. Of several levels, such as a podium and a street, it takes the one that fits best.
+func (f *Footprint) footM(across transect, reachM float64) (footM float64, found bool) {
+	insideM := [...]float64{across(-1), across(-2), across(-4)}
+	missM := math.Inf(1)
+	nearM := across(profileM[0])
+	for i := 1; i < len(profileM) && (found || profileM[i-1] <= reachM); i++ {
+		farM := across(profileM[i])
+		slope := (farM - nearM) / (profileM[i] - profileM[i-1])
+		atWallM := nearM - slope*profileM[i-1]
+		nearM = farM
+		if math.Abs(slope) > maxStreetSlope {
+			continue
+		}
+		stepM := max(insideM[0]+slope, insideM[1]+2*slope, insideM[2]+4*slope) - atWallM
+		fits := stepM >= minStepM && (f.Guessed || stepM >= f.HeightM/2 && stepM <= 1.5*f.HeightM+minStepM)
+		// The end of a ramp may pass for gentle ground, so the next stretch must agree with it.
+		if fits && i+1 < len(profileM) {
+			fits = math.Abs(across(profileM[i+1])-atWallM-slope*profileM[i+1]) < minStepM/5*(profileM[i+1]-profileM[i])/2
+		}
+		if miss := math.Abs(stepM - f.HeightM); fits && (!found || !f.Guessed && miss < missM-minStepM) {
+			footM, missM, found = atWallM, miss, true
+		}
+	}
+	return footM, found
+}
+
+// longestWalls returns the longest of the outer rings' edges that face each of a few ways.
+func longestWalls(polygons []Polygon) []wall {
+	const degreeM = 111_200
+	var byFacing [facings]wall
+	for _, polygon := range polygons {
+		ring := polygon[0]
+		scale := mgl64.Vec2{degreeM * math.Cos(mgl64.DegToRad(ring[0][1])), degreeM}
+		outwards := math.Copysign(1, Area(ring))
+		for i, from := range ring {
+			to := ring[(i+1)%len(ring)]
+			edge := mgl64.Vec2{(to[0] - from[0]) * scale[0], (to[1] - from[1]) * scale[1]}
+			lengthM := edge.Len()
+			// One that crosses the antimeridian seems to run right round.
+			if lengthM == 0 || math.Abs(to[0]-from[0]) > 180 {
+				continue
+			}
+			normal := mgl64.Vec2{edge[1], -edge[0]}.Mul(outwards / lengthM)
+			turns := math.Atan2(normal[1], normal[0])/(2*math.Pi) + 1
+			slot := &byFacing[int(math.Round(turns*facings))%facings]
+			if lengthM > slot.lengthM {
+				*slot = wall{from, to, normal, mgl64.Vec2{normal[0] / scale[0], normal[1] / scale[1]}, lengthM}
+			}
+		}
+	}
+	return slices.DeleteFunc(byFacing[:], func(w wall) bool { return w.lengthM == 0 })
+}
