@@ -28,6 +28,9 @@ func (c *exportCommand) Run(ctx context.Context) error {
 	if c.MaxZoom < 0 || c.MaxZoom > globe.MaxZoom {
 		return fmt.Errorf("--max-zoom must be from 1 to %d", globe.MaxZoom)
 	}
+	if err := c.CheckExport(); err != nil {
+		return err
+	}
 	data, err := open(ctx, c.Sources)
 	if err != nil {
 		return err

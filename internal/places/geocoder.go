@@ -7,8 +7,11 @@ import (
 	"math"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/language"
 
 	"gnomon/internal/upstream"
 )
@@ -29,22 +32,23 @@ type answer struct {
 	}
 }
 
-func (g *Geocoder) find(ctx context.Context, words string) ([]Place, error) {
+func (g *Geocoder) find(ctx context.Context, asked Query) ([]Place, error) {
 	address, query := *g.URL, g.URL.Query()
-	query.Set("q", strings.ToLower(strings.Join(strings.Fields(words), " ")))
+	query.Set("q", strings.ToLower(strings.Join(strings.Fields(asked.Words), " ")))
 	query.Set("limit", "5")
 	address.RawQuery = query.Encode()
-	body, err := g.Web.Get(ctx, upstream.Request{URL: address.String(), MaxAge: 7 * 24 * time.Hour, MustExist: true, Check: func(body []byte) error {
-		if json.Unmarshal(body, &answer{}) != nil {
-			return errors.New("it is not GeoJSON")
-		}
-		return nil
-	}})
+	reply, err := g.Web.Get(ctx, upstream.Request{
+		URL:       address.String(),
+		Language:  acceptLanguage(asked.Languages), // Photon answers 400 to a lang parameter that it lacks
+		MaxAge:    7 * 24 * time.Hour,
+		MustExist: true,
+		Check:     checkAnswer,
+	})
 	if err != nil {
 		return nil, err
 	}
 	var a answer
-	_ = json.Unmarshal(body, &a) // it has been checked
+	_ = json.Unmarshal(reply.Body, &a) // it has been checked
 	var found []Place
 	for _, feature := range a.Features {
 		at, p := feature.Geometry.Coordinates, feature.Properties
@@ -63,6 +67,33 @@ func (g *Geocoder) find(ctx context.Context, words string) ([]Place, error) {
 		found = append(found, place)
 	}
 	return found, nil
+}
+
+func checkAnswer(body []byte) error {
+	if json.Unmarshal(body, &answer{}) != nil {
+		return errors.New("it is not GeoJSON")
+	}
+	return nil
+}
+
+// acceptLanguage keeps a visitor's first few languages without their regions, so that visitors share
+// cached answers and no text of theirs reaches the header.
+func acceptLanguage(header string) string {
+	const maxHeaderBytes, maxLanguages = 200, 4
+	tags, _, _ := language.ParseAcceptLanguage(header[:min(len(header), maxHeaderBytes)]) // what is malformed has none
+	var codes []string
+	for _, tag := range tags {
+		base, confidence := tag.Base()
+		code := base.String()
+		if confidence == language.Exact && code != "mul" && !slices.Contains(codes, code) { // mul stands for *
+			codes = append(codes, code)
+		}
+	}
+	codes = codes[:min(len(codes), maxLanguages)]
+	for rank := 1; rank < len(codes); rank++ {
+		codes[rank] += ";q=0." + strconv.Itoa(10-rank)
+	}
+	return strings.Join(codes, ",")
 }
 
 // distanceOverM returns how far to look from, at a place that may have an extent: west, north, east and south.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gnomon/globe"
+	"gnomon/internal/upstream"
 )
 
 const (
@@ -13,6 +14,13 @@ const (
 	// streetDistanceM shows an address with its neighbourhood.
 	streetDistanceM = 1500
 )
+
+// Query is what a visitor looks for.
+type Query struct {
+	Words string
+	// Languages are those that the visitor reads, as in an Accept-Language header.
+	Languages string
+}
 
 // Place is one answer. Its name is text from the data.
 type Place struct {
@@ -38,14 +46,15 @@ func (p Place) repeats(other Place) bool {
 
 // Find returns the best few places for some words. With a geocoder, its answers follow the cities of exactly
 // that name, and its failure is an error unless there is such a city.
-func Find(ctx context.Context, words string, cities *Cities, geocoder *Geocoder) ([]Place, error) {
-	exact, partial := cities.find(words)
+func Find(ctx context.Context, query Query, cities *Cities, geocoder *Geocoder) ([]Place, error) {
+	exact, partial := cities.find(query.Words)
 	var asked []Place
 	if geocoder != nil {
 		var err error
-		if asked, err = geocoder.find(ctx, words); err != nil && len(exact) == 0 {
+		if asked, err = geocoder.find(ctx, query); err != nil && len(exact) == 0 {
 			return nil, err
 		}
+		upstream.Log(err)
 	}
 	exact = exact[:min(len(exact), mostFound-min(len(asked), mostFound/2))] // the list lacks most Springfields
 	found := []Place{}

@@ -52,13 +52,13 @@ func TestACityIsFoundAsPeopleTypeIt(t *testing.T) {
 		"Fort Worth US":                          {"Ft. Worth"},
 	} {
 		for _, words := range typings {
-			if found, _ := places.Find(t.Context(), words, list, nil); !strings.HasPrefix(names(found), want+";") || len(found) > 6 {
+			if found, _ := places.Find(t.Context(), places.Query{Words: words}, list, nil); !strings.HasPrefix(names(found), want+";") || len(found) > 6 {
 				t.Errorf("%q found %s want %s", words, names(found), want)
 			}
 		}
 	}
 	for _, words := range []string{"", ",", "?!", "qqqq", "nnsbruck", "12 Paris Road", "\xff"} {
-		if found, _ := places.Find(t.Context(), words, list, nil); found == nil || len(found) > 0 {
+		if found, _ := places.Find(t.Context(), places.Query{Words: words}, list, nil); found == nil || len(found) > 0 {
 			t.Errorf("%q found %v", words, found)
 		}
 	}
@@ -74,7 +74,7 @@ func geocoder(t *testing.T, answer string) *places.Geocoder {
 }
 
 func TestAGeocodersAnswersFollowExactCitiesAndRepeatNone(t *testing.T) {
-	found, err := places.Find(t.Context(), "Paris", cities(t), geocoder(t, `{"features": [
+	found, err := places.Find(t.Context(), places.Query{Words: "Paris"}, cities(t), geocoder(t, `{"features": [
 		{"geometry": {"coordinates": [2.32, 48.859]}, "properties": {"name": "Paris", "country": "France", "countrycode": "FR", "type": "city"}},
 		{"geometry": {"coordinates": [-95.56, 33.66]}, "properties": {"name": "Paris", "state": "Texas", "country": "United States", "countrycode": "us", "extent": [-95.6, 33.7, -95.4, 33.6]}},
 		{"geometry": {"coordinates": [200, 0]}, "properties": {"name": "Off the map"}},
@@ -89,10 +89,10 @@ func TestAGeocodersAnswersFollowExactCitiesAndRepeatNone(t *testing.T) {
 
 func TestAGeocodersFailureIsAnErrorUnlessACityHasTheName(t *testing.T) {
 	list, broken := cities(t), geocoder(t, "<html>")
-	if found, err := places.Find(t.Context(), "Innsbruck", list, broken); err != nil || names(found) != "Innsbruck AT; " {
+	if found, err := places.Find(t.Context(), places.Query{Words: "Innsbruck"}, list, broken); err != nil || names(found) != "Innsbruck AT; " {
 		t.Error(found, err)
 	}
-	if found, err := places.Find(t.Context(), "Paris, Texas", list, broken); !upstream.IsFailure(err) {
+	if found, err := places.Find(t.Context(), places.Query{Words: "Paris, Texas"}, list, broken); !upstream.IsFailure(err) {
 		t.Error(found, err)
 	}
 }
@@ -100,6 +100,6 @@ func TestAGeocodersFailureIsAnErrorUnlessACityHasTheName(t *testing.T) {
 func BenchmarkFind(b *testing.B) {
 	list := cities(b)
 	for b.Loop() {
-		_, _ = places.Find(b.Context(), "saint peter", list, nil)
+		_, _ = places.Find(b.Context(), places.Query{Words: "saint peter"}, list, nil)
 	}
 }

@@ -27,8 +27,17 @@ func DecodePicture(data []byte) (image.Image, error) {
 	if size.Width != size.Height || size.Width != 256 && size.Width != 512 {
 		return nil, fmt.Errorf("it is %d × %d pixels, not 256 or 512 square", size.Width, size.Height)
 	}
-	picture, _, err := image.Decode(bytes.NewReader(data))
+	picture, format, err := image.Decode(bytes.NewReader(data))
+	if err == nil && format == "webp" {
+		picture = fromVideoRange(picture)
+	}
 	return picture, err
+}
+
+// isPackedVector is IsVector for a tile that may be zipped.
+func isPackedVector(data []byte) bool {
+	data, _ = unzipped(data) // its start is enough
+	return IsVector(data)
 }
 
 // checkWhole finds a reply that was cut short with no length to tell by, or is an error page.

@@ -3,6 +3,7 @@ package pyramid
 import (
 	"context"
 	"database/sql"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"net/url"
@@ -14,25 +15,37 @@ import (
 	"gnomon/globe"
 )
 
+// readOnly waits out the locks that connections take as they open and close a file that has a write-ahead log.
+const readOnly = "mode=ro&_pragma=busy_timeout(5000)"
+
 // openMBTiles reads version 1.3 of the format, whose rows count from the south.
-func openMBTiles(source Source, edition string) (*Pyramid, error) {
+func openMBTiles(source Source, start []byte) (*Pyramid, error) {
 	path, err := filepath.Abs(source.Location)
 	if err != nil {
 		return nil, err
 	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=ro"}
+	archive, err := watchFiles(path, path+"-wal")
+	if err != nil {
+		return nil, err
+	}
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: readOnly}
 	db, err := sql.Open("sqlite", address.String())
 	if err != nil {
 		return nil, err
 	}
 	db.SetMaxOpenConns(4)
-	p, fields := &Pyramid{Edition: edition}, map[string]any{}
+	db.SetMaxIdleConns(0) // a connection would keep to the file that it opened, and to the pages that it has read
+	p, fields := &Pyramid{Edition: archive.fingerprint}, map[string]any{}
 	if err := db.QueryRow("SELECT (SELECT min(zoom_level) FROM tiles), (SELECT max(zoom_level) FROM tiles)").Scan(&p.FirstZoom, &p.LastZoom); err != nil {
 		_ = db.Close()
 		if strings.Contains(err.Error(), "no such table") {
 			return nil, ErrNotTiles
 		}
 		return nil, fmt.Errorf("it is an MBTiles file that is empty or damaged: %w", err)
+	}
+	if !hasWholePages(start, archive.opened[0].sizeBytes) {
+		_ = db.Close()
+		return nil, errors.New("it is an MBTiles file that is cut short")
 	}
 	var name, value sql.NullString
 	// A file with no metadata still has its tiles.
@@ -41,16 +54,12 @@ func openMBTiles(source Source, edition string) (*Pyramid, error) {
 	if source.scheme == "xyz" {
 		stored = func(tile globe.Address) globe.Address { return tile }
 	}
-	p.read = func(_ context.Context, tile globe.Address) (data []byte, err error) {
-		tile = stored(tile)
-		err = db.QueryRow("SELECT substr(tile_data, 1, ?) FROM tiles WHERE zoom_level = ? AND tile_column = ? AND tile_row = ?", MostTileBytes+1, tile.Z, tile.X, tile.Y).Scan(&data)
-		if errors.Is(err, sql.ErrNoRows) {
-			return nil, nil
-		}
-		if len(data) > MostTileBytes {
-			return nil, errTooLarge
-		}
-		return data, err
+	var sample []byte
+	_ = db.QueryRow("SELECT substr(tile_data, 1, ?) FROM tiles WHERE length(tile_data) > 0 LIMIT 1", MostTileBytes).
+		Scan(&sample) // with none, it is refused for having no tiles
+	isVector := isPackedVector(sample)
+	p.read = func(_ context.Context, tile globe.Address) ([]byte, error) {
+		return archive.guard(func() ([]byte, error) { return queryTile(db, stored(tile), isVector) })
 	}
 
 	p.LastZoom = min(p.LastZoom, DeepestZoom)
@@ -71,6 +80,35 @@ func openMBTiles(source Source, edition string) (*Pyramid, error) {
 	}
 	p.adopt(own)
 	return p, nil
+}
+
+// hasWholePages finds a cut within the last page, which SQLite would fill with zeros.
+func hasWholePages(start []byte, sizeBytes int64) bool {
+	const pageSizeAt, minPageBytes = 16, 512
+	if len(start) < minPageBytes {
+		return false
+	}
+	pageBytes := int64(binary.BigEndian.Uint16(start[pageSizeAt:]))
+	if pageBytes < minPageBytes {
+		pageBytes = 1 << 16 // it is written as 1
+	}
+	return sizeBytes%pageBytes == 0
+}
+
+func queryTile(db *sql.DB, tile globe.Address, isVector bool) (data []byte, err error) {
+	const query = "SELECT substr(tile_data, 1, ?) FROM tiles WHERE zoom_level = ? AND tile_column = ? AND tile_row = ?"
+	err = db.QueryRow(query, MostTileBytes+1, tile.Z, tile.X, tile.Y).Scan(&data)
+	switch {
+	case errors.Is(err, sql.ErrNoRows):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case len(data) > MostTileBytes:
+		return nil, errTooLarge
+	case len(data) == 0 && !isVector:
+		return nil, errEmptyTile
+	}
+	return data, nil
 }
 
 func eachRow(db *sql.DB, query string, use func(), columns ...any) error {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"sort"
 
 	"github.com/andybalholm/brotli"
@@ -49,18 +50,45 @@ type rangeReader func(ctx context.Context, at span, unpack func([]byte) ([]byte,
 
 var errDamagedArchive = errors.New("the PMTiles archive is damaged or cut short")
 
-func openPMTilesFile(ctx context.Context, file io.ReaderAt, size int64) (*Pyramid, error) {
-	start := make([]byte, min(size, pmtilesStartBytes))
-	if _, err := file.ReadAt(start, 0); err != nil {
+func openPMTilesFile(ctx context.Context, path string) (*Pyramid, error) {
+	archive, err := watchFiles(path)
+	if err != nil {
 		return nil, err
 	}
-	return openPMTiles(ctx, start, uint64(size), func(_ context.Context, at span, unpack func([]byte) ([]byte, error)) ([]byte, error) {
-		data := make([]byte, at.Length)
-		if _, err := file.ReadAt(data, int64(at.Offset)); err != nil {
-			return nil, errDamagedArchive
+	read := func(_ context.Context, at span, unpack func([]byte) ([]byte, error)) ([]byte, error) {
+		data, err := archive.guard(func() ([]byte, error) { return readSpan(path, at) })
+		if err != nil {
+			return nil, err
 		}
 		return unpack(data)
-	})
+	}
+	size := uint64(archive.opened[0].sizeBytes)
+	start, err := read(ctx, span{0, min(size, pmtilesStartBytes)}, asItIs)
+	if err != nil {
+		return nil, err
+	}
+	p, err := openPMTiles(ctx, start, size, read)
+	if err == nil {
+		p.Edition = archive.fingerprint
+	}
+	return p, err
+}
+
+func asItIs(data []byte) ([]byte, error) { return data, nil }
+
+// readSpan opens the file each time, so that it reads the one that has the name now.
+func readSpan(path string, at span) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	data := make([]byte, at.Length)
+	_, err = file.ReadAt(data, int64(at.Offset))
+	if errors.Is(err, io.EOF) {
+		err = errDamagedArchive
+	}
+	return data, err
 }
 
 func openPMTiles(ctx context.Context, start []byte, size uint64, readRange rangeReader) (*Pyramid, error) {
@@ -97,7 +125,7 @@ func openPMTiles(ctx context.Context, start []byte, size uint64, readRange range
 		return nil, err
 	}
 
-	p := &Pyramid{Edition: digest(start), Extent: globe.Extent{Area: globe.Everywhere, FirstZoom: int(h.FirstZoom), LastZoom: min(int(h.LastZoom), DeepestZoom)}}
+	p := &Pyramid{Extent: globe.Extent{Area: globe.Everywhere, FirstZoom: int(h.FirstZoom), LastZoom: min(int(h.LastZoom), DeepestZoom)}}
 	p.read = func(ctx context.Context, tile globe.Address) ([]byte, error) {
 		found, err := findTile(ctx, directory, &h, tileID(tile))
 		if err != nil || found == nil {

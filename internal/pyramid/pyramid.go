@@ -26,6 +26,9 @@ const (
 // ErrNotTiles says that a file is no kind of pyramid. It may be something else.
 var ErrNotTiles = errors.New("it is not a pyramid of tiles")
 
+// ErrNoClient says that a source is on the web, and Open was given nothing to fetch it with.
+var ErrNoClient = errors.New("its tiles are on the web")
+
 // Pyramid is tiles with rows from the north.
 type Pyramid struct {
 	// Name may be shown: it holds no key.
@@ -42,13 +45,16 @@ type Pyramid struct {
 	Credit string
 	// Edition changes when the tiles do, as far as that can be known.
 	Edition string
+	// Believes404 spares a host the request that tells a missing tile from a pyramid that has moved.
+	Believes404 bool
 
 	read   func(context.Context, globe.Address) ([]byte, error)
 	remote bool
 	sight  *globe.Area
 }
 
-// Read returns a tile, unzipped, or nil where there is none. It is safe for concurrent use.
+// Read returns a tile, unzipped. It returns nil only where the source has none: a tile that is
+// lost or cannot be had is an error. It is safe for concurrent use.
 func (p *Pyramid) Read(ctx context.Context, tile globe.Address) ([]byte, error) {
 	if !tile.Valid() || tile.Z > p.LastZoom || !p.Overlaps(tile.Area()) {
 		return nil, nil
@@ -71,7 +77,11 @@ func unzipped(data []byte) ([]byte, error) {
 	return readBounded(reader)
 }
 
-var errTooLarge = fmt.Errorf("a tile is larger than %d MB", MostTileBytes>>20)
+var (
+	errTooLarge = fmt.Errorf("a tile is larger than %d MB", MostTileBytes>>20)
+	// errEmptyTile is for heights and pictures. An empty vector tile is one with no features.
+	errEmptyTile = errors.New("the tile is empty: restore it, or delete it if there is nothing there")
+)
 
 func readBounded(reader io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(reader, MostTileBytes+1))
@@ -115,15 +125,15 @@ func openPath(ctx context.Context, source Source, web *upstream.Client) (*Pyrami
 		}
 		return p, err
 	}
+	defer func() { _ = file.Close() }()
 	start := make([]byte, 1<<16)
 	length, _ := file.ReadAt(start, 0)
-	if start = start[:length]; bytes.HasPrefix(start, []byte("PMTiles")) {
-		return openPMTilesFile(ctx, file, info.Size())
-	}
-	defer func() { _ = file.Close() }()
+	start = start[:length]
 	switch {
+	case bytes.HasPrefix(start, []byte("PMTiles")):
+		return openPMTilesFile(ctx, source.Location)
 	case bytes.HasPrefix(start, []byte("SQLite format 3")) && !bytes.HasPrefix(start[min(68, length):], []byte("GP")): // not a GeoPackage
-		return openMBTiles(source, digest(start, info.Size()))
+		return openMBTiles(source, start)
 	case info.Size() < mostTileJSONBytes && strings.HasSuffix(strings.ToLower(source.Location), ".json"):
 		return openTileJSONFile(ctx, source, web)
 	}

@@ -1,8 +1,8 @@
 package pyramid
 
 import (
-	"bytes"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -51,7 +51,11 @@ func FuzzAnyArchiveGivesAnErrorOrBoundedTiles(f *testing.F) {
 		f.Add(sample[:min(len(sample), 2000)])
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		p, err := openPMTilesFile(t.Context(), bytes.NewReader(file), int64(len(file)))
+		path := filepath.Join(t.TempDir(), "a.pmtiles")
+		if err := os.WriteFile(path, file, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		p, err := openPMTilesFile(t.Context(), path)
 		for zoom := 0; err == nil && zoom < 3; zoom++ {
 			if data, _ := p.Read(t.Context(), globe.Address{Z: zoom}); len(data) > MostTileBytes {
 				t.Error("a tile is past the limit")

@@ -11,6 +11,14 @@ import (
 	"gnomon/globe"
 )
 
+// maxTopTiles is how many tiles of one zoom are tried to find where a pyramid lies.
+const maxTopTiles = 64
+
+var (
+	errNoTopTiles   = errors.New("it has no tiles at the top zooms, so say where it lies, as in #bounds=11.2,47.1,11.6,47.4")
+	errNoTilesThere = errors.New("it has no tiles where it says it lies")
+)
+
 // settle lays the user's word over the pyramid's own, and finds out what neither says.
 func (p *Pyramid) settle(ctx context.Context, source Source) error {
 	if source.lastZoom != nil && *source.lastZoom < p.LastZoom {
@@ -34,7 +42,7 @@ func (p *Pyramid) survey(ctx context.Context) error {
 	if p.remote {
 		mostTiles = 32
 	}
-	if p.Count(p.FirstZoom) > 64 {
+	if p.Count(p.FirstZoom) > maxTopTiles {
 		return nil // too many to try; and padding reaches no farther than one of them
 	}
 	level, err := p.present(ctx, slices.Collect(p.Tiles(p.FirstZoom)))
@@ -43,7 +51,7 @@ func (p *Pyramid) survey(ctx context.Context) error {
 		level, err = p.present(ctx, slices.Collect(p.Tiles(p.FirstZoom)))
 	}
 	if len(level) == 0 && err == nil {
-		return errors.New("it has no tiles at the top zooms, so say where it lies, as in #bounds=11.2,47.1,11.6,47.4")
+		return errNoTopTiles
 	}
 	for err == nil {
 		zoom := level[0].Z
@@ -74,6 +82,9 @@ func (p *Pyramid) present(ctx context.Context, tiles []globe.Address) ([]globe.A
 	for i, tile := range tiles {
 		reads.Go(func() error {
 			data, err := p.Read(ctx, tile)
+			if errors.Is(err, errEmptyTile) { // it fails when it is needed
+				return nil
+			}
 			if data == nil {
 				tiles[i].Z = -1
 			}
@@ -118,12 +129,10 @@ func (p *Pyramid) Samples(ctx context.Context, judge func(Sample) error) error {
 	for i := 0; i < len(p.Deepest); i += 1 + len(p.Deepest)/mostListed {
 		tiles = append(tiles, p.Deepest[(i+len(p.Deepest)/2)%len(p.Deepest)])
 	}
-	for _, share := range [...][2]float64{{0.5, 0.5}, {0.3, 0.3}, {0.7, 0.7}, {0.7, 0.3}, {0.3, 0.7}} {
-		for zoom := p.FirstZoom; zoom <= p.LastZoom && p.Deepest == nil; zoom++ {
-			tiles = append(tiles, globe.AddressAt(zoom, p.Left+share[0]*(p.Right-p.Left), p.Top+share[1]*(p.Bottom-p.Top)))
-		}
+	if p.Deepest == nil {
+		tiles = p.likelyTiles()
 	}
-	verdict, found := errors.New("it has no tiles where it says it lies"), false
+	verdict, found := errNoTilesThere, false
 	for _, tile := range tiles {
 		data, err := p.Read(ctx, tile)
 		if err != nil && p.remote {
@@ -142,6 +151,18 @@ func (p *Pyramid) Samples(ctx context.Context, judge func(Sample) error) error {
 		}
 	}
 	return verdict
+}
+
+// likelyTiles returns those of every zoom at the middle of the area, and then at four places round it.
+func (p *Pyramid) likelyTiles() (tiles []globe.Address) {
+	for _, share := range [...][2]float64{{0.5, 0.5}, {0.3, 0.3}, {0.7, 0.7}, {0.7, 0.3}, {0.3, 0.7}} {
+		x := p.Left + share[0]*(p.Right-p.Left)
+		y := p.Top + share[1]*(p.Bottom-p.Top)
+		for zoom := p.FirstZoom; zoom <= p.LastZoom; zoom++ {
+			tiles = append(tiles, globe.AddressAt(zoom, x, y))
+		}
+	}
+	return tiles
 }
 
 // FindLastZoom returns the last zoom, up to a limit, of a pyramid whose tiles all go equally deep. A

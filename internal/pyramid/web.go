@@ -1,23 +1,19 @@
 package pyramid
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"math"
 	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"gnomon/globe"
 	"gnomon/internal/upstream"
 )
 
@@ -30,11 +26,12 @@ const (
 	assumedLastZoom = 20
 )
 
-var errNothingThere = errors.New("there is nothing at that address")
-
 func openURL(ctx context.Context, source Source, web *upstream.Client) (*Pyramid, error) {
 	if !strings.HasPrefix(source.Location, "https://") && !strings.HasPrefix(source.Location, "http://") {
 		return nil, errors.New("only http and https addresses are read")
+	}
+	if web == nil {
+		return nil, ErrNoClient
 	}
 	if strings.Contains(source.Location, "{") {
 		return openTemplate(ctx, func(context.Context) (string, error) { return source.Location, nil }, source.scheme, web)
@@ -50,63 +47,6 @@ func openURL(ctx context.Context, source Source, web *upstream.Client) (*Pyramid
 		}
 	}
 	return p, err
-}
-
-func openPMTilesURL(ctx context.Context, address string, web *upstream.Client) (*Pyramid, error) {
-	start, err := web.Get(ctx, upstream.Request{URL: address, Length: pmtilesStartBytes, Check: func(body []byte) error {
-		if !bytes.HasPrefix(body, []byte("PMTiles")) {
-			return errors.New("it is not a PMTiles archive")
-		}
-		return nil
-	}})
-	if start == nil {
-		return nil, cmp.Or(err, errNothingThere)
-	}
-	edition := digest(start)
-	p, err := openPMTiles(ctx, start, math.MaxUint64, func(ctx context.Context, at span, unpack func([]byte) ([]byte, error)) ([]byte, error) {
-		data, err := web.Get(ctx, upstream.Request{URL: address, Offset: int64(at.Offset), Length: int64(at.Length), Edition: edition, MaxAge: tileMaxAge, MustExist: true, Check: func(body []byte) error {
-			if uint64(len(body)) != at.Length {
-				return errDamagedArchive
-			}
-			_, err := unpack(body)
-			return err
-		}})
-		if err != nil {
-			return nil, err
-		}
-		return unpack(data)
-	})
-	if err == nil {
-		p.remote = true
-	}
-	return p, err
-}
-
-// openTemplate asks for the template at each read, since it may change.
-func openTemplate(ctx context.Context, template func(context.Context) (string, error), scheme string, web *upstream.Client) (*Pyramid, error) {
-	first, err := template(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if !strings.Contains(first, "{z}") || !strings.Contains(first, "{x}") || !strings.Contains(first, "y}") {
-		return nil, errors.New("a template needs {z}, {x} and either {y} or {-y}")
-	}
-	// The query is left out: the edition is public, and a short key could be guessed from it.
-	withoutQuery, _, _ := strings.Cut(first, "?")
-	p := &Pyramid{Extent: globe.Extent{Area: globe.Everywhere, LastZoom: assumedLastZoom}, Edition: digest(withoutQuery), remote: true}
-	p.read = func(ctx context.Context, tile globe.Address) ([]byte, error) {
-		address, err := template(ctx)
-		if err != nil {
-			return nil, err
-		}
-		row := tile.Y
-		if scheme == "tms" {
-			row = flipped(tile).Y
-		}
-		address = strings.NewReplacer("{z}", strconv.Itoa(tile.Z), "{x}", strconv.Itoa(tile.X), "{y}", strconv.Itoa(row), "{-y}", strconv.Itoa(flipped(tile).Y), "{s}", "a").Replace(address)
-		return web.Get(ctx, upstream.Request{URL: address, MaxAge: tileMaxAge, Check: checkWhole})
-	}
-	return p, nil
 }
 
 // tileJSON is a document of that format, with the first of its templates.
@@ -135,14 +75,14 @@ func parseTileJSON(text []byte) (tileJSON, error) {
 
 func openTileJSONURL(ctx context.Context, source Source, web *upstream.Client) (*Pyramid, error) {
 	fetch := func(ctx context.Context, maxAge time.Duration) (tileJSON, error) {
-		text, err := web.Get(ctx, upstream.Request{URL: source.Location, MaxAge: maxAge, MustExist: true, Check: func(body []byte) error {
+		reply, err := web.Get(ctx, upstream.Request{URL: source.Location, MaxAge: maxAge, MustExist: true, Check: func(body []byte) error {
 			_, err := parseTileJSON(body)
 			return err
 		}})
 		if err != nil {
 			return tileJSON{}, err
 		}
-		return parseTileJSON(text)
+		return parseTileJSON(reply.Body)
 	}
 	document, err := fetch(ctx, 0)
 	if err != nil {

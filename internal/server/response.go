@@ -73,7 +73,8 @@ func (s *server) send(w http.ResponseWriter, request *http.Request, found *respo
 		}
 	}
 	tag, body := `"`+found.hash+encoding+`"`, found.bodies[encoding]
-	header["Etag"], header["Vary"] = []string{tag}, []string{"Accept-Encoding"}
+	header["Etag"] = []string{tag}
+	header["Vary"] = append(header["Vary"], "Accept-Encoding")
 	if strings.Contains(request.Header.Get("If-None-Match"), tag) {
 		w.WriteHeader(http.StatusNotModified)
 		return

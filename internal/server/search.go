@@ -1,10 +1,12 @@
 package server
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"strings"
 
+	"gnomon/internal/places"
 	"gnomon/internal/site"
 )
 
@@ -29,7 +31,9 @@ func (s *server) addSearch(data *site.Site) {
 			}
 			defer searches.release()
 		}
-		found, err := data.Search(r.Context(), words, online)
+		w.Header().Set("Vary", "Accept-Language")
+		languages := cmp.Or(r.URL.Query().Get("lang"), r.Header.Get("Accept-Language"))
+		found, err := data.Search(r.Context(), places.Query{Words: words, Languages: languages}, online)
 		if err != nil {
 			refuse(w, r, err)
 			return

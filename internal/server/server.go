@@ -98,7 +98,8 @@ func refuse(w http.ResponseWriter, r *http.Request, err error) {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 	case r.Context().Err() != nil: // the client has left
 		http.Error(w, "the request was cancelled", http.StatusServiceUnavailable)
-	case upstream.IsFailure(err): // it has been logged
+	case upstream.IsFailure(err):
+		upstream.Log(err)
 		http.Error(w, "a source did not answer", http.StatusBadGateway)
 	default:
 		slog.Error("request failed", "path", r.URL.Path, "cause", err)

@@ -3,7 +3,6 @@ package site
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -21,7 +20,7 @@ func (o *opener) useCache() error {
 	if o.Cache == "" {
 		folder, err := os.UserCacheDir()
 		if err != nil {
-			return fmt.Errorf("name a folder with --cache: %w", err)
+			return &cache.Error{Cause: err}
 		}
 		o.Cache = filepath.Join(folder, "gnomon")
 	}
@@ -37,10 +36,10 @@ func (o *opener) useCache() error {
 func (o *opener) openTiles(source pyramid.Source, convert func(*gdal.Converter, context.Context, gdal.File) (string, error)) (*pyramid.Pyramid, error) {
 	// Whether a file names tiles on the web is not known until it is read.
 	cacheErr := o.useCache()
-	if cacheErr != nil && (source.IsURL() || filepath.Ext(source.Location) == ".json") {
+	p, err := pyramid.Open(o.ctx, source, o.web)
+	if errors.Is(err, pyramid.ErrNoClient) {
 		return nil, cacheErr
 	}
-	p, err := pyramid.Open(o.ctx, source, o.web)
 	if errors.Is(err, pyramid.ErrNotTiles) && convert != nil {
 		var folder string
 		if err = cacheErr; err == nil {

@@ -57,6 +57,16 @@ func (o *opener) addOnline() (*places.Geocoder, error) {
 	return &places.Geocoder{URL: search, Web: o.web}, cmp.Or(terrainErr, vectorErr, searchErr)
 }
 
+// CheckExport refuses to copy the default vector tiles unless the operator has named them.
+func (s *Sources) CheckExport() error {
+	if s.Online && s.OnlineVectors == "" {
+		return fmt.Errorf("OpenFreeMap's terms forbid automated collection without permission, so --online does not "+
+			"export its buildings unasked: name tiles that you may copy with %s URL (OpenFreeMap's are %s)",
+			vectorService.flag, vectorService.address)
+	}
+	return nil
+}
+
 // CheckBulk refuses an area that would take too much from the public services.
 func (s *Site) CheckBulk(area globe.Area) error {
 	if s.Geocoder != nil && area.Count(tiles.UsualVectorZoom) > 64 {
@@ -85,6 +95,7 @@ func (o *opener) worldwide(s service, replacement string) (func(context.Context)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", s.flag, err)
 		}
+		p.Believes404 = true
 		return p, nil
 	}), nil
 }

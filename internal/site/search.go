@@ -13,7 +13,7 @@ var cities = sync.OnceValues(demo.Cities)
 
 // Search returns the places that some words may name. Only online does it ask the geocoder, and for the
 // height of the ground, since that too may be a download.
-func (s *Site) Search(ctx context.Context, words string, online bool) ([]places.Place, error) {
+func (s *Site) Search(ctx context.Context, query places.Query, online bool) ([]places.Place, error) {
 	// Ground of this zoom is near enough to aim at, and is one download for a whole region.
 	const groundZoom = 8
 	list, err := cities()
@@ -21,9 +21,9 @@ func (s *Site) Search(ctx context.Context, words string, online bool) ([]places.
 		return nil, err
 	}
 	if !online {
-		return places.Find(ctx, words, list, nil)
+		return places.Find(ctx, query, list, nil)
 	}
-	found, err := places.Find(ctx, words, list, s.Geocoder)
+	found, err := places.Find(ctx, query, list, s.Geocoder)
 	var grounds sync.WaitGroup
 	for i, place := range found {
 		grounds.Go(func() {

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"gnomon/globe"
+	"gnomon/internal/cache"
 	"gnomon/internal/demo"
 	"gnomon/internal/places"
 	"gnomon/internal/state"
@@ -77,6 +78,9 @@ func (s *Site) Config(version string, overlay globe.Extents) map[string]any {
 }
 
 func flagError(flag, name string, err error) error {
+	if fault, is := errors.AsType[*cache.Error](err); is {
+		return fault
+	}
 	if failed, is := errors.AsType[*fs.PathError](err); is && (failed.Path == name || failed.Path == ".") {
 		err = failed.Err
 	}

@@ -13,7 +13,6 @@ import (
 	"gnomon/globe"
 	"gnomon/internal/memo"
 	"gnomon/internal/pyramid"
-	"gnomon/internal/upstream"
 )
 
 const (
@@ -60,17 +59,17 @@ func OpenPictures(ctx context.Context, p *pyramid.Pyramid) (PictureLayer, error)
 }
 
 func (s *photos) decode(ctx context.Context, tile globe.Address) (*image.RGBA, error) {
-	var picture image.Image
 	data, err := s.Read(ctx, tile)
-	if data != nil {
-		picture, err = pyramid.DecodePicture(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Name, err)
 	}
-	if err != nil && !upstream.IsFailure(err) && ctx.Err() == nil {
-		slog.Warn("imagery tile unusable, filled in from another zoom", "source", s.Name, "tile", tile, "cause", err)
+	if data == nil {
 		return nil, nil
 	}
-	if picture == nil {
-		return nil, err
+	picture, err := pyramid.DecodePicture(data)
+	if err != nil {
+		slog.Warn("imagery tile unusable, filled in from another zoom", "source", s.Name, "tile", tile, "cause", err)
+		return nil, nil
 	}
 	pixels := image.NewRGBA(picture.Bounds())
 	draw.Draw(pixels, pixels.Rect, picture, image.Point{}, draw.Src)

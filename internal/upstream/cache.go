@@ -15,13 +15,16 @@ import (
 	"time"
 )
 
-const (
-	// A file starts with the checksum of the rest, and the time at which it was fetched.
-	// Its time of change is that of its last use.
-	headerBytes = 4 + 8
-	// blockBytes is what the least file takes on a disk.
-	blockBytes = 4096
-)
+// blockBytes is what the least file takes on a disk.
+const blockBytes = 4096
+
+// header starts a file. The file's time of change is that of its last use.
+type header struct {
+	// Checksum is that of all that follows it.
+	Checksum      uint32
+	FetchedUnixNs int64
+	Version       Version
+}
 
 // diskCache has a file for each reply, named by a hash so that no key is written down. Processes may share it.
 type diskCache struct {
@@ -38,19 +41,30 @@ func (c *diskCache) path(key string) string {
 	return filepath.Join(c.folder, fmt.Sprintf("%x", hash[:1]), fmt.Sprintf("%x", hash[1:16]))
 }
 
-func (c *diskCache) read(key string) (body []byte, age time.Duration, held bool) {
+func (c *diskCache) read(key string) (reply Reply, age time.Duration, held bool) {
 	path := c.path(key)
 	data, err := os.ReadFile(path)
-	if err != nil || len(data) < headerBytes || binary.LittleEndian.Uint32(data) != crc32.ChecksumIEEE(data[4:]) {
-		return nil, 0, false
+	if err != nil {
+		return Reply{}, 0, false
+	}
+	var h header
+	headerBytes, err := binary.Decode(data, binary.LittleEndian, &h)
+	if err != nil || h.Checksum != crc32.ChecksumIEEE(data[4:]) {
+		return Reply{}, 0, false
 	}
 	_ = os.Chtimes(path, time.Time{}, time.Now()) // if not, it is only dropped sooner
-	return data[headerBytes:], time.Since(time.Unix(0, int64(binary.LittleEndian.Uint64(data[4:])))), true
+	reply.Version = h.Version
+	if len(data) > headerBytes {
+		reply.Body = data[headerBytes:]
+	}
+	return reply, time.Since(time.Unix(0, h.FetchedUnixNs)), true
 }
 
 // write logs a failure and goes on: the reply is good without its copy.
-func (c *diskCache) write(key string, body []byte) {
-	data := append(binary.LittleEndian.AppendUint64(make([]byte, 4), uint64(time.Now().UnixNano())), body...)
+func (c *diskCache) write(key string, reply Reply, fetched time.Time) {
+	h := header{FetchedUnixNs: fetched.UnixNano(), Version: reply.Version}
+	data, _ := binary.Append(nil, binary.LittleEndian, h) // its size is fixed
+	data = append(data, reply.Body...)
 	binary.LittleEndian.PutUint32(data, crc32.ChecksumIEEE(data[4:]))
 	if err := writeWhole(c.path(key), data); err != nil {
 		slog.Warn("cache not written", "cause", err)

@@ -2,15 +2,13 @@
 package upstream
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
-	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"sync"
 	"time"
 
@@ -36,7 +34,7 @@ type Client struct {
 
 	cache   *diskCache
 	http    *http.Client
-	flights memo.Flights[string, []byte]
+	flights memo.Flights[string, Reply]
 	hosts   sync.Map
 }
 
@@ -59,7 +57,11 @@ type Request struct {
 	URL string
 	// Length, unless it is 0, asks for the bytes from Offset. The file may end before them.
 	Offset, Length int64
-	// Edition keeps what is cached of one state of a file apart from that of another.
+	// Language is an Accept-Language header.
+	Language string
+	// Version, unless it is zero, is the state that the file must be in. Any other is ErrChanged.
+	Version Version
+	// Edition keeps apart in the cache the states of a file that Version may not tell apart.
 	Edition string
 	// MaxAge is how long a cached reply serves without asking. An older one serves if asking fails.
 	MaxAge time.Duration
@@ -67,14 +69,46 @@ type Request struct {
 	MustExist bool
 	// Check says what is wrong with a body that is not empty. Such a reply is a failure.
 	Check func([]byte) error
+	// OpenEnded reports whether a body that passes Check might still be only the start of one.
+	OpenEnded func([]byte) bool
+	// ConfirmBody, which may ask the host for more, has the last word before a download is used or kept.
+	ConfirmBody func(context.Context) error
+	// ConfirmMiss returns nil if a status of 403 or 404 does mean "nothing here". Without it, only a 404 does.
+	ConfirmMiss func(ctx context.Context, status int) error
+
+	// peek asks only whether there is anything.
+	peek bool
+}
+
+// Reply is a body, which is nil where the host says that it has nothing. Callers must not change it.
+type Reply struct {
+	Body    []byte
+	Version Version
+
+	// missStatus is the 403 or 404 that came instead.
+	missStatus int
+	// unmeasured says that nothing but the end of the stream marked the end of the body.
+	unmeasured bool
 }
 
 // Failure says that a host did not answer as it should. It names the host alone: the rest of a URL may hold a key.
 type Failure struct {
-	Host, Cause string
+	Host  string
+	Cause error
 }
 
-func (f *Failure) Error() string { return f.Host + ": " + f.Cause }
+func (f *Failure) Error() string { return f.Host + ": " + f.Cause.Error() }
+
+func (f *Failure) Unwrap() error { return f.Cause }
+
+// FailureAt blames the host of an address.
+func FailureAt(address string, cause error) error {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return cause
+	}
+	return &Failure{parsed.Host, cause}
+}
 
 // IsFailure reports whether an error is a host's, and so may pass.
 func IsFailure(err error) bool {
@@ -82,167 +116,114 @@ func IsFailure(err error) bool {
 	return is
 }
 
-// Get returns a body, or nil where the host says that it has nothing. Callers must not change it.
-func (c *Client) Get(ctx context.Context, request Request) ([]byte, error) {
-	key := fmt.Sprint(request.URL, "\n", request.Offset, request.Length, "\n", request.Edition)
-	body, err := c.flights.Do(ctx, key, func(ctx context.Context) ([]byte, error) {
+// Log records an error that does not end the program, if it is a host's.
+func Log(err error) {
+	if failure, is := errors.AsType[*Failure](err); is {
+		slog.Warn("upstream failed", "host", failure.Host, "cause", failure.Cause)
+	}
+}
+
+// Get answers from the cache if it can. Equal requests share a download, which stops when all have left.
+func (c *Client) Get(ctx context.Context, request Request) (Reply, error) {
+	key := fmt.Sprintf("%q %d %d %q %q %v",
+		request.URL, request.Offset, request.Length, request.Language, request.Edition, request.Version)
+	return c.flights.Do(ctx, key, func(ctx context.Context) (Reply, error) {
 		cached, age, held := c.cache.read(key)
 		if held && age < request.MaxAge {
 			return cached, nil
 		}
-		body, err := c.fetch(ctx, request)
-		if err == nil {
-			c.cache.write(key, body)
-		} else if held {
+		reply, err := c.Fetch(ctx, request)
+		if err != nil && held && ctx.Err() == nil && !errors.Is(err, ErrChanged) {
+			Log(err)
 			return cached, nil
 		}
-		return body, err
+		if err != nil {
+			return Reply{}, err
+		}
+		fetched := time.Now()
+		if request.mayBeCut(reply) {
+			fetched = time.Unix(0, 0) // so it serves only while the host is down
+		}
+		c.cache.write(key, reply, fetched)
+		return reply, nil
 	})
-	if len(body) > 0 {
-		return body, err
+}
+
+func (r *Request) mayBeCut(reply Reply) bool {
+	return reply.unmeasured && r.OpenEnded != nil && r.OpenEnded(reply.Body)
+}
+
+// Fetch asks the host, and neither reads the cache nor writes it.
+func (c *Client) Fetch(ctx context.Context, request Request) (Reply, error) {
+	reply, err := c.download(ctx, request)
+	if err == nil && request.mayBeCut(reply) {
+		first := reply
+		reply, err = c.download(ctx, request)
+		if err == nil && !bytes.Equal(reply.Body, first.Body) {
+			err = FailureAt(request.URL, errors.New("two replies with no length differ, so one was cut short"))
+		}
 	}
-	return nil, err
-}
-
-// host paces the requests to one.
-type host struct {
-	slots    chan struct{}
-	lock     sync.Mutex
-	pause    time.Duration
-	resumeAt time.Time
-	cause    string
-}
-
-func (h *host) resting() (wait time.Duration, cause string) {
-	h.lock.Lock()
-	defer h.lock.Unlock()
-	return time.Until(h.resumeAt), h.cause
-}
-
-// backOff counts failures that come together as one.
-func (h *host) backOff(first time.Duration, failed *refusal) {
-	h.lock.Lock()
-	defer h.lock.Unlock()
-	if time.Now().After(h.resumeAt) {
-		h.pause = min(max(2*h.pause, first), longestPause/10)
+	switch {
+	case err != nil:
+	case reply.missStatus == 0:
+		if request.ConfirmBody != nil {
+			err = request.ConfirmBody(ctx)
+		}
+	case request.ConfirmMiss != nil:
+		err = request.ConfirmMiss(ctx, reply.missStatus)
+	case reply.missStatus != http.StatusNotFound || request.MustExist:
+		err = FailureAt(request.URL, fmt.Errorf("status %d", reply.missStatus))
 	}
-	h.resumeAt, h.cause = time.Now().Add(min(max(h.pause, failed.retryAfter, time.Until(h.resumeAt)), longestPause)), failed.cause
+	if err != nil {
+		return Reply{}, err
+	}
+	return reply, nil
 }
 
-func (h *host) recovered() {
-	h.lock.Lock()
-	defer h.lock.Unlock()
-	h.pause = 0
+// Exists asks the host whether it serves an address now.
+func (c *Client) Exists(ctx context.Context, address string) (bool, error) {
+	reply, err := c.download(ctx, Request{URL: address, Length: 1, peek: true})
+	return err == nil && reply.missStatus == 0, err
 }
 
-func (c *Client) fetch(ctx context.Context, request Request) ([]byte, error) {
+// download waits its turn with the host, and tries again after a failure that may pass.
+func (c *Client) download(ctx context.Context, request Request) (Reply, error) {
 	address, err := url.Parse(request.URL)
 	if err != nil || address.Host == "" {
-		return nil, errors.New("the address is not a URL")
+		return Reply{}, errors.New("the address is not a URL")
 	}
 	entry, _ := c.hosts.LoadOrStore(address.Host, &host{slots: make(chan struct{}, requestsPerHost)})
 	h := entry.(*host)
 	select {
 	case h.slots <- struct{}{}:
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return Reply{}, ctx.Err()
 	}
 	defer func() { <-h.slots }()
 
 	for attempt := 1; ; attempt++ {
 		wait, cause := h.resting()
 		if wait > longestWait {
-			return nil, &Failure{address.Host, "left alone for a while after " + cause}
+			return Reply{}, &Failure{address.Host, fmt.Errorf("left alone for a while after %w", cause)}
 		}
 		select {
 		case <-time.After(wait):
 		case <-ctx.Done():
-			return nil, ctx.Err()
+			return Reply{}, ctx.Err()
 		}
-		body, failed := c.attempt(ctx, request)
+		reply, failed := c.attempt(ctx, request)
 		if failed == nil {
 			h.recovered()
-			return body, nil
+			return reply, nil
 		}
 		if ctx.Err() != nil { // no fault of the host's
-			return nil, ctx.Err()
+			return Reply{}, ctx.Err()
 		}
 		if failed.passing {
 			h.backOff(c.FirstPause, failed)
 		}
 		if !failed.passing || attempt == attempts {
-			slog.Warn("upstream failed", "host", address.Host, "cause", failed.cause)
-			return nil, &Failure{address.Host, failed.cause}
+			return Reply{}, &Failure{address.Host, failed.cause}
 		}
 	}
-}
-
-// refusal is why one attempt failed. A passing one is worth another.
-type refusal struct {
-	cause      string
-	passing    bool
-	retryAfter time.Duration
-}
-
-func (c *Client) attempt(ctx context.Context, request Request) ([]byte, *refusal) {
-	get, _ := http.NewRequestWithContext(ctx, http.MethodGet, request.URL, nil) // it has been parsed
-	get.Header.Set("User-Agent", userAgent)
-	if request.Length > 0 {
-		get.Header.Set("Range", fmt.Sprintf("bytes=%d-%d", request.Offset, request.Offset+request.Length-1))
-	}
-	client := *c.http
-	client.Timeout = c.Timeout
-	reply, err := client.Do(get)
-	if err != nil {
-		return nil, brokenOff(err)
-	}
-	defer func() { _ = reply.Body.Close() }()
-
-	switch status := reply.StatusCode; {
-	case (status == http.StatusNotFound || status == http.StatusNoContent) && !request.MustExist:
-		return nil, nil
-	case status == http.StatusTooManyRequests || status >= 500:
-		return nil, &refusal{"status " + strconv.Itoa(status), true, retryAfter(reply.Header.Get("Retry-After"))}
-	case status == http.StatusOK && request.Length > 0 && (request.Offset > 0 || reply.ContentLength > request.Length):
-		return nil, &refusal{cause: "it does not serve byte ranges"}
-	case status != http.StatusOK && status != http.StatusPartialContent:
-		return nil, &refusal{cause: "status " + strconv.Itoa(status)}
-	case reply.ContentLength > MostBytes:
-		return nil, tooLarge
-	}
-	body, err := io.ReadAll(io.LimitReader(reply.Body, MostBytes+1))
-	if err != nil {
-		return nil, brokenOff(err)
-	}
-	if len(body) > MostBytes {
-		return nil, tooLarge
-	}
-	if (len(body) > 0 || request.MustExist) && request.Check != nil {
-		if err := request.Check(body); err != nil {
-			return nil, &refusal{cause: "its reply is no good: " + err.Error()}
-		}
-	}
-	return body, nil
-}
-
-var tooLarge = &refusal{cause: fmt.Sprintf("its reply is larger than %d MB", MostBytes>>20)}
-
-// brokenOff words an error itself, since those of net/http may quote a URL.
-func brokenOff(err error) *refusal {
-	cause := "the connection failed or the reply was cut short"
-	if network, is := errors.AsType[*net.OpError](err); is {
-		cause = network.Error()
-	}
-	if slow, is := errors.AsType[net.Error](err); is && slow.Timeout() {
-		cause = "it timed out"
-	}
-	return &refusal{cause: cause, passing: true}
-}
-
-func retryAfter(header string) time.Duration {
-	if at, err := http.ParseTime(header); err == nil {
-		return time.Until(at)
-	}
-	seconds, _ := strconv.ParseUint(header, 10, 16)
-	return time.Duration(seconds) * time.Second
 }

@@ -43,12 +43,13 @@ func newHost(t *testing.T, budgetBytes int64, answer http.HandlerFunc) *host {
 }
 
 func (h *host) get(path string) ([]byte, error) {
-	return h.Get(context.Background(), upstream.Request{URL: h.URL + path + "?key=SECRET", MaxAge: time.Hour, Check: func(body []byte) error {
+	reply, err := h.Get(context.Background(), upstream.Request{URL: h.URL + path + "?key=SECRET", MaxAge: time.Hour, Check: func(body []byte) error {
 		if bytes.HasPrefix(body, []byte("<html")) {
 			return errors.New("it is a page")
 		}
 		return nil
 	}})
+	return reply.Body, err
 }
 
 func say(text string) http.HandlerFunc {
@@ -71,8 +72,8 @@ func TestAnAnswerIsAskedForOnceAndOutlastsItsHost(t *testing.T) {
 			h.Close()
 			again := upstream.New(h.folder, 1<<20)
 			again.FirstPause = time.Millisecond
-			if body, err := again.Get(context.Background(), upstream.Request{URL: h.URL + "/a?key=SECRET"}); string(body) != want || err != nil {
-				t.Errorf("when stale, with the host down: %q and %v", body, err)
+			if reply, err := again.Get(context.Background(), upstream.Request{URL: h.URL + "/a?key=SECRET"}); string(reply.Body) != want || err != nil {
+				t.Errorf("when stale, with the host down: %q and %v", reply.Body, err)
 			}
 		}
 	}

@@ -71,7 +71,9 @@ export function connectSearch(app: App, player: Player): void {
     let remark = config.exported ? t("Only coordinates can be found here.") : t("No such place was found.");
     if (q && places.length === 0 && !config.exported) {
       if (sent) offer(offered, t("Searching…"));
-      places = await fetch(`search?${new URLSearchParams({ q, ...(sent && config.online && { online: "1" }) })}`)
+      const lang = new URLSearchParams(location.search).get("lang");
+      const online = sent && config.online && { online: "1", ...(lang && { lang }) };
+      places = await fetch(`search?${new URLSearchParams({ q, ...online })}`)
         .then((response): Promise<Found[]> => response.json())
         .catch(() => {
           remark = t("The search service did not answer. Try again soon.");

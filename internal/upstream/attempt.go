@@ -1,0 +1,159 @@
+package upstream
+
+import (
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// refusal is why one attempt failed. A passing one is worth another.
+type refusal struct {
+	cause      error
+	passing    bool
+	retryAfter time.Duration
+}
+
+var (
+	tooLarge = &refusal{cause: fmt.Errorf("its reply is larger than %d MB", MostBytes>>20)}
+	noRanges = &refusal{cause: errors.New("it does not serve byte ranges")}
+	cutShort = &refusal{cause: errors.New("the connection failed or the reply was cut short"), passing: true}
+)
+
+func (c *Client) attempt(ctx context.Context, request Request) (Reply, *refusal) {
+	client := *c.http
+	client.Timeout = c.Timeout
+	response, err := client.Do(request.asHTTP(ctx))
+	if err != nil {
+		return Reply{}, brokenOff(err)
+	}
+	defer func() { _ = response.Body.Close() }()
+
+	status := response.StatusCode
+	served := status == http.StatusOK || status == http.StatusPartialContent
+	byStatus := fmt.Errorf("status %d", status)
+	switch {
+	case status == http.StatusNotFound || status == http.StatusForbidden && !blamesKey(response.Body):
+		return Reply{missStatus: status}, nil
+	case status == http.StatusNoContent && request.peek:
+		return Reply{missStatus: status}, nil
+	case status == http.StatusNoContent && !request.MustExist:
+		return Reply{}, nil
+	case status == http.StatusTooManyRequests || status >= 500:
+		return Reply{}, &refusal{byStatus, true, retryAfter(response.Header.Get("Retry-After"))}
+	case request.peek && (served || status == http.StatusRequestedRangeNotSatisfiable):
+		_, _ = io.CopyN(io.Discard, response.Body, 2) // to the end of its one byte, which frees the connection
+		return Reply{}, nil
+	case status == http.StatusRequestedRangeNotSatisfiable && request.Version != Version{}:
+		return Reply{}, &refusal{cause: ErrChanged}
+	case !served:
+		return Reply{}, &refusal{cause: byStatus}
+	}
+	return request.accept(response)
+}
+
+func (r *Request) asHTTP(ctx context.Context) *http.Request {
+	get, _ := http.NewRequestWithContext(ctx, http.MethodGet, r.URL, nil) // it has been parsed
+	get.Header.Set("User-Agent", userAgent)
+	if r.Language != "" {
+		get.Header.Set("Accept-Language", r.Language)
+	}
+	if r.Length > 0 {
+		get.Header.Set("Range", fmt.Sprintf("bytes=%d-%d", r.Offset, r.Offset+r.Length-1))
+	} else {
+		get.Header.Set("Accept-Encoding", "gzip") // were net/http to unzip it, it would drop the length
+	}
+	return get
+}
+
+// accept reads a response of status 200 or 206, and checks that it is all of what was asked for.
+func (r *Request) accept(response *http.Response) (Reply, *refusal) {
+	var reply Reply
+	if r.Length > 0 {
+		if !servesRange(response, r.Offset, r.Length) {
+			return Reply{}, noRanges
+		}
+		reply.Version = versionOf(response)
+		if !r.Version.admits(reply.Version) {
+			return Reply{}, &refusal{cause: ErrChanged}
+		}
+	}
+	zipped := r.Length == 0 && strings.EqualFold(response.Header.Get("Content-Encoding"), "gzip")
+	body, failed := readBody(response, zipped)
+	if failed != nil {
+		return Reply{}, failed
+	}
+	if r.Length > 0 && int64(len(body)) < min(r.Length, reply.Version.SizeBytes-r.Offset) {
+		return Reply{}, cutShort
+	}
+	if len(body) > 0 {
+		reply.Body = body
+		reply.unmeasured = response.ContentLength < 0 && !zipped
+	}
+	if (len(body) > 0 || r.MustExist) && r.Check != nil {
+		if err := r.Check(body); err != nil {
+			return Reply{}, &refusal{cause: fmt.Errorf("its reply is no good: %w", err)}
+		}
+	}
+	return reply, nil
+}
+
+func readBody(response *http.Response, zipped bool) ([]byte, *refusal) {
+	if response.ContentLength > MostBytes {
+		return nil, tooLarge
+	}
+	var reader io.Reader = response.Body
+	var err error
+	if zipped {
+		reader, err = gzip.NewReader(reader)
+	}
+	var body []byte
+	if err == nil {
+		body, err = io.ReadAll(io.LimitReader(reader, MostBytes+1))
+	}
+	nothingCame := errors.Is(err, io.EOF) || err == nil && !zipped && len(body) == 0
+	endsByClosing := response.ContentLength < 0 && response.TransferEncoding == nil && response.ProtoMajor == 1
+	switch {
+	case nothingCame && endsByClosing:
+		return nil, cutShort
+	case err != nil && !nothingCame:
+		return nil, brokenOff(err)
+	case len(body) > MostBytes:
+		return nil, tooLarge
+	}
+	return body, nil
+}
+
+// keyFault matches what object storage says in a 403 that is about the credentials, and not the object.
+var keyFault = regexp.MustCompile(`(?i)expired|signature|<Code>(Invalid|Authentication|AllAccess|Account|MissingKey)`)
+
+func blamesKey(body io.Reader) bool {
+	start, _ := io.ReadAll(io.LimitReader(body, 1024)) // what does not come says nothing
+	return keyFault.Match(start)
+}
+
+// brokenOff words an error itself, since those of net/http may quote a URL.
+func brokenOff(err error) *refusal {
+	if slow, is := errors.AsType[net.Error](err); is && slow.Timeout() {
+		return &refusal{cause: errors.New("it timed out"), passing: true}
+	}
+	if network, is := errors.AsType[*net.OpError](err); is {
+		return &refusal{cause: errors.New(network.Error()), passing: true}
+	}
+	return cutShort
+}
+
+func retryAfter(header string) time.Duration {
+	if at, err := http.ParseTime(header); err == nil {
+		return time.Until(at)
+	}
+	seconds, _ := strconv.ParseUint(header, 10, 16)
+	return time.Duration(seconds) * time.Second
+}
