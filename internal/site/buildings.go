@@ -3,8 +3,11 @@ package site
 import (
 	"errors"
 
+	"gnomon/internal/footprints"
 	"gnomon/internal/pyramid"
 	"gnomon/internal/tiles"
+	"gnomon/internal/vector"
+	"gnomon/internal/vertical"
 )
 
 // guessedNote is shown with the credits wherever a height may be a guess.
@@ -18,13 +21,34 @@ func (o *opener) addBuildings(source pyramid.Source) error {
 	if err != nil {
 		return err
 	}
-	vectors, err := tiles.OpenVectors(o.ctx, p)
+	schema, err := schemaOf(&source)
 	if err != nil {
 		return err
 	}
+	vectors, err := tiles.OpenBuildings(o.ctx, p, schema)
+	if err != nil {
+		return err
+	}
+	o.note(schema, "")
 	o.addVectors(vectors)
 	o.see(p.Sight(), buildingsRank)
-	return vectors.CheckBuildings()
+	return nil
+}
+
+// schemaOf returns what a source's options say of the buildings in its vector tiles.
+func schemaOf(source *pyramid.Source) (vector.Schema, error) {
+	if source.Vertical.Datum == vertical.Ellipsoid {
+		return vector.Schema{}, errors.New(
+			"its option heights=ellipsoid does not apply to vector tiles; give heights=sea-level and offset=METRES")
+	}
+	return vector.Schema{Layer: source.Layer, Heights: footprintOptions(source)}, nil
+}
+
+func footprintOptions(source *pyramid.Source) footprints.Options {
+	return footprints.Options{
+		HeightColumn: source.HeightColumn, LevelsColumn: source.LevelsColumn, GuessM: source.GuessM,
+		Vertical: source.Vertical, NoData: source.NoData,
+	}
 }
 
 func (o *opener) addVectors(vectors *tiles.Vectors) {

@@ -59,7 +59,7 @@ func TestEachSchemaGivesItsBuildingsAndItsMap(t *testing.T) {
 			layer("water", lake, nil), layer("landuse", park, tags{"kind": "park"}), layer("roads", street, tags{"kind": "major_road"}),
 		}, 9},
 		"Overture": {[]*mvt.Layer{
-			layer("building_part", house, tags{"height": 21.0}), layer("building", hidden, tags{"height": 30.0, "has_parts": true}), layer("building", unknown, tags{"num_floors": 4}),
+			layer("building_part", house, tags{"height": 21.0}), layer("building", house, tags{"height": 30.0, "has_parts": true}), layer("building", unknown, tags{"num_floors": 4}),
 			layer("water", lake, nil), layer("land_use", park, tags{"subtype": "park"}), layer("segment", street, tags{"subtype": "road", "class": "primary"}),
 		}, 12},
 	} {
@@ -68,8 +68,7 @@ func TestEachSchemaGivesItsBuildingsAndItsMap(t *testing.T) {
 			for place, wantM := range map[globe.Place]float64{unit(1025, 1025): 21, unit(1055, 1025): 0, unit(2025, 1025): 0, unit(3025, 1025): c.guessM} {
 				Near(t, "the surface", surfaceM(data, place), wantM, 0.01)
 			}
-			district, _ := data.World.Buildings.District(t.Context(), seaTile)
-			if lots := district.Groups[0].Lots; len(lots) != 2 || lots[0].Guessed != (lots[0].TopM != 21) || lots[1].Guessed != (lots[1].TopM != 21) {
+			if lots := lotsOf(data); len(lots) != 2 || lots[0].Guessed != (lots[0].TopM != 21) || lots[1].Guessed != (lots[1].TopM != 21) {
 				t.Error("the guess is not marked")
 			}
 			for _, zoom := range []int{14, 18} {
@@ -94,9 +93,25 @@ func TestAFilesBuildingReplacesATilesAndLeavesItsNeighbours(t *testing.T) {
 func FuzzAnyVectorTileGivesAnErrorOrCanBePainted(f *testing.F) {
 	file, _ := mvt.Marshal(mvt.Layers{layer("building", block(9, 9, 50), tags{"height": 9}), layer("road", orb.LineString{{0, 0}, {90, 70}}, tags{"class": "street"}), layer("water", block(0, 0, 99), nil)})
 	f.Add(file)
+	file, _ = mvt.Marshal(mvt.Layers{layer("building", orb.MultiPolygon{block(-20, 9, 50), block(4076, 9, 50)}, nil)})
+	f.Add(file)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if content, err := vector.Decode(seaTile, data); err == nil && vector.Paint(seaTile, []*vector.Content{content}).Rect.Dx() != 258 {
+		layers, _ := vector.Unmarshal(data)
+		content, err := layers.Content(seaTile, &vector.Schema{})
+		if err != nil {
+			return
+		}
+		if vector.Paint(seaTile, []*vector.Content{content}).Rect.Dx() != 258 {
 			t.Error("the picture has the wrong size")
+		}
+		// Each tile around is the same, so that cuts meet.
+		for _, quarter := range content.Quarters(seaTile) {
+			found, _ := vector.Buildings(quarter.Address, func(globe.Address) (*vector.Content, error) { return content, nil })
+			for _, building := range found {
+				if len(building.Polygons) == 0 || len(building.Polygons[0][0]) < 3 {
+					t.Error("a building has no outline")
+				}
+			}
 		}
 	})
 }

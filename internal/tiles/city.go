@@ -5,7 +5,6 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
 	"golang.org/x/sync/errgroup"
 
 	"gnomon/globe"
@@ -16,12 +15,6 @@ import (
 
 const (
 	districtCacheBytes = 48 << 20
-
-	// What a vector tile is taken to hold until it is read. The size sets how far off the
-	// viewer reads it: about 5 km on a small screen, and 10 km on a large one.
-	tallestBuildingM = 850
-	usualBuildingM   = 12
-	overhangM        = 300
 	// Links pass over this many zooms at a time, down to the first with meshes.
 	zoomsPerLink = 3
 )
@@ -32,37 +25,24 @@ type City struct {
 	raised    *scene.District
 	vectors   []*Vectors
 	elevation *Elevation
-	tiles     func(context.Context, vectorTile) (*scene.District, error)
+	quarters  func(context.Context, quarter) (*scene.District, error)
 	merged    func(context.Context, globe.Address) (*scene.District, error)
-}
-
-type vectorTile struct {
-	source  *Vectors
-	address globe.Address
 }
 
 // NewCity stands footprints on the ground.
 func NewCity(ctx context.Context, elevation *Elevation, footprints []scene.Footprint, vectors ...*Vectors) (c *City, err error) {
 	c = &City{vectors: vectors, elevation: elevation}
-	c.tiles = memo.New(districtCacheBytes, (*scene.District).Bytes, func(ctx context.Context, tile vectorTile) (*scene.District, error) {
-		content, err := tile.source.content(ctx, tile.address)
-		if err != nil {
-			return nil, err
-		}
-		return c.raise(ctx, tile.address, content.Footprints, func(b scene.Building) bool { return c.hides(tile.source, b.Base) })
-	})
+	c.quarters = memo.New(districtCacheBytes, (*scene.District).Bytes, c.raiseQuarter)
 	c.merged = memo.New(districtCacheBytes/2, (*scene.District).Bytes, c.merge)
-	c.raised, err = c.raise(ctx, globe.Address{}, footprints, func(scene.Building) bool { return false })
-	return c, err
+	buildings, err := c.raise(ctx, footprints)
+	if err != nil {
+		return nil, err
+	}
+	c.raised = scene.NewCity(globe.Address{}, buildings)
+	return c, nil
 }
 
-// hides reports whether a source's building at a place gives way to a file's there, or to a later source.
-func (c *City) hides(source *Vectors, middle globe.Place) bool {
-	later := c.vectors[slices.Index(c.vectors, source)+1:]
-	return c.raised.Covers(middle.World()) || slices.ContainsFunc(later, func(other *Vectors) bool { return other.extent.Holds(globe.MercatorOf(middle.Lon, middle.Lat)) })
-}
-
-func (c *City) raise(ctx context.Context, address globe.Address, footprints []scene.Footprint, hidden func(scene.Building) bool) (*scene.District, error) {
+func (c *City) raise(ctx context.Context, footprints []scene.Footprint) ([]scene.Building, error) {
 	const batch = 4096
 	buildings := make([]scene.Building, len(footprints))
 	var workers errgroup.Group
@@ -76,10 +56,7 @@ func (c *City) raise(ctx context.Context, address globe.Address, footprints []sc
 			return ground.Err()
 		})
 	}
-	if err := workers.Wait(); err != nil {
-		return nil, err
-	}
-	return scene.NewCity(address, slices.DeleteFunc(buildings, hidden)), nil
+	return buildings, workers.Wait()
 }
 
 // District returns the one at an address, or nil. It is safe for concurrent use.
@@ -102,20 +79,20 @@ func (c *City) merge(ctx context.Context, address globe.Address) (*scene.Distric
 			continue
 		}
 		merged.Worldwide = merged.Worldwide || source.extent.IsGlobal()
-		if address.Z >= source.buildingZoom() {
-			tile, err := c.tiles(ctx, vectorTile{source, address.Ancestor(source.buildingZoom())})
+		if address.Z > source.buildingZoom() {
+			raised, err := c.quarters(ctx, quarter{source, address.Ancestor(source.buildingZoom() + 1)})
 			if err != nil {
 				return nil, err
 			}
-			absorb(merged, tile.Find(address), linkZoom)
+			absorb(merged, raised.Find(address), linkZoom)
 			continue
 		}
-		for below := range source.extent.Intersection(address.Area()).Tiles(linkZoom) {
-			volume, err := c.likelyVolume(ctx, below)
-			if err != nil {
-				return nil, err
-			}
-			link(merged, scene.Link{Address: below, Volume: volume})
+		links, err := c.linksBelow(ctx, source, address, linkZoom)
+		if err != nil {
+			return nil, err
+		}
+		for _, below := range links {
+			link(merged, below)
 		}
 	}
 	if len(merged.Groups) > 0 {
@@ -146,27 +123,4 @@ func link(from *scene.District, to scene.Link) {
 	known, ours, theirs := &from.Beyond[at], to.Box.Corners(), from.Beyond[at].Box.Corners()
 	known.Box, known.LargestM = globe.BoxAround(to.Box.Axes, append(ours[:], theirs[:]...)), max(known.LargestM, to.LargestM)
 	known.TallestM = max(known.TallestM, to.TallestM)
-}
-
-// GroundBounds returns heights that a tile's ground lies between. It reads only a far coarser tile.
-func (c *City) GroundBounds(ctx context.Context, tile globe.Address) (lowM, highM float64, err error) {
-	if tile.Z < scene.FirstMeshZoom {
-		return -500, 9000, nil
-	}
-	grid, err := c.elevation.Grid(ctx, tile.Ancestor(tile.Z-zoomsPerLink))
-	if err != nil {
-		return 0, 0, err
-	}
-	// Averaging into cells has shaved the peaks and filled the gorges.
-	slackM := 2 * grid.Address.WidthM() / tilePx
-	relief := grid.Relief(tile)
-	return relief.LowM - slackM, relief.HighM + slackM, nil
-}
-
-// likelyVolume bounds the buildings of a tile that has not been read.
-func (c *City) likelyVolume(ctx context.Context, tile globe.Address) (scene.Volume, error) {
-	lowM, highM, err := c.GroundBounds(ctx, tile)
-	box := globe.BoxOver(tile, lowM, highM+tallestBuildingM)
-	box.HalfM = box.HalfM.Add(mgl64.Vec3{overhangM, overhangM, 0})
-	return scene.Volume{Box: box, LargestM: usualBuildingM, TallestM: tallestBuildingM}, err
 }

@@ -1,11 +1,11 @@
 package tiles
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"image"
-	"log/slog"
 
 	"gnomon/globe"
 	"gnomon/internal/memo"
@@ -26,6 +26,11 @@ const (
 	deepestVectorZoom = 16
 )
 
+var errTooCoarse = errors.New(
+	"its tiles end above zoom 12, too coarse for buildings; --imagery would paint a base map from them")
+
+type pyramidOpener = func(context.Context) (*pyramid.Pyramid, error)
+
 // Vectors is a pyramid of vector tiles: a source of buildings, and of a base map.
 type Vectors struct {
 	extent globe.Extent
@@ -33,27 +38,91 @@ type Vectors struct {
 	content func(context.Context, globe.Address) (*vector.Content, error)
 }
 
-// OpenVectors checks that a pyramid holds vector tiles.
+// OpenVectors checks that a pyramid holds vector tiles, to paint a base map from.
 func OpenVectors(ctx context.Context, p *pyramid.Pyramid) (*Vectors, error) {
+	extent, err := vectorExtent(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return newVectors(extent, opened(p), nil, true), nil
+}
+
+// OpenBuildings is OpenVectors for a source of buildings too. It asks for an option if it cannot tell where they are.
+func OpenBuildings(ctx context.Context, p *pyramid.Pyramid, schema vector.Schema) (*Vectors, error) {
+	extent, err := vectorExtent(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	if extent.LastZoom < scene.FirstMeshZoom {
+		return nil, errTooCoarse
+	}
+	deepest := *p
+	deepest.FirstZoom = extent.LastZoom
+	deepest.LastZoom = extent.LastZoom
+	judged, err := judgeSchema(ctx, &deepest, &schema)
+	if err != nil {
+		return nil, err
+	}
+	return newVectors(extent, opened(p), &schema, judged), nil
+}
+
+func opened(p *pyramid.Pyramid) pyramidOpener {
+	return func(context.Context) (*pyramid.Pyramid, error) { return p, nil }
+}
+
+func vectorExtent(ctx context.Context, p *pyramid.Pyramid) (globe.Extent, error) {
 	err := p.Samples(ctx, func(sample pyramid.Sample) error {
-		if _, err := vector.Decode(sample.Address, sample.Data); err != nil {
+		if _, err := vector.Unmarshal(sample.Data); err != nil {
 			return fmt.Errorf("tile %s: %w", sample.Address, err)
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
 	extent := p.Extent
-	if extent.LastZoom, err = p.FindLastZoom(ctx, UsualVectorZoom, deepestVectorZoom); err != nil {
-		return nil, err
+	if err == nil {
+		extent.LastZoom, err = p.FindLastZoom(ctx, UsualVectorZoom, deepestVectorZoom)
 	}
-	return NewVectors(extent, func(context.Context) (*pyramid.Pyramid, error) { return p, nil }), nil
+	return extent, err
+}
+
+// judgeSchema reads a few tiles, and reports whether they had any buildings to judge by.
+func judgeSchema(ctx context.Context, p *pyramid.Pyramid, schema *vector.Schema) (judged bool, err error) {
+	const enoughBuildings = 200
+	var sample vector.Sample
+	// A tile that cannot be had is an error when it is needed.
+	_ = p.Samples(ctx, func(tile pyramid.Sample) error {
+		layers, _ := vector.Unmarshal(tile.Data)
+		sample.Add(layers, schema)
+		if len(sample.Buildings) < enoughBuildings {
+			return errors.New("more tiles are wanted")
+		}
+		return sample.Check(schema)
+	})
+	return len(sample.Buildings) > 0, cmp.Or(ctx.Err(), sample.Check(schema))
 }
 
 // NewVectors takes an extent on trust, so that the pyramid need not be open yet.
-func NewVectors(extent globe.Extent, open func(context.Context) (*pyramid.Pyramid, error)) *Vectors {
-	return &Vectors{extent, memo.New(vectorCacheBytes, (*vector.Content).Bytes, func(ctx context.Context, tile globe.Address) (*vector.Content, error) {
+func NewVectors(extent globe.Extent, open pyramidOpener) *Vectors {
+	return newVectors(extent, open, &vector.Schema{}, false)
+}
+
+// newVectors gives no buildings if the schema is nil. Unless that has been judged, each tile is.
+func newVectors(extent globe.Extent, open pyramidOpener, schema *vector.Schema, judged bool) *Vectors {
+	decode := func(tile globe.Address, data []byte) (*vector.Content, error) {
+		layers, err := vector.Unmarshal(data)
+		if err != nil {
+			return nil, err
+		}
+		if tile.Z < extent.LastZoom {
+			return layers.Content(tile, nil)
+		}
+		if !judged {
+			if err := layers.CheckAlone(schema); err != nil {
+				return nil, err
+			}
+		}
+		return layers.Content(tile, schema)
+	}
+	read := func(ctx context.Context, tile globe.Address) (*vector.Content, error) {
 		p, err := open(ctx)
 		if err != nil {
 			return nil, err
@@ -61,25 +130,21 @@ func NewVectors(extent globe.Extent, open func(context.Context) (*pyramid.Pyrami
 		content := &vector.Content{}
 		data, err := p.Read(ctx, tile)
 		if data != nil {
-			content, err = vector.Decode(tile, data)
+			content, err = decode(tile, data)
 		}
 		// Passing a tile over would light streets that its buildings shade.
-		if err != nil && !upstream.IsFailure(err) && ctx.Err() == nil {
-			slog.Warn("vector tile unusable", "source", p.Name, "tile", tile, "cause", err)
+		if upstream.IsFailure(err) {
+			return nil, err // it names the host
 		}
-		return content, err
-	})}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", p.Name, err)
+		}
+		return content, nil
+	}
+	return &Vectors{extent, memo.New(vectorCacheBytes, (*vector.Content).Bytes, read)}
 }
 
 func (v *Vectors) buildingZoom() int { return v.extent.LastZoom }
-
-// CheckBuildings says why the source cannot give any.
-func (v *Vectors) CheckBuildings() error {
-	if v.buildingZoom() < scene.FirstMeshZoom {
-		return errors.New("its tiles end above zoom 12, too coarse for buildings; --imagery would paint a base map from them")
-	}
-	return nil
-}
 
 // Extent implements PictureLayer. Two zooms above the first, a picture takes sixteen tiles.
 func (v *Vectors) Extent() globe.Extent {
