@@ -7,38 +7,62 @@ import (
 	"slices"
 )
 
-// On the wire a grid is a byte of flags, Enlarged, any Surveyed, and then one varint a sample:
-// its height in Terrarium's steps, less the plane through its three earlier neighbours.
+// On the wire a grid is a byte of flags, Enlarged, Provenance, any Provenances, its heights and any occluder's.
+// A height is a varint: its value in Terrarium's steps, less the plane through its three earlier neighbours.
+// An occluder's heights are counted from the grid's, so they are zeros over real ground.
 const (
-	stepsPerMetre = 256
-	surveyedFlag  = 1 << 4
+	stepsPerMetre   = 256
+	gridHeaderBytes = 3
+	gridSamples     = GridSide * GridSide
+
+	provenancesFlag = 1 << 3
+	occluderFlag    = 1 << 4
 )
 
-func (g *HeightGrid) flags() [4]*bool {
-	return [...]*bool{&g.Final, &g.Centred, &g.Worldwide, &g.Coarse}
+func (g *HeightGrid) flags() [3]*bool {
+	return [...]*bool{&g.Final, &g.Centred, &g.Worldwide}
 }
 
 var errCorruptGrid = errors.New("not a height grid")
 
 // Encode returns the grid as it travels to the viewer.
 func (g *HeightGrid) Encode() []byte {
-	data := append(append(make([]byte, 0, 2*len(g.HeightsM)), 0, g.Enlarged), g.Surveyed...)
+	data := append(make([]byte, 0, 2*gridSamples), 0, g.Enlarged, byte(g.Provenance))
 	for bit, flag := range g.flags() {
 		if *flag {
 			data[0] |= 1 << bit
 		}
 	}
-	if g.Surveyed != nil {
-		data[0] |= surveyedFlag
+	if g.Provenances != nil {
+		data[0] |= provenancesFlag
+		for _, provenance := range g.Provenances {
+			data = append(data, byte(provenance))
+		}
 	}
+	data = appendHeights(data, g.HeightsM, nil)
+	if g.occluder != nil {
+		data[0] |= occluderFlag
+		data = appendHeights(data, g.occluder.HeightsM, g.HeightsM)
+	}
+	return data
+}
+
+func stepsOf(heightM float32) int64 { return int64(math.Round(float64(heightM) * stepsPerMetre)) }
+
+// appendHeights counts from the sea if basesM is nil.
+func appendHeights(data []byte, heightsM, basesM []float32) []byte {
 	var above [GridSide]int64
 	for row := range GridSide {
 		var previousRise int64
-		for column, height := range g.HeightsM[row*GridSide:][:GridSide] {
-			steps := int64(math.Round(float64(height) * stepsPerMetre))
+		for column, heightM := range heightsM[row*GridSide:][:GridSide] {
+			steps := stepsOf(heightM)
+			if basesM != nil {
+				steps -= stepsOf(basesM[row*GridSide+column])
+			}
 			rise := steps - above[column]
 			data = binary.AppendVarint(data, rise-previousRise)
-			above[column], previousRise = steps, rise
+			above[column] = steps
+			previousRise = rise
 		}
 	}
 	return data
@@ -46,16 +70,37 @@ func (g *HeightGrid) Encode() []byte {
 
 // DecodeHeightGrid inverts Encode.
 func DecodeHeightGrid(address Address, data []byte) (*HeightGrid, error) {
-	if len(data) < 2+SurveyedBytes || data[0] >= 2*surveyedFlag {
+	if len(data) < gridHeaderBytes+gridSamples || data[0] >= 2*occluderFlag {
 		return nil, errCorruptGrid
 	}
-	grid, flags := NewHeightGrid(address), data[0]
+	flags := data[0]
+	grid := NewHeightGrid(address)
+	grid.Enlarged = data[1]
+	grid.Provenance = Provenance(data[2])
+	data = data[gridHeaderBytes:]
 	for bit, flag := range grid.flags() {
 		*flag = flags>>bit&1 != 0
 	}
-	if grid.Enlarged, data = data[1], data[2:]; flags&surveyedFlag != 0 {
-		grid.Surveyed, data = slices.Clone(data[:SurveyedBytes]), data[SurveyedBytes:]
+	if flags&provenancesFlag != 0 {
+		grid.Provenances = make([]Provenance, gridSamples)
+		for i := range grid.Provenances {
+			grid.Provenances[i] = Provenance(data[i])
+		}
+		data = data[gridSamples:]
 	}
+	data, good := grid.readHeights(data)
+	if good && flags&occluderFlag != 0 {
+		grid.SetOccluder(slices.Clone(grid.HeightsM))
+		data, good = grid.occluder.readHeights(data)
+	}
+	if !good || len(data) > 0 {
+		return nil, errCorruptGrid
+	}
+	return grid, nil
+}
+
+// readHeights adds heights to those that the grid has.
+func (g *HeightGrid) readHeights(data []byte) (rest []byte, good bool) {
 	var above [GridSide]int64
 	for row := range GridSide {
 		var rise int64
@@ -67,16 +112,14 @@ func DecodeHeightGrid(address Address, data []byte) (*HeightGrid, error) {
 			}
 			rise += change
 			above[column] += rise
-			if length <= 0 || above[column] < LowestGroundM*stepsPerMetre || above[column] > HighestGroundM*stepsPerMetre {
-				return nil, errCorruptGrid
+			heightM := &g.HeightsM[row*GridSide+column]
+			*heightM += float32(above[column]) / stepsPerMetre
+			if length <= 0 || *heightM < LowestGroundM || *heightM > HighestGroundM {
+				return nil, false
 			}
 			data = data[length:]
-			grid.HeightsM[row*GridSide+column] = float32(above[column]) / stepsPerMetre
 		}
 	}
-	if len(data) > 0 {
-		return nil, errCorruptGrid
-	}
-	grid.survey()
-	return grid, nil
+	g.measureBlocks()
+	return data, true
 }

@@ -14,8 +14,17 @@ const GridSide = TileCells + 3
 // CoarseZoom is the deepest of the coarse globe, whose cells are kilometres wide.
 const CoarseZoom = 4
 
-// SurveyedBytes is the length of a grid's Surveyed.
-const SurveyedBytes = (GridSide*GridSide + 7) / 8
+// Provenance says what kind of data a height comes from.
+type Provenance uint8
+
+const (
+	// Surveyed ground is a source's own.
+	Surveyed Provenance = iota
+	// SurfaceModel is a source's too, but is known to have trees and buildings blurred into it.
+	SurfaceModel
+	// Coarse ground is only the coarse globe, or a margin that is drawn to meet it.
+	Coarse
+)
 
 // HeightGrid is the ground of one tile, bilinear between its samples.
 type HeightGrid struct {
@@ -29,19 +38,46 @@ type HeightGrid struct {
 	Enlarged uint8
 	// Worldwide says that deeper tiles hold only what a source of the whole Earth adds.
 	Worldwide bool
-	// Coarse says that some of the ground is only the coarse globe, or a slope made up to meet it.
-	// Unless all is, Surveyed has a bit for each sample, set where it is not.
-	Coarse   bool
-	Surveyed []byte
+	// Provenance is that of all samples, unless Provenances has one for each.
+	Provenance  Provenance
+	Provenances []Provenance
 	// HeightsM holds rows from the north. Row and column 1 are the tile's first.
 	HeightsM []float32
 
-	// blocks is nil until the grid is surveyed.
+	// occluder is nil where all of the ground casts as it is drawn.
+	occluder   *HeightGrid
+	isOccluder bool
+	// blocks is nil until the grid is measured.
 	blocks *[blocksAcross * blocksAcross]Relief
 }
 
-// GridBytes is the memory that one grid holds.
+// GridBytes is the memory that a plain grid holds.
 const GridBytes = 4*GridSide*GridSide + blocksAcross*blocksAcross*int(unsafe.Sizeof(Relief{}))
+
+// Bytes returns the memory that the grid holds.
+func (g *HeightGrid) Bytes() int {
+	if g.occluder != nil {
+		return 2*GridBytes + len(g.Provenances)
+	}
+	return GridBytes + len(g.Provenances)
+}
+
+// Occluder returns the ground that casts shadows. It leaves out what is made up to hide
+// a source's edge, so it is nowhere higher than the grid. Mostly it is the grid itself.
+func (g *HeightGrid) Occluder() *HeightGrid {
+	if g.occluder == nil {
+		return g
+	}
+	return g.occluder
+}
+
+// IsOccluder reports whether the grid stands in for another, of the same address, that is drawn.
+func (g *HeightGrid) IsOccluder() bool { return g.isOccluder }
+
+// SetOccluder takes the heights that cast.
+func (g *HeightGrid) SetOccluder(heightsM []float32) {
+	g.occluder = &HeightGrid{Address: g.Address, Final: g.Final, Centred: g.Centred, HeightsM: heightsM, isOccluder: true}
+}
 
 // NewHeightGrid returns a grid at sea level.
 func NewHeightGrid(address Address) *HeightGrid {
@@ -96,12 +132,11 @@ func (g *HeightGrid) HeightAt(lon, lat float64) float64 {
 	return g.Sample(mgl64.Clamp(column, 0, GridSide-1), mgl64.Clamp(row, 0, GridSide-1))
 }
 
-// CoarseAt reports whether the sample nearest to a place on the tile is coarse.
-func (g *HeightGrid) CoarseAt(lon, lat float64) bool {
-	if g.Surveyed == nil {
-		return g.Coarse
+// ProvenanceAt returns that of the sample nearest to a place on the tile.
+func (g *HeightGrid) ProvenanceAt(lon, lat float64) Provenance {
+	if g.Provenances == nil {
+		return g.Provenance
 	}
 	column, row := g.Locate(lon, lat)
-	sample := int(mgl64.Clamp(row+0.5, 0, GridSide-1))*GridSide + int(mgl64.Clamp(column+0.5, 0, GridSide-1))
-	return g.Surveyed[sample/8]>>(sample%8)&1 == 0
+	return g.Provenances[int(mgl64.Clamp(row+0.5, 0, GridSide-1))*GridSide+int(mgl64.Clamp(column+0.5, 0, GridSide-1))]
 }

@@ -28,6 +28,8 @@ type Patch struct {
 	cellErrorM float64
 	children   *[4]Patch
 	lastSplit  uint64
+	// occluder is made on first use, if the grid has one of its own.
+	occluder *Patch
 }
 
 func newPatch(address Address, grid *HeightGrid) Patch {
@@ -49,6 +51,20 @@ func newPatch(address Address, grid *HeightGrid) Patch {
 	}
 	p.Box = p.bounds()
 	return p
+}
+
+// Occluder returns the same square of the ground that casts.
+func (p *Patch) Occluder() *Patch {
+	if p.Grid.occluder == nil {
+		return p
+	}
+	if p.occluder == nil {
+		p.occluder = p
+		if !p.Grid.castsAsDrawn(p.Address) {
+			p.occluder = new(newPatch(p.Address, p.Grid.occluder))
+		}
+	}
+	return p.occluder
 }
 
 // BoxOver returns a volume that holds all between two heights over a tile of the map.

@@ -1,6 +1,9 @@
 package globe
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Relief sums up a piece of ground.
 type Relief struct {
@@ -16,8 +19,8 @@ const (
 	blocksAcross = 1 << blockZooms
 )
 
-// survey measures the grid once in blocks, so that no later call to Relief has many samples to read.
-func (g *HeightGrid) survey() {
+// measureBlocks measures the grid once, so that no later call to Relief has many samples to read.
+func (g *HeightGrid) measureBlocks() {
 	blocks, tile := new([blocksAcross * blocksAcross]Relief), g.Address
 	for i := range blocks {
 		blocks[i] = g.measure(Address{Z: tile.Z + blockZooms, X: tile.X<<blockZooms + i%blocksAcross, Y: tile.Y<<blockZooms + i/blocksAcross})
@@ -70,6 +73,20 @@ func (g *HeightGrid) measure(square Address) Relief {
 		relief.LowM, relief.HighM = min(a, b, c, d), max(a, b, c, d)
 	}
 	return relief
+}
+
+// castsAsDrawn reports whether a square of the grid, and the cells beside it, are the same in its occluder.
+func (g *HeightGrid) castsAsDrawn(square Address) bool {
+	u, v, side := square.Within(g.Address.Z)
+	first := func(fraction float64) int { return max(int(g.Index(fraction))-1, 0) }
+	end := func(fraction float64) int { return min(int(g.Index(fraction))+3, GridSide) }
+	for row := first(v); row < end(v+side); row++ {
+		from, to := row*GridSide+first(u), row*GridSide+end(u+side)
+		if !slices.Equal(g.HeightsM[from:to], g.occluder.HeightsM[from:to]) {
+			return false
+		}
+	}
+	return true
 }
 
 // widen is cheaper than min and max, which must handle NaN.

@@ -51,10 +51,13 @@ type Selected struct {
 // Terrain is the quadtree of the whole Earth's ground. What it selects depends
 // only on the observer and on the grids that the source holds.
 type Terrain struct {
-	source  GridSource
-	roots   [3]Patch
-	epoch   uint64
-	details [MostMembers]Detail
+	source GridSource
+	roots  [3]Patch
+	epoch  uint64
+
+	// These are the state of a walk.
+	details          [MostMembers]Detail
+	selectsOccluders bool
 }
 
 // NewTerrain returns a terrain that is a bare ellipsoid until grids arrive.
@@ -72,6 +75,17 @@ func NewTerrain(source GridSource) *Terrain {
 // Select fills a list for each member of the observer with the patches that it
 // needs. A patch stands in for its children until their grid is here.
 func (t *Terrain) Select(observer Observer, lists [][]Selected) {
+	t.selectsOccluders = false
+	t.walk(observer, lists)
+}
+
+// SelectOccluders is Select for a light: its patches are those of the ground that casts.
+func (t *Terrain) SelectOccluders(observer Observer, lists [][]Selected) {
+	t.selectsOccluders = true
+	t.walk(observer, lists)
+}
+
+func (t *Terrain) walk(observer Observer, lists [][]Selected) {
 	for i := range lists {
 		clear(lists[i]) // a patch left past the end would keep its grid alive
 		lists[i] = lists[i][:0]
@@ -82,15 +96,19 @@ func (t *Terrain) Select(observer Observer, lists [][]Selected) {
 }
 
 func (t *Terrain) visit(p *Patch, observer Observer, among Members, lists [][]Selected) {
+	shown := p
+	if t.selectsOccluders {
+		shown = p.Occluder()
+	}
 	var deeper Members
-	for rest := observer.Look(p, among, &t.details); rest != 0; rest &= rest - 1 {
+	for rest := observer.Look(shown, among, &t.details); rest != 0; rest &= rest - 1 {
 		member := rest.First()
 		detail := &t.details[member]
 		tolerance := ToleranceOf(detail.ErrorM)
-		if p.tooCoarse(detail, tolerance) && (deeper != 0 || t.split(p)) {
+		if shown.tooCoarse(detail, tolerance) && (deeper != 0 || t.split(p)) {
 			deeper |= 1 << member
 		} else {
-			lists[member] = append(lists[member], Selected{p, tolerance, detail.DistanceM})
+			lists[member] = append(lists[member], Selected{shown, tolerance, detail.DistanceM})
 		}
 	}
 	if deeper != 0 {

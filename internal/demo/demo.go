@@ -37,22 +37,22 @@ func folder(name string) fs.FS {
 // Imagery returns the picture of the whole Earth.
 func Imagery() fs.FS { return folder("imagery") }
 
-func heights(name string) (tiles.HeightLayer, error) {
+func heights(name string) (*tiles.HeightSource, error) {
 	p, err := pyramid.Folder(name, folder(name))
 	if err != nil {
 		return nil, err
 	}
-	return tiles.OpenHeights(context.Background(), p)
+	return tiles.OpenHeights(context.Background(), p, tiles.HeightOptions{})
 }
 
 // Earth opens the heights of the whole Earth.
-func Earth() (tiles.HeightLayer, error) { return heights("earth") }
+func Earth() (*tiles.HeightSource, error) { return heights("earth") }
 
 // Sites opens those of Langtang and the Haight.
-func Sites() ([]tiles.HeightLayer, error) {
+func Sites() ([]*tiles.HeightSource, error) {
 	langtang, langtangErr := heights("langtang")
 	haight, haightErr := heights("haight")
-	return []tiles.HeightLayer{langtang, haight}, errors.Join(langtangErr, haightErr)
+	return []*tiles.HeightSource{langtang, haight}, errors.Join(langtangErr, haightErr)
 }
 
 // BaseMap opens the streets and parks of the Haight.

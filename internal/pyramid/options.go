@@ -2,6 +2,7 @@ package pyramid
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -44,7 +45,7 @@ var options = []option{
 		s.GuessM, good = parseFinite(value)
 		return good && s.GuessM > 0 && s.GuessM <= tallestGuessM
 	}},
-	{"unit", "m|ft|us-ft", func(s *Source, value string) (good bool) {
+	{"unit", "m|cm|mm|ft|us-ft", func(s *Source, value string) (good bool) {
 		s.Vertical.UnitM, good = vertical.ParseUnit(value)
 		return good
 	}},
@@ -56,8 +57,11 @@ var options = []option{
 		s.Vertical.OffsetM, good = parseFinite(value)
 		return good
 	}},
-	{"nodata", "NUMBER", func(s *Source, value string) bool {
+	{"nodata", "NUMBER|none", func(s *Source, value string) bool {
 		number, good := parseFinite(value)
+		if strings.EqualFold(value, "none") || strings.EqualFold(value, "nan") {
+			number, good = math.NaN(), true
+		}
 		s.NoData = append(s.NoData, number)
 		return good
 	}},

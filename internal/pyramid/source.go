@@ -26,7 +26,7 @@ type Source struct {
 	HeightColumn, LevelsColumn string
 	GuessM                     float64
 	Vertical                   vertical.Reference
-	// NoData has values that mean no height, in the source's own unit.
+	// NoData has values that mean no height, in the source's own unit. With any, even NaN, no others are looked for.
 	NoData []float64
 
 	// given has the names of the options.

@@ -45,6 +45,9 @@ const (
 	Exact
 )
 
+// occluderKey sets the meshes of ground that only casts apart from those of the same square as it is drawn.
+const occluderKey = 1 << 7
+
 // graceMs past its deadline, staging stops making even rough meshes.
 const graceMs = 2
 
@@ -183,6 +186,9 @@ func (s *staging) addPatches(draws []draw, patches []globe.Selected, part func(*
 // else with a rough one.
 func (s *staging) meshOf(patch *globe.Patch, tolerance globe.Tolerance) *patchMesh {
 	key := patch.Address.Key() << 8
+	if patch.Grid.IsOccluder() {
+		key |= occluderKey
+	}
 	if mesh, held := s.patchMeshes.Get(key | uint64(tolerance)); held {
 		return mesh
 	}

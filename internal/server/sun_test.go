@@ -44,7 +44,7 @@ func TestTheSunIsAnsweredInEachFormatOrRefusedWithTheCause(t *testing.T) {
 
 func TestAFifthQuestionAtOnceIsTurnedAway(t *testing.T) {
 	world, release := World(t, nil), make(chan struct{})
-	world.Elevation = tiles.NewElevation(tiles.Later(func(context.Context) (tiles.HeightLayer, error) {
+	world.Elevation = tiles.NewElevation(nil, tiles.Later(func(context.Context) (*tiles.HeightSource, error) {
 		<-release
 		return Heights(Terrain(globe.Place{}, 0, 0, Level(55)))
 	}))

@@ -28,6 +28,9 @@ var (
 	searchService  = service{"--online-search", "https://photon.komoot.io/api", "Search by Photon"}
 )
 
+// surfaceModelZoom is where the worldwide terrain ends, which is Copernicus GLO-30. Deeper tiles are national surveys.
+const surfaceModelZoom = 12
+
 // addOnline contacts no host: the server must start, and serve what it has cached, while they are down.
 func (o *opener) addOnline() (*places.Geocoder, error) {
 	if !o.Online {
@@ -46,12 +49,12 @@ func (o *opener) addOnline() (*places.Geocoder, error) {
 		searchErr = errors.New(searchService.flag + " must be a URL")
 	}
 	o.note("", searchService.credit)
-	o.terrain = append(o.terrain, tiles.Later(func(ctx context.Context) (tiles.HeightLayer, error) {
+	o.lay(tiles.Later(func(ctx context.Context) (*tiles.HeightSource, error) {
 		p, err := openTerrain(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return tiles.OpenHeights(ctx, p)
+		return tiles.OpenHeights(ctx, p, tiles.HeightOptions{SurfaceModelZoom: surfaceModelZoom})
 	}))
 	o.addVectors(tiles.NewVectors(globe.Extent{Area: globe.Everywhere, LastZoom: tiles.UsualVectorZoom}, openVectors))
 	return &places.Geocoder{URL: search, Web: o.web}, cmp.Or(terrainErr, vectorErr, searchErr)

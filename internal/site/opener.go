@@ -22,10 +22,14 @@ type opener struct {
 	web       *upstream.Client
 	converter *gdal.Converter
 
-	aprons, terrain []tiles.HeightLayer
-	overlay         tiles.Overlay
-	vectors         []*tiles.Vectors
-	footprints      []scene.Footprint
+	earth   *tiles.HeightSource
+	terrain []tiles.HeightLayer
+	// elevation is the ground so far: the terrain over the coarse Earth.
+	elevation *tiles.Elevation
+
+	overlay    tiles.Overlay
+	vectors    []*tiles.Vectors
+	footprints []scene.Footprint
 
 	credits []string
 	edition hash.Hash
@@ -46,7 +50,8 @@ const (
 
 func (o *opener) open() (site Site, err error) {
 	showsDemo := len(o.Terrain)+len(o.Buildings) == 0 && !o.Online
-	earth, err := demo.Earth()
+	o.earth, err = demo.Earth()
+	o.elevation = tiles.NewElevation(o.earth)
 	if showsDemo && err == nil {
 		err = o.addDemo()
 	}
@@ -66,12 +71,11 @@ func (o *opener) open() (site Site, err error) {
 		return site, err
 	}
 
-	elevation := tiles.NewElevation(slices.Concat([]tiles.HeightLayer{earth}, o.aprons, o.terrain)...)
-	city, err := tiles.NewCity(o.ctx, elevation, o.footprints, o.vectors...)
+	city, err := tiles.NewCity(o.ctx, o.elevation, o.footprints, o.vectors...)
 	if err != nil {
 		return site, fmt.Errorf("the ground under the buildings could not be had: %w", err)
 	}
-	site.World = &tiles.World{Elevation: elevation, Earth: demo.Imagery(), EarthZoom: demo.ImageryZoom, Overlay: o.overlay, Buildings: city}
+	site.World = &tiles.World{Elevation: o.elevation, Earth: demo.Imagery(), EarthZoom: demo.ImageryZoom, Overlay: o.overlay, Buildings: city}
 	site.Credits, site.Edition, site.Views = o.credits, fmt.Sprintf("%x", o.edition.Sum(nil)), o.views(site.World, showsDemo)
 	site.coverage = o.coverage(showsDemo)
 	return site, nil
@@ -104,9 +108,13 @@ func (o *opener) see(area globe.Area, rank int) {
 	}
 }
 
-func (o *opener) addDemo() (err error) {
-	if o.terrain, err = demo.Sites(); err != nil {
+func (o *opener) addDemo() error {
+	sites, err := demo.Sites()
+	if err != nil {
 		return err
+	}
+	for _, heights := range sites {
+		o.lay(heights)
 	}
 	baseMap, err := demo.BaseMap()
 	if err != nil {
@@ -115,16 +123,6 @@ func (o *opener) addDemo() (err error) {
 	found, err := demo.Buildings()
 	o.overlay, o.footprints = tiles.Overlay{baseMap}, found.List
 	o.note("demo", demo.SitesCredit)
-	return err
-}
-
-func (o *opener) addTerrain(source terrainSource) error {
-	p := source.tiles
-	layer, err := tiles.OpenHeights(o.ctx, p)
-	if err == nil {
-		o.terrain, o.aprons = append(o.terrain, layer), append(o.aprons, tiles.Aprons(o.ctx, layer)...)
-		o.see(p.Sight(), terrainRank)
-	}
 	return err
 }
 

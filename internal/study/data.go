@@ -18,20 +18,26 @@ const (
 	spreadLimit  = "The period has too many steps to try each, so fewer instants were spread evenly over it."
 )
 
-// groundAt returns the distance between the ground's samples at a place, and whether it is coarse.
-func (v *survey) groundAt(place globe.Place) (cellM float64, coarse bool) {
+// groundAt returns the distance between the ground's samples at a place, and what they come from.
+func (v *survey) groundAt(place globe.Place) (cellM float64, provenance globe.Provenance) {
 	grid, _ := v.ground.FinalGrid(globe.MercatorOf(place.Lon, place.Lat)) // err has it
 	zoom := grid.Address.Z - int(grid.Enlarged)
-	if coarse = grid.CoarseAt(place.Lon, place.Lat) || math.Abs(place.Lat) > globe.MercatorLimit; coarse {
+	provenance = grid.ProvenanceAt(place.Lon, place.Lat)
+	if provenance == globe.Coarse || math.Abs(place.Lat) > globe.MercatorLimit {
+		provenance = globe.Coarse
 		zoom = min(zoom, globe.CoarseZoom)
 	}
-	return math.Ldexp(mapM(place.Lat)/globe.TileCells, -zoom), coarse
+	return math.Ldexp(mapM(place.Lat)/globe.TileCells, -zoom), provenance
 }
 
 // describe takes in the ground at a place, and under its rays towards some world directions.
 func (d *Data) describe(v *survey, place globe.Place, toSuns []mgl64.Vec3) {
-	cellM, coarse := v.groundAt(place)
-	d.CellM, d.Coarse, place.Height = max(d.CellM, cellM), d.Coarse || coarse, place.Height+trace.ClearanceM
+	cellM, provenance := v.groundAt(place)
+	coarse := provenance == globe.Coarse
+	d.CellM = max(d.CellM, cellM)
+	d.Coarse = d.Coarse || coarse
+	d.SurfaceModel = d.SurfaceModel || provenance == globe.SurfaceModel
+	place.Height += trace.ClearanceM
 	nearestM := math.Inf(1)
 	if coarse {
 		nearestM = 0
@@ -57,7 +63,7 @@ func (v *survey) coarseAlong(ray globe.Ray, cellM, limitM float64) float64 {
 		if offM >= limitM || over.Height > everestM {
 			return limitM
 		}
-		if _, coarse := v.groundAt(over); coarse {
+		if _, provenance := v.groundAt(over); provenance == globe.Coarse {
 			return offM
 		}
 	}

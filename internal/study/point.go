@@ -90,7 +90,7 @@ func (d *dial) blocker(instant time.Time) (Blocker, mgl64.Vec3) {
 	// The minute was judged from the skyline, which the exact ray may clear by a hair.
 	for lower := 0.0; lower < 90; lower = 2*lower + 0.01 {
 		ray := d.ray(position.Azimuth, position.ApparentElevation-lower)
-		hit, found := d.Cast(ray)
+		hit, found := d.Occluder(ray)
 		if !found {
 			continue
 		}

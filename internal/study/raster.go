@@ -9,11 +9,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-gl/mathgl/mgl64"
 	"golang.org/x/sync/errgroup"
 
 	"gnomon/globe"
-	"gnomon/internal/period"
 	"gnomon/internal/trace"
 )
 
@@ -26,8 +24,8 @@ const (
 	buildingZoom = 17
 	// rasterInstants is each minute of a year.
 	rasterInstants = 366 * 24 * 60
-	// A bundle is at most bundleSide cells square, and a job is jobSide.
-	bundleSide, jobSide = 16, 64
+	// A bundle is at most maxBundleSide cells square, and a job is jobSide.
+	maxBundleSide, jobSide = 16, 64
 )
 
 // Raster is the mean hours of sun a day on the topmost surface, at the centres of square cells of the unit map.
@@ -71,17 +69,21 @@ func (s *Study) Raster(area globe.Area, cellM float64, progress func(done, total
 	}
 	r.Hours = make([]float32, r.Columns*r.Rows)
 
-	across := (r.Columns + jobSide - 1) / jobSide
-	jobs, done, coarse := across*((r.Rows+jobSide-1)/jobSide), 0, 0
+	// Jobs lie on a lattice of the whole map, so the first starts at or before the raster's corner.
+	left := -(int(math.Round(r.Left/r.Cell)) % jobSide)
+	top := -(int(math.Round(r.Top/r.Cell)) % jobSide)
+	across := (r.Columns - left + jobSide - 1) / jobSide
+	jobs := across * ((r.Rows - top + jobSide - 1) / jobSide)
+	done, coarse := 0, 0
 	_ = s.step(progress, 0, jobs) // the workers will notice an end
 	var next atomic.Int64
 	var lock sync.Mutex
 	workers, failed := errgroup.WithContext(s.Context)
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() (err error) {
-			own := s.survey(shown, area)
+			own := s.survey(shown, r.Area().Grown(jobSide*r.Cell))
 			for job := int(next.Add(1) - 1); job < jobs && err == nil; job = int(next.Add(1) - 1) {
-				count := s.fill(failed, own, r, job%across*jobSide, job/across*jobSide)
+				count := s.fill(failed, own, r, left+job%across*jobSide, top+job/across*jobSide)
 				lock.Lock()
 				done, coarse = done+1, coarse+count
 				err = cmp.Or(own.err(), s.step(progress, done, jobs), failed.Err())
@@ -128,31 +130,44 @@ func (v *survey) cellPlace(r *Raster, column, row int) (place globe.Place) {
 	return place
 }
 
-// fill does the job that starts at a cell, and counts its coarse cells.
+// fill does the job that starts at a cell, and counts its coarse cells. Its bundles are whole even
+// where they reach out of the raster, so that a cell has the same neighbours in any raster.
 func (s *Study) fill(ctx context.Context, v *survey, r *Raster, left, top int) (coarse int) {
-	right, bottom := min(left+jobSide, r.Columns), min(top+jobSide, r.Rows)
-	side := min(max(int(trace.WidestBundleM/r.CellM()), 1), bundleSide)
-	var samples []period.Sample
-	var sampledAt mgl64.Vec3
-	for y := top; y < bottom; y += side {
-		for x := left; x < right && ctx.Err() == nil; x += side {
-			columns, rows := min(side, right-x), min(side, bottom-y)
-			places := make([]globe.Place, columns*rows)
-			for i := range places {
-				places[i] = v.cellPlace(r, x+i%columns, y+i/columns)
-				if _, isCoarse := v.groundAt(places[i]); isCoarse {
-					coarse++
-				}
+	side := r.bundleSide(top + jobSide/2)
+	samples, _ := s.samples(v.cellPlace(r, left+jobSide/2, top+jobSide/2), rasterInstants)
+	for bundle := range jobSide / side * jobSide / side {
+		x, y := left+bundle%(jobSide/side)*side, top+bundle/(jobSide/side)*side
+		if x+side <= 0 || y+side <= 0 || x >= r.Columns || y >= r.Rows || ctx.Err() != nil {
+			continue
+		}
+		places := make([]globe.Place, side*side)
+		for i := range places {
+			places[i] = v.cellPlace(r, x+i%side, y+i/side)
+		}
+		// The solar clock and the least elevation go by the place, but 2 km moves them by only a few seconds.
+		if jobSide*r.Cell*mapM(places[0].Lat) > 4000 {
+			samples, _ = s.samples(places[side*side/2], rasterInstants)
+		}
+		for i, hours := range v.hours(places, samples) {
+			column, row := x+i%side, y+i/side
+			if column < 0 || row < 0 || column >= r.Columns || row >= r.Rows {
+				continue
 			}
-			// The solar clock and the least elevation go by the place, but 2 km moves them by a few seconds.
-			if middle := places[len(places)/2]; middle.World().Sub(sampledAt).Len() > 2000 {
-				samples, _ = s.samples(middle, rasterInstants)
-				sampledAt = middle.World()
-			}
-			for i, hours := range v.hours(places, samples) {
-				r.Hours[(y+i/columns)*r.Columns+x+i%columns] = float32(hours)
+			r.Hours[row*r.Columns+column] = float32(hours)
+			if _, provenance := v.groundAt(places[i]); provenance == globe.Coarse {
+				coarse++
 			}
 		}
 	}
 	return coarse
+}
+
+// bundleSide returns the cells along a bundle's side at a row: a power of two, so that bundles fill a job.
+func (r *Raster) bundleSide(row int) int {
+	_, lat := globe.LonLatOf(0, r.Top+float64(row)*r.Cell)
+	side := maxBundleSide
+	for side > 1 && float64(side)*r.Cell*mapM(lat) > trace.WidestBundleM {
+		side /= 2
+	}
+	return side
 }

@@ -9,7 +9,7 @@ const mostZoomsAbove = 8
 type coverage struct {
 	zoom int
 	// holds has those tiles and their ancestors. reaches also has the ring of
-	// tiles around them, over which the source fades into what lies beneath.
+	// tiles around them, whose grids' borders lie over the source.
 	holds, reaches map[globe.Address]bool
 }
 

@@ -11,8 +11,8 @@ import (
 
 const gridCacheBytes = 64 << 20
 
-// HeightLayer is a source of heights.
-type HeightLayer interface {
+// layer is heights that can be laid over others.
+type layer interface {
 	// depth returns the zoom of the layer's detail at a tile, or -1 where it has no bearing.
 	// Any zoom past the tile's own says only that there is more.
 	depth(ctx context.Context, tile globe.Address) (int, error)
@@ -20,46 +20,41 @@ type HeightLayer interface {
 	window(ctx context.Context, tile globe.Address, zoom int) (*window, error)
 }
 
-// Later is a layer that is opened when it is first needed, and again for as long as that fails.
-func Later(open func(context.Context) (HeightLayer, error)) HeightLayer {
+// HeightLayer is a source of heights, which may not be open yet.
+type HeightLayer interface {
+	open(ctx context.Context) (*HeightSource, error)
+}
+
+// Later is a worldwide source that is opened when it is first needed, and again for as long as that fails.
+func Later(open func(context.Context) (*HeightSource, error)) HeightLayer {
 	return later(memo.Once(open))
 }
 
-type later func(context.Context) (HeightLayer, error)
+type later func(context.Context) (*HeightSource, error)
 
-func (l later) depth(ctx context.Context, tile globe.Address) (int, error) {
-	layer, err := l(ctx)
-	if err != nil {
-		return -1, err
-	}
-	return layer.depth(ctx, tile)
-}
+func (l later) open(ctx context.Context) (*HeightSource, error) { return l(ctx) }
 
-func (l later) window(ctx context.Context, tile globe.Address, zoom int) (*window, error) {
-	layer, _ := l(ctx) // depth has opened it
-	return layer.window(ctx, tile, zoom)
-}
-
-// isWorldwide takes a layer that has been asked for its depth, and so is open.
-func isWorldwide(ctx context.Context, layer HeightLayer) bool {
-	if open, isLater := layer.(later); isLater {
-		layer, _ = open(ctx)
-	}
-	source, declaresArea := layer.(*sparse)
-	return declaresArea && source.IsGlobal()
-}
-
-// Elevation is the stream of height grids: its layers laid one over another.
+// Elevation is the stream of height grids: its sources laid one over another.
 // It is safe for concurrent use.
 type Elevation struct {
-	layers []HeightLayer
-	grid   func(context.Context, globe.Address) (*globe.HeightGrid, error)
+	earth   *HeightSource
+	sources []HeightLayer
+	// regional has the sources that end somewhere, and margins what is drawn round them, lowest first.
+	regional []*HeightSource
+	margins  []layer
+	grid     memo.Func[globe.Address, *globe.HeightGrid]
 }
 
-// NewElevation lays each layer over those before it, and the first over the sea.
-func NewElevation(layers ...HeightLayer) *Elevation {
-	e := &Elevation{layers: layers}
-	e.grid = memo.New(gridCacheBytes, func(*globe.HeightGrid) int { return globe.GridBytes }, e.compose)
+// NewElevation lays each source over those before it, and the first over the coarse Earth. With none, that is all sea.
+func NewElevation(earth *HeightSource, sources ...HeightLayer) *Elevation {
+	e := &Elevation{earth: earth, sources: slices.Clone(sources)}
+	for _, each := range sources {
+		if source, isOpen := each.(*HeightSource); isOpen && !source.files.IsGlobal() {
+			e.regional = append(e.regional, source)
+			e.margins = append(e.margins, marginsOf(source)...)
+		}
+	}
+	e.grid = memo.New(gridCacheBytes, (*globe.HeightGrid).Bytes, e.compose)
 	return e
 }
 
@@ -76,49 +71,96 @@ func (e *Elevation) Ground(ctx context.Context) trace.Ground {
 // FinalGrid returns the most detailed grid at a position on the unit map.
 func (e *Elevation) FinalGrid(ctx context.Context, x, y float64) (*globe.HeightGrid, error) {
 	zoom := 0
-	for _, layer := range slices.Backward(e.layers) {
+	descend := func(l layer) error {
 		for ; ; zoom++ {
-			depth, err := layer.depth(ctx, globe.AddressAt(zoom, x, y))
-			if err != nil {
-				// A layer that those above it hide may fail as it likes.
-				if grid, hidden := e.grid(ctx, globe.AddressAt(zoom, x, y)); hidden == nil && grid.Final {
-					return grid, nil
-				}
-				return nil, err
+			if depth, err := l.depth(ctx, globe.AddressAt(zoom, x, y)); err != nil || depth <= zoom {
+				return err
 			}
-			if depth <= zoom {
-				break
+		}
+	}
+	for _, each := range slices.Backward(e.sources) {
+		source, err := each.open(ctx)
+		if err == nil {
+			err = descend(source)
+		}
+		if err != nil {
+			// A source that those above it hide may fail as it likes.
+			if grid, hidden := e.grid(ctx, globe.AddressAt(zoom, x, y)); hidden == nil && grid.Final {
+				return grid, nil
 			}
+			return nil, err
+		}
+	}
+	for _, l := range e.backdrop() {
+		if err := descend(l); err != nil {
+			return nil, err
 		}
 	}
 	return e.grid(ctx, globe.AddressAt(zoom, x, y))
 }
 
+// backdrop returns what lies under all sources, lowest first.
+func (e *Elevation) backdrop() []layer {
+	if e.earth == nil {
+		return e.margins
+	}
+	return slices.Concat([]layer{e.earth}, e.margins)
+}
+
+// stack gathers the windows that show on a tile, from the top down.
+type stack struct {
+	tile        globe.Address
+	windows     []*window
+	deepestZoom int
+	// regional says that deeper tiles add something other than a worldwide source's detail.
+	regional bool
+}
+
+func (s *stack) isOpaque() bool { return len(s.windows) > 0 && s.windows[len(s.windows)-1].opaque }
+
+func (s *stack) add(ctx context.Context, l layer, worldwide bool) error {
+	depth, err := l.depth(ctx, s.tile)
+	if depth < 0 || err != nil {
+		return err
+	}
+	s.deepestZoom = max(s.deepestZoom, depth)
+	s.regional = s.regional || depth > s.tile.Z && !worldwide
+	w, err := l.window(ctx, s.tile, min(depth, s.tile.Z))
+	if w != nil {
+		s.windows = append(s.windows, w)
+	}
+	return err
+}
+
 func (e *Elevation) compose(ctx context.Context, tile globe.Address) (*globe.HeightGrid, error) {
-	var windows []*window
-	deepestZoom, regional := -1, false
-	for _, layer := range slices.Backward(e.layers) {
-		var w *window
-		depth, err := layer.depth(ctx, tile)
-		if depth >= 0 && err == nil {
-			w, err = layer.window(ctx, tile, min(depth, tile.Z))
+	shown := stack{tile: tile, deepestZoom: -1}
+	for i := len(e.sources) - 1; i >= 0 && !shown.isOpaque(); i-- {
+		source, err := e.sources[i].open(ctx)
+		if err == nil {
+			err = shown.add(ctx, source, source.isWorldwide())
 		}
 		if err != nil {
 			return nil, err
 		}
-		regional = regional || depth > tile.Z && !isWorldwide(ctx, layer)
-		if deepestZoom = max(deepestZoom, depth); w != nil {
-			if windows = append(windows, w); w.opaque {
-				break
-			}
+	}
+	data := shown
+	backdrop := e.backdrop()
+	for i := len(backdrop) - 1; i >= 0 && !shown.isOpaque(); i-- {
+		if err := shown.add(ctx, backdrop[i], false); err != nil {
+			return nil, err
 		}
 	}
-	grid := globe.NewHeightGrid(tile)
-	grid.Final, grid.Centred = deepestZoom <= tile.Z, deepestZoom >= tile.Z
-	grid.Enlarged, grid.Worldwide = uint8(max(0, tile.Z-max(0, deepestZoom))), !grid.Final && !regional
-	markCoarse(grid, windows)
-	for _, w := range slices.Backward(windows) {
-		w.layOver(grid)
+	grid := &globe.HeightGrid{
+		Address:   tile,
+		Final:     shown.deepestZoom <= tile.Z,
+		Centred:   shown.deepestZoom >= tile.Z,
+		Enlarged:  uint8(max(0, tile.Z-max(0, shown.deepestZoom))),
+		Worldwide: shown.deepestZoom > tile.Z && !shown.regional,
 	}
-	return grid, nil
+	grid.HeightsM = blend(grid, shown.windows...)
+	markProvenance(grid, data.windows)
+	if data.isOpaque() {
+		return grid, nil
+	}
+	return grid, e.addOccluder(ctx, grid, data.windows)
 }

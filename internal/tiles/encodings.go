@@ -9,74 +9,83 @@ import (
 	"image/color"
 	"image/png"
 	"math"
+	"slices"
 
 	"gnomon/globe"
 	"gnomon/internal/pyramid"
 )
 
-const (
-	tilePx           = globe.TileCells
-	terrariumOffsetM = 32768
-)
+const tilePx = globe.TileCells
 
 // noData marks a pixel that has no height.
 var noData = float32(math.NaN())
 
 func isNoData(heightM float32) bool { return math.IsNaN(float64(heightM)) }
 
-// decodeHeights returns a tile's heights in rows from the north. Transparent
-// pixels, black ones, and heights that Earth does not have, are noData.
-func decodeHeights(file []byte, encoding pyramid.Encoding) ([]float32, error) {
-	if pyramid.IsHeights(file) {
-		return pyramid.DecodeHeights(file)
-	}
-	decoded, err := pyramid.DecodePicture(file)
-	if err != nil {
-		return nil, err
-	}
-	picture, side := decoded.(image.RGBA64Image), decoded.Bounds().Dx()
-	heightsM := make([]float32, side*side)
-	for i := range heightsM {
-		c := picture.RGBA64At(i%side, i/side)
-		steps := int(c.R>>8)<<16 | int(c.G>>8)<<8 | int(c.B>>8)
-		heightM := encoding.HeightM(uint8(c.R>>8), uint8(c.G>>8), uint8(c.B>>8))
-		if heightsM[i] = float32(heightM); c.A != math.MaxUint16 || steps == 0 || heightM < globe.LowestGroundM || heightM > globe.HighestGroundM {
-			heightsM[i] = noData
-		}
-	}
-	return heightsM, nil
+func isOnEarth(heightM float32) bool {
+	return heightM >= globe.LowestGroundM && heightM <= globe.HighestGroundM
 }
 
-// encodingOf finds the encoding, among those allowed, under which a tile looks like ground. No
-// colour is a height on Earth under both, but half of all colours are one under Terrarium.
-func encodingOf(sample pyramid.Sample, declared pyramid.Encoding) (encoding pyramid.Encoding, sidePx int, err error) {
-	for _, encoding := range []pyramid.Encoding{pyramid.Terrarium, pyramid.TerrainRGB} {
-		if declared.IsStated() {
-			encoding = declared
+// decodeColours returns a tile's values in rows from the north. Transparent pixels
+// are noData, and so are black ones unless black is a height that land has.
+func decodeColours(decoded image.Image, encoding pyramid.Encoding) []float32 {
+	const lowestLandM = -500
+	picture := decoded.(image.RGBA64Image)
+	side := decoded.Bounds().Dx()
+	values := make([]float32, side*side)
+	for i := range values {
+		c := picture.RGBA64At(i%side, i/side)
+		values[i] = float32(encoding.HeightM(uint8(c.R>>8), uint8(c.G>>8), uint8(c.B>>8)))
+		isBlack := (c.R|c.G|c.B)>>8 == 0
+		if c.A != math.MaxUint16 || isBlack && encoding.BaseM < lowestLandM {
+			values[i] = noData
 		}
-		heightsM, err := decodeHeights(sample.Data, encoding)
-		if err != nil {
-			return encoding, 0, err
+	}
+	return values
+}
+
+// encodingOf returns the declared encoding, or else finds one of the two usual ones under which a tile looks like ground.
+// No colour is a height on Earth under both, but half of all colours are one under Terrarium.
+func encodingOf(picture image.Image, tile globe.Address, declared pyramid.Encoding, unitM float64) (pyramid.Encoding, error) {
+	heightsUnder := func(encoding pyramid.Encoding) []float32 {
+		values := decodeColours(picture, encoding)
+		for i := range values {
+			values[i] *= float32(unitM)
 		}
-		sidePx = int(math.Sqrt(float64(len(heightsM))))
-		heights, cliffs := 0, 0
-		cliffM := float32(max(200, 4*sample.Address.WidthM()/float64(sidePx)))
-		for i, heightM := range heightsM[1:] {
-			if rise := heightM - heightsM[i]; rise > cliffM || rise < -cliffM || isNoData(heightM) != isNoData(heightsM[i]) {
-				cliffs++
-			}
-			if !isNoData(heightM) {
-				heights++
-			}
-		}
-		if heights > 0 && (declared.IsStated() || pyramid.IsHeights(sample.Data) || cliffs < heights/10) {
-			return encoding, sidePx, nil
-		}
+		return values
 	}
 	if declared.IsStated() {
-		return encoding, 0, errors.New("it holds no heights on Earth when read as " + declared.Name)
+		if !slices.ContainsFunc(heightsUnder(declared), isOnEarth) {
+			return declared, errors.New("it holds no heights on Earth when read as " + declared.Name + ": give another #encoding=")
+		}
+		return declared, nil
 	}
-	return encoding, 0, errors.New("it looks like a picture, for --imagery. If it holds heights, add #encoding=terrarium or #encoding=terrain-rgb to its name")
+	for _, encoding := range []pyramid.Encoding{pyramid.Terrarium, pyramid.TerrainRGB} {
+		if looksLikeGround(heightsUnder(encoding), tile.WidthM()/float64(picture.Bounds().Dx())) {
+			return encoding, nil
+		}
+	}
+	return declared, errors.New("it looks like a picture, for --imagery. If it holds heights, " +
+		"add #encoding=terrarium, terrain-rgb, gsi or rgb:STEP:BASE to its name")
+}
+
+// looksLikeGround allows few cliffs, and few values under the deepest sea. Japan's tiles give those
+// under Terrarium, while their colour for no-data gives a level plain.
+func looksLikeGround(heightsM []float32, pixelM float64) bool {
+	cliffM := float32(max(200, 4*pixelM))
+	var heights, cliffs, abysses int
+	for i, heightM := range heightsM[1:] {
+		rise := heightM - heightsM[i]
+		if isOnEarth(heightM) != isOnEarth(heightsM[i]) || isOnEarth(heightM) && max(rise, -rise) > cliffM {
+			cliffs++
+		}
+		if isOnEarth(heightM) {
+			heights++
+		} else if heightM < globe.LowestGroundM {
+			abysses++
+		}
+	}
+	return cliffs < heights/10 && abysses < heights/100
 }
 
 // EncodeTerrarium returns a tile as a PNG file.
@@ -84,7 +93,7 @@ func EncodeTerrarium(heightM func(column, row int) float64) ([]byte, error) {
 	picture := image.NewRGBA(image.Rect(0, 0, tilePx, tilePx))
 	for row := range tilePx {
 		for column := range tilePx {
-			steps := uint32(math.Round((heightM(column, row) + terrariumOffsetM) * 256))
+			steps := uint32(math.Round((heightM(column, row) - pyramid.Terrarium.BaseM) / pyramid.Terrarium.BlueM))
 			picture.SetRGBA(column, row, color.RGBA{uint8(steps >> 16), uint8(steps >> 8), uint8(steps), 255})
 		}
 	}

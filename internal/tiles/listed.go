@@ -2,18 +2,20 @@ package tiles
 
 import (
 	"context"
+	"errors"
 	"log/slog"
+	"slices"
 
 	"gnomon/globe"
 	"gnomon/internal/memo"
 )
 
-// listed is a source that covers the area of its deepest tiles.
+// listed is the layout of a source that covers the area of its deepest tiles.
 type listed struct {
-	*heightFiles
+	files    *heightFiles
+	deepest  []globe.Address
 	coverage coverage
-	// pixels returns a tile's heights, or nil where the source has none.
-	pixels func(context.Context, globe.Address) ([]float32, error)
+	loaded   pixelsFunc
 }
 
 func newListed(files *heightFiles) *listed {
@@ -24,8 +26,8 @@ func newListed(files *heightFiles) *listed {
 			deepest[i] = files.Deepest[i/4].Child(i % 4)
 		}
 	}
-	l := &listed{heightFiles: files, coverage: newCoverage(deepest)}
-	l.pixels = memo.New(pixelCacheBytes, sizeOfHeights, l.load)
+	l := &listed{files: files, deepest: deepest, coverage: newCoverage(deepest)}
+	l.loaded = memo.New(pixelCacheBytes, sizeOfHeights, l.load)
 	return l
 }
 
@@ -36,35 +38,63 @@ func (l *listed) depth(_ context.Context, tile globe.Address) (int, error) {
 	return l.coverage.zoom, nil
 }
 
-func (l *listed) window(ctx context.Context, tile globe.Address, zoom int) (*window, error) {
-	if tile.Z < l.coverage.zoom-mostZoomsAbove {
+func (l *listed) pixels(ctx context.Context, tile globe.Address) ([]float32, error) {
+	if !l.coverage.holds[tile] || tile.Z < l.coverage.zoom-mostZoomsAbove {
 		return nil, nil
 	}
-	w := newWindow(tile, zoom, sampleBorder)
-	reader := mirrorReader{pixelReader: pixelReader{ctx: ctx, pixels: l.pixels, zoom: zoom}, coverage: &l.coverage, span: tilePx >> (l.coverage.zoom - zoom), deepest: globe.Address{Z: -1}}
-	w.fill(reader.blended)
-	return w, reader.err
+	return l.loaded(ctx, tile)
 }
 
-// load makes up for a tile that is missing or corrupt: from its children if it
-// has any, else from the nearest ancestor.
-func (l *listed) load(ctx context.Context, tile globe.Address) ([]float32, error) {
-	if !l.coverage.holds[tile] {
-		return nil, nil
+func (l *listed) mayHold(_ context.Context, tile globe.Address) bool {
+	return l.coverage.holds[tile.Ancestor(min(tile.Z, l.coverage.zoom))]
+}
+
+func (l *listed) top() (tiles []globe.Address) {
+	seen := map[globe.Address]bool{}
+	for _, tile := range l.deepest {
+		if above := tile.Ancestor(max(0, tile.Z-mostZoomsAbove)); !seen[above] {
+			seen[above] = true
+			tiles = append(tiles, above)
+		}
 	}
-	if heightsM, err := l.own(ctx, tile); heightsM != nil || err != nil {
+	return tiles
+}
+
+// load makes an upper tile that is missing or corrupt from its children, and a deepest one that is missing from an ancestor.
+func (l *listed) load(ctx context.Context, tile globe.Address) ([]float32, error) {
+	heightsM, err := l.files.own(ctx, tile)
+	switch isUpper := tile.Z < l.coverage.zoom; {
+	case isUpper && heightsM != nil:
+		return l.withoutPadding(tile, heightsM), nil
+	case isUpper && (err == nil || errors.Is(err, errCorrupt)):
+		return fromChildren(ctx, l.pixels, tile)
+	case heightsM != nil || err != nil:
 		return heightsM, err
 	}
-	if tile.Z < l.coverage.zoom {
-		return fromChildren(ctx, l.pixels, tile)
-	}
-	slog.Warn("height tile missing, filled in from its ancestor", "source", l.Name, "tile", tile.Ancestor(l.LastZoom))
+	slog.Warn("height tile missing, filled in from its ancestor", "source", l.files.Name, "tile", tile.Ancestor(l.files.LastZoom))
 	for zoom := tile.Z - 1; zoom >= max(0, tile.Z-mostZoomsAbove); zoom-- {
-		if ancestor, err := l.own(ctx, tile.Ancestor(zoom)); err != nil {
+		if ancestor, err := l.files.own(ctx, tile.Ancestor(zoom)); err != nil {
 			return nil, err
 		} else if ancestor != nil {
-			return enlarge(ancestor, tile, zoom), nil
+			return enlarge(ancestor, tile, zoom, true), nil
 		}
 	}
 	return nil, nil
+}
+
+// withoutPadding drops the pixels of an upper tile that have no deepest tile under them.
+func (l *listed) withoutPadding(tile globe.Address, heightsM []float32) []float32 {
+	heightsM = slices.Clone(heightsM)
+	across := 1 << (l.coverage.zoom - tile.Z)
+	spanPx := tilePx / across
+	for i := range across * across {
+		x, y := i%across, i/across
+		if l.coverage.holds[globe.Address{Z: l.coverage.zoom, X: tile.X*across + x, Y: tile.Y*across + y}] {
+			continue
+		}
+		for pixel := range spanPx * spanPx {
+			heightsM[(y*spanPx+pixel/spanPx)*tilePx+x*spanPx+pixel%spanPx] = noData
+		}
+	}
+	return heightsM
 }

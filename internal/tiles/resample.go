@@ -29,12 +29,16 @@ func quadrantOf(parent []float32, tile globe.Address) []float32 {
 	return heightsM
 }
 
-// enlarge resamples a tile from its part of an ancestor alone: the rest may be padding.
-func enlarge(ancestor []float32, address globe.Address, ancestorZoom int) []float32 {
+// enlarge resamples a tile from an ancestor. If that may be padded, only the tile's own part of it is read.
+func enlarge(ancestor []float32, address globe.Address, ancestorZoom int, padded bool) []float32 {
 	west, north, side := address.Within(ancestorZoom)
 	heightsM := make([]float32, tilePx*tilePx)
 	position := func(start float64, pixel int) float64 {
-		return start*tilePx + min(max((float64(pixel)+0.5)*side-0.5, 0), side*tilePx-1)
+		within := (float64(pixel)+0.5)*side - 0.5
+		if padded {
+			within = min(max(within, 0), side*tilePx-1)
+		}
+		return min(max(start*tilePx+within, 0), tilePx-1)
 	}
 	for i := range heightsM {
 		heightsM[i] = bilinear(ancestor, tilePx, position(west, i%tilePx), position(north, i/tilePx))

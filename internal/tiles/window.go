@@ -3,7 +3,9 @@ package tiles
 import (
 	"context"
 	"math"
-	"math/bits"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"gnomon/globe"
 )
@@ -15,32 +17,61 @@ type window struct {
 	// weightedM is the height times its weight; a weight of 1 hides what is beneath.
 	weightedM, weights []float32
 	opaque             bool
-	// coarse says that it is the coarse globe's, or an apron's.
-	coarse bool
+	provenance         globe.Provenance
 }
 
 // newWindow returns a window of no weight: a tile's pixels at its own zoom or one above, and a border.
 func newWindow(tile globe.Address, zoom, border int) *window {
-	w, coarser := &window{zoom: zoom, coarse: zoom <= globe.CoarseZoom}, tile.Z-zoom
-	w.left, w.top, w.side = tile.X*tilePx>>coarser-border, tile.Y*tilePx>>coarser-border, max(tilePx>>coarser, 1)+2*border+1
-	w.weightedM, w.weights = make([]float32, w.side*w.side), make([]float32, w.side*w.side)
+	coarser := tile.Z - zoom
+	w := &window{
+		zoom: zoom,
+		left: tile.X*tilePx>>coarser - border,
+		top:  tile.Y*tilePx>>coarser - border,
+		side: max(tilePx>>coarser, 1) + 2*border + 1,
+	}
+	if zoom <= globe.CoarseZoom {
+		w.provenance = globe.Coarse
+	}
+	w.weightedM = make([]float32, w.side*w.side)
+	w.weights = make([]float32, w.side*w.side)
 	return w
 }
 
 // sampleBorder is how far past a tile its grid's samples reach.
 const sampleBorder = 2
 
-// fill takes each pixel's height and weight.
-func (w *window) fill(pixel func(x, y int) (heightM, weight float32)) {
-	worldPx := tilePx << w.zoom
-	w.opaque = true
-	for i := range w.weights {
-		heightM, weight := pixel((w.left+i%w.side)&(worldPx-1), min(max(w.top+i/w.side, 0), worldPx-1))
-		if !isNoData(heightM) {
-			w.weightedM[i], w.weights[i] = heightM*weight, weight
-		}
-		w.opaque = w.opaque && w.weights[i] == 1
+// read fills the window from the tiles under it. Past a pole, the last row repeats.
+func (w *window) read(ctx context.Context, pixels pixelsFunc) error {
+	rowOf := func(i int) int { return min(max(w.top+i, 0), tilePx<<w.zoom-1) }
+	first := globe.Address{Z: w.zoom, X: w.left >> 8, Y: rowOf(0) >> 8}
+	across := (w.left+w.side-1)>>8 - first.X + 1
+	tiles := make([][]float32, across*(rowOf(w.side-1)>>8-first.Y+1))
+	var loads errgroup.Group // all at once, since each may be a download
+	for i := range tiles {
+		loads.Go(func() (err error) {
+			tiles[i], err = pixels(ctx, neighbour(first, i%across, i/across))
+			return err
+		})
 	}
+	if err := loads.Wait(); err != nil {
+		return err
+	}
+	for row := range w.side {
+		y := rowOf(row)
+		for column := range w.side {
+			x := w.left + column
+			heightsM := tiles[(y>>8-first.Y)*across+x>>8-first.X]
+			if heightsM == nil {
+				continue
+			}
+			if heightM := heightsM[y%tilePx*tilePx+x&(tilePx-1)]; !isNoData(heightM) {
+				w.weightedM[row*w.side+column] = heightM
+				w.weights[row*w.side+column] = 1
+			}
+		}
+	}
+	w.opaque = !slices.Contains(w.weights, 0)
+	return nil
 }
 
 // positions returns where the columns and the rows of a grid lie in a window that was made for its tile.
@@ -55,78 +86,45 @@ func (w *window) positions(grid *globe.HeightGrid) (xs, ys [globe.GridSide]float
 	return xs, ys
 }
 
-func (w *window) layOver(grid *globe.HeightGrid) {
-	xs, ys := w.positions(grid)
-	for row, y := range ys {
-		for column, x := range xs {
-			heightM := &grid.HeightsM[row*globe.GridSide+column]
-			if *heightM != 0 {
-				*heightM *= 1 - bilinear(w.weights, w.side, x, y)
-			}
-			*heightM += bilinear(w.weightedM, w.side, x, y)
-		}
-	}
-}
-
-// markCoarse finds where the coarse ground shows through a grid's windows, which come from the top down.
-func markCoarse(grid *globe.HeightGrid, windows []*window) {
-	var surveyed []byte
-	for _, w := range windows {
-		if w.coarse {
-			break
-		}
-		if w.opaque {
-			return
-		}
-		surveyed = append(surveyed, make([]byte, globe.SurveyedBytes-len(surveyed))...)
+// blend returns the heights of a grid's samples under some windows, which come from the top down.
+func blend(grid *globe.HeightGrid, windows ...*window) []float32 {
+	heightsM := make([]float32, globe.GridSide*globe.GridSide)
+	for _, w := range slices.Backward(windows) {
 		xs, ys := w.positions(grid)
-		for sample := range grid.HeightsM {
-			if bilinear(w.weights, w.side, xs[sample%globe.GridSide], ys[sample/globe.GridSide]) > 0.99999 {
-				surveyed[sample/8] |= 1 << (sample % 8)
+		for row, y := range ys {
+			for column, x := range xs {
+				heightM := &heightsM[row*globe.GridSide+column]
+				if *heightM != 0 {
+					*heightM *= 1 - bilinear(w.weights, w.side, x, y)
+				}
+				*heightM += bilinear(w.weightedM, w.side, x, y)
 			}
 		}
 	}
-	count := 0
-	for _, eight := range surveyed {
-		count += bits.OnesCount8(eight)
+	return heightsM
+}
+
+// markProvenance finds which of the sources' windows, which come from the top down, shows at each sample.
+func markProvenance(grid *globe.HeightGrid, windows []*window) {
+	grid.Provenance = globe.Coarse
+	if len(windows) == 0 {
+		return
 	}
-	if grid.Coarse = count < len(grid.HeightsM); grid.Coarse && count > 0 {
-		grid.Surveyed = surveyed
+	if top := windows[0]; top.opaque {
+		grid.Provenance = top.provenance
+		return
 	}
-}
-
-// pixelReader reads a source at one zoom, and remembers what it last looked up.
-type pixelReader struct {
-	ctx    context.Context
-	pixels func(context.Context, globe.Address) ([]float32, error)
-	zoom   int
-	tiles  []loadedTile
-	// err is the first failure. The pixels that it withheld read as noData.
-	err error
-}
-
-type loadedTile struct {
-	address  globe.Address
-	heightsM []float32
-}
-
-func (r *pixelReader) pixel(x, y int) (heightM, weight float32) {
-	heightsM := r.tile(globe.Address{Z: r.zoom, X: x / tilePx, Y: y / tilePx})
-	if heightsM == nil {
-		return noData, 0
-	}
-	return heightsM[y%tilePx*tilePx+x%tilePx], 1
-}
-
-func (r *pixelReader) tile(address globe.Address) (heightsM []float32) {
-	for i := range r.tiles {
-		if r.tiles[i].address == address {
-			return r.tiles[i].heightsM
+	provenances := slices.Repeat([]globe.Provenance{globe.Coarse}, len(grid.HeightsM))
+	for _, w := range slices.Backward(windows) {
+		xs, ys := w.positions(grid)
+		for sample := range provenances {
+			if bilinear(w.weights, w.side, xs[sample%globe.GridSide], ys[sample/globe.GridSide]) > 0.99999 {
+				provenances[sample] = w.provenance
+			}
 		}
 	}
-	if r.err == nil {
-		heightsM, r.err = r.pixels(r.ctx, address)
+	grid.Provenance = provenances[0]
+	if slices.Min(provenances) != slices.Max(provenances) {
+		grid.Provenances = provenances
 	}
-	r.tiles = append(r.tiles, loadedTile{address, heightsM})
-	return heightsM
 }

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -19,16 +20,20 @@ type Bundle struct {
 	worlds    []mgl64.Vec3
 	low, high Point
 	box       globe.Box
+	// all has the index of each point, and byFocus the same for each focus that they have.
+	all     []int32
+	byFocus [][]int32
 }
 
 // NewBundle takes at least one place.
 func NewBundle(places []globe.Place) *Bundle {
 	b := &Bundle{low: PointOf(places[0]), high: PointOf(places[0])}
-	for _, place := range places {
+	for i, place := range places {
 		place.Height += ClearanceM
 		p := PointOf(place)
 		p.X -= math.Round(p.X - b.low.X)
 		b.points, b.worlds = append(b.points, p), append(b.worlds, place.World())
+		b.index(int32(i))
 		b.low = Point{min(b.low.X, p.X), min(b.low.Y, p.Y), min(b.low.HeightM, p.HeightM)}
 		b.high = Point{max(b.high.X, p.X), max(b.high.Y, p.Y), max(b.high.HeightM, p.HeightM)}
 	}
@@ -37,12 +42,36 @@ func NewBundle(places []globe.Place) *Bundle {
 	return b
 }
 
+func (b *Bundle) index(point int32) {
+	b.all = append(b.all, point)
+	focus := b.points[point].focus()
+	at := slices.IndexFunc(b.byFocus, func(others []int32) bool { return b.points[others[0]].focus() == focus })
+	if at < 0 {
+		at = len(b.byFocus)
+		b.byFocus = append(b.byFocus, nil)
+	}
+	b.byFocus[at] = append(b.byFocus[at], point)
+}
+
 // Lit returns the indices of a bundle's points that the ground lets see a world direction. The next call overwrites them.
 func (m *Marcher) Lit(b *Bundle, toSun mgl64.Vec3) []int32 {
-	m.open, m.pending = m.open[:0], m.pending[:0]
-	for i := range b.points {
-		m.open = append(m.open, int32(i))
+	if !m.sawWorldwide {
+		if lit := m.litAmong(b, b.all, toSun); !m.sawWorldwide {
+			return lit
+		}
 	}
+	m.lit = m.lit[:0]
+	for _, points := range b.byFocus {
+		m.lit = append(m.lit, m.litAmong(b, points, toSun)...)
+	}
+	return m.lit
+}
+
+// litAmong takes the focus of the first of some points.
+func (m *Marcher) litAmong(b *Bundle, points []int32, toSun mgl64.Vec3) []int32 {
+	m.refocus(b.points[points[0]].focus())
+	m.open = append(m.open[:0], points...)
+	m.pending = m.pending[:0]
 	// Most rays that are blocked go deep into the ground, and one sample shows it. Only the rest are followed.
 	for c := range chords(globe.Ray{Origin: b.box.Centre, Direction: toSun}, b.Middle.Height-b.low.HeightM) {
 		start := c.at(0)

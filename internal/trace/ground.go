@@ -18,14 +18,25 @@ const (
 // blockZooms are the sizes of the blocks that a ray may pass over, as zooms below a tile's.
 var blockZooms = [...]int{0, 3, 5}
 
+// groundKind picks the grid that a ray is tested against.
+type groundKind func(*globe.HeightGrid) *globe.HeightGrid
+
+func drawn(grid *globe.HeightGrid) *globe.HeightGrid { return grid }
+
+// blockKey names a block of a grid or of its occluder.
+type blockKey struct {
+	block      globe.Address
+	isOccluder bool
+}
+
 // castGround returns the distance to the ground, or limitM if that is nearer.
-func (t *Tracer) castGround(ray globe.Ray, limitM float64) float64 {
+func (t *Tracer) castGround(ray globe.Ray, kind groundKind, limitM float64) float64 {
 	enterM, leaveM, crosses := ray.Shell(globe.HighestGroundM + 100)
 	if !crosses {
 		return limitM
 	}
 	for distanceM := max(0, enterM); distanceM < min(leaveM, limitM); {
-		stepM, hit := t.step(ray, distanceM)
+		stepM, hit := t.step(ray, kind, distanceM)
 		if hit {
 			return min(limitM, distanceM+stepM)
 		}
@@ -35,7 +46,7 @@ func (t *Tracer) castGround(ray globe.Ray, limitM float64) float64 {
 }
 
 // step follows a ray over one cell, or farther while it is above a whole block of them.
-func (t *Tracer) step(ray globe.Ray, distanceM float64) (stepM float64, hit bool) {
+func (t *Tracer) step(ray globe.Ray, kind groundKind, distanceM float64) (stepM float64, hit bool) {
 	from := globe.PlaceOf(ray.At(distanceM))
 	// A line only bends away from the Earth, so it never sinks faster than it does now.
 	sink := max(0, -ray.Direction.Dot(from.Up()))
@@ -47,7 +58,7 @@ func (t *Tracer) step(ray globe.Ray, distanceM float64) (stepM float64, hit bool
 		return min(straightM, aboveM/sink), false
 	}
 
-	grid := t.gridAt(from.Lon, from.Lat)
+	grid := kind(t.gridAt(from.Lon, from.Lat))
 	column, row := grid.Locate(from.Lon, from.Lat)
 	cellM := grid.Address.EquatorWidthM() / globe.TileCells * math.Cos(from.Lat*math.Pi/180)
 	reachM := min(straightM, 2*cellM)
@@ -80,10 +91,11 @@ func (t *Tracer) step(ray globe.Ray, distanceM float64) (stepM float64, hit bool
 }
 
 func (t *Tracer) highest(grid *globe.HeightGrid, block globe.Address) float64 {
-	heightM, known := t.highestM[block]
+	key := blockKey{block, grid.IsOccluder()}
+	heightM, known := t.highestM[key]
 	if !known {
 		heightM = grid.Relief(block).HighM
-		t.highestM[block] = heightM
+		t.highestM[key] = heightM
 	}
 	return heightM
 }

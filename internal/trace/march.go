@@ -72,6 +72,7 @@ func chords(ray globe.Ray, dropM float64) iter.Seq[*chord] {
 // Blocked reports whether a ray from above the ground meets it.
 func (m *Marcher) Blocked(ray globe.Ray) bool {
 	origin := PointOf(globe.PlaceOf(ray.Origin))
+	m.refocus(origin.focus())
 	for c := range chords(ray, 0) {
 		if m.meets(origin, c) {
 			return true
@@ -124,6 +125,6 @@ func (m *Marcher) clearanceM(p Point) float64 {
 	if p.HeightM > s.highM {
 		return p.HeightM - s.highM
 	}
-	grid := m.tileOf(s).grid
+	grid := m.tileOf(s).grid.Occluder()
 	return p.HeightM - grid.Sample((p.X-s.Left)*s.cellsPerMap+grid.Index(0), (p.Y-s.Top)*s.cellsPerMap+grid.Index(0))
 }

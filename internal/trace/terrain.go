@@ -14,6 +14,8 @@ const (
 	summaryCacheBytes = 32 << 20
 	// heldTiles is how many a marcher keeps at hand.
 	heldTiles = 48
+	// All rays from one tile of this zoom see a worldwide source alike, whatever else is asked with them.
+	focusZoom = 16
 )
 
 // Terrain holds the ground for marchers, which may share it. A tile's summary
@@ -24,7 +26,8 @@ type Terrain struct {
 }
 
 type tile struct {
-	grid   *globe.HeightGrid
+	grid *globe.HeightGrid
+	// mipmap is that of the grid's occluder.
 	mipmap func() *mipmap
 }
 
@@ -36,21 +39,21 @@ type summary struct {
 // NewTerrain takes the grid of any address under one that is not final.
 func NewTerrain(load func(context.Context, globe.Address) (*globe.HeightGrid, error)) *Terrain {
 	t := &Terrain{}
-	t.tile = memo.New(tileCacheBytes, func(*tile) int { return globe.GridBytes + mipmapBytes }, func(ctx context.Context, address globe.Address) (*tile, error) {
+	t.tile = memo.New(tileCacheBytes, func(t *tile) int { return t.grid.Bytes() + mipmapBytes }, func(ctx context.Context, address globe.Address) (*tile, error) {
 		grid, err := load(ctx, address)
-		return &tile{grid, sync.OnceValue(func() *mipmap { return newMipmap(grid) })}, err
+		return &tile{grid, sync.OnceValue(func() *mipmap { return newMipmap(grid.Occluder()) })}, err
 	})
 	t.summary = memo.New(summaryCacheBytes, func(summary) int { return 0 }, func(ctx context.Context, address globe.Address) (summary, error) {
 		loaded, err := t.tile(ctx, address)
 		if err != nil {
 			return summary{}, err
 		}
-		return summary{loaded.grid.Relief(address).HighM, loaded.grid.Final || address.Z == globe.MaxZoom, loaded.grid.Worldwide}, nil
+		return summary{loaded.grid.Occluder().Relief(address).HighM, loaded.grid.Final || address.Z == globe.MaxZoom, loaded.grid.Worldwide}, nil
 	})
 	return t
 }
 
-// Marcher says quickly whether rays meet the ground, but not where. It is also
+// Marcher says quickly whether rays meet the ground that casts, but not where. It is also
 // the same ground for a Tracer. It is for one goroutine at a time.
 type Marcher struct {
 	// Thinned says that some worldwide ground was taken at less than its full resolution.
@@ -58,33 +61,57 @@ type Marcher struct {
 
 	ctx     context.Context
 	terrain *Terrain
-	focus   globe.Area
-	err     error
+	// area is what the marcher was made for, and focus what the present leaves are for.
+	area, focus globe.Area
+	// sawWorldwide says that the focus matters.
+	sawWorldwide bool
+	err          error
 
-	// last is the leaf last used or, at first, the root.
-	last *square
-	held [heldTiles]*square
-	turn int
-	// pending and open are scratch.
-	pending []chord
-	open    []int32
+	// last is the leaf last used or, with a new focus, the root.
+	root, last *square
+	held       [heldTiles]*square
+	turn       int
+	// These are scratch.
+	pending   []chord
+	open, lit []int32
 }
 
 // square is a node of the quadtree, as far as rays have gone down it.
 type square struct {
 	globe.Area
 	address            globe.Address
-	known              bool
+	known, worldwide   bool
 	parent             *square
 	children           *[4]square
 	highM, cellsPerMap float64
 	tile               *tile
 }
 
-// Marcher returns one that takes a worldwide source deeper only under the tiles that are within
-// half their own width of a focus. So its cells are at most a 128th of their distance from that.
-func (t *Terrain) Marcher(ctx context.Context, focus globe.Area) *Marcher {
-	return &Marcher{ctx: ctx, terrain: t, focus: focus, last: &square{}}
+// Marcher returns one that takes a worldwide source deeper only under the tiles that are within half
+// their own width of a focus. So its cells are at most a 128th of their distance from that. A ray's
+// focus is where it starts, and that of FinalGrid is an area.
+func (t *Terrain) Marcher(ctx context.Context, area globe.Area) *Marcher {
+	root := &square{}
+	area = focusOn(area)
+	return &Marcher{ctx: ctx, terrain: t, area: area, focus: area, root: root, last: root}
+}
+
+// focusOn grows an area to whole tiles of focusZoom.
+func focusOn(area globe.Area) globe.Area {
+	const tiles = 1 << focusZoom
+	start := func(position float64) float64 { return math.Floor(position*tiles) / tiles }
+	return globe.Area{Left: start(area.Left), Top: start(area.Top), Right: start(area.Right) + 1.0/tiles, Bottom: start(area.Bottom) + 1.0/tiles}
+}
+
+func (p Point) focus() globe.Area {
+	return focusOn(globe.Area{Left: p.X, Top: p.Y, Right: p.X, Bottom: p.Y})
+}
+
+func (m *Marcher) refocus(focus globe.Area) {
+	if focus != m.focus {
+		m.focus = focus
+		m.last = m.root
+	}
 }
 
 // Err returns the first failure to get data. Every answer since then is worthless.
@@ -92,12 +119,13 @@ func (m *Marcher) Err() error { return m.err }
 
 // FinalGrid implements Ground.
 func (m *Marcher) FinalGrid(x, y float64) (*globe.HeightGrid, error) {
+	m.refocus(m.area)
 	return m.tileOf(m.leafAt(x, y)).grid, m.err
 }
 
 // leafAt takes an x from 0 to 1.
 func (m *Marcher) leafAt(x, y float64) *square {
-	if m.last.holds(x, y) {
+	if m.last != m.root && m.last.holds(x, y) {
 		return m.last
 	}
 	return m.find(x, y)
@@ -116,7 +144,9 @@ func (m *Marcher) find(x, y float64) *square {
 		if !s.known {
 			m.learn(s)
 		}
-		if s.children == nil {
+		thinned := s.worldwide && Gap(s.Area, m.focus) > (s.Right-s.Left)/2
+		if s.children == nil || thinned {
+			m.Thinned = m.Thinned || thinned
 			m.last = s
 			return s
 		}
@@ -137,15 +167,15 @@ func (m *Marcher) learn(s *square) {
 	if m.alive() {
 		found, m.err = m.terrain.summary(m.ctx, s.address)
 	}
-	switch s.highM = found.highM; {
-	case found.final || m.err != nil:
-	case found.worldwide && Gap(s.Area, m.focus) > (s.Right-s.Left)/2:
-		m.Thinned = true
-	default:
-		s.children = new([4]square)
-		for i := range s.children {
-			s.children[i].address, s.children[i].parent = s.address.Child(i), s
-		}
+	s.highM = found.highM
+	if found.final || m.err != nil {
+		return
+	}
+	s.worldwide = found.worldwide
+	m.sawWorldwide = m.sawWorldwide || found.worldwide
+	s.children = new([4]square)
+	for i := range s.children {
+		s.children[i].address, s.children[i].parent = s.address.Child(i), s
 	}
 }
 

@@ -43,12 +43,12 @@ type Tracer struct {
 	err    error
 
 	grid     *globe.HeightGrid // the one last used
-	highestM map[globe.Address]float64
+	highestM map[blockKey]float64
 }
 
 // New returns a tracer of this ground and these buildings, which may be nil.
 func New(ground Ground, city City) *Tracer {
-	return &Tracer{ground: ground, city: city, highestM: map[globe.Address]float64{}}
+	return &Tracer{ground: ground, city: city, highestM: map[blockKey]float64{}}
 }
 
 // Err returns the first failure to get data. Every answer since then is worthless.
@@ -69,8 +69,17 @@ func (t *Tracer) Cast(ray globe.Ray) (hit Hit, found bool) {
 
 // CastFrom is Cast among the buildings that reach a sphere, as WalkFrom has them.
 func (t *Tracer) CastFrom(near *Sphere, ray globe.Ray) (hit Hit, found bool) {
+	return t.cast(near, ray, drawn)
+}
+
+// Occluder returns the first surface that stops a ray of light. Ground that is made up to hide a seam does not.
+func (t *Tracer) Occluder(ray globe.Ray) (hit Hit, found bool) {
+	return t.cast(&Sphere{Centre: ray.Origin}, ray, (*globe.HeightGrid).Occluder)
+}
+
+func (t *Tracer) cast(near *Sphere, ray globe.Ray, kind groundKind) (hit Hit, found bool) {
 	hit = t.castBuilt(near, ray, math.Inf(1))
-	if groundM := t.castGround(ray, hit.DistanceM); groundM < hit.DistanceM {
+	if groundM := t.castGround(ray, kind, hit.DistanceM); groundM < hit.DistanceM {
 		hit = Hit{DistanceM: groundM}
 	}
 	return hit, !math.IsInf(hit.DistanceM, 1)
@@ -97,7 +106,7 @@ const ClearanceM = 0.001
 // sloping surface, from a world direction.
 func (t *Tracer) Sunlit(place globe.Place, toSun mgl64.Vec3) bool {
 	place.Height += ClearanceM
-	_, blocked := t.Cast(globe.Ray{Origin: place.World(), Direction: toSun})
+	_, blocked := t.Occluder(globe.Ray{Origin: place.World(), Direction: toSun})
 	return !blocked
 }
 

@@ -30,7 +30,7 @@ type Reference struct {
 
 // ParseUnit returns the length in metres of a unit that `#unit=` names.
 func ParseUnit(name string) (unitM float64, known bool) {
-	unitM, known = map[string]float64{"m": 1, "ft": FootM, "us-ft": USFootM}[strings.ToLower(name)]
+	unitM, known = map[string]float64{"m": 1, "cm": 0.01, "mm": 0.001, "ft": FootM, "us-ft": USFootM}[strings.ToLower(name)]
 	return unitM, known
 }
 

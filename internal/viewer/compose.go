@@ -100,7 +100,7 @@ func (v *Viewer) selectCasting(casters *render.Selection, members int, settings 
 		casters.Patches[i], casters.Blocks[i], casters.Models[i] = casters.Patches[i][:0], casters.Blocks[i][:0], casters.Models[i][:0]
 	}
 	if settings.Terrain.Casts() {
-		v.world.terrain.Select(ground, casters.Patches[:members])
+		v.world.terrain.SelectOccluders(ground, casters.Patches[:members])
 	}
 	if settings.Buildings.Casts() {
 		v.world.selectBlocks(built, casters.Blocks[:members])

@@ -86,7 +86,10 @@ func fetcher[Body, T any](fetch func(string, func(Body, error)), name string, de
 
 func decodeGrid(tile globe.Address, body []byte) (*globe.HeightGrid, int, error) {
 	grid, err := globe.DecodeHeightGrid(tile, body)
-	return grid, globe.GridBytes, err
+	if err != nil {
+		return nil, 0, err
+	}
+	return grid, grid.Bytes(), nil
 }
 
 func decodeSolid(_ globe.Address, body []byte) (solid.Placed, int, error) {
