@@ -16,11 +16,9 @@ import (
 
 	"gnomon/globe"
 	"gnomon/globe/geoid"
-	"gnomon/internal/demo"
 	"gnomon/internal/footprints"
 	"gnomon/internal/pyramid"
 	"gnomon/internal/scene"
-	"gnomon/internal/tiles"
 	"gnomon/internal/trace"
 )
 
@@ -38,11 +36,8 @@ func (o *opener) addFootprints(source pyramid.Source) error {
 	case err != nil:
 		return err
 	}
-	tracer, isCoarse, err := o.ground()
-	if err != nil {
-		return err
-	}
-	ground := &footprints.Ground{HeightM: tracer.GroundM, UndulationM: geoid.UndulationM, IsCoarse: isCoarse}
+	tracer := trace.New(o.elevation.Ground(o.ctx), nil)
+	ground := &footprints.Ground{HeightM: tracer.GroundM, UndulationM: geoid.UndulationM, IsCoarse: len(o.terrain) == 0}
 	for _, table := range tables {
 		found, err := table.Buildings(ground)
 		if err = cmp.Or(tracer.Err(), err); err != nil {
@@ -56,16 +51,6 @@ func (o *opener) addFootprints(source pyramid.Source) error {
 }
 
 const latitudeFirstCRS = "+proj=longlat +datum=WGS84 +axis=neu"
-
-// ground returns the terrain that buildings stand on, and whether it is only the coarse Earth.
-func (o *opener) ground() (tracer *trace.Tracer, isCoarse bool, err error) {
-	earth, err := demo.Earth()
-	if err != nil {
-		return nil, false, err
-	}
-	elevation := tiles.NewElevation(slices.Concat([]tiles.HeightLayer{earth}, o.aprons, o.terrain)...)
-	return trace.New(elevation.Ground(o.ctx), nil), len(o.terrain) == 0, nil
-}
 
 // readFootprints reads plain GeoJSON itself, and hands all else to GDAL.
 func (o *opener) readFootprints(source pyramid.Source) ([]*footprints.Table, error) {

@@ -72,13 +72,13 @@ func TestALaterSourceLiesOverAnEarlierOne(t *testing.T) {
 func TestASourceFadesOutWithoutACliffOrASeam(t *testing.T) {
 	files := Terrain(centre, 12, 1, Level(700))
 	delete(files, globe.Address{Z: 12, X: centreTile.X + 1, Y: centreTile.Y + 1}.String()+".png")
-	tracer := World(t, nil, Terrain(centre, 5, 1, func(eastM, _ float64) float64 { return 2000 + eastM/1000 }), files).Tracer()
+	tracer := World(t, nil, files).Tracer()
 	for _, across := range []float64{0.5, 1.01, 1.6, 2.4} {
 		previousM := math.NaN()
 		for along := -2.5; along < 3.5; along += 1.0 / 512 {
 			place := PlaceIn(centreTile, along, across)
 			heightM := tracer.GroundM(place.Lon, place.Lat)
-			// The fade takes 1,300 m over 512 steps, and is half as steep again in its middle.
+			// The wider margin takes 700 m over 1,024 steps, and is half as steep again in its middle.
 			if math.Abs(heightM-previousM) > 4.2 {
 				t.Fatalf("a step from %.1f to %.1f m at %.3f, %.2f", previousM, heightM, along, across)
 			}
@@ -104,17 +104,30 @@ func TestMissingUpperTilesAreAveraged(t *testing.T) {
 	Near(t, "the slope", grid.HeightAt(place.Lon, place.Lat), 2100, 0.05)
 }
 
-func TestAMissingOrCorruptTileFallsBackToItsParent(t *testing.T) {
-	name := centreTile.String() + ".png"
-	for _, spoil := range []func(fstest.MapFS){
-		func(files fstest.MapFS) { delete(files, name) },
-		func(files fstest.MapFS) { files[name].Data = files[name].Data[:100] },
-	} {
-		files := Terrain(centre, 12, 1, Level(700))
-		maps.Copy(files, Terrain(centre, 11, 0, Level(650)))
-		spoil(files)
-		Near(t, "the ground", groundM(World(t, nil, files), centre), 650, 0)
+func TestAMissingTileFallsBackToItsParent(t *testing.T) {
+	files := Terrain(centre, 12, 1, Level(700))
+	maps.Copy(files, Terrain(centre, 11, 0, Level(650)))
+	delete(files, centreTile.String()+".png")
+	Near(t, "the ground", groundM(World(t, nil, files), centre), 650, 0)
+}
+
+func TestACorruptTileFailsOnlyWhatNeedsIt(t *testing.T) {
+	files := Terrain(centre, 12, 2, Level(700))
+	corrupt := files[centreTile.String()+".png"]
+	corrupt.Data = corrupt.Data[:100]
+	world := World(t, nil, files)
+	tracer := world.Tracer()
+	tracer.GroundM(centre.Lon, centre.Lat)
+	if err := tracer.Err(); err == nil || !strings.Contains(err.Error(), "tile 12/2177/1435 of test is corrupt") {
+		t.Errorf("on the tile, the error is %v", err)
 	}
+	beside := PlaceIn(centreTile, 2.5, 0.5)
+	Near(t, "the ground two tiles off", groundM(world, beside), 700, 0)
+	above, err := world.Elevation.Grid(t.Context(), TileAt(9, beside))
+	if err != nil {
+		t.Fatal(err)
+	}
+	Near(t, "the picture from afar", above.HeightAt(beside.Lon, beside.Lat), 700, 0.01)
 }
 
 func TestTransparentPixelsShowTheSourceBeneath(t *testing.T) {
