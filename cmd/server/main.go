@@ -30,12 +30,17 @@ type commands struct {
 // A mistyped flag gets its value quoted back, and that may be a URL with a key.
 var urlPattern = regexp.MustCompile(`(https?://)(?:[^/\s]*@)?([^/\s?]*)[^\s"]*`)
 
-func main() {
-	debug.SetGCPercent(50) // the heap is mostly caches, and would otherwise grow to twice their size
+func parse(arguments []string) (*commands, *kong.Context, error) {
 	var chosen commands
 	parser := kong.Must(&chosen, kong.Name("gnomon"), kong.WithHyphenPrefixedParameters(true),
 		kong.Description("A globe that shows where the sun shines and where shade falls."))
-	command, err := parser.Parse(os.Args[1:])
+	command, err := parser.Parse(arguments)
+	return &chosen, command, err
+}
+
+func main() {
+	debug.SetGCPercent(50) // the heap is mostly caches, and would otherwise grow to twice their size
+	chosen, command, err := parseCommandLine(os.Args[1:])
 	if err != nil {
 		fail(urlPattern.ReplaceAllString(err.Error(), "$1$2/…"))
 	}

@@ -37,7 +37,15 @@ func run(ctx context.Context, program string, arguments ...string) ([]byte, erro
 
 // runTo is run with a writer for what is printed. If the program succeeds, errors that match harmless are let pass.
 func runTo(ctx context.Context, stdout io.Writer, harmless *regexp.Regexp, program string, arguments ...string) error {
+	return pipe(ctx, nil, stdout, harmless, program, arguments...)
+}
+
+// pipe is runTo with something for the program to read.
+func pipe(
+	ctx context.Context, stdin io.Reader, stdout io.Writer, harmless *regexp.Regexp, program string, arguments ...string,
+) error {
 	command := exec.CommandContext(ctx, program, arguments...)
+	command.Stdin = stdin
 	command.Env = append(os.Environ(), environment...)
 	var said bytes.Buffer
 	command.Stderr = &said

@@ -97,7 +97,7 @@ func (m *Image) Write(to io.Writer) error {
 // CheckReplaceable refuses a path that holds anything but an empty file or one that Write made.
 func CheckReplaceable(path string) error {
 	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && (info.Size() == 0 || isOurs(path)) {
+	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && (info.Size() == 0 || IsResult(path)) {
 		return nil
 	}
 	if err != nil {
@@ -106,7 +106,8 @@ func CheckReplaceable(path string) error {
 	return fmt.Errorf("%s exists, and is not an earlier result: remove it, or choose another name", path)
 }
 
-func isOurs(path string) bool {
+// IsResult reports whether Write made a file.
+func IsResult(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false

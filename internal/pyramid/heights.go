@@ -21,12 +21,12 @@ const (
 // IsHeights reports whether EncodeHeights made a tile.
 func IsHeights(data []byte) bool { return bytes.HasPrefix(data, []byte(heightsMark)) }
 
-// EncodeHeights takes a tile's heights, with NaN for none.
+// EncodeHeights takes a tile's heights, with NaN for none. What is no height on Earth is none too.
 func EncodeHeights(heightsM []float32) []byte {
 	data, previous := []byte(heightsMark), int64(0)
 	for _, heightM := range heightsM {
 		steps := int64(noHeightSteps)
-		if !math.IsNaN(float64(heightM)) {
+		if heightM >= globe.LowestGroundM && heightM <= globe.HighestGroundM {
 			steps = int64(math.Round(float64(heightM) * heightStepsPerM))
 		}
 		data, previous = binary.AppendVarint(data, steps-previous), steps

@@ -107,6 +107,9 @@ func (p *Pyramid) list(deepest []globe.Address) {
 // Sight returns the area to look at first.
 func (p *Pyramid) Sight() globe.Area { return *cmp.Or(p.sight, &p.Area) }
 
+// SetSight is for a pyramid whose tiles are not in the middle of its area.
+func (p *Pyramid) SetSight(area globe.Area) { p.sight = &area }
+
 func areaOf(tiles []globe.Address) globe.Area {
 	area := tiles[0].Area()
 	for _, tile := range tiles {

@@ -14,7 +14,7 @@ import (
 const guessedNote = "Blue-grey buildings have guessed heights"
 
 func (o *opener) addBuildings(source pyramid.Source) error {
-	p, err := o.openTiles(source, nil)
+	p, err := o.openTiles(source)
 	if errors.Is(err, pyramid.ErrNotTiles) {
 		return o.addFootprints(source)
 	}

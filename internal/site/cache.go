@@ -1,7 +1,6 @@
 package site
 
 import (
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -32,22 +31,13 @@ func (o *opener) useCache() error {
 	return nil
 }
 
-// openTiles opens a pyramid. If the source is another kind of file, convert may make one of it.
-func (o *opener) openTiles(source pyramid.Source, convert func(*gdal.Converter, context.Context, gdal.File) (string, error)) (*pyramid.Pyramid, error) {
+// openTiles opens a pyramid. It returns ErrNotTiles for any other kind of source.
+func (o *opener) openTiles(source pyramid.Source) (*pyramid.Pyramid, error) {
 	// Whether a file names tiles on the web is not known until it is read.
 	cacheErr := o.useCache()
 	p, err := pyramid.Open(o.ctx, source, o.web)
 	if errors.Is(err, pyramid.ErrNoClient) {
 		return nil, cacheErr
-	}
-	if errors.Is(err, pyramid.ErrNotTiles) && convert != nil {
-		var folder string
-		if err = cacheErr; err == nil {
-			folder, err = convert(o.converter, o.ctx, gdal.File{Path: source.Location, CRS: source.CRS})
-		}
-		if err == nil {
-			p, err = pyramid.Folder(source.Name(), os.DirFS(folder))
-		}
 	}
 	if err == nil {
 		o.note(p.Edition, p.Credit)

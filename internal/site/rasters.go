@@ -1,8 +1,15 @@
 package site
 
 import (
+	"math"
+	"os"
+	"sync"
+
+	"gnomon/globe"
+	"gnomon/internal/demo"
 	"gnomon/internal/gdal"
 	"gnomon/internal/pyramid"
+	"gnomon/internal/tiles"
 	"gnomon/internal/vertical"
 )
 
@@ -25,44 +32,93 @@ type terrainSource struct {
 
 // eachTerrain opens the layers of --terrain, lowest first. An error names the flag and the source.
 func (o *opener) eachTerrain(add func(terrainSource) error) error {
-	for _, value := range o.Terrain {
-		err := o.withSource("--terrain", value, func(source pyramid.Source) error {
-			p, err := o.openTiles(source, (*gdal.Converter).Heights)
-			if err != nil {
-				return err
-			}
-			return add(terrainSource{Source: source, tiles: p, unitStated: source.Vertical.UnitM != 0})
-		})
+	return o.eachLayer("--terrain", o.Terrain, func(l layer) error {
+		if l.tiles != nil {
+			return add(terrainSource{Source: l.Source, tiles: l.tiles, unitStated: l.Vertical.UnitM != 0})
+		}
+		options := gdal.HeightOptions{
+			UnitM:       l.Vertical.UnitM,
+			NoData:      l.NoData,
+			AboveGround: l.Vertical.Datum == vertical.Ground,
+		}
+		converted, err := o.converter.Heights(o.ctx, l.rasters, options, o.lowestGround())
 		if err != nil {
 			return err
 		}
-	}
-	return nil
+		p, err := o.openConverted(l, converted)
+		if err != nil {
+			return err
+		}
+		return add(terrainSource{
+			Source:     l.Source,
+			tiles:      p,
+			converted:  true,
+			unitStated: converted.UnitStated,
+			planUnitM:  converted.PlanUnitM,
+			datum:      converted.Datum,
+			cellM:      converted.CellM,
+		})
+	})
 }
 
 // eachImagery opens the layers of --imagery, lowest first. An error names the flag and the source.
 func (o *opener) eachImagery(add func(*pyramid.Pyramid) error) error {
-	for _, value := range o.Imagery {
-		err := o.withSource("--imagery", value, func(source pyramid.Source) error {
-			p, err := o.openTiles(source, (*gdal.Converter).Picture)
-			if err != nil {
-				return err
-			}
-			return add(p)
-		})
+	return o.eachLayer("--imagery", o.Imagery, func(l layer) error {
+		if l.tiles != nil {
+			return add(l.tiles)
+		}
+		if err := l.RefuseOptions("a picture", "unit", "heights", "offset", "nodata"); err != nil {
+			return err
+		}
+		converted, err := o.converter.Pictures(o.ctx, l.rasters)
 		if err != nil {
 			return err
 		}
-	}
-	return nil
+		p, err := o.openConverted(l, converted)
+		if err != nil {
+			return err
+		}
+		return add(p)
+	})
 }
 
 // eachBuildings takes the sources of --buildings in order. An error names the flag and the source.
 func (o *opener) eachBuildings(add func(pyramid.Source) error) error {
-	for _, value := range o.Buildings {
-		if err := o.withSource("--buildings", value, add); err != nil {
-			return err
-		}
+	return o.eachSource("--buildings", o.Buildings, add)
+}
+
+func (o *opener) openConverted(l layer, converted gdal.Tiles) (*pyramid.Pyramid, error) {
+	p, err := pyramid.Folder(l.Name(), os.DirFS(converted.Folder))
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	p.SetSight(converted.Sight)
+	o.note(p.Edition, p.Credit)
+	return p, nil
+}
+
+// lowestGround opens the coarse Earth only if a conversion asks about it.
+func (o *opener) lowestGround() gdal.LowestGround {
+	earth := sync.OnceValues(func() (*tiles.Elevation, error) {
+		heights, err := demo.Earth()
+		return tiles.NewElevation(heights), err
+	})
+	return func(area globe.Area) (float64, error) {
+		const steps = 16
+		elevation, err := earth()
+		if err != nil {
+			return 0, err
+		}
+		lowestM := math.Inf(1)
+		for i := range (steps + 1) * (steps + 1) {
+			x := area.Left + (area.Right-area.Left)*float64(i%(steps+1))/steps
+			y := area.Top + (area.Bottom-area.Top)*float64(i/(steps+1))/steps
+			grid, err := elevation.FinalGrid(o.ctx, x, y)
+			if err != nil {
+				return 0, err
+			}
+			lowestM = min(lowestM, grid.HeightAt(globe.LonLatOf(x, y)))
+		}
+		return lowestM, nil
+	}
 }

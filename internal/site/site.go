@@ -22,7 +22,7 @@ import (
 
 // Sources names the user's data. With no terrain, buildings or Online, the demo sites are shown.
 type Sources struct {
-	Terrain   []string `placeholder:"SRC" sep:"none" help:"Heights: a z/x/y folder, URL template, TileJSON, PMTiles, MBTiles, or any raster that GDAL reads. A later one lies over an earlier one."`
+	Terrain   []string `placeholder:"SRC" sep:"none" help:"Heights: a z/x/y folder, URL template, TileJSON, PMTiles, MBTiles, or rasters that GDAL reads: one, a list, a folder or a zip. A later one lies over an earlier one."`
 	Imagery   []string `placeholder:"SRC" sep:"none" help:"Pictures from the same kinds of source, or vector tiles to paint a base map from."`
 	Buildings []string `placeholder:"SRC" sep:"none" help:"Footprints: GeoJSON, any vector file that GDAL reads, or vector tiles."`
 	Scene     string   `placeholder:"FILE" help:"A scene file: the view to open on, models, lights, a proposal, a study, a tour."`

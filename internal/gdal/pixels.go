@@ -7,15 +7,12 @@ import (
 	"image/png"
 	"math"
 
-	"gnomon/globe"
 	"gnomon/internal/pyramid"
 	"gnomon/internal/raw"
 )
 
-// heightCutter's pixels are float32 metres, or NaN.
-type heightCutter struct {
-	scale, offsetM float64
-}
+// heightPixels are float32 metres, or NaN.
+type heightPixels struct{}
 
 func height(pixel []byte) float64 {
 	return float64(math.Float32frombits(binary.LittleEndian.Uint32(pixel)))
@@ -25,20 +22,7 @@ func setHeight(pixel []byte, heightM float64) {
 	binary.LittleEndian.PutUint32(pixel, math.Float32bits(float32(heightM)))
 }
 
-func (c heightCutter) adopt(pixels []byte) (hasData bool) {
-	for ; len(pixels) > 0; pixels = pixels[pixelBytes:] {
-		heightM := height(pixels)*c.scale + c.offsetM
-		if heightM > globe.LowestGroundM && heightM < globe.HighestGroundM {
-			hasData = true
-		} else {
-			heightM = math.NaN()
-		}
-		setHeight(pixels, heightM)
-	}
-	return hasData
-}
-
-func (heightCutter) halve(to []byte, four [4][]byte) {
+func (heightPixels) halve(to []byte, four [4][]byte) {
 	var sumM, count float64
 	for _, pixel := range four {
 		if heightM := height(pixel); !math.IsNaN(heightM) {
@@ -48,27 +32,18 @@ func (heightCutter) halve(to []byte, four [4][]byte) {
 	setHeight(to, sumM/count)
 }
 
-func (heightCutter) empty() []byte { return raw.Bytes([]float32{float32(math.NaN())}) }
+func (heightPixels) empty() []byte { return raw.Bytes([]float32{float32(math.NaN())}) }
 
-func (heightCutter) encode(pixels []byte) ([]byte, string, error) {
+func (heightPixels) encode(pixels []byte) ([]byte, string, error) {
 	heightsM := make([]float32, tilePx*tilePx)
 	copy(raw.Bytes(heightsM), pixels)
 	return pyramid.EncodeHeights(heightsM), pyramid.HeightsExtension, nil
 }
 
-// pictureCutter's pixels are red, green, blue and straight alpha.
-type pictureCutter struct{}
+// picturePixels are red, green, blue and straight alpha.
+type picturePixels struct{}
 
-func (pictureCutter) adopt(pixels []byte) bool {
-	for at := 3; at < len(pixels); at += pixelBytes {
-		if pixels[at] > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-func (pictureCutter) halve(to []byte, four [4][]byte) {
+func (picturePixels) halve(to []byte, four [4][]byte) {
 	alpha := int(four[0][3]) + int(four[1][3]) + int(four[2][3]) + int(four[3][3])
 	for band := range 3 {
 		sum := 0
@@ -80,9 +55,9 @@ func (pictureCutter) halve(to []byte, four [4][]byte) {
 	to[3] = uint8((alpha + 2) / 4)
 }
 
-func (pictureCutter) empty() []byte { return make([]byte, pixelBytes) }
+func (picturePixels) empty() []byte { return make([]byte, pixelBytes) }
 
-func (pictureCutter) encode(pixels []byte) ([]byte, string, error) {
+func (picturePixels) encode(pixels []byte) ([]byte, string, error) {
 	var file bytes.Buffer
 	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, &image.NRGBA{Pix: pixels, Stride: tilePx * pixelBytes, Rect: image.Rect(0, 0, tilePx, tilePx)})
 	return file.Bytes(), ".png", err

@@ -1,0 +1,122 @@
+package gdal
+
+import "math"
+
+// surface is the ground that a rectangle of cells stands for. Positions are in cells from its corner.
+//
+// It is bilinear between the cells' centres, except at a wall. Pixels that sampled that slope would round
+// off a roof's edge, and leave the centre of its last cell in the shade of the rest. So a cell at a wall is
+// a plane of its own, whose slopes are limited by minmod (Roe 1986) as in a shock-capturing scheme.
+type surface struct {
+	columns, rows int
+	heightsM      []float32
+	// atWall is nil if no cell is.
+	atWall []bool
+}
+
+// A wall is a break of slope, from one cell to the next, of over a metre and tighter than ground bends.
+const (
+	minWallM       = 1
+	minBendRadiusM = 16
+)
+
+// surfaceBorder is the cells on each side that are there only as neighbours.
+const surfaceBorder = 3
+
+func newSurface(heightsM []float32, columns int, cellM float64) *surface {
+	s := &surface{columns: columns, rows: len(heightsM) / columns, heightsM: heightsM}
+	limitM := float32(max(minWallM, cellM*cellM/minBendRadiusM))
+	isBreak := func(changeM float32) bool { return changeM > limitM || changeM < -limitM }
+	mark := func(cells ...int) {
+		if s.atWall == nil {
+			s.atWall = make([]bool, len(heightsM))
+		}
+		for _, cell := range cells {
+			s.atWall[cell] = true
+		}
+	}
+	for row := 1; row < s.rows-1; row++ {
+		for i := row*columns + 1; i < (row+1)*columns-1; i++ {
+			own, east, south := heightsM[i], heightsM[i+1], heightsM[i+columns]
+			if isBreak(heightsM[i-1]-2*own+east) || isBreak(heightsM[i-columns]-2*own+south) {
+				mark(i)
+			}
+			// A cell may meet a wall only at its corner.
+			if isBreak(own - east - south + heightsM[i+columns+1]) {
+				mark(i, i+1, i+columns, i+columns+1)
+			}
+		}
+	}
+	return s
+}
+
+func (s *surface) holds(x, y float64) bool {
+	const border = surfaceBorder - 1
+	return x >= border && y >= border && x < float64(s.columns-border) && y < float64(s.rows-border)
+}
+
+// heightM is none in a cell that has none.
+func (s *surface) heightM(x, y float64) float32 {
+	column, row := int(x), int(y)
+	i := row*s.columns + column
+	own := s.heightsM[i]
+	if isNone(own) {
+		return none
+	}
+	if s.atWall == nil || !s.atWall[i] {
+		return s.bilinearM(x, y)
+	}
+	eastM := minmod(own-s.heightsM[i-1], s.heightsM[i+1]-own)
+	southM := minmod(own-s.heightsM[i-s.columns], s.heightsM[i+s.columns]-own)
+	return own + eastM*float32(x-float64(column)-0.5) + southM*float32(y-float64(row)-0.5)
+}
+
+// minmod returns the gentler of two slopes, or 0 unless they go the same way.
+func minmod(a, b float32) float32 {
+	switch {
+	case a > 0 && b > 0:
+		return min(a, b)
+	case a < 0 && b < 0:
+		return max(a, b)
+	}
+	return 0
+}
+
+// bilinearM weighs those of the four nearest cells that have heights. It is none if none has.
+func (s *surface) bilinearM(x, y float64) float32 {
+	left, top := int(x-0.5), int(y-0.5)
+	u, v := x-0.5-float64(left), y-0.5-float64(top)
+	upper, lower := s.heightsM[top*s.columns+left:], s.heightsM[(top+1)*s.columns+left:]
+	weights := [...]float64{(1 - u) * (1 - v), u * (1 - v), (1 - u) * v, u * v}
+	var sumM, total float64
+	for i, heightM := range [...]float32{upper[0], upper[1], lower[0], lower[1]} {
+		if !isNone(heightM) {
+			sumM += weights[i] * float64(heightM)
+			total += weights[i]
+		}
+	}
+	return float32(sumM / total)
+}
+
+// fringeM carries the ground a little way past its edge. Without that, it would fade out before it.
+func (s *surface) fringeM(x, y, reachCells float64) float32 {
+	reachCells = min(reachCells, surfaceBorder-1.5)
+	nearest, nearestDistance := -1, math.Inf(1)
+	for row := int(y - reachCells); row <= int(y+reachCells); row++ {
+		for column := int(x - reachCells); column <= int(x+reachCells); column++ {
+			if isNone(s.heightsM[row*s.columns+column]) {
+				continue
+			}
+			if distance := math.Hypot(float64(column)+0.5-x, float64(row)+0.5-y); distance < nearestDistance {
+				nearest, nearestDistance = row*s.columns+column, distance
+			}
+		}
+	}
+	if nearest < 0 {
+		return none
+	}
+	if heightM := s.bilinearM(x, y); !isNone(heightM) && (s.atWall == nil || !s.atWall[nearest]) {
+		return heightM
+	}
+	return s.heightsM[nearest]
+}
