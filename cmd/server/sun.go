@@ -22,6 +22,7 @@ func (c *sunCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	question.Year = question.Year || c.Horizon // a skyline serves the whole year
 	data, err := open(ctx, c.Sources)
 	if err != nil {
 		return err
@@ -35,8 +36,9 @@ func (c *sunCommand) Run(ctx context.Context) error {
 	case c.CSV:
 		_, err = os.Stdout.Write(report.CSV())
 	case c.Horizon:
-		warn(report.Data.Caveats()) // the file has no room for them
-		_, err = os.Stdout.Write(report.Horizon())
+		file, caveats := report.HorizonFile()
+		warn(caveats) // the file has no room for them
+		_, err = os.Stdout.Write(file)
 	default:
 		_, err = os.Stdout.WriteString(report.Text())
 	}

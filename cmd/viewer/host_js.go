@@ -7,6 +7,7 @@ import (
 
 	"gnomon/internal/civil"
 	"gnomon/internal/gpu"
+	"gnomon/internal/model"
 )
 
 //go:wasmimport page nowMs
@@ -39,8 +40,8 @@ func (h pageHost) Fetch(path string, done func([]byte, error)) {
 	download(h.page.Call("fetchBytes", path), done, bytesOf)
 }
 
-func (h pageHost) FetchModel(url string, done func([]byte, error)) {
-	download(h.page.Call("fetchModel", url), done, bytesOf)
+func (h pageHost) FetchModel(source model.Source, done func([]byte, error)) {
+	download(h.page.Call("fetchModel", source.URL, source.ZUp, source.Centred), done, bytesOf)
 }
 
 func (h pageHost) FetchZone(lon, lat float64, done func(civil.Zone, error)) {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"maps"
 	"runtime/debug"
 	"syscall/js"
@@ -80,7 +81,10 @@ func outlook([]js.Value) any {
 }
 
 func addModel(args []js.Value) any {
-	globe.AddModel(fieldsOf(args[0], 0), func(err error) { args[1].Invoke(message(err)) })
+	globe.AddModel(fieldsOf(args[0], 0), func(err error) {
+		_, implausible := errors.AsType[viewer.ImplausibleError](err)
+		args[1].Invoke(message(err), implausible)
+	})
 	return nil
 }
 

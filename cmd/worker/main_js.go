@@ -7,6 +7,7 @@ import (
 	"sync"
 	"syscall/js"
 
+	"gnomon/internal/model"
 	"gnomon/internal/narration"
 	"gnomon/internal/state"
 	"gnomon/internal/study"
@@ -18,7 +19,7 @@ var host = js.Global().Get("gnomonHost")
 type job struct {
 	client js.Value
 
-	URL    string
+	model.Source
 	At     float64
 	Pauses []narration.Pause
 
@@ -56,11 +57,11 @@ func main() {
 func (j *job) run(name string) (any, error) {
 	switch name {
 	case "model":
-		model, err := j.model(j.URL)
+		loaded, err := j.model(j.Source)
 		if err != nil {
 			return nil, err
 		}
-		return model.Encode(), nil
+		return loaded.Encode(), nil
 	case "narration":
 		mp3, err := j.read(j.URL, "", narration.MostBytes)
 		if err != nil {

@@ -7,8 +7,8 @@ import (
 	"gnomon/internal/model"
 )
 
-func (j *job) model(url string) (*model.Model, error) {
-	open := func(path string) ([]byte, error) { return j.read(url, path, gltf.MostBytes) }
+func (j *job) model(source model.Source) (*model.Model, error) {
+	open := func(path string) ([]byte, error) { return j.read(source.URL, path, gltf.MostBytes) }
 	data, err := open("")
 	if err != nil {
 		return nil, err
@@ -17,7 +17,7 @@ func (j *job) model(url string) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return file.Model(decoders{host})
+	return file.Model(decoders{host}, source.Layout)
 }
 
 // decoders are those of the npm packages, which the host loads on first use.

@@ -20,7 +20,7 @@ import (
 // What one job loads is kept for the next.
 var (
 	world  *study.World
-	models = map[string]*model.Model{}
+	models = map[model.Source]*model.Model{}
 )
 
 func (j *job) study(question string) (any, error) {
@@ -36,8 +36,8 @@ func (j *job) study(question string) (any, error) {
 		query := "?v=" + j.Version
 		world = new(study.Remote(func(path string) ([]byte, error) { return bytesOf(await(host.Call("tile", path+query))) }))
 	}
-	maps.DeleteFunc(models, func(url string, _ *model.Model) bool {
-		return !slices.ContainsFunc(s.Models, func(m state.Model) bool { return m.URL == url })
+	maps.DeleteFunc(models, func(source model.Source, _ *model.Model) bool {
+		return !slices.ContainsFunc(s.Models, func(m state.Model) bool { return m.Source() == source })
 	})
 	asked, err := study.New(context.Background(), *world, &s, j.heldModel, zone)
 	if err != nil {
@@ -53,8 +53,8 @@ func (j *job) study(question string) (any, error) {
 			heightsM[i] = tracer.SurfaceM(place.Lon, place.Lat)
 		}
 		return heightsM, tracer.Err()
-	case "point":
-		return j.point(asked, s.Instant)
+	case "point", "horizon":
+		return j.point(asked, s.Instant, question == "horizon")
 	case "table":
 		table, err := asked.Table(j.progress())
 		return state.Fields{"table": table, "csv": string(table.CSV())}, err
@@ -63,14 +63,14 @@ func (j *job) study(question string) (any, error) {
 	}
 }
 
-func (j *job) heldModel(url string) (m *model.Model, err error) {
-	if models[url] == nil {
-		models[url], err = j.model(url)
+func (j *job) heldModel(source model.Source) (m *model.Model, err error) {
+	if models[source] == nil {
+		models[source], err = j.model(source)
 	}
-	return models[url], err
+	return models[source], err
 }
 
-func (j *job) point(asked *study.Study, instant time.Time) (any, error) {
+func (j *job) point(asked *study.Study, instant time.Time, horizon bool) (any, error) {
 	spot, err := state.SpotOf(j.Spot)
 	if err != nil {
 		return nil, err
@@ -81,11 +81,15 @@ func (j *job) point(asked *study.Study, instant time.Time) (any, error) {
 			return nil, errors.New("date " + err.Error())
 		}
 	}
-	report, err := asked.Point(spot, instant, date, j.Year)
+	report, err := asked.Point(spot, instant, date, j.Year || horizon)
 	if err != nil {
 		return nil, err
 	}
-	return state.Fields{"report": report, "csv": string(report.CSV()), "horizon": string(report.Horizon())}, nil
+	if horizon {
+		skyline := report.Skyline()
+		return state.Fields{"file": string(skyline.File()), "difference": skyline.Difference}, nil
+	}
+	return state.Fields{"report": report, "csv": string(report.CSV())}, nil
 }
 
 // progress tells the page of each whole per cent.

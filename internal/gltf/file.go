@@ -3,6 +3,7 @@ package gltf
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
@@ -30,6 +31,9 @@ var ErrTooLarge = fmt.Errorf("it is larger than %d MB", MostBytes>>20)
 var supported = []string{
 	"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression", "KHR_materials_pbrSpecularGlossiness",
 	"KHR_materials_unlit", "KHR_mesh_quantization", "KHR_meshopt_compression", "KHR_texture_transform",
+	"KHR_materials_transmission",
+	// These come with glass, and change only its gloss and its tint.
+	"KHR_materials_dispersion", "KHR_materials_ior", "KHR_materials_specular", "KHR_materials_volume",
 }
 
 // File is a glTF with the buffers and pictures that it needs.
@@ -38,6 +42,10 @@ type File struct {
 	buffers   [][]byte
 	pictures  map[whole][]byte // those with a URI, by their index
 	leftBytes int
+	// glazings counts the materials whose glass has a texture.
+	glazings int
+	// defect is why a picture of its glass could not be had.
+	defect error
 }
 
 // problem is what is wrong with a file. Any index may be wrong, so reading
@@ -81,13 +89,34 @@ func Parse(data []byte, open func(path string) ([]byte, error)) (f *File, err er
 		}
 	}
 	for i := range f.Materials {
-		if _, use := f.Materials[i].base(); use != nil {
-			if source := f.sourceOf(use); source != nil && f.pictures[*source] == nil && item(f.Images, *source, "image").URI != "" {
-				f.pictures[*source] = f.resolve(f.Images[*source].URI, open)
-			}
+		_, base := f.Materials[i].base()
+		f.addPictures(open, base)
+		g := f.glassOf(&f.Materials[i])
+		if g.lead() != nil {
+			f.glazings++
+			f.defect = cmp.Or(f.defect, f.addGlassPictures(open, &g))
 		}
 	}
 	return f, nil
+}
+
+func (f *File) addPictures(open func(path string) ([]byte, error), uses ...*textureUse) {
+	for _, use := range uses {
+		if f.pictured(use) == nil {
+			continue
+		}
+		source := *f.sourceOf(use)
+		if f.pictures[source] == nil && item(f.Images, source, "image").URI != "" {
+			f.pictures[source] = f.resolve(f.Images[source].URI, open)
+		}
+	}
+}
+
+// addGlassPictures does not fail the file, since scenes have been saved without these pictures and must still open.
+func (f *File) addGlassPictures(open func(path string) ([]byte, error), g *glass) (err error) {
+	defer catch(&err)
+	f.addPictures(open, g.transmissionUse, g.metalUse)
+	return nil
 }
 
 // take counts a file, and names the stand-in that a clone made without Git LFS has in its place.

@@ -32,7 +32,7 @@ func read(data []byte) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return file.Model(nil)
+	return file.Model(nil, model.Layout{})
 }
 
 func mustRead(t *testing.T, data []byte) *model.Model {

@@ -7,6 +7,7 @@ import (
 	_ "image/jpeg" // the formats of glTF's pictures
 	_ "image/png"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -24,10 +25,9 @@ type look struct {
 	part   model.Part
 	colour [4]float64
 	// leastAlpha is the alpha below which a surface is a hole.
-	leastAlpha  float64
-	uvName      string
-	uvTransform mgl64.Mat3
-	indices     []uint32
+	leastAlpha float64
+	mapping
+	indices []uint32
 }
 
 var wraps = map[whole]solid.Wrap{33071: solid.Clamp, 33648: solid.Mirror}
@@ -45,6 +45,33 @@ func (f *File) sourceOf(use *textureUse) *whole {
 	return cmp.Or(t.Source, t.Extensions.WebP.Source)
 }
 
+// pictured returns a use of a texture, or nil if there is none or it has no picture.
+func (f *File) pictured(use *textureUse) *textureUse {
+	if use == nil || f.sourceOf(use) == nil {
+		return nil
+	}
+	return use
+}
+
+// textureUses returns those that decide a material's colour and its holes.
+func (f *File) textureUses(m *material) []*textureUse {
+	_, base := m.base()
+	g := f.glassOf(m)
+	uses := []*textureUse{f.pictured(base), g.transmissionUse, g.metalUse}
+	return slices.DeleteFunc(uses, func(use *textureUse) bool { return use == nil })
+}
+
+// minAlpha is the alpha below which the material is a hole.
+func (m *material) minAlpha() float64 {
+	switch m.AlphaMode {
+	case "MASK":
+		return or(m.AlphaCutoff, 0.5)
+	case "BLEND":
+		return minOpacity
+	}
+	return 0
+}
+
 func (r *reader) lookOf(index whole) *look {
 	if r.looks[index] != nil {
 		return r.looks[index]
@@ -54,44 +81,86 @@ func (r *reader) lookOf(index whole) *look {
 		m = item(r.Materials, index, "material")
 	}
 	colour, use := m.base()
-	l := &look{part: model.Part{Texture: model.NoTexture, DoubleSided: m.DoubleSided}, colour: colour, uvName: "TEXCOORD_0"}
+	l := &look{part: model.Part{Texture: model.NoTexture, DoubleSided: m.DoubleSided}, colour: colour}
+	l.uvName = "TEXCOORD_0"
+	l.leastAlpha = m.minAlpha()
 	r.looks[index] = l
-	switch m.AlphaMode {
-	case "MASK":
-		l.leastAlpha = or(m.AlphaCutoff, 0.5)
-	case "BLEND": // light is stopped or it is not
-		l.leastAlpha = 0.5
+	g := r.glassOf(m)
+	r.hasGlass = r.hasGlass || g.transmission > 0 || m.AlphaMode == "BLEND"
+	if lead := g.lead(); lead != nil {
+		r.addGlazing(l, m, &g, lead)
+		return l
 	}
-	if use != nil && r.sourceOf(use) != nil {
+	opacity := g.opacity(1, 1)
+	if !m.stops(1, opacity) {
+		l.leastAlpha = math.Inf(1)
+		return l
+	}
+	if m.AlphaMode == "BLEND" {
+		l.leastAlpha /= opacity
+	}
+	if r.pictured(use) != nil {
 		r.addTexture(l, use)
 	}
 	return l
 }
 
 func (r *reader) addTexture(l *look, use *textureUse) {
-	l.part.Texture = r.textureOf(*r.sourceOf(use))
-	if index := r.Textures[use.Index].Sampler; index != nil {
-		sampler := item(r.Samplers, *index, "sampler")
-		l.part.Wraps = [2]solid.Wrap{wraps[sampler.WrapS], wraps[sampler.WrapT]}
+	source := *r.sourceOf(use)
+	if _, known := r.textures[source]; !known {
+		r.textures[source] = int32(len(r.model.Textures))
+		r.model.Textures = append(r.model.Textures, *r.decode(source))
 	}
+	l.part.Texture = r.textures[source]
 	if l.leastAlpha > 0 && !r.model.Textures[l.part.Texture].Opaque() {
 		l.part.Cutoff = uint8(math.Ceil(math.MaxUint8 * min(l.leastAlpha/l.colour[3], 1)))
 	}
-	change := &use.Extensions.Transform
-	scale := or(change.Scale, [2]float64{1, 1})
-	l.uvName = "TEXCOORD_" + strconv.Itoa(int(or(change.TexCoord, use.TexCoord)))
-	// v runs down the picture, so the file's anticlockwise is negative here.
-	l.uvTransform = mgl64.Translate2D(change.Offset[0], change.Offset[1]).Mul3(mgl64.HomogRotate2D(-change.Rotation)).Mul3(mgl64.Scale2D(scale[0], scale[1]))
+	r.lay(l, use)
 }
 
-func (r *reader) textureOf(source whole) int32 {
-	if index, known := r.textures[source]; known {
-		return index
+// mapping is how a texture lies on a mesh.
+type mapping struct {
+	uvName      string
+	uvTransform mgl64.Mat3
+}
+
+func (u *textureUse) mapping() mapping {
+	change := &u.Extensions.Transform
+	scale := or(change.Scale, [2]float64{1, 1})
+	return mapping{
+		uvName: "TEXCOORD_" + strconv.Itoa(int(or(change.TexCoord, u.TexCoord))),
+		uvTransform: mgl64.Translate2D(change.Offset[0], change.Offset[1]).
+			Mul3(mgl64.HomogRotate2D(-change.Rotation)). // v runs down, so the file's anticlockwise is negative here
+			Mul3(mgl64.Scale2D(scale[0], scale[1])),
 	}
-	file := r.pictures[source]
-	if view := r.Images[source].BufferView; view != nil {
-		file = r.view(*view)
+}
+
+// lay has a look's texture lie and wrap as a use says.
+func (f *File) lay(l *look, use *textureUse) {
+	l.mapping = use.mapping()
+	if index := f.Textures[use.Index].Sampler; index != nil {
+		sampler := item(f.Samplers, *index, "sampler")
+		l.part.Wraps = [2]solid.Wrap{wraps[sampler.WrapS], wraps[sampler.WrapT]}
 	}
+}
+
+func (f *File) pictureFile(source whole) []byte {
+	if view := item(f.Images, source, "image").BufferView; view != nil {
+		return f.bytesIn(item(f.BufferViews, *view, "buffer view").bufferRange)
+	}
+	return f.pictures[source]
+}
+
+// textureShares is the most textures that the model can have: one for each picture, or for each glazed material.
+func (f *File) textureShares() int {
+	return min(len(f.Images)+f.glazings, len(f.Materials))
+}
+
+func (r *reader) decode(source whole) *model.Texture {
+	if r.decoded[source] != nil {
+		return r.decoded[source]
+	}
+	file := r.pictureFile(source)
 	if size, _, err := image.DecodeConfig(bytes.NewReader(file)); err == nil && size.Width*size.Height > mostPicturePixels {
 		fail("image %d has more pixels than 8192 × 8192", source)
 	}
@@ -99,7 +168,6 @@ func (r *reader) textureOf(source whole) int32 {
 	if err != nil || picture.Bounds().Empty() {
 		fail("image %d is not a whole PNG, JPEG or WebP file", source)
 	}
-	r.textures[source] = int32(len(r.model.Textures))
-	r.model.Textures = append(r.model.Textures, model.NewTexture(picture, min(len(r.Images), len(r.Materials))))
-	return r.textures[source]
+	r.decoded[source] = new(model.NewTexture(picture, r.textureShares()))
+	return r.decoded[source]
 }

@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -17,8 +18,8 @@ const (
 	triangleFan   = 6
 )
 
-// farthestM from its origin, a vertex is taken for a mistake.
-const farthestM = 1e7
+// maxReach from its origin, a vertex is taken for a mistake. Map coordinates in millimetres stay within it.
+const maxReach = 1e11
 
 // shape is a primitive read once, for every node that shows it.
 type shape struct {
@@ -27,14 +28,19 @@ type shape struct {
 	triangles                        [][3]uint32
 }
 
+func (p *primitive) hasTriangles() bool {
+	_, placed := p.Attributes["POSITION"]
+	mode := or(p.Mode, triangleList)
+	return placed && mode >= triangleList && mode <= triangleFan
+}
+
 func (r *reader) shapeOf(p *primitive) *shape {
 	if r.shapes[p] != nil {
 		return r.shapes[p]
 	}
 	s := &shape{}
 	r.shapes[p] = s
-	mode := or(p.Mode, triangleList)
-	if _, placed := p.Attributes["POSITION"]; !placed || mode < triangleList || mode > triangleFan {
+	if !p.hasTriangles() {
 		return s
 	}
 	s.look = r.lookOf(or(p.Material, -1))
@@ -46,7 +52,7 @@ func (r *reader) shapeOf(p *primitive) *shape {
 		}
 	}
 	r.spend(len(s.positions.numbers))
-	s.assemble(tables[""], mode)
+	s.assemble(tables[""], or(p.Mode, triangleList))
 	return s
 }
 
@@ -95,6 +101,11 @@ func (r *reader) addPrimitive(p *primitive, localFromMesh mgl64.Mat4) {
 	if mirrored {
 		normalFromMesh = normalFromMesh.Mul(-1)
 	}
+	if r.centred && first == 0 {
+		r.pivot = s.position(int(s.triangles[0][0]), &localFromMesh)
+	}
+	localFromMesh.SetCol(3, localFromMesh.Col(3).Sub(r.pivot.Vec4(0)))
+	r.model.Vertices = slices.Grow(r.model.Vertices, s.positions.count())
 	for i := range s.positions.count() {
 		r.model.Vertices = append(r.model.Vertices, s.vertex(i, &localFromMesh, &normalFromMesh))
 	}
@@ -106,12 +117,16 @@ func (r *reader) addPrimitive(p *primitive, localFromMesh mgl64.Mat4) {
 	}
 }
 
-func (s *shape) vertex(index int, localFromMesh *mgl64.Mat4, normalFromMesh *mgl64.Mat3) (v model.Vertex) {
-	positionM := localFromMesh.Mul4x1(mgl64.Vec4(s.positions.at(index)).Vec3().Vec4(1)).Vec3()
-	if distanceM := positionM.Len(); math.IsNaN(distanceM) || distanceM > farthestM {
-		fail("a vertex is not a number, or lies over %g km from its origin", farthestM/1000)
+func (s *shape) position(index int, localFromMesh *mgl64.Mat4) mgl64.Vec3 {
+	position := localFromMesh.Mul4x1(mgl64.Vec4(s.positions.at(index)).Vec3().Vec4(1)).Vec3()
+	if reach := position.Len(); math.IsNaN(reach) || reach > maxReach {
+		fail("a vertex is not a number, or lies over %g units from its origin", maxReach)
 	}
-	v.PositionM = globe.Float32(positionM)
+	return position
+}
+
+func (s *shape) vertex(index int, localFromMesh *mgl64.Mat4, normalFromMesh *mgl64.Mat3) (v model.Vertex) {
+	v.PositionM = globe.Float32(s.position(index, localFromMesh))
 	if normal := normalFromMesh.Mul3x1(mgl64.Vec4(s.normals.at(index)).Vec3()); s.normals.width > 0 && normal.Len() > 0 {
 		for axis, value := range normal.Normalize() {
 			v.Normal[axis] = int8(math.Round(value * math.MaxInt8))

@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// document is the part of glTF 2.0's JSON that decides a model's shape and base colour.
+// document is the part of glTF 2.0's JSON that decides a model's shape, base colour and holes.
 type document struct {
 	Asset              struct{ Version string }
 	ExtensionsRequired []string
@@ -94,8 +94,10 @@ type meshoptRange struct {
 
 type material struct {
 	PBRMetallicRoughness struct {
-		BaseColorFactor  *[4]float64
-		BaseColorTexture *textureUse
+		BaseColorFactor          *[4]float64
+		BaseColorTexture         *textureUse
+		MetallicFactor           *float64
+		MetallicRoughnessTexture *textureUse
 	}
 	AlphaMode   string
 	AlphaCutoff *float64
@@ -105,6 +107,10 @@ type material struct {
 			DiffuseFactor  *[4]float64
 			DiffuseTexture *textureUse
 		} `json:"KHR_materials_pbrSpecularGlossiness"`
+		Transmission struct {
+			TransmissionFactor  float64
+			TransmissionTexture *textureUse
+		} `json:"KHR_materials_transmission"`
 	}
 }
 

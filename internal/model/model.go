@@ -11,7 +11,7 @@ import (
 	"gnomon/internal/solid"
 )
 
-// Model has at least one triangle.
+// Model has no triangle only if all of it is clear, or it has a Defect.
 type Model struct {
 	// Low and High are the corners of its bounding box.
 	Low, High mgl32.Vec3
@@ -19,6 +19,8 @@ type Model struct {
 	Indices   []uint32
 	Parts     []Part
 	Textures  []Texture
+	// Defect, if there is one, says why the model is empty and may not be used. Its scene still opens.
+	Defect string
 }
 
 // Vertex is laid out as the GPU reads it.
@@ -92,6 +94,7 @@ type wireTexture struct {
 func (m *Model) Encode() []byte {
 	data := raw.Append(nil, []wireHeader{{m.Low, m.High, int32(len(m.Textures))}})
 	data = raw.Append(raw.Append(raw.Append(data, m.Vertices), m.Indices), m.Parts)
+	data = raw.Append(data, []byte(m.Defect))
 	for _, texture := range m.Textures {
 		data = raw.Append(data, []wireTexture{{texture.Width, texture.Height, int32(len(texture.Levels))}})
 		for _, level := range texture.Levels {
@@ -106,6 +109,7 @@ func Decode(data []byte) (*Model, error) {
 	r := &raw.Reader{Rest: data}
 	header := raw.One[wireHeader](r)
 	m := &Model{Low: header.Low, High: header.High, Vertices: raw.Next[Vertex](r), Indices: raw.Next[uint32](r), Parts: raw.Next[Part](r)}
+	m.Defect = string(raw.Next[byte](r))
 	for range header.Textures {
 		wire := raw.One[wireTexture](r)
 		texture := Texture{Width: wire.Width, Height: wire.Height}

@@ -26,15 +26,18 @@ func NewTexture(picture image.Image, among int) (t Texture) {
 		if len(t.Levels) == 0 {
 			t.Width, t.Height = int32(size.X), int32(size.Y)
 		}
-		last := size.X*size.Y == 1
-		if last || max(size.X, size.Y) <= longestTextureSide && size.X*size.Y*among <= mostTexels {
+		if fitsShare(size.X, size.Y, among) {
 			t.Levels = append(t.Levels, level.Pix)
 		}
-		if last {
+		if size.X*size.Y == 1 {
 			return t
 		}
 		level = halved(level)
 	}
+}
+
+func fitsShare(width, height, among int) bool {
+	return width*height <= 1 || max(width, height) <= longestTextureSide && width*height*among <= mostTexels
 }
 
 func straight(picture image.Image) *image.NRGBA {

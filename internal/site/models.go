@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"net/url"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gnomon/internal/gltf"
@@ -21,27 +23,70 @@ import (
 // sceneModel is a model's file, checked.
 type sceneModel struct {
 	// url is where the viewer finds it.
-	url   string
-	model *model.Model
-	// untraceable says why model is nil.
+	url string
+	// unpacked has a model for each way that the scene reads the file, unless untraceable says why not.
+	unpacked    map[model.Layout]*model.Model
 	untraceable error
+	// file is held only while the scene opens.
+	file *gltf.File
 }
 
 // addModels reads the models of a scene, and points its fields at where they are served.
+// It adds up their sizes before it unpacks any.
 func (s *Site) addModels(scene *scenefile.Scene, folder string) error {
 	opened := map[string]*sceneModel{}
+	leftBytes := model.BudgetBytes
 	for i, placed := range scene.State.Models {
+		var err error
 		if opened[placed.URL] == nil {
-			file, err := s.openModel(placed.URL, folder, scene.Files, fmt.Sprintf("models/%d", len(opened)+1))
-			if err != nil {
-				return fmt.Errorf("%s: %w", placed.URL, err)
-			}
-			opened[placed.URL] = file
+			opened[placed.URL], err = s.openModel(placed.URL, folder, scene.Files, fmt.Sprintf("models/%d", len(opened)+1))
+		}
+		if err == nil {
+			err = opened[placed.URL].reserve(placed.Source().Layout, &leftBytes)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", placed.URL, err)
 		}
 		scene.Fields["models"].([]any)[i].(state.Fields)["url"] = opened[placed.URL].url
 	}
+	for _, name := range slices.Sorted(maps.Keys(opened)) {
+		if err := opened[name].unpack(); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
 	s.scene, s.models = &scene.State, opened
 	return nil
+}
+
+// reserve notes a layout to unpack, and takes its memory from what is left.
+func (m *sceneModel) reserve(layout model.Layout, leftBytes *int) error {
+	if _, reserved := m.unpacked[layout]; reserved || m.file == nil {
+		return nil
+	}
+	m.unpacked[layout] = nil
+	bytes, err := m.file.Bytes()
+	*leftBytes -= bytes
+	if *leftBytes < 0 {
+		return model.ErrOverBudget
+	}
+	return err
+}
+
+func (m *sceneModel) unpack() error {
+	for layout := range m.unpacked {
+		m.unpacked[layout], m.untraceable = m.file.Model(nil, layout)
+		if m.untraceable != nil && !errors.Is(m.untraceable, gltf.ErrCompressed) {
+			return m.untraceable
+		}
+	}
+	m.file = nil
+	return nil
+}
+
+// model implements study.Loader.
+func (s *Site) model(source model.Source) (*model.Model, error) {
+	opened := s.models[source.URL]
+	return opened.unpacked[source.Layout], opened.untraceable
 }
 
 // openModel serves a model and the files that it needs under a prefix. A model
@@ -85,14 +130,8 @@ func (s *Site) openModel(name, sceneFolder string, inside map[string][]byte, pre
 		}
 		return data, err
 	})
-	if err != nil {
-		return nil, err
-	}
-	opened := &sceneModel{url: (&url.URL{Path: path.Join(prefix, name)}).EscapedPath()}
-	if opened.model, opened.untraceable = file.Model(nil); !errors.Is(opened.untraceable, gltf.ErrCompressed) {
-		err = opened.untraceable
-	}
-	return opened, err
+	served := &url.URL{Path: path.Join(prefix, name)}
+	return &sceneModel{url: served.EscapedPath(), unpacked: map[model.Layout]*model.Model{}, file: file}, err
 }
 
 // readAtMost takes what opening a file returned.

@@ -11,7 +11,6 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/civil"
-	"gnomon/internal/model"
 	"gnomon/internal/state"
 	"gnomon/internal/study"
 	"gnomon/internal/sun"
@@ -34,9 +33,7 @@ func (s *Site) Studies() Studies {
 func (s Studies) At(ctx context.Context, place globe.Place, period state.Study) (*study.Study, error) {
 	scene := *cmp.Or(s.site.scene, new(state.New(time.Now())))
 	scene.Study = period
-	made, err := study.New(ctx, s.world, &scene, func(url string) (*model.Model, error) {
-		return s.site.models[url].model, s.site.models[url].untraceable
-	}, zones.At(place.Lon, place.Lat))
+	made, err := study.New(ctx, s.world, &scene, s.site.model, zones.At(place.Lon, place.Lat))
 	made.Coverage = s.site.coverage
 	return made, err
 }
@@ -85,7 +82,7 @@ func (w *Wording) Question(prefix string) (q Question, err error) {
 	if spot.Lon, spot.Lat = numberOf(lon), numberOf(lat); math.IsNaN(spot.Lon+spot.Lat) || math.Abs(spot.Lon) > 180 || math.Abs(spot.Lat) > 90 {
 		return q, fmt.Errorf("%sat %q must be a longitude from -180 to 180 and then a latitude from -90 to 90, such as -122.447,37.769", prefix, w.At)
 	}
-	spot.HasHeight, spot.Azimuth, q.Year, q.Instant = w.Height != "", study.Equatorward(spot.Lat), w.Year, time.Now().Truncate(time.Second)
+	spot.HasHeight, spot.Azimuth, q.Year, q.Instant = w.Height != "", state.Equatorward(spot.Lat), w.Year, time.Now().Truncate(time.Second)
 	for _, each := range []struct {
 		name, text, unit string
 		to               *float64

@@ -101,8 +101,8 @@ func (s *Site) sceneView(file *scenefile.Scene) View {
 	if len(file.State.Models) > 0 {
 		first := &file.State.Models[0]
 		pose := first.Pose(groundM)
-		box := globe.Box{Centre: pose.Origin, HalfM: mgl64.Vec3{30}} // for one that only the viewer can measure
-		if m := s.models[first.URL].model; m != nil {
+		box := globe.Box{Centre: pose.Origin, HalfM: mgl64.Vec3{30}} // for one that only the viewer can measure, or that it will not show
+		if m, err := s.model(first.Source()); err == nil && first.CheckPlausible(m) == nil {
 			box = pose.Box(m.Low, m.High)
 		}
 		view = viewOf("", globe.PlaceOf(box.Centre), max(6*box.HalfM.Len(), 10))

@@ -145,6 +145,9 @@ func (s *State) merge(partial any) error {
 	if spot, _ := fields["spot"].(Fields); spot["height"] == nil && (spot["lon"] != nil || spot["lat"] != nil) {
 		s.Spot.HasHeight, s.Spot.Height = false, 0
 	}
+	if fields["spot"] != nil {
+		s.Spot.face()
+	}
 	return nil
 }
 
@@ -169,7 +172,7 @@ func (s *State) record() record {
 		list("edits", &s.Edits, MostEdits, func() Edit { return Edit{} }, (*Edit).record),
 		nullable("plan", &s.Plan, func() Plan { return Plan{WidthM: 100, Opacity: 0.85} }, (*Plan).record),
 		object("study", s.Study.record()),
-		nullable("spot", &s.Spot, newSpot, (*ChosenSpot).record),
+		spotField(&s.Spot),
 		list("points", &s.Points, MostPoints, func() MarkedPoint { return MarkedPoint{} }, (*MarkedPoint).record),
 		nullable("plot", &s.Plot, func() Plot { return Plot{On: OnGround} }, (*Plot).record),
 		tour,

@@ -19,18 +19,49 @@ type ChosenSpot struct {
 	Position
 	// A solar panel there leans by Tilt from the level, and faces Azimuth.
 	Tilt, Azimuth float64
+	// HasAzimuth says that Azimuth was given. Otherwise the panel faces the equator, wherever the spot goes.
+	HasAzimuth bool
 }
 
 func (s *ChosenSpot) record() record {
-	return append(s.Position.record(), number("tilt", &s.Tilt, 0, 90), angle("azimuth", &s.Azimuth, 0))
+	azimuth := optional(angle("azimuth", &s.Azimuth, 0), &s.HasAzimuth, func() {})
+	azimuth.get = func() any { return s.Azimuth }
+	return append(s.Position.record(), number("tilt", &s.Tilt, 0, 90), azimuth)
 }
 
-func newSpot() ChosenSpot { return ChosenSpot{Azimuth: 180} }
+// face turns a panel that has no azimuth of its own to the equator.
+func (s *ChosenSpot) face() {
+	if !s.HasAzimuth {
+		s.Azimuth = Equatorward(s.Lat)
+	}
+}
+
+// Equatorward is the azimuth that a panel faces if nobody says.
+func Equatorward(lat float64) float64 {
+	if lat < 0 {
+		return 0
+	}
+	return 180
+}
+
+// spotField writes null in a link for an azimuth that was not given.
+func spotField(to **ChosenSpot) field {
+	f := nullable("spot", to, func() ChosenSpot { return ChosenSpot{} }, (*ChosenSpot).record)
+	f.brief = func() any {
+		value := f.get()
+		if *to != nil && !(*to).HasAzimuth {
+			value.(Fields)["azimuth"] = nil
+		}
+		return value
+	}
+	return f
+}
 
 // SpotOf reads a spot by itself.
 func SpotOf(fields any) (ChosenSpot, error) {
-	spot := newSpot()
+	var spot ChosenSpot
 	err := spot.record().set("spot", fields)
+	spot.face()
 	return spot, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gnomon/globe"
+	"gnomon/internal/model"
 	"gnomon/internal/solid"
 	"gnomon/shadows"
 )
@@ -39,31 +40,61 @@ func (p *Position) record() record {
 		number("above", &p.AboveM, -highestM, highestM))
 }
 
-// Model is a glTF file, placed. At a heading of 0 its x is east, its y up and its z south.
+// Model is a glTF file, placed. At a heading of 0 its x is east.
 type Model struct {
 	URL string
 	Position
 	Heading, Scale float64
-	Shadows        shadows.Role
+	// HasScale says that Scale was given, and so is believed whatever size it leads to.
+	HasScale bool
+	Up       Axis
+	Origin   Origin
+	Shadows  shadows.Role
 	// Existing says that it stands already, and is no part of the proposal.
 	Existing bool
+}
+
+// Axis is the one of a model's file that points up.
+type Axis string
+
+// With y up, z is south, as glTF has it. With z up, y is north.
+const (
+	YUp Axis = "y"
+	ZUp Axis = "z"
+)
+
+// Origin is the point of a model that stands at its position.
+type Origin string
+
+// The file's origin if the model is near it, the file's origin in any case, and the middle of the model's base.
+const (
+	OriginAuto Origin = "auto"
+	OriginFile Origin = "file"
+	OriginBase Origin = "base"
+)
+
+// Source returns what has to be read for the model.
+func (m *Model) Source() model.Source {
+	return model.Source{URL: m.URL, Layout: model.Layout{ZUp: m.Up == ZUp, Centred: m.Origin == OriginBase}}
 }
 
 // DroppedPrefix starts the URL of a file that was dropped on the page, and that no link can bring back.
 const DroppedPrefix = "dropped:"
 
-func newModel() Model { return Model{Scale: 1, Shadows: shadows.Both} }
+func newModel() Model { return Model{Scale: 1, Up: YUp, Origin: OriginAuto, Shadows: shadows.Both} }
 
 func (m *Model) record() record {
 	return append(append(record{required(address("url", &m.URL, "a .gltf or .glb file"))}, m.Position.record()...),
-		angle("heading", &m.Heading, 0), number("scale", &m.Scale, 1e-4, 1e4), role("shadows", &m.Shadows), flag("existing", &m.Existing))
+		angle("heading", &m.Heading, 0), optional(number("scale", &m.Scale, 1e-4, 1e4), &m.HasScale, func() { m.Scale = 1 }),
+		choice("up", &m.Up, YUp, ZUp), choice("origin", &m.Origin, OriginAuto, OriginFile, OriginBase),
+		role("shadows", &m.Shadows), flag("existing", &m.Existing))
 }
 
 // ModelOf reads one entry of the list of models.
 func ModelOf(fields any) (Model, error) {
-	model := newModel()
-	err := model.record().set("model", fields)
-	return model, err
+	placed := newModel()
+	err := placed.record().set("model", fields)
+	return placed, err
 }
 
 // Pose returns how the model stands.

@@ -1,11 +1,12 @@
 package study_test
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -48,8 +49,9 @@ func TestDataSaysWhereTheGroundIsCoarseAndWhatIsGuessed(t *testing.T) {
 	if outside := dayAt(s, spotAt(PlaceIn(tile, 1.1, 0.5)), equinox); !outside.Data.Coarse || outside.Data.Buildings > 0 || !strings.Contains(string(outside.CSV()), "here is only the coarse globe") {
 		t.Errorf("outside, the data is %+v", outside.Data)
 	}
-	if fetched := dayAt(studyOf(remote(world, "none"), utc), spotAt(centre), equinox); !reflect.DeepEqual(fetched, r) {
-		t.Errorf("by URL the report is %+v, and directly %+v", fetched, r)
+	fetched := must(json.Marshal(dayAt(studyOf(remote(world, "none"), utc), spotAt(centre), equinox)))
+	if direct := must(json.Marshal(r)); !bytes.Equal(fetched, direct) {
+		t.Errorf("by URL the report is %s, and directly %s", fetched, direct)
 	}
 }
 

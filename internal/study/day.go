@@ -1,6 +1,7 @@
 package study
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"time"
@@ -43,39 +44,63 @@ var arcWeights = func() (weights [60]float64) {
 	return weights
 }()
 
-// day returns a date's totals, and the light of each minute from its start.
-func (d *dial) day(date civil.Date) (day Day, lights []light) {
+// seenSun is where the sun is seen, refracted, in degrees.
+type seenSun struct {
+	azimuth, elevation float64
+	// bearing is the unit vector east and north towards it.
+	bearing mgl64.Vec2
+}
+
+// sunsOf yields the minutes from a date's start in which the sun may be in sight.
+func (d *dial) sunsOf(date civil.Date) iter.Seq2[int, seenSun] {
 	start, end := d.zone.Day(date)
 	geometric := func(hour int) mgl64.Vec3 {
 		position := sun.At(start.Add(time.Duration(hour)*time.Hour), d.place)
 		return d.frame.Direction(position.Azimuth, position.Elevation)
 	}
+	return func(yield func(int, seenSun) bool) {
+		from, to := mgl64.Vec3{}, geometric(0)
+		for i := range int(end.Sub(start) / time.Minute) {
+			minute := i % 60
+			if minute == 0 {
+				from, to = to, geometric(i/60+1)
+			}
+			early, late := arcWeights[59-minute], arcWeights[minute]
+			world := from.Mul(early).Add(to.Mul(late))
+			world[2] = from[2] + (to[2]-from[2])*(float64(minute)+0.5)/60
+			local := d.frame.Local(world)
+			if local[2] < d.nightBelow {
+				continue
+			}
+			level := max(math.Sqrt(local[0]*local[0]+local[1]*local[1]), 1e-12) // the zenith has no bearing
+			elevation := mgl64.RadToDeg(math.Atan2(local[2], level))
+			elevation += sun.Refraction(elevation, d.place.Height)
+			if !yield(i, seenSun{mgl64.RadToDeg(math.Atan2(local[0], local[1])), elevation, local.Vec2().Mul(1 / level)}) {
+				return
+			}
+		}
+	}
+}
+
+// day returns a date's totals, and the light of each minute from its start.
+func (d *dial) day(date civil.Date) (day Day, lights []light) {
+	start, end := d.zone.Day(date)
 	lights = make([]light, max(0, end.Sub(start)/time.Minute))
 	var beam, litBeam, diffuse float64
-	from, to := mgl64.Vec3{}, geometric(0)
-	for i := range lights {
-		minute := i % 60
-		if minute == 0 {
-			from, to = to, geometric(i/60+1)
-		}
-		early, late := arcWeights[59-minute], arcWeights[minute]
-		local := d.frame.Local(mgl64.Vec3{from[0]*early + to[0]*late, from[1]*early + to[1]*late, from[2] + (to[2]-from[2])*(float64(minute)+0.5)/60})
-		if local[2] < d.nightBelow {
-			continue
-		}
-		level := math.Sqrt(local[0]*local[0] + local[1]*local[1])
-		elevation := mgl64.RadToDeg(math.Atan2(local[2], level))
-		elevation += sun.Refraction(elevation, d.place.Height)
-		if d.sees(mgl64.RadToDeg(math.Atan2(local[0], local[1])), elevation) {
+	for i, seen := range d.sunsOf(date) {
+		if d.sees(seen.azimuth, seen.elevation) {
 			lights[i] = sunshine
 		}
-		if elevation <= 0 {
+		if seen.elevation <= 0 {
 			continue
 		}
-		sin, cos := math.Sincos(mgl64.DegToRad(elevation))
-		beamShare, diffuseShare := d.air.shares(elevation, sin)
-		beamShare *= max(0, (d.panel.normal[0]*local[0]+d.panel.normal[1]*local[1])*cos/level+d.panel.normal[2]*sin)
-		if beam, diffuse, lights[i] = beam+beamShare, diffuse+diffuseShare, max(lights[i], shade); lights[i] == sunshine {
+		lights[i] = max(lights[i], shade)
+		sin, cos := math.Sincos(mgl64.DegToRad(seen.elevation))
+		beamShare, diffuseShare := d.air.shares(seen.elevation, sin)
+		beamShare *= max(0, d.panel.normal.Vec2().Dot(seen.bearing)*cos+d.panel.normal[2]*sin)
+		beam += beamShare
+		diffuse += diffuseShare
+		if lights[i] == sunshine {
 			litBeam += beamShare
 		}
 	}

@@ -63,14 +63,6 @@ func asText(name string) string {
 	return text.String()
 }
 
-// Horizon is the file that PVGIS takes: an elevation for each degree, clockwise from north, and none below the level.
-func (r *Report) Horizon() (file []byte) {
-	for _, elevation := range r.horizon {
-		file = append(file, fixed(max(0, elevation), 1)+"\n"...)
-	}
-	return file
-}
-
 func fixed(value float64, decimals int) string { return strconv.FormatFloat(value, 'f', decimals, 64) }
 
 func clock(minutes int) string { return fmt.Sprintf("%02d:%02d", minutes/60, minutes%60) }

@@ -34,6 +34,7 @@ func (s *Study) Point(spot state.ChosenSpot, instant time.Time, date civil.Date,
 		Position: Position(place), GroundM: v.GroundM(place.Lon, place.Lat), Zone: s.zone.Name,
 		Time: s.zone.In(instant), Sun: sun.At(instant, place), Sunlit: v.Sunlit(place, sun.Direction(instant, place)),
 		Date: day.Date, SunHours: day.SunHours, PossibleHours: day.PossibleHours, Energy: day.energy, Spells: []Spell{}, day: day, horizon: k.horizon(),
+		date: date, dial: d,
 	}
 	start, _ := s.zone.Day(date)
 	for _, run := range stretches(lights, sunshine) {

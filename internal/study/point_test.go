@@ -49,7 +49,11 @@ func studyOf(world study.World, zone civil.Zone, changes ...func(*state.State)) 
 	for _, change := range changes {
 		change(&s)
 	}
-	return must(study.New(context.Background(), world, &s, func(string) (*model.Model, error) { return must(gltf.Parse(GLB(nil), nil)).Model(nil) }, zone))
+	return must(study.New(context.Background(), world, &s, loadTriangle, zone))
+}
+
+func loadTriangle(source model.Source) (*model.Model, error) {
+	return must(gltf.Parse(GLB(nil), nil)).Model(nil, source.Layout)
 }
 
 func spotAt(place globe.Place) state.ChosenSpot {

@@ -3,6 +3,7 @@ package study
 import (
 	"time"
 
+	"gnomon/internal/civil"
 	"gnomon/internal/sun"
 )
 
@@ -76,6 +77,8 @@ type Report struct {
 
 	day     Day
 	horizon []float64
+	date    civil.Date
+	dial    *dial
 }
 
 // Sun is azimuth, elevation and apparentElevation.

@@ -24,19 +24,39 @@ type Study struct {
 	world         World
 	state         state.State
 	zone          civil.Zone
-	models        func(url string) (*model.Model, error)
+	load          Loader
 	before, after func() (*setting, error)
 }
 
-// New asks models for those of the state that cast. It fails if one, or the ground under anything drawn, cannot be had.
-func New(ctx context.Context, world World, s *state.State, models func(url string) (*model.Model, error), zone civil.Zone) (*Study, error) {
-	study := &Study{Context: ctx, world: world, state: *s, zone: zone, models: models}
+// Loader returns a model as its source is to be read.
+type Loader func(model.Source) (*model.Model, error)
+
+// New loads the models of the state that cast. It fails if one, or the ground under anything drawn, cannot be had.
+func New(ctx context.Context, world World, s *state.State, load Loader, zone civil.Zone) (*Study, error) {
+	study := &Study{Context: ctx, world: world, state: *s, zone: zone, load: load}
 	study.before = sync.OnceValues(func() (*setting, error) { return study.set(false) })
 	if study.after = study.before; study.proposes() {
 		study.after = sync.OnceValues(func() (*setting, error) { return study.set(true) })
 	}
 	_, err := study.shown()
 	return study, err
+}
+
+// model loads one of the state's, and refuses it if its size or its origin cannot be believed.
+func (s *Study) model(placed *state.Model) (*model.Model, error) {
+	loaded, err := s.load(placed.Source())
+	if err != nil {
+		return nil, err
+	}
+	if err := placed.CheckPlausible(loaded); err != nil {
+		return nil, Refusal{err}
+	}
+	return loaded, nil
+}
+
+// models serves setting.go until it calls model.
+func (s *Study) models(url string) (*model.Model, error) {
+	return s.model(&s.state.Models[slices.IndexFunc(s.state.Models, func(m state.Model) bool { return m.URL == url })])
 }
 
 func (s *Study) proposes() bool {

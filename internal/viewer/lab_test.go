@@ -8,6 +8,7 @@ import (
 	. "gnomon/internal/fixture"
 	"gnomon/internal/gltf"
 	"gnomon/internal/gpu"
+	"gnomon/internal/model"
 	"gnomon/internal/state"
 )
 
@@ -23,7 +24,7 @@ func (p *page) set(t *testing.T, partial state.Fields) *page {
 
 func (p *page) withModel(t *testing.T) *page {
 	file, _ := gltf.Parse(GLB(nil), nil)
-	m, err := file.Model(nil)
+	m, err := file.Model(nil, model.Layout{})
 	if err != nil {
 		t.Fatal(err)
 	}

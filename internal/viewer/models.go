@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gnomon/globe"
 	"gnomon/internal/design"
 	"gnomon/internal/model"
 	"gnomon/internal/render"
@@ -14,22 +15,26 @@ import (
 	"gnomon/internal/state"
 )
 
-// modelBudgetBytes bounds all the models together. The GPU holds as much again.
-const modelBudgetBytes = 384 << 20
+// ImplausibleError refuses a model that has been read, until its scale or its origin is given.
+type ImplausibleError struct{ error }
 
 // shelf holds the models that have been asked for. It outlasts a device.
 type shelf struct {
-	assets map[string]*asset
+	assets map[model.Source]*asset
 	solids map[*model.Model]*solid.Solid
 	// whole is the last list of models that was all here, if hasWhole.
 	whole    []state.Model
 	hasWhole bool
+	// castersLeftOut counts the models that would cast, but are not shown for being implausible.
+	castersLeftOut int
 }
 
 // asset is a file that is on its way while model is nil.
 type asset struct {
 	model   *model.Model
 	waiters []func(error)
+	// plausible remembers the check of each way that the file has been placed.
+	plausible map[state.Model]bool
 }
 
 // solidOf builds a model's hierarchy when a technique first needs it.
@@ -52,8 +57,8 @@ func (s *shelf) loading() (count int) {
 // keepOnly notes a list as whole, and drops the models that it has no use for.
 func (s *shelf) keepOnly(models []state.Model) {
 	s.whole, s.hasWhole = models, true
-	maps.DeleteFunc(s.assets, func(url string, a *asset) bool {
-		return a.model != nil && !slices.ContainsFunc(models, func(m state.Model) bool { return m.URL == url })
+	maps.DeleteFunc(s.assets, func(source model.Source, a *asset) bool {
+		return a.model != nil && !slices.ContainsFunc(models, func(m state.Model) bool { return m.Source() == source })
 	})
 }
 
@@ -70,27 +75,27 @@ func (s *shelf) admit(body []byte) (*model.Model, error) {
 			bytes += a.model.Bytes()
 		}
 	}
-	if bytes > modelBudgetBytes {
-		return nil, errors.New("the models would take more than " + strconv.Itoa(modelBudgetBytes>>20) + " MB together")
+	if bytes > model.BudgetBytes {
+		return nil, model.ErrOverBudget
 	}
 	return model.Decode(body)
 }
 
 // asset returns a file, and starts to load it if it is new.
-func (v *Viewer) asset(url string) *asset {
-	if v.shelf.assets[url] != nil {
-		return v.shelf.assets[url]
+func (v *Viewer) asset(source model.Source) *asset {
+	if v.shelf.assets[source] != nil {
+		return v.shelf.assets[source]
 	}
-	a := &asset{}
-	v.shelf.assets[url] = a
-	v.host.FetchModel(url, func(body []byte, err error) {
+	a := &asset{plausible: map[state.Model]bool{}}
+	v.shelf.assets[source] = a
+	v.host.FetchModel(source, func(body []byte, err error) {
 		if err == nil {
 			a.model, err = v.shelf.admit(body)
 		}
 		if err != nil {
-			err = errors.New(fileName(url) + " was not added: " + strings.TrimSuffix(err.Error(), ".") + ".")
-			delete(v.shelf.assets, url)
-			v.withdraw(url, err)
+			err = notAdded(source.URL, err)
+			delete(v.shelf.assets, source)
+			v.withdraw(source, err)
 		}
 		for _, waiter := range a.waiters {
 			waiter(err)
@@ -99,6 +104,10 @@ func (v *Viewer) asset(url string) *asset {
 		v.host.Wake(0)
 	})
 	return a
+}
+
+func notAdded(url string, cause error) error {
+	return errors.New(fileName(url) + " was not added: " + strings.TrimSuffix(cause.Error(), ".") + ".")
 }
 
 func fileName(url string) string {
@@ -111,8 +120,8 @@ func fileName(url string) string {
 
 // withdraw undoes the change that asked for a file that is no good. A page that is
 // still opening has nothing to go back to, and keeps the rest of its models.
-func (v *Viewer) withdraw(url string, reason error) {
-	uses := func(m state.Model) bool { return m.URL == url }
+func (v *Viewer) withdraw(source model.Source, reason error) {
+	uses := func(m state.Model) bool { return m.Source() == source }
 	if !slices.ContainsFunc(v.state.Models, uses) {
 		return
 	}
@@ -132,9 +141,15 @@ func (v *Viewer) AddModel(fields any, done func(error)) {
 		done(err)
 		return
 	}
+	a := v.asset(added.Source())
 	finish := func(err error) {
 		if err == nil && len(v.state.Models) >= state.MostModels {
-			err = errors.New(fileName(added.URL) + " was not added: there may be " + strconv.Itoa(state.MostModels) + " models at most.")
+			err = notAdded(added.URL, errors.New("there may be "+strconv.Itoa(state.MostModels)+" models at most"))
+		}
+		if err == nil {
+			if cause := added.CheckPlausible(a.model); cause != nil {
+				err = ImplausibleError{notAdded(added.URL, cause)}
+			}
 		}
 		if err == nil {
 			next := v.state
@@ -143,7 +158,7 @@ func (v *Viewer) AddModel(fields any, done func(error)) {
 		}
 		done(err)
 	}
-	if a := v.asset(added.URL); a.model == nil {
+	if a.model == nil {
 		a.waiters = append(a.waiters, finish)
 	} else {
 		finish(nil)
@@ -154,13 +169,35 @@ func (v *Viewer) AddModel(fields any, done func(error)) {
 func (v *Viewer) placeModels() {
 	clear(v.frame.Models)
 	v.frame.Models = v.frame.Models[:0]
+	v.shelf.castersLeftOut = 0
+	allHere := true
 	for i := range v.state.Models {
 		wanted := &v.state.Models[i]
-		if m := v.asset(wanted.URL).model; m != nil {
-			v.place(design.Shape{Model: m, Pose: wanted.Pose(v.groundM)}, wanted.Shadows, !wanted.Existing && !v.showsProposal())
+		a := v.asset(wanted.Source())
+		absent := !wanted.Existing && !v.showsProposal()
+		switch {
+		case a.model == nil:
+			allHere = false
+		case v.isPlausible(*wanted, a):
+			v.place(design.Shape{Model: a.model, Pose: wanted.Pose(v.groundM)}, wanted.Shadows, absent)
+		case wanted.Shadows.Casts() && !absent:
+			v.shelf.castersLeftOut++
 		}
 	}
-	if len(v.frame.Models) == len(v.state.Models) {
+	if allHere {
 		v.shelf.keepOnly(v.state.Models)
 	}
+}
+
+// isPlausible reports a model that is not, once. It stays in the state, so that no work is lost and it can be settled.
+func (v *Viewer) isPlausible(placed state.Model, a *asset) bool {
+	placed.Place = globe.Place{} // a drag changes nothing that is checked
+	if _, checked := a.plausible[placed]; !checked {
+		err := placed.CheckPlausible(a.model)
+		a.plausible[placed] = err == nil
+		if err != nil {
+			v.host.Problem(fileName(placed.URL) + " is not shown: " + err.Error() + ".")
+		}
+	}
+	return a.plausible[placed]
 }

@@ -17,6 +17,7 @@ import (
 	"gnomon/internal/civil"
 	"gnomon/internal/gpu"
 	"gnomon/internal/gpu/gputest"
+	"gnomon/internal/model"
 	"gnomon/internal/server"
 	"gnomon/internal/site"
 	"gnomon/internal/state"
@@ -131,7 +132,8 @@ func (p *page) FetchZone(lon, lat float64, done func(civil.Zone, error)) {
 
 func (p *page) Problem(message string) { p.problems = append(p.problems, message) }
 
-func (p *page) FetchModel(url string, done func([]byte, error)) {
+func (p *page) FetchModel(source model.Source, done func([]byte, error)) {
+	url := source.URL
 	p.requests = append(p.requests, url)
 	p.downloads = append(p.downloads, func() {
 		if body := p.models[url]; body == nil {

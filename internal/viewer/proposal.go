@@ -45,7 +45,7 @@ func sameTree(a, b []state.Tree) bool { return a[0] == b[0] }
 
 // place adds a shape to the frame. One that is absent stays on the GPU, since a map of hours lost keeps switching.
 func (v *Viewer) place(shape design.Shape, role shadows.Role, absent bool) {
-	if m := shape.Model; m != nil {
+	if m := shape.Model; m != nil && len(m.Indices) > 0 {
 		box := shape.Pose.Box(m.Low, m.High)
 		v.frame.Models = append(v.frame.Models, render.Model{Model: m, Pose: shape.Pose, Volume: scene.Volume{Box: box, LargestM: 2 * box.HalfM.Len()}, Shadows: role, Absent: absent})
 	}

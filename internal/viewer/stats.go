@@ -22,9 +22,11 @@ func (v *Viewer) Stats() state.Fields {
 	stats["tiles"], stats["tilesLoading"], stats["tilesFailed"] = v.progress.held, v.progress.loading, v.progress.failed
 	stats["gpuBytes"], stats["lampBytes"], stats["compare"] = 0, 0, nil
 	stats["coarse"], stats["missing"], stats["hours"] = v.coarse, []any{}, v.surveyStats()
+	stats["tilesLeftOut"] = 0
 	if w := v.world; w != nil {
 		stats["gpuBytes"], stats["lampBytes"] = w.renderer.Bytes()+w.pictures.cache.Bytes()+w.overlays.cache.Bytes(), w.renderer.LampBytes()
 		stats["missing"] = w.missing()
+		stats["tilesLeftOut"] = w.tilesLeftOut()
 	}
 	if v.frame.Suns[render.Compared].Used {
 		stats["compare"] = v.sideStats(render.Compared)
@@ -32,12 +34,16 @@ func (v *Viewer) Stats() state.Fields {
 	return stats
 }
 
-func (v *Viewer) sideStats(side int) state.Fields {
-	var findings render.Findings
+func (v *Viewer) findings(side int) (findings render.Findings) {
 	if v.world != nil {
 		findings = v.world.renderer.Findings(side)
 		findings.LeftOut += v.world.renderer.Findings(render.Reference).LeftOut
 	}
+	return findings
+}
+
+func (v *Viewer) sideStats(side int) state.Fields {
+	findings := v.findings(side)
 	stats := state.Fields{"cascades": cascadeStats(&v.frame.Suns[side].Plan, findings.Sampled), "shadowBytes": findings.Bytes, "castersLeftOut": findings.LeftOut, "errors": nil}
 	if tally := findings.Tally; v.frame.Mode == state.Errors && tally.Judged > 0 {
 		stats["errors"] = state.Fields{"differing": float64(tally.Differing) / float64(tally.Judged), "wrong": float64(tally.Wrong) / float64(tally.Judged)}

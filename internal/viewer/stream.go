@@ -28,6 +28,8 @@ type stream[T any] struct {
 	pending  map[globe.Address]bool
 	arrived  []arrival[T]
 	failures map[globe.Address]failure
+	// leftOut counts the tiles that the last frame wanted and had no room for.
+	leftOut int
 }
 
 type arrival[T any] struct {
@@ -59,7 +61,9 @@ func (s *stream[T]) get(tile globe.Address) (T, bool) {
 
 func (s *stream[T]) endFrame() (dropped bool) {
 	// A frame that fills the cache by itself makes do with the tiles that it has.
+	s.leftOut = 0
 	if s.cache.UsedShare() >= 1 {
+		s.leftOut = len(s.wanted)
 		s.wanted = s.wanted[:0]
 	}
 	for tile := range s.failures {

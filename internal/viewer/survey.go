@@ -122,7 +122,8 @@ func (v *Viewer) addSample(settled bool) {
 		if !frame.Before {
 			s.addedHours += frame.Hours
 		}
-		s.step, s.incomplete, v.stale = s.step+1, s.incomplete || v.progress.failed > 0, true
+		s.step++
+		v.stale = true
 		v.host.Wake(0)
 		v.host.Changed()
 	default:
@@ -131,6 +132,13 @@ func (v *Viewer) addSample(settled bool) {
 	}
 	if frame.Gain = 1; s.addedHours > 0 {
 		frame.Gain = s.allHours / s.addedHours
+	}
+}
+
+// noteGaps marks the map if the frame that was just added to it lacked anything that may cast.
+func (v *Viewer) noteGaps() {
+	if v.progress.failed+v.world.tilesLeftOut()+v.shelf.castersLeftOut+v.findings(render.Main).LeftOut > 0 {
+		v.survey.incomplete = true
 	}
 }
 

@@ -64,6 +64,7 @@ func (v *Viewer) Tick() {
 		if v.undrawn && settled && v.pacer.inFlight == 0 {
 			v.addSample(true)
 			v.submit(startMs, false)
+			v.noteGaps()
 		}
 	} else if v.undrawn && v.staged != render.Unready && !v.pacer.busy() {
 		if waitMs := v.pacer.nextLoadingFrameMs() - startMs; moving || settled || waitMs <= 0 && v.pacer.inFlight == 0 {
@@ -104,7 +105,11 @@ func (v *Viewer) chooseResolution(nowMs float64) (moving bool) {
 func (v *Viewer) prepare(nowMs float64) {
 	heightM, before, wasCoarse := v.state.Camera.Height, v.progress, v.coarse
 	if v.stale {
+		wasFull := v.world.tilesLeftOut() > 0
 		v.compose()
+		if wasFull != (v.world.tilesLeftOut() > 0) {
+			v.host.Changed()
+		}
 	}
 	v.world.request(nowMs, &v.progress)
 	if v.progress.loading += v.shelf.loading(); v.world.plan.loading {

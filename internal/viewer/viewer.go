@@ -26,7 +26,7 @@ type Host interface {
 	Fetch(path string, done func([]byte, error))
 	FetchImage(path string, done func(gpu.Handle, error))
 	// FetchModel has a glTF file read elsewhere, and gives the encoded model. It never calls done at once.
-	FetchModel(url string, done func([]byte, error))
+	FetchModel(source model.Source, done func([]byte, error))
 	// FetchPlan gives a picture stretched to a square, with its true height over its width.
 	FetchPlan(url string, done func(image gpu.Handle, aspect float64, err error))
 	FetchZone(lon, lat float64, done func(civil.Zone, error))
@@ -81,7 +81,7 @@ type Viewer struct {
 // New returns a viewer that draws once it has a device and a size.
 func New(host Host, opening state.State, imagery Imagery) *Viewer {
 	v := &Viewer{host: host, state: opening, imagery: imagery}
-	v.shelf = shelf{assets: map[string]*asset{}, solids: map[*model.Model]*solid.Solid{}}
+	v.shelf = shelf{assets: map[model.Source]*asset{}, solids: map[*model.Model]*solid.Solid{}}
 	v.timeLeftMs = func() float64 { return v.deadlineMs - host.NowMs() }
 	return v
 }

@@ -171,6 +171,11 @@ func (w *world) missing() (names []any) {
 	return names
 }
 
+// tilesLeftOut counts the tiles of ground and buildings that the last frame needed and had no room for.
+func (w *world) tilesLeftOut() int {
+	return w.grids.leftOut + w.districts.leftOut + w.solids.leftOut + w.lots.leftOut
+}
+
 // volumeTest returns those among some members to whom buildings matter, as a globe.Observer does.
 type volumeTest func(volume *scene.Volume, among globe.Members) globe.Members
 

@@ -25,7 +25,10 @@ export function publicApi(core: Core, canvas: HTMLCanvasElement, caster: Caster,
   const point = (question: SunQuestion) => caster.point({ ...plain(question) });
   const gnomon: Gnomon = {
     set: (partial) => check(core.set(plain(partial))),
-    get: core.get,
+    get() {
+      const state = core.get();
+      return { ...state, models: state.models.map((model) => ({ ...model, scale: model.scale ?? 1 })) };
+    },
     async addModel(model) {
       const problem = await new Promise<string | null>((done) => core.addModel(plain(model), done));
       if (problem) throw new Error(problem);
@@ -43,7 +46,7 @@ export function publicApi(core: Core, canvas: HTMLCanvasElement, caster: Caster,
     sun: async (question) => (await point(question)).report,
     async sunFile(question, format) {
       check(format === "csv" || format === "horizon" ? null : "format must be csv or horizon");
-      return (await point(question))[format];
+      return format === "csv" ? (await point(question)).csv : (await caster.horizon({ ...plain(question) })).file;
     },
     table: async () => (await caster.table()).table,
     plot: () => caster.plot(),

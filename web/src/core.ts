@@ -65,7 +65,7 @@ export interface Core {
   stats(): Omit<Stats, "bytes">;
   mem: WebAssembly.Memory;
   idle(done: () => void): void;
-  addModel(model: unknown, done: (problem: string | null) => void): void;
+  addModel(model: unknown, done: (problem: string | null, implausible: boolean) => void): void;
   outlook(): { heading: number; time: string; placedSun: boolean; revision: number };
   pause(paused: boolean): void;
 
@@ -106,7 +106,7 @@ export interface CoreOptions {
   gpu: GpuHost;
   config: Config;
   /** Gives the encoded model, or what is wrong with it. */
-  fetchModel(url: string): Promise<Uint8Array | string>;
+  fetchModel(url: string, zUp: boolean, centred: boolean): Promise<Uint8Array | string>;
   fetchPlan(url: string): Promise<{ bitmap: ImageBitmap; aspect: number }>;
   onChange(): void;
   onSubmit(): void;

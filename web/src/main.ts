@@ -45,7 +45,7 @@ async function main(): Promise<void> {
     wasm,
     gpu,
     config,
-    fetchModel: (url) => files.reader.run("model", { url }).catch(reasonOf),
+    fetchModel: (url, zUp, centred) => files.reader.run("model", { url, zUp, centred }).catch(reasonOf),
     fetchPlan: (url) => files.plan(url),
     onChange,
     onSubmit: () => repaint?.(),

@@ -40,7 +40,10 @@ export interface Position {
 export interface Model extends Position {
   url: string;
   heading: number;
-  scale: number;
+  /** Null is 1, unless that gives a size that cannot be believed. get() shows it as 1. */
+  scale: number | null;
+  up: "y" | "z";
+  origin: "auto" | "file" | "base";
   shadows: Role;
   existing: boolean;
 }
@@ -111,7 +114,8 @@ export interface Study {
 
 export interface Spot extends Position {
   tilt: number;
-  azimuth: number;
+  /** Null faces the equator. get() shows the degrees. */
+  azimuth: number | null;
 }
 
 export interface MarkedPoint extends Position {
@@ -183,6 +187,7 @@ export interface Stats extends ShadowStats {
   tiles: number;
   tilesLoading: number;
   tilesFailed: number;
+  tilesLeftOut: number;
   missing: ("terrain" | "buildings" | "imagery")[];
   coarse: boolean;
   hours: { progress: number; low: number; high: number; colors: string[]; incomplete: boolean; coarse: boolean } | null;

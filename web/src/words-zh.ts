@@ -154,7 +154,10 @@ export const CHINESE = {
   "Beyond {distance}, the ground is only the coarse globe.": "{distance} 以外只有粗略的全球地形。",
   "Of {buildings} buildings within 500 m, {guessed} have guessed heights.":
     "500 m 内有 {buildings} 栋建筑，其中 {guessed} 栋的高度为估计值。",
-  "Some data did not load, so this map may show too much sun.": "部分数据未能加载，此图的日照可能偏多。",
+  "The view holds more than fits in memory, so some shadows are missing. Move closer.":
+    "视图内容超出内存容量，部分阴影缺失。请靠近一些。",
+  "Some data did not load or was left out, so this map may show too much sun.":
+    "部分数据未能加载或被略去，此图的日照可能偏多。",
   "Some data did not load, so the plans may lack shadows.": "部分数据未能加载，平面图可能缺少阴影。",
   "Worldwide terrain is read less finely with distance, in cells of up to 1/128 of that distance.":
     "全球地形的读取精度随距离降低，格网最大为距离的 1/128。",
@@ -192,6 +195,8 @@ export const CHINESE = {
   Month: "月份",
   "Of daylight": "占白昼",
   Download: "下载",
+  "A skyline cannot hold the gaps under things here. It gives {day} of sun on this date, where there are {trueDay}, and {year} h in the year, where there are {trueYear}. The largest difference on a day is {max}.":
+    "天际线无法表示此处物体下方的空隙。按该文件，当日日照为 {day}（实际 {trueDay}），全年为 {year} 小时（实际 {trueYear} 小时）；单日最大相差 {max}。",
   "PVGIS horizon": "PVGIS 地平线",
 
   // An area
@@ -274,6 +279,11 @@ export const CHINESE = {
   Cast: "仅投射",
   Receive: "仅接收",
   None: "无",
+  "Up axis": "向上的轴",
+  Origin: "原点",
+  "The file's, if near": "文件原点（若在附近）",
+  "The file's": "文件原点",
+  "Middle of the base": "底面中心",
   "Already built": "已建成",
   "True height (m)": "实际高度（m）",
   "Pull it down": "拆除",

@@ -73,10 +73,12 @@ export class Fields {
     return whole;
   }
 
-  number(label: string, [min, max]: [number, number], read: Read<number>, write: Write<number>): HTMLElement {
+  /** A value of null leaves it blank. */
+  number(label: string, [min, max]: [number, number], read: Read<number | null>, write: Write<number>): HTMLElement {
     const input = create("input", { type: "number", step: "any", min: String(min), max: String(max), required: true });
     const whole = this.bind(label, input, read, (value) => {
-      input.valueAsNumber = Math.round(value * 100) / 100;
+      const steps = min > 0 && min < 0.01 ? 1e6 : 100;
+      input.value = value === null ? "" : String(Math.round(value * steps) / steps);
     });
     input.onchange = () => input.reportValidity() && write(input.valueAsNumber);
     return whole;

@@ -1,5 +1,6 @@
 import type { App } from "../app";
 import { element } from "../page";
+import type { Stats } from "../state";
 import { locale, t, translated } from "../words";
 
 /** The share of the bar that the viewer's own download takes, before any tile. */
@@ -24,6 +25,16 @@ export function credits({ credits: lines }: App["config"]): string {
   return lines.map(translated).join(" · ");
 }
 
+function gapsText(missing: Stats["missing"], tilesLeftOut: number): string {
+  if (missing.length > 0) {
+    const kinds = new Intl.ListFormat(locale).format(missing.map((kind) => t(kind)));
+    return t("Some {kinds} did not load, so the picture and its shadows may be incomplete. Trying again.", { kinds });
+  }
+  return tilesLeftOut > 0
+    ? t("The view holds more than fits in memory, so some shadows are missing. Move closer.")
+    : "";
+}
+
 /** Shows how far the tiles have got, what is missing, and the credits. */
 export function connectStatus(app: App): void {
   const { config, core } = app;
@@ -34,7 +45,7 @@ export function connectStatus(app: App): void {
 
   let [share, heldBefore] = [DOWNLOAD_SHARE, 0];
   const show = () => {
-    const { frames, tiles, tilesLoading, missing, coarse } = core.stats();
+    const { frames, tiles, tilesLoading, tilesLeftOut, missing, coarse } = core.stats();
     const loading = tilesLoading > 0 || frames === 0;
     // Each tile may ask for more, so the bar counts on a few that it has not heard of.
     const arrived = Math.max(tiles - heldBefore, 0);
@@ -43,14 +54,9 @@ export function connectStatus(app: App): void {
     if (!loading) [share, heldBefore] = [0, tiles];
     if (document.body.dataset.phase !== "failed") document.body.dataset.phase = loading ? "loading" : "ready";
 
-    element("missing").hidden = missing.length === 0;
-    if (missing.length > 0) {
-      const kinds = new Intl.ListFormat(locale).format(missing.map((kind) => t(kind)));
-      const text = t("Some {kinds} did not load, so the picture and its shadows may be incomplete. Trying again.", {
-        kinds,
-      });
-      if (element("missing").textContent !== text) element("missing").textContent = text;
-    }
+    const gaps = gapsText(missing, tilesLeftOut);
+    element("missing").hidden = gaps === "";
+    if (element("missing").textContent !== gaps) element("missing").textContent = gaps;
     coarseNotice.hidden = !coarse || config.online;
   };
   app.movers.push(show);

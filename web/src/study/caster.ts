@@ -45,14 +45,17 @@ export class Caster {
     return this.quick.run("tops", { ...(await this.about(undefined)), places });
   }
 
-  async point({ date = "", year = false, ...spot }: SunQuestion) {
+  private async aboutSpot({ date = "", year = false, ...spot }: SunQuestion) {
     const good = Math.abs(spot.lon) <= 180 && Math.abs(spot.lat) <= 90; // else the worker names the field
-    return (year ? this.slow : this.quick).run("point", {
-      ...(await this.about(good ? spot : undefined)),
-      spot,
-      date,
-      year,
-    });
+    return { ...(await this.about(good ? spot : undefined)), spot, date, year };
+  }
+
+  async point(question: SunQuestion) {
+    return (question.year ? this.slow : this.quick).run("point", await this.aboutSpot(question));
+  }
+
+  async horizon(question: SunQuestion) {
+    return this.slow.run("horizon", await this.aboutSpot(question));
   }
 
   async table(progress?: (share: number) => void) {

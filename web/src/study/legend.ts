@@ -49,7 +49,7 @@ export function connectLegend(app: App): void {
     period.textContent = [`${format.period(study, app.day.date)}.`, line].filter(Boolean).join(" ");
     [bar.value, working.hidden] = [hours?.progress ?? 0, hours?.progress === 1];
     warning.textContent = hours?.incomplete
-      ? t("Some data did not load, so this map may show too much sun.")
+      ? t("Some data did not load or was left out, so this map may show too much sun.")
       : hours?.coarse
         ? t("The ground here is only the coarse globe, so nearby hills are missing and the sun may be far less.")
         : "";

@@ -2,7 +2,7 @@ import type { App } from "../app";
 import { button, Fields, facts, grid, note, row, section, table } from "../controls/fields";
 import type { Point } from "../core";
 import * as format from "../format";
-import { create, saveFile, showError, smoothly } from "../page";
+import { create, saveFile, showError, showNotice, smoothly } from "../page";
 import type { Spot } from "../state";
 import { t } from "../words";
 import { answer, caveats } from "./answer";
@@ -22,8 +22,8 @@ export function connectPoint(app: App): void {
     const picked = await app.caster.pick(point).catch(showError);
     if (!picked || point !== latest) return;
     const leans = picked.surface !== "ground" && picked.tilt > 1;
-    const [tilt, azimuth] = leans ? [picked.tilt, picked.azimuth] : [0, picked.lat < 0 ? 0 : 180];
-    app.set({ spot: { ...positionOf(picked), tilt: Math.round(tilt), azimuth: Math.round(azimuth) } });
+    const [tilt, azimuth] = leans ? [Math.round(picked.tilt), Math.round(picked.azimuth)] : [0, null];
+    app.set({ spot: { ...positionOf(picked), tilt, azimuth } });
   };
   if (app.state.spot) app.panel = "point";
 }
@@ -103,8 +103,28 @@ function showYear(year: Year): Node[] {
 async function standAt(app: App, spot: Spot): Promise<void> {
   const { lon, lat, height, azimuth } = (await app.caster.point(spot)).report;
   // At a wall, this is the view from a window in it.
-  const eye = spot.tilt > 60 ? { height, heading: spot.azimuth } : { height: height + EYE_M, heading: azimuth };
+  const eye =
+    spot.tilt > 60 ? { height, heading: spot.azimuth ?? azimuth } : { height: height + EYE_M, heading: azimuth };
   app.core.flyTo({ lon, lat, ...eye, pitch: 12 }, smoothly());
+}
+
+async function saveHorizon(app: App, spot: Spot): Promise<void> {
+  const { file, difference } = await app.caster.horizon(spot);
+  saveFile("gnomon-horizon.txt", new Blob([file]));
+  if (!difference) return;
+  const { date, year, maxDay } = difference;
+  showNotice(
+    t(
+      "A skyline cannot hold the gaps under things here. It gives {day} of sun on this date, where there are {trueDay}, and {year} h in the year, where there are {trueYear}. The largest difference on a day is {max}.",
+      {
+        day: format.duration(date.skyline),
+        trueDay: format.duration(date.true),
+        year: format.number(year.skyline),
+        trueYear: format.number(year.true),
+        max: format.duration(maxDay),
+      },
+    ),
+  );
 }
 
 export function pointPanel(app: App): Node[] {
@@ -171,7 +191,7 @@ export function pointPanel(app: App): Node[] {
       row(
         save("CSV", "gnomon-sun.csv", ({ csv }) => csv),
         save("JSON", "gnomon-sun.json", ({ report }) => JSON.stringify(report)),
-        save(t("PVGIS horizon"), "gnomon-horizon.txt", ({ horizon }) => horizon),
+        button(t("PVGIS horizon"), () => saveHorizon(app, spot()).catch(showError)),
       ),
     ),
     basis,

@@ -127,6 +127,18 @@ export function propertiesPart(app: App, editor: Editor): Node[] {
         () => model()?.scale,
         (scale) => editor.change("models", { scale }),
       ),
+      fields.choice(
+        t("Up axis"),
+        { y: "Y", z: "Z" },
+        () => model()?.up,
+        (up) => editor.change("models", { up }),
+      ),
+      fields.choice(
+        t("Origin"),
+        { auto: t("The file's, if near"), file: t("The file's"), base: t("Middle of the base") },
+        () => model()?.origin,
+        (origin) => editor.change("models", { origin }),
+      ),
       fields.number(
         t("Raised (m)"),
         [-1000, 1000],

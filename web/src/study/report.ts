@@ -66,7 +66,8 @@ async function plans(app: App, step: () => boolean): Promise<{ sections: Node[];
           figures.push(
             await planPicture(app, `${after ? t("After") : t("Before")}, ${String(hour).padStart(2, "0")}:00`),
           );
-          incomplete ||= core.stats().missing.length > 0;
+          const { missing, tilesLeftOut } = core.stats();
+          incomplete ||= missing.length + tilesLeftOut > 0;
         }
       }
       sections.push(section(`${name}, ${format.date(date)}`, create("div", { className: "plans" }, ...figures)));

@@ -87,6 +87,11 @@ export interface Report extends LonLat, Totals {
   data: Data;
 }
 
+/** The hours of sun that a horizon file gives, beside the true ones. */
+export interface SkylineDifference extends Record<"date" | "year", { skyline: number; true: number }> {
+  maxDay: number;
+}
+
 export interface Table {
   points: (LonLat & { name: string; height: number; before: number; after: number; lost: number })[];
   data: Data;

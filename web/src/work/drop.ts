@@ -2,6 +2,7 @@ import type { App } from "../app";
 import { pointOf } from "../canvas";
 import type { Point } from "../core";
 import { element, reasonOf, showError, showNotice } from "../page";
+import type { NewModel } from "../state";
 import { t } from "../words";
 import { openJson } from "./scene-file";
 
@@ -36,6 +37,20 @@ async function filesOf({ items }: DataTransfer): Promise<Map<string, File>> {
   return files;
 }
 
+/** One whose size or origin cannot be believed is listed all the same, since its properties are where to settle that. */
+async function addModel(app: App, model: NewModel): Promise<void> {
+  const { models } = app.core.get();
+  const [problem, implausible] = await new Promise<[string | null, boolean]>((done) =>
+    app.core.addModel(model, (...outcome) => done(outcome)),
+  );
+  if (implausible) {
+    app.edit({ models: [...app.core.get().models, model] });
+    app.open("design");
+  } else if (problem) showNotice(problem);
+  else app.history.remember({ models });
+  app.refresh();
+}
+
 async function addFile(app: App, url: string, point: Point): Promise<void> {
   const ground = () => {
     const place = app.core.groundAt(...point);
@@ -43,10 +58,7 @@ async function addFile(app: App, url: string, point: Point): Promise<void> {
     return { lon: place.lon, lat: place.lat };
   };
   if (/\.gl(b|tf)$/i.test(url)) {
-    const { models } = app.core.get();
-    // Its failure already names the file.
-    await app.gnomon.addModel({ url, ...ground() }).then(() => app.history.remember({ models }), showError);
-    app.refresh();
+    await addModel(app, { url, ...ground() });
   } else if (/\.(png|jpe?g|webp|gif|bmp)$/i.test(url)) {
     const place = ground();
     (await app.files.plan(url)).bitmap.close();

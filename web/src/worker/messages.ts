@@ -1,7 +1,7 @@
 /** What the page and the worker say to each other. */
 
 import type { LonLat, NewBuilding, PartialState, Spot } from "../state";
-import type { Narration, Picked, PlotResult, Report, Table } from "../study/results";
+import type { Narration, Picked, PlotResult, Report, SkylineDifference, Table } from "../study/results";
 
 interface Studied {
   /** The fields that bear on the answer, as JSON. */
@@ -11,23 +11,27 @@ interface Studied {
   coverage: unknown;
 }
 
+interface Asked extends Studied {
+  spot: Partial<Spot>;
+  date: string;
+  year: boolean;
+}
+
 type Opened =
   | { scene: PartialState; files: Record<string, string> | null }
   | { buildings: NewBuilding[]; guessed: number; skipped: number };
 
 /** Each job of cmd/worker: what it is given, and what it gives. */
 export interface Jobs {
-  model: [{ url: string }, Uint8Array];
+  model: [{ url: string; zUp?: boolean; centred?: boolean }, Uint8Array];
   /** A scene file, or GeoJSON. */
   open: [{ url: string }, Opened];
   narration: [{ url: string }, Narration];
   snap: [{ at: number; pauses: Narration["pauses"] }, number];
   pick: [Studied & { ray: number[] }, Picked | null];
   tops: [Studied & { places: LonLat[] }, number[]];
-  point: [
-    Studied & { spot: Partial<Spot>; date: string; year: boolean },
-    { report: Report; csv: string; horizon: string },
-  ];
+  point: [Asked, { report: Report; csv: string }];
+  horizon: [Asked, { file: string; difference: SkylineDifference | null }];
   table: [Studied, { table: Table; csv: string }];
   plot: [Studied, PlotResult];
 }

@@ -1,0 +1,54 @@
+package viewer
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	. "gnomon/internal/fixture"
+	"gnomon/internal/gltf"
+	"gnomon/internal/lru"
+	"gnomon/internal/model"
+	"gnomon/internal/state"
+)
+
+const noonMap = "&view=hours&study.start=12:00&study.end=12:10"
+
+func (p *page) mapIsIncomplete() bool { return p.Stats()["hours"].(state.Fields)["incomplete"].(bool) }
+
+func TestAMapSaysWhenCastersDidNotFitInTheCache(t *testing.T) {
+	roomy := openPage(t, demoHandler(), roofs+noonMap).settle(t)
+	if roomy.mapIsIncomplete() || roomy.Stats()["tilesLeftOut"] != 0 {
+		t.Errorf("with room, the stats are %v", roomy.Stats())
+	}
+	p := openPage(t, demoHandler(), roofs+noonMap)
+	p.world.districts.cache = lru.New(roomy.world.districts.cache.Bytes()/8, func(*district) {})
+	if p.settle(t); !p.mapIsIncomplete() || p.Stats()["tilesLeftOut"] == 0 {
+		t.Errorf("with none, the stats are %v", p.Stats())
+	}
+}
+
+func TestAnImplausibleModelIsReportedAndKeptUntilItIsSettled(t *testing.T) {
+	p := openPage(t, demoHandler(), street+noonMap).withModel(t)
+	file, _ := gltf.Parse(GLB(nil, `"nodes": [{"mesh": 0, "translation": [121800, 0, -487000]}]`), nil)
+	far, _ := file.Model(nil, model.Layout{})
+	p.models["far.glb"] = far.Encode()
+	fields := onTheStreet("a.glb", "far.glb")
+	p.set(t, fields)
+	if p.urls() != "a.glb far.glb" || len(p.frame.Models) != 1 || !p.mapIsIncomplete() {
+		t.Errorf("the state has %q, and %d are shown", p.urls(), len(p.frame.Models))
+	}
+	if len(p.problems) != 1 || !strings.Contains(p.problems[0], "far.glb is not shown: it lies 502.0 km from its origin") {
+		t.Error(p.problems)
+	}
+	entry := fields["models"].([]any)[1].(state.Fields)
+	var added error
+	p.AddModel(entry, func(err error) { added = err })
+	if _, is := errors.AsType[ImplausibleError](added); !is {
+		t.Errorf("adding it gives %v", added)
+	}
+	entry["origin"] = "file"
+	if p.set(t, fields); len(p.frame.Models) != 2 || p.mapIsIncomplete() {
+		t.Errorf("once it is settled, %d are shown", len(p.frame.Models))
+	}
+}
