@@ -26,8 +26,13 @@ func checkDepth(samples []Sample, doubts Doubts) error {
 const (
 	fittingErrors = 2
 	// Where maps are in feet, a summit that towers over its coarse cell is rarer than a file in them. Elsewhere it is not.
-	misfitErrors, misfitErrorsWhereMetric = 3.5, 8.0
+	misfitErrors, misfitErrorsWhereMetric = 3.5, 5.5
 )
+
+// steepestLand is a slope of 50°. Hardly any land is mostly steeper, but hills in feet seem so.
+const steepestLand = 1.2
+
+func slope(s Sample) float64 { return s.Slope }
 
 // checkAgainstEarth has only cells of 10 km to go by, which miss a gorge or a summit by as much as the land is rough.
 func checkAgainstEarth(samples []Sample, doubts Doubts) error {
@@ -53,6 +58,8 @@ func checkAgainstEarth(samples []Sample, doubts Doubts) error {
 	case doubts.Unit && doubts.PlanInFeet && (asGiven > fittingErrors || feet < misfitErrors):
 		return errors.New(askPlanUnit)
 	case doubts.Unit && asGiven > misfit && feet < max(fittingErrors, asGiven/betterFit/2):
+		return ask(askUnit)
+	case doubts.Unit && asGiven > fittingErrors && feet < asGiven/2 && median(samples, slope) > steepestLand:
 		return ask(askUnit)
 	case doubts.Datum && countsFromGround(samples):
 		return ask(askGround)
@@ -87,6 +94,6 @@ func countsFromGround(samples []Sample) bool {
 // sunkByGeoid looks for low land that lies under sea level by just the geoid's depth. The coarse Earth is 0 in a true depression.
 func sunkByGeoid(samples []Sample) bool {
 	const lowestPolderM, lowestShoreM = -8, -3
-	onLand := where(samples, func(s Sample) bool { return !s.Zone.IsSea() && (s.Zone.IsCoastal() || s.Earth.HeightM > 0) })
+	onLand := where(samples, func(s Sample) bool { return !s.Zone.IsSea() && (s.Zone.IsCoastal() || s.Earth.LowM > 0) })
 	return 2*len(onLand) > len(samples) && median(onLand, height) < lowestPolderM && quantile(onLand, 0.05, ellipsoidal) > lowestShoreM
 }

@@ -11,6 +11,8 @@ import (
 // Sample is one height of a source, as it would be used, and what else is known of its place.
 type Sample struct {
 	Lon, Lat, HeightM float64
+	// Slope is the rise over the run, the steepest way.
+	Slope float64
 	// UndulationM is the geoid's height above the ellipsoid.
 	UndulationM float64
 	Zone        coast.Zone

@@ -29,19 +29,21 @@ func (s *HeightSource) Probe(ctx context.Context, beneath *Elevation) (samples [
 			return err
 		}
 		lons, lats := pixelCentres(tile)
+		pixelM := tile.WidthM() / tilePx
 		for _, pixel := range scatteredPixels(heightsM) {
 			lon, lat := lons[pixel%tilePx], lats[pixel/tilePx]
 			sample := plausible.Sample{
 				Lon:         lon,
 				Lat:         lat,
 				HeightM:     float64(heightsM[pixel]),
+				Slope:       float64(steepestRiseM(heightsM, pixel)) / pixelM,
 				UndulationM: geoid.UndulationM(lon, lat),
 				Zone:        coast.CellAt(lon, lat).Zone(),
 				Earth:       earthAround(coarse, lon, lat),
 			}
 			if under.ProvenanceAt(lon, lat) != globe.Coarse {
 				sample.BeneathM = under.HeightAt(lon, lat)
-				sample.BeneathCellM = math.Ldexp(tile.WidthM()/tilePx, int(under.Enlarged))
+				sample.BeneathCellM = math.Ldexp(pixelM, int(under.Enlarged))
 			}
 			samples = append(samples, sample)
 		}

@@ -16,6 +16,8 @@ const (
 	// No polder is as deep as this, and no lake's floor as deep as that.
 	lowestPolderM = -8
 	lowestInlandM = -1200
+	// Offshore, what nowhere rises above this is the tide, waves, or a bank that they cover.
+	awashM = 1.5
 )
 
 // zoneFinder remembers its last answer, since neighbouring pixels mostly share a cell of the coast's mask.
@@ -32,10 +34,13 @@ func (f *zoneFinder) at(lon, lat float64) coast.Zone {
 	return f.zone
 }
 
-// withSea is a pixelsFunc that raises the sea's floor to its surface, and leaves land that is below sea level.
+// withSea is a pixelsFunc that puts the sea at sea level, and leaves land that is below it.
 func (s *HeightSource) withSea(ctx context.Context, tile globe.Address) ([]float32, error) {
 	heightsM, err := s.aboveSea(ctx, tile)
-	if !slices.ContainsFunc(heightsM, func(heightM float32) bool { return heightM < 0 }) {
+	mayBeSea := func(heightM float32) bool {
+		return heightM < 0 || heightM > 0 && heightM < awashM && tile.Z > globe.CoarseZoom
+	}
+	if !slices.ContainsFunc(heightsM, mayBeSea) {
 		return heightsM, err
 	}
 	heightsM = slices.Clone(heightsM)
@@ -43,23 +48,22 @@ func (s *HeightSource) withSea(ctx context.Context, tile globe.Address) ([]float
 	var zones zoneFinder
 	var sea *seaMask
 	for i, heightM := range heightsM {
-		if heightM >= 0 || isNoData(heightM) {
+		if !mayBeSea(heightM) {
 			continue
 		}
-		switch zone := zones.at(lons[i%tilePx], lats[i/tilePx]); {
-		case zone == coast.Offshore:
-			heightsM[i] = 0
+		zone := zones.at(lons[i%tilePx], lats[i/tilePx])
+		inDoubt := heightM < 0 && zone.IsCoastal() || heightM > 0 && zone == coast.Offshore
+		if inDoubt && sea == nil {
+			if sea, err = s.sea(ctx, tile.Ancestor(min(tile.Z, seaZoom))); err != nil {
+				return nil, err
+			}
+		}
+		switch {
 		case zone == coast.Inland && heightM < lowestInlandM:
 			heightsM[i] = noData
-		case zone.IsCoastal():
-			if sea == nil {
-				if sea, err = s.sea(ctx, tile.Ancestor(min(tile.Z, seaZoom))); err != nil {
-					return nil, err
-				}
-			}
-			if sea.touches(tile, i%tilePx, i/tilePx) {
-				heightsM[i] = 0
-			}
+		case zone == coast.Offshore && (heightM < 0 || !sea.hasLand),
+			zone.IsCoastal() && heightM < 0 && sea.touches(tile, i%tilePx, i/tilePx):
+			heightsM[i] = 0
 		}
 	}
 	return heightsM, nil
@@ -69,6 +73,8 @@ func (s *HeightSource) withSea(ctx context.Context, tile globe.Address) ([]float
 type seaMask struct {
 	zoom, left, top, side int
 	isSea                 []bool
+	// hasLand says that something stands clear of the tide, such as an island too small for the coastline.
+	hasLand bool
 }
 
 func (m *seaMask) bytes() int { return len(m.isSea) }
@@ -97,7 +103,7 @@ func (s *HeightSource) findSea(ctx context.Context, tile globe.Address) (*seaMas
 	for i := range w.side {
 		lons[i], lats[i] = lonLatOfPixel(w.zoom, w.left+i, w.top+i)
 	}
-	mask := &seaMask{w.zoom, w.left, w.top, w.side, make([]bool, len(w.weights))}
+	mask := &seaMask{w.zoom, w.left, w.top, w.side, make([]bool, len(w.weights)), slices.Max(w.weightedM) >= awashM}
 	seen := make([]bool, len(w.weights))
 	var zones zoneFinder
 	for start := range seen {

@@ -22,7 +22,9 @@ var (
 	})
 )
 
-func isAmong(layer string, names []string) bool { return slices.Contains(names, strings.ToLower(layer)) }
+func isAmong(layer string, names []string) bool {
+	return slices.Contains(names, strings.ToLower(layer))
+}
 
 // Schema is what the user says of a source's buildings. The zero value reads those of the known schemas.
 type Schema struct {
