@@ -23,7 +23,8 @@ const (
 	partField
 	kindField
 	typeField
-	parentField
+	hasPartsField
+	groundField
 	extrudeField
 	hideField
 	undergroundField
@@ -47,14 +48,19 @@ var fieldKeys = map[field][]string{
 	levelsField: {"buildinglevels", "levels", "numfloors", "buildingl"},
 	minHeightField: {
 		"minheight", "minheightm", "minheightft", "minheigh", "minhgt", "minht", "buildingminheight",
-		"renderminheight", "rendermin", "bottomheight", "bottomhei", "underside", "baseheight", "baseheigh",
+		"renderminheight", "rendermin", "bottomheight", "bottomhei", "underside",
+		"baseheight", "baseheigh", "heightmin", "minh", "bottom",
 	},
-	minLevelField:     {"buildingminlevel", "minlevel", "minlevels", "minfloor", "buildingm"},
-	buildingField:     {"building"},
-	partField:         {"buildingpart", "buildingp"},
-	kindField:         {"kind", "pmapkind"},
-	typeField:         {"type"},
-	parentField:       {"buildingid"},
+	minLevelField: {"buildingminlevel", "minlevel", "minlevels", "minfloor", "buildingm"},
+	buildingField: {"building"},
+	partField:     {"buildingpart", "buildingp"},
+	kindField:     {"kind", "pmapkind"},
+	typeField:     {"type"},
+	hasPartsField: {"hasparts"},
+	groundField: {
+		"ground", "groundm", "groundz", "zground", "groundheight", "groundhei", "groundlevel", "groundlev",
+		"groundelevation", "groundelev", "groundele", "baseelevation", "baseelev", "terrain",
+	},
 	extrudeField:      {"extrude"},
 	hideField:         {"hide3d"},
 	undergroundField:  {"isunderground", "underground", "isundergr", "undergroun"},
@@ -69,6 +75,9 @@ var fieldKeys = map[field][]string{
 		"barrier", "water", "tourism", "osmid", "osmwayid",
 	},
 }
+
+// looseRank is that of the first name for an underside that is also used for the ground's height or the lowest roof.
+var looseRank = slices.Index(fieldKeys[minHeightField], "baseheight")
 
 type column struct {
 	field field

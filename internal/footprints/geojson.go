@@ -69,10 +69,7 @@ func Scan(file io.Reader, options Options) (*Table, error) {
 		err = ErrManyObjects
 	}
 	isCollection := string(members["type"]) == `"FeatureCollection"`
-	if err == nil && !isCollection && !typePattern.Match(members["type"]) {
-		err = fmt.Errorf("%w: it is no Polygon, Feature or FeatureCollection", ErrNotGeoJSON)
-	}
-	if err == nil && !isCollection {
+	if err == nil && typePattern.Match(members["type"]) {
 		whole, _ := json.Marshal(members)
 		if string(members["type"]) != `"Feature"` {
 			whole = fmt.Appendf(nil, `{"geometry":%s}`, whole)
@@ -85,6 +82,9 @@ func Scan(file io.Reader, options Options) (*Table, error) {
 	}
 	if err = cmp.Or(err, featureErr); err != nil {
 		return nil, err
+	}
+	if !isCollection && len(table.entries)+table.skipped == 0 {
+		return nil, fmt.Errorf("%w: it is no Polygon, Feature or FeatureCollection", ErrNotGeoJSON)
 	}
 	return table, nil
 }

@@ -19,6 +19,8 @@ const (
 	// A face is a wall if it is this high, in the file's unit, and this thin from above.
 	minWallHeight = 0.1
 	maxWallWidthM = 0.03
+	// A lower one makes no solid: it may be a sliver that is draped over the ground.
+	minSolidHeight = 1.5
 	// A polygon that spans more latitude than this, 55 km, has metres for degrees.
 	maxSpanDegrees = 0.5
 )
@@ -29,8 +31,8 @@ type shape struct {
 	polygons []scene.Polygon
 	faces    []span
 	// span includes the walls.
-	span     span
-	hasWalls bool
+	span    span
+	isSolid bool
 	// isLine says that the polygons are closed lines.
 	isLine bool
 }
@@ -41,9 +43,10 @@ func shapeOf(g *geometry) (s shape, err error) {
 	if g == nil {
 		return s, nil
 	}
+	s.span = noSpan
 	err = s.addGeometry(g, false)
 	if err == nil && len(s.polygons) == 0 {
-		s = shape{isLine: true}
+		s = shape{span: noSpan, isLine: true}
 		err = s.addGeometry(g, true)
 	}
 	return s, err
@@ -123,12 +126,9 @@ func (s *shape) addPolygon(rings [][]position) error {
 	if polygon == nil && !isWall {
 		return nil
 	}
-	if len(s.polygons) == 0 && !s.hasWalls {
-		s.span = face
-	}
 	s.span = span{min(s.span.low, face.low), max(s.span.high, face.high)}
 	if isWall {
-		s.hasWalls = true
+		s.isSolid = s.isSolid || face.high-face.low >= minSolidHeight
 		return nil
 	}
 	if box := boundsOf(polygon); box.high[1]-box.low[1] > maxSpanDegrees {
@@ -176,7 +176,7 @@ func cornerOf(p position) (mgl64.Vec2, error) {
 // spanOf takes a missing third coordinate for 0, and so too one that stands for none.
 func spanOf(positions []position) span {
 	const minValid, maxValid = -2000, 1e30
-	s := span{math.Inf(1), math.Inf(-1)}
+	s := noSpan
 	for _, p := range positions {
 		z := 0.0
 		if len(p) > 2 && p[2] != nil {

@@ -157,11 +157,20 @@ func (t *Table) checkAboveGround(ground *Ground) error {
 	}
 	// The coarse Earth is too rough for one lowland building to be judged by it.
 	isJudged := ground != nil && (!ground.IsCoarse || len(c.heightsM) >= minTown)
-	if isJudged && c.followGround() || c.areTooTall(ground) {
+	if isJudged && c.followGround() || c.areTooTall(ground) || t.followGroundColumn() {
 		return fmt.Errorf("its heights, about %.0f m, look like roofs above the sea: add #heights=sea-level, "+
 			"#heights=ellipsoid or #heights=ground", c.heightsM.median())
 	}
 	return nil
+}
+
+// followGroundColumn reports whether nearly every height is a little more than the file's own height of the ground.
+func (t *Table) followGroundColumn() bool {
+	const minGroundM = 10
+	following := t.count(func(e *entry) bool {
+		return !e.Guessed && e.groundM >= minGroundM && e.HeightM > e.groundM && e.HeightM < 2*e.groundM
+	})
+	return 10*following > 8*t.count(isMeasured)
 }
 
 var errNoTerrain = errors.New("its heights count from the sea, and the ground under it is not known well enough: " +

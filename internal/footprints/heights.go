@@ -54,6 +54,7 @@ func (o *Options) Describe(properties map[string]any) (Description, error) {
 
 func (o *Options) describe(r *row) (d Description, err error) {
 	d.Part = r.isPart()
+	d.HasParts = r[hasPartsField].isTrue()
 	d.Hidden = r.isHidden()
 
 	height := r[heightField]

@@ -26,6 +26,7 @@ var errStacked = errors.New("too many buildings and parts lie on top of each oth
 // ResolveParts drops the outlines that their parts cover, in place and keeping the order.
 // A part with neither height nor levels takes the height of its outline.
 func ResolveParts(list []scene.Footprint) ([]scene.Footprint, error) {
+	markParts(list)
 	var index rtree.RTreeG[*scene.Footprint]
 	for i := range list {
 		if list[i].Part {
@@ -66,6 +67,33 @@ func ResolveParts(list []scene.Footprint) ([]scene.Footprint, error) {
 		}
 	}
 	return slices.DeleteFunc(list, func(f scene.Footprint) bool { return f.Polygons == nil }), nil
+}
+
+// markParts finds those of Overture's outlines, since nothing but their layer marks them.
+func markParts(list []scene.Footprint) {
+	var outlines rtree.RTreeG[struct{}]
+	for i := range list {
+		if list[i].HasParts {
+			reach := boundsOf(list[i].Polygons...).grown(maxOverhangM)
+			outlines.Insert(reach.low, reach.high, struct{}{})
+		}
+	}
+	if outlines.Len() == 0 {
+		return
+	}
+	for i := range list {
+		f := &list[i]
+		if f.Part || f.HasParts {
+			continue
+		}
+		box := boundsOf(f.Polygons...)
+		triesLeft := cornerVisitsPerFootprint
+		outlines.Search(box.low, box.high, func(low, high [2]float64, _ struct{}) bool {
+			f.Part = bounds{low, high}.holds(box)
+			triesLeft--
+			return !f.Part && triesLeft > 0
+		})
+	}
 }
 
 // bequeath gives an outline's height to those of its parts that have none.

@@ -14,6 +14,9 @@ import (
 // span is a range of a geometry's third coordinate, in the file's unit.
 type span struct{ low, high float64 }
 
+// noSpan holds nothing, and grows to any other.
+var noSpan = span{math.Inf(1), math.Inf(-1)}
+
 // relief is the third coordinate of a feature.
 type relief struct {
 	span
@@ -32,7 +35,7 @@ func (s *shape) relief(r *row) *relief {
 	if s.span == (span{}) {
 		return nil
 	}
-	found := &relief{span: s.span, faces: s.faces, isSolid: s.hasWalls, isExtruded: r[extrudeField].isTrue()}
+	found := &relief{span: s.span, faces: s.faces, isSolid: s.isSolid, isExtruded: r[extrudeField].isTrue()}
 	switch r[altitudeModeField].text() {
 	case "relativetoground", "relativetoseafloor":
 		found.datum = vertical.Ground
@@ -40,7 +43,7 @@ func (s *shape) relief(r *row) *relief {
 		found.datum = vertical.SeaLevel
 	case "":
 		// GDAL gives every KML feature this field, and KML's default is to clamp to the ground.
-		if r[tessellateField].value != nil && !s.hasWalls {
+		if r[tessellateField].value != nil && !s.isSolid {
 			found.datum = clamped
 		}
 	default:

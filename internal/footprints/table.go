@@ -40,6 +40,8 @@ type entry struct {
 	// relief is nil unless the geometry has heights.
 	relief *relief
 	levels float64
+	// groundM is the height above the sea that a column gives for the ground, or 0.
+	groundM float64
 	// drawingLayer is set in a CAD drawing.
 	drawingLayer string
 	// isLine says that its polygons are closed lines.
@@ -94,7 +96,8 @@ func (t *Table) addShape(number int, shape *shape, properties map[string]any) er
 	e := entry{Description: description, relief: shape.relief(&r), levels: r[levelsField].levels(), isLine: shape.isLine}
 	e.Polygons = shape.polygons
 	e.isLand = !isTagged && r[landField].value != nil
-	e.hasBase = strings.HasPrefix(keyOf(r[minHeightField].name), "base")
+	e.hasBase = r[minHeightField].rank >= looseRank
+	e.groundM = r[groundField].number() * cmp.Or(t.options.Vertical.UnitM, 1)
 	if t.IsDrawing {
 		e.drawingLayer = fmt.Sprint(r[layerField].value)
 	}

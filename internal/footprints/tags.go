@@ -1,6 +1,7 @@
 package footprints
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -30,17 +31,11 @@ func unpackTags(properties map[string]any) {
 
 // isPart reports whether a feature is a part of a building, and not its outline.
 func (r *row) isPart() bool {
-	// Overture's parts name their building by an id of 32 digits or more. A cadastre's own ids are shorter.
-	const minOvertureID = 32
-	switch {
-	case r[partField].value != nil:
+	if r[partField].value != nil {
 		return !r[partField].isFalse()
-	case r[kindField].text() == "building_part":
-		return true
-	case r[typeField].text() == "building:part" || r[typeField].text() == "building_part":
-		return true
 	}
-	return len(r[parentField].text()) >= minOvertureID
+	kind := cmp.Or(r[kindField].text(), r[typeField].text())
+	return kind == "building_part" || kind == "building:part"
 }
 
 // isHidden reports whether a feature is marked as no building, as drawn by others, or as under the ground.

@@ -47,9 +47,10 @@ func datasetsOf(file string) (datasets []dataset, err error) {
 			return nil, err
 		}
 		defer func() { _ = archive.Close() }()
-		whole.input = "/vsizip/{" + file + "}/"
+		// GDAL goes by the name to tell a zip that is itself a geodatabase.
+		whole.input = "/vsizip/" + file
 		for _, name := range vectorFiles(archive) {
-			datasets = append(datasets, dataset{file, whole.input + name, name})
+			datasets = append(datasets, dataset{file, "/vsizip/{" + file + "}/" + name, name})
 		}
 	}
 	if len(datasets) == 0 {

@@ -36,6 +36,8 @@ type Footprint struct {
 	AboveSea bool
 	// Part says that it is a part of a building, whose outline may be a footprint too.
 	Part bool
+	// HasParts says that it is an outline, and that the footprints within it are its parts.
+	HasParts bool
 	// Heightless says that the data gives neither its height nor its levels.
 	Heightless bool
 	Marks

@@ -50,37 +50,43 @@ func groundBesideM(f *Footprint, groundM func(lon, lat float64) float64) float64
 		return lowestM
 	}
 	walls := longestWalls(f.Polygons)
-	var stepped []*wall
+	isBlock := false
 	for i := range walls {
-		across := walls[i].transect(0.5, groundM)
-		if across(-stepStartM)-across(stepStartM) < minStepM/2 {
+		near := &walls[i]
+		across := near.transect(0.5, groundM)
+		insideM := across(-stepStartM)
+		dropM := insideM - across(stepStartM)
+		if dropM < minStepM {
 			continue
 		}
-		if _, found := f.footM(across, stepEndM); found {
-			stepped = append(stepped, &walls[i])
+		footM, found := f.footM(across, stepEndM)
+		if !found || dropM < (insideM-footM)/2 {
+			continue
 		}
-	}
-	isBlock := slices.ContainsFunc(stepped, func(near *wall) bool {
-		return slices.ContainsFunc(walls, func(far wall) bool {
+		lowestM = min(lowestM, f.lowestFootM(near, footM, groundM))
+		isBlock = isBlock || slices.ContainsFunc(walls, func(far wall) bool {
 			if near.normal.Dot(far.normal) > oppositeCosine {
 				return false
 			}
-			_, found := f.footM(far.transect(0.5, groundM), math.Inf(1))
-			return found
+			farFootM, found := f.footM(far.transect(0.5, groundM), math.Inf(1))
+			return found && math.Abs(farFootM-footM) < max(insideM-footM, insideM-farFootM)*2/3
 		})
-	})
-	if !isBlock {
-		return lowestM
 	}
-	for _, w := range stepped {
-		// On a slope the lowest is at an end, where a transect may miss the block.
-		const inset = 0.15
-		middleM, _ := f.footM(w.transect(0.5, groundM), stepEndM)
-		firstM, hasFirst := f.footM(w.transect(inset, groundM), stepEndM)
-		lastM, hasLast := f.footM(w.transect(1-inset, groundM), stepEndM)
-		lowestM = min(lowestM, middleM)
-		if fallM := math.Abs(firstM-lastM) / (1 - 2*inset); hasFirst && hasLast && fallM < maxStreetSlope*w.lengthM {
-			lowestM = min(lowestM, min(firstM, lastM)-inset*fallM)
+	if !isBlock {
+		return math.Inf(1)
+	}
+	return lowestM
+}
+
+// lowestFootM carries a slope on from the foot of a wall's middle to its ends, where a transect may miss the block.
+func (f *Footprint) lowestFootM(w *wall, middleM float64, groundM func(lon, lat float64) float64) float64 {
+	const probed = 0.7 // of the way from the middle to an end
+	lowestM := middleM
+	for _, side := range [...]float64{-0.5, 0.5} {
+		footM, found := f.footM(w.transect(0.5+side*probed, groundM), stepEndM)
+		fallM := (middleM - footM) / probed
+		if found && fallM < maxStreetSlope*w.lengthM/2 {
+			lowestM = min(lowestM, middleM-fallM)
 		}
 	}
 	return lowestM
@@ -91,23 +97,22 @@ func groundBesideM(f *Footprint, groundM func(lon, lat float64) float64) float64
 func (f *Footprint) footM(across transect, reachM float64) (footM float64, found bool) {
 	insideM := [...]float64{across(-1), across(-2), across(-4)}
 	missM := math.Inf(1)
-	nearM := across(profileM[0])
-	for i := 1; i < len(profileM) && (found || profileM[i-1] <= reachM); i++ {
-		farM := across(profileM[i])
-		slope := (farM - nearM) / (profileM[i] - profileM[i-1])
-		atWallM := nearM - slope*profileM[i-1]
-		nearM = farM
-		if math.Abs(slope) > maxStreetSlope {
+	for i := 0; i+2 < len(profileM) && (found || profileM[i] <= reachM); i++ {
+		nearM, middleM, farM := across(profileM[i]), across(profileM[i+1]), across(profileM[i+2])
+		slope := (farM - middleM) / (profileM[i+2] - profileM[i+1])
+		atWallM := middleM - slope*profileM[i+1]
+		// Three samples must be in line, since the end of a ramp may pass for gentle ground.
+		bend := (middleM-nearM)/(profileM[i+1]-profileM[i]) - slope
+		if math.Abs(slope) > maxStreetSlope || math.Abs(bend) > maxStreetSlope/2 {
 			continue
 		}
 		stepM := max(insideM[0]+slope, insideM[1]+2*slope, insideM[2]+4*slope) - atWallM
 		fits := stepM >= minStepM && (f.Guessed || stepM >= f.HeightM/2 && stepM <= 1.5*f.HeightM+minStepM)
-		// The end of a ramp may pass for gentle ground, so the next stretch must agree with it.
-		if fits && i+1 < len(profileM) {
-			fits = math.Abs(across(profileM[i+1])-atWallM-slope*profileM[i+1]) < minStepM/5*(profileM[i+1]-profileM[i])/2
-		}
-		if miss := math.Abs(stepM - f.HeightM); fits && (!found || !f.Guessed && miss < missM-minStepM) {
-			footM, missM, found = atWallM, miss, true
+		stepMissM := math.Abs(stepM - f.HeightM)
+		if fits && (!found || !f.Guessed && stepMissM < missM-minStepM) {
+			footM = atWallM
+			missM = stepMissM
+			found = true
 		}
 	}
 	return footM, found

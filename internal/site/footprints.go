@@ -30,7 +30,7 @@ func (o *opener) addFootprints(source pyramid.Source) error {
 	tables, err := o.readFootprints(source)
 	switch {
 	case errors.Is(err, footprints.ErrSwapped):
-		return fmt.Errorf("%w: add '#crs=%s' if they are, or else name its CRS", err, latitudeFirstCRS)
+		return fmt.Errorf("%w: write the longitude first or, if they are not degrees, add #crs=", err)
 	case errors.Is(err, footprints.ErrProjected):
 		return fmt.Errorf("%w; if the file names no CRS, add it to its name, as in #crs=EPSG:25832", err)
 	case err != nil:
@@ -49,8 +49,6 @@ func (o *opener) addFootprints(source pyramid.Source) error {
 	o.footprints, err = footprints.ResolveParts(o.footprints)
 	return err
 }
-
-const latitudeFirstCRS = "+proj=longlat +datum=WGS84 +axis=neu"
 
 // readFootprints reads plain GeoJSON itself, and hands all else to GDAL.
 func (o *opener) readFootprints(source pyramid.Source) ([]*footprints.Table, error) {
