@@ -52,10 +52,7 @@ func (o *opener) addFootprints(source pyramid.Source) error {
 
 // readFootprints reads plain GeoJSON itself, and hands all else to GDAL.
 func (o *opener) readFootprints(source pyramid.Source) ([]*footprints.Table, error) {
-	options := footprints.Options{
-		HeightColumn: source.HeightColumn, LevelsColumn: source.LevelsColumn, GuessM: source.GuessM,
-		Vertical: source.Vertical, NoData: source.NoData,
-	}
+	options := footprintOptions(&source)
 	o.note(fmt.Sprint(options, source.Layer), "")
 	info, err := os.Stat(source.Location)
 	if err != nil {
