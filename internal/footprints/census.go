@@ -16,13 +16,15 @@ type census map[string]*tally
 
 // tally counts a column's values in the features that lack a height.
 type tally struct {
+	mayBeHeight bool
 	// positive are numbers above 0, and measured those that have decimals and could be a house's height.
 	positive, measured int
 }
 
 func (c census) of(name string) *tally {
 	if c[name] == nil {
-		c[name] = &tally{}
+		isKnown := knownColumns[keyOf(name)].field != unknownField
+		c[name] = &tally{mayBeHeight: !isKnown && !otherWords.MatchString(wordsOf(name))}
 	}
 	return c[name]
 }
@@ -31,7 +33,7 @@ func (c census) of(name string) *tally {
 func (c census) add(properties map[string]any, lacksHeight bool) {
 	for name, value := range properties {
 		counts := c.of(name)
-		if !lacksHeight {
+		if !lacksHeight || !counts.mayBeHeight {
 			continue
 		}
 		number, _, err := cell{value: value}.quantity()
@@ -116,7 +118,7 @@ func (t *Table) candidates(names []string) (heights, levels []string) {
 		counts := t.census[name]
 		words := wordsOf(name)
 		isRare := 10*counts.positive < len(t.entries)
-		if knownColumns[keyOf(name)].field != unknownField || isRare || otherWords.MatchString(words) {
+		if counts.positive == 0 || isRare {
 			continue
 		}
 		// A floor's height names both.

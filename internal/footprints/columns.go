@@ -119,7 +119,11 @@ func (c cell) text() string {
 	if c.value == nil {
 		return ""
 	}
-	text := strings.ToLower(strings.TrimSpace(fmt.Sprint(c.value)))
+	text, isText := c.value.(string)
+	if !isText {
+		text = fmt.Sprint(c.value)
+	}
+	text = strings.ToLower(strings.TrimSpace(text))
 	if slices.Contains(blanks, text) {
 		return ""
 	}

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -53,6 +54,9 @@ func Read(file io.Reader) (Found, error) {
 		return Found{}, err
 	}
 	found, err := table.Buildings(nil)
+	if err != nil && strings.Contains(err.Error(), "#") {
+		return Found{}, fmt.Errorf("%w (options follow its name after --buildings)", err)
+	}
 	if err == nil {
 		found.List, err = ResolveParts(found.List)
 	}

@@ -50,7 +50,7 @@ func (l *Layer) IsFiltered() bool { return l.driver == "GeoJSON" }
 
 // readingOptions are ignored by the drivers that they do not apply to. Nothing is written beside the user's file.
 var readingOptions = []string{
-	"-oo", "@GEOM_POSSIBLE_NAMES=geometry,geom,the_geom,wkt_geom,geom_wkt,geometry_wkt,shape,polygon,footprint",
+	"-oo", "@GEOM_POSSIBLE_NAMES=geometry,geom,the_geom,wkt_geom,geom_wkt,geometry_wkt,polygon",
 	"-oo", "@WRITE_GFS=NO",
 	"--config", "CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO",
 }

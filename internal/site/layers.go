@@ -1,6 +1,7 @@
 package site
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -67,8 +68,14 @@ func chooseLayers(all []gdal.Layer, wanted string) ([]gdal.Layer, error) {
 	if layers := having(gdal.AnyGeometry); len(layers) > 0 {
 		return layers, nil
 	}
-	return having(gdal.Lines), nil
+	if layers := having(gdal.Lines); len(layers) > 0 {
+		return layers, nil
+	}
+	return nil, errNoLayer
 }
+
+var errNoLayer = errors.New(
+	"it has no layer with polygons; in a table, the first line must name a column WKT or geometry")
 
 func isDrawing(layer gdal.Layer) bool { return layer.IsDrawing() }
 
