@@ -1,8 +1,10 @@
 package site
 
 import (
+	"context"
 	"errors"
 
+	"gnomon/globe"
 	"gnomon/internal/footprints"
 	"gnomon/internal/pyramid"
 	"gnomon/internal/tiles"
@@ -32,6 +34,17 @@ func (o *opener) addBuildings(source pyramid.Source) error {
 	o.note(schema, "")
 	o.addVectors(vectors)
 	o.see(p.Sight(), buildingsRank)
+	return nil
+}
+
+func (o *opener) addOnlineVectors(open func(context.Context) (*pyramid.Pyramid, error)) error {
+	source, _ := pyramid.ParseSource(o.OnlineVectors) // whoever made open has reported it
+	schema, err := schemaOf(&source)
+	if err != nil {
+		return flagError(vectorService.flag, source.Name(), err)
+	}
+	o.note(schema, "")
+	o.addVectors(tiles.NewVectors(globe.Extent{Area: globe.Everywhere, LastZoom: tiles.UsualVectorZoom}, open, schema))
 	return nil
 }
 

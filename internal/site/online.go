@@ -56,7 +56,7 @@ func (o *opener) addOnline() (*places.Geocoder, error) {
 		}
 		return tiles.OpenHeights(ctx, p, tiles.HeightOptions{SurfaceModelZoom: surfaceModelZoom})
 	}))
-	o.addVectors(tiles.NewVectors(globe.Extent{Area: globe.Everywhere, LastZoom: tiles.UsualVectorZoom}, openVectors))
+	vectorErr = cmp.Or(vectorErr, o.addOnlineVectors(openVectors))
 	return &places.Geocoder{URL: search, Web: o.web}, cmp.Or(terrainErr, vectorErr, searchErr)
 }
 

@@ -101,8 +101,8 @@ func judgeSchema(ctx context.Context, p *pyramid.Pyramid, schema *vector.Schema)
 }
 
 // NewVectors takes an extent on trust, so that the pyramid need not be open yet.
-func NewVectors(extent globe.Extent, open pyramidOpener) *Vectors {
-	return newVectors(extent, open, &vector.Schema{}, false)
+func NewVectors(extent globe.Extent, open pyramidOpener, schema vector.Schema) *Vectors {
+	return newVectors(extent, open, &schema, false)
 }
 
 // newVectors gives no buildings if the schema is nil. Unless that has been judged, each tile is.
