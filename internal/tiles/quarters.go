@@ -1,6 +1,7 @@
 package tiles
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -33,6 +34,8 @@ func (c *City) raiseQuarter(ctx context.Context, q quarter) (*scene.District, er
 	if err != nil {
 		return nil, err
 	}
+	// A tile lists its buildings in any order, and the fine ground under them all may not fit in a cache.
+	slices.SortStableFunc(found, func(a, b vector.Building) int { return cmp.Compare(blockOf(&a), blockOf(&b)) })
 	ground := trace.New(c.elevation.Ground(ctx), nil)
 	var buildings []scene.Building
 	for _, each := range found {
@@ -47,6 +50,14 @@ func (c *City) raiseQuarter(ctx context.Context, q quarter) (*scene.District, er
 		}
 	}
 	return scene.NewCity(q.address, buildings), ground.Err()
+}
+
+// blockOf is the same for buildings that are within some 200 m of each other.
+func blockOf(b *vector.Building) uint64 {
+	const zoom = 17
+	corner := b.Polygons[0][0][0]
+	x, y := globe.MercatorOf(corner[0], corner[1])
+	return globe.AddressAt(zoom, x, y).Key()
 }
 
 // hides reports whether a source's building at a place gives way to a file's there, or to a later source.
