@@ -98,7 +98,8 @@ func (r *raster) box() box {
 
 // describeAll opens every input, with scraps in a folder. It passes over only a doubtful one that is no raster.
 func describeAll(ctx context.Context, folder string, inputs []input, userCRS string) (rasters []*raster, err error) {
-	options := []string{"-of", "VRT", "--config", "GTIFF_REPORT_COMPD_CS", "YES"}
+	// With something to change, GDAL refers to a VRT. Otherwise it copies it, and may break its relative paths.
+	options := []string{"-of", "VRT", "-mo", "DESCRIBED=YES", "--config", "GTIFF_REPORT_COMPD_CS", "YES"}
 	if userCRS != "" {
 		options = append(options, "-a_srs", userCRS)
 	}
