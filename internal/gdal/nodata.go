@@ -22,7 +22,7 @@ func isLargeSentinel(value float32) bool {
 	if value > -8888 && value < 8888 {
 		return false
 	}
-	switch max(value, -value) {
+	switch abs(value) {
 	case 8888, 9998, 9999, 9999.9, 9999.99, 9999.999, 32766, 32767, 32768, 65535, 99999, 999999, 9999999:
 		return true
 	}
@@ -154,7 +154,7 @@ func (h *histogram) addRow(_ int, _, values, below []float32) {
 	}
 }
 
-func abs(value float32) float32 { return max(value, -value) }
+func abs(value float32) float32 { return float32(math.Abs(float64(value))) }
 
 // checkRange refuses values off the Earth that may be heights in a smaller unit. Any others are no-data.
 func (h *histogram) checkRange() error {

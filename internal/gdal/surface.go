@@ -14,10 +14,14 @@ type surface struct {
 	atWall []bool
 }
 
-// A wall is a break of slope, from one cell to the next, of over a metre and tighter than ground bends.
 const (
+	// A wall is a break of slope, from one cell to the next, of over a metre and tighter than ground bends.
 	minWallM       = 1
 	minBendRadiusM = 16
+	// In cells coarser than this, crags break as much. A wall must then have nearly level ground or roof beside it.
+	maxFineCellM = 2.5
+	// Cells coarser than this cannot show a roof.
+	maxWallCellM = 12
 )
 
 // surfaceBorder is the cells on each side that are there only as neighbours.
@@ -25,29 +29,49 @@ const surfaceBorder = 3
 
 func newSurface(heightsM []float32, columns int, cellM float64) *surface {
 	s := &surface{columns: columns, rows: len(heightsM) / columns, heightsM: heightsM}
-	limitM := float32(max(minWallM, cellM*cellM/minBendRadiusM))
-	isBreak := func(changeM float32) bool { return changeM > limitM || changeM < -limitM }
-	mark := func(cells ...int) {
-		if s.atWall == nil {
-			s.atWall = make([]bool, len(heightsM))
-		}
-		for _, cell := range cells {
-			s.atWall[cell] = true
-		}
-	}
-	for row := 1; row < s.rows-1; row++ {
-		for i := row*columns + 1; i < (row+1)*columns-1; i++ {
-			own, east, south := heightsM[i], heightsM[i+1], heightsM[i+columns]
-			if isBreak(heightsM[i-1]-2*own+east) || isBreak(heightsM[i-columns]-2*own+south) {
-				mark(i)
-			}
-			// A cell may meet a wall only at its corner.
-			if isBreak(own - east - south + heightsM[i+columns+1]) {
-				mark(i, i+1, i+columns, i+columns+1)
-			}
-		}
+	if cellM <= maxWallCellM {
+		s.findWalls(cellM)
 	}
 	return s
+}
+
+func (s *surface) findWalls(cellM float64) {
+	limitM := float32(max(minWallM, cellM*cellM/minBendRadiusM))
+	isWall := func(breakM, gentlestM float32) bool {
+		return breakM > limitM && (cellM <= maxFineCellM || gentlestM < breakM/10)
+	}
+	h := s.heightsM
+	for row := 1; row < s.rows-1; row++ {
+		for i := row*s.columns + 1; i < (row+1)*s.columns-1; i++ {
+			for _, step := range [...]int{1, s.columns} {
+				beforeM, afterM := h[i]-h[i-step], h[i+step]-h[i]
+				if !isWall(abs(afterM-beforeM), min(abs(beforeM), abs(afterM))) {
+					continue
+				}
+				if abs(afterM) > abs(beforeM) {
+					s.mark(i, i+step)
+				} else {
+					s.mark(i, i-step)
+				}
+			}
+			// A cell may meet a wall only at its corner.
+			below := i + s.columns
+			upperM, lowerM := h[i+1]-h[i], h[below+1]-h[below]
+			acrossM := min(abs(h[below]-h[i]), abs(h[below+1]-h[i+1]))
+			if isWall(abs(upperM-lowerM), min(abs(upperM), abs(lowerM))+acrossM) {
+				s.mark(i, i+1, below, below+1)
+			}
+		}
+	}
+}
+
+func (s *surface) mark(cells ...int) {
+	if s.atWall == nil {
+		s.atWall = make([]bool, len(s.heightsM))
+	}
+	for _, cell := range cells {
+		s.atWall[cell] = true
+	}
 }
 
 func (s *surface) holds(x, y float64) bool {
