@@ -46,7 +46,7 @@ func (s *server) addSun(studies site.Studies) {
 			body, err = json.Marshal(report)
 		}
 		switch {
-		case errors.Is(err, study.ErrUnderground):
+		case errors.As(err, new(study.Refusal)):
 			http.Error(w, err.Error(), http.StatusBadRequest)
 		case err != nil && ctx.Err() != nil:
 			http.Error(w, "the answer took over a minute; what was fetched is kept, so ask again", http.StatusGatewayTimeout)
@@ -55,8 +55,9 @@ func (s *server) addSun(studies site.Studies) {
 		case format == "csv":
 			s.send(w, r, newResponse("text/csv; charset=utf-8", report.CSV()).gzipped())
 		case format == "horizon":
-			w.Header().Set("Gnomon-Caveats", strings.Join(report.Data.Caveats(), " ")) // the file has no room for them
-			s.send(w, r, newResponse("text/plain; charset=utf-8", report.Horizon()))
+			file, caveats := report.HorizonFile()
+			w.Header().Set("Gnomon-Caveats", strings.Join(caveats, " ")) // the file has no room for them
+			s.send(w, r, newResponse("text/plain; charset=utf-8", file))
 		default:
 			s.send(w, r, newResponse("application/json", body).gzipped())
 		}
@@ -85,6 +86,7 @@ func parseQuestion(query string) (_ site.Question, format string, _ error) {
 	if w.Year, err = strconv.ParseBool(cmp.Or(year, "0")); err != nil {
 		return site.Question{}, "", errors.New("year must be 1 or 0; date says which year")
 	}
+	w.Year = w.Year || format == "horizon" // a skyline serves the whole year
 	question, err := w.Question("")
 	return question, format, err
 }

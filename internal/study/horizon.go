@@ -51,12 +51,6 @@ func (r *Report) HorizonFile() (file []byte, caveats []string) {
 	return skyline.File(), append(caveats, r.Data.Caveats()...)
 }
 
-// Horizon is the file alone.
-func (r *Report) Horizon() []byte {
-	file, _ := r.HorizonFile()
-	return file
-}
-
 // String is in ASCII, for a header.
 func (d *SkylineDifference) String() string {
 	return fmt.Sprintf("A skyline cannot hold the gaps under things here, such as a bridge or a crown. "+

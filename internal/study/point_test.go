@@ -75,7 +75,8 @@ func TestAValleysSunComesAndGoesWithTheSlopeOfItsSides(t *testing.T) {
 	if len(r.Spells) != 1 || len(r.Shades) != 2 || r.Shades[0].Blocker.Kind != study.Terrain || !r.Shades[0].To.Equal(*r.FirstSun) {
 		t.Errorf("the spells are %v and the shades %v", r.Spells, r.Shades)
 	}
-	lines := strings.Fields(string(r.Horizon()))
+	horizon, _ := r.HorizonFile()
+	lines := strings.Fields(string(horizon))
 	if len(lines) != 360 || lines[0] != "0.0" || lines[90] != "30.0" || lines[225] != "22.2" { // tan 30° · sin 45° is tan 22.2°
 		t.Errorf("the horizon file is %v", lines)
 	}
