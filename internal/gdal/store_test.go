@@ -99,7 +99,8 @@ func TestAReportedErrorFailsARunThatExitsWell(t *testing.T) {
 	saying := func(line string, harmless *regexp.Regexp) error {
 		return runTo(t.Context(), io.Discard, harmless, "sh", "-c", `echo "$0" >&2`, line)
 	}
-	if err := saying("ERROR 1: fread() failed", nil); err == nil || !strings.HasSuffix(err.Error(), ": fread() failed") {
+	err := saying("ERROR 1: fread() failed", nil)
+	if err == nil || !strings.HasSuffix(err.Error(), ": fread() failed") {
 		t.Error(err)
 	}
 	if err := saying("ERROR 3: Cannot write feature", nil); !errors.As(err, new(*cache.Error)) {

@@ -48,7 +48,8 @@ func TestADownloadIsDroppedWhenItsClientsLeave(t *testing.T) {
 		var clients sync.WaitGroup
 		for range 3 {
 			clients.Go(func() {
-				handler.ServeHTTP(httptest.NewRecorder(), httptest.NewRequestWithContext(ctx, http.MethodGet, path, nil))
+				request := httptest.NewRequestWithContext(ctx, http.MethodGet, path, nil)
+				handler.ServeHTTP(httptest.NewRecorder(), request)
 			})
 		}
 		download := <-asked

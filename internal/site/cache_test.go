@@ -25,7 +25,8 @@ func TestACacheThatIsAFileIsBlamedOnlyWhenItIsNeeded(t *testing.T) {
 			}
 		}
 	}
-	open(t, site.Sources{Cache: file, Terrain: []string{writeFolder(t, t.TempDir(), regionTiles(10, 256, false), false)}})
+	folder := writeFolder(t, t.TempDir(), regionTiles(10, 256, false), false)
+	open(t, site.Sources{Cache: file, Terrain: []string{folder}})
 }
 
 func TestOnlyVectorTilesThatAreNamedAreExported(t *testing.T) {

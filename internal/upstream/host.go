@@ -27,7 +27,8 @@ func (h *host) backOff(first time.Duration, failed *refusal) {
 	if time.Now().After(h.resumeAt) {
 		h.pause = min(max(2*h.pause, first), longestPause/10)
 	}
-	h.resumeAt, h.cause = time.Now().Add(min(max(h.pause, failed.retryAfter, time.Until(h.resumeAt)), longestPause)), failed.cause
+	h.resumeAt = time.Now().Add(min(max(h.pause, failed.retryAfter, time.Until(h.resumeAt)), longestPause))
+	h.cause = failed.cause
 }
 
 func (h *host) recovered() {
