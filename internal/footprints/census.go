@@ -55,7 +55,7 @@ func (c census) join(other census) {
 
 // The patterns match names as wordsOf spells them.
 var (
-	heightWords = regexp.MustCompile(`heig|hgt|hght|hieght|h(oe|ö|o)he|haut|altur|altez|altit|hoog|h(oe|ö|o|ø)[jy]d|` +
+	heightWords = regexp.MustCompile(`h(ei|ie)g|hgt|hght|h(oe|ö|o)he|haut|altur|altez|altit|hoog|h(oe|ö|o|ø)[jy]d|` +
 		`korkeus|k[oõ]rgus|wysok|v[yý][sš]k|visin|magass|y[uü]ksek|[iî]n[aă]l[tț]|al[cç]ada|tinggi|` +
 		`высот|висот|ύψος|υψος|גובה|ارتفاع|高|높이|elev|extru|roof|eave|ridge|traufe|\b(dak|dach|nok|goot)|` +
 		`(bldg?|max|min|mean|avg|rel|abs)(h|ht|z)\b|\b(h|z)(max|mean|avg|med)|\b(h|ht|z|alt|top|agl|tall|hoeh|wys)\b`)

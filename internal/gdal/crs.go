@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -167,7 +168,7 @@ func (p *plane) transform(ctx context.Context, points []mgl64.Vec2, options ...s
 	for _, point := range points {
 		fmt.Fprintln(&in, point[0], point[1])
 	}
-	arguments := append(options, "-output_xy", p.reference.vrt)
+	arguments := slices.Concat(options, []string{"-output_xy", p.reference.vrt})
 	if err := pipe(ctx, &in, &out, anyError, "gdaltransform", arguments...); err != nil {
 		return nil, err
 	}

@@ -191,7 +191,8 @@ func sortIntoLayers(paths []string, rasters []*raster) (layers [][]int) {
 			joined, others = nil, nil
 		}
 		slices.Sort(joined)
-		open = append(others, append(joined, i))
+		others = append(others, append(joined, i))
+		open = others
 	}
 	return append(layers, open...)
 }

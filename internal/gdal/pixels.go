@@ -34,6 +34,7 @@ func (heightPixels) halve(to []byte, four [4][]byte) {
 
 func (heightPixels) empty() []byte { return raw.Bytes([]float32{float32(math.NaN())}) }
 
+//nolint:unparam // a picture's encoder can fail
 func (heightPixels) encode(pixels []byte) ([]byte, string, error) {
 	heightsM := make([]float32, tilePx*tilePx)
 	copy(raw.Bytes(heightsM), pixels)

@@ -186,7 +186,7 @@ func TestUnitsAndMasksAreAppliedBeforeResampling(t *testing.T) {
 	folder := t.TempDir()
 	checkTilted(t, "a mask", 0.5, beneath, seamed.tiff(t, folder+"/masked.tif", "-mask", "mask,1", "-a_nodata", "none"))
 	checkTilted(t, "alpha", 0.5, beneath,
-		seamed.tiff(t, folder+"/alpha.tif", "-b", "1", "-b", "mask", "-colorinterp_2", "alpha", "-a_nodata", "none"))
+		seamed.tiff(t, folder+"/alpha.tif", "-b", "1", "-b", "mask", "-co", "ALPHA=YES", "-a_nodata", "none"))
 }
 
 func TestASurfaceModelKeepsItsCellsHeightsToARoofsEdge(t *testing.T) {

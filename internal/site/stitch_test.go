@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -71,14 +70,6 @@ func cutIntoTiles(origin globe.Address, buffer float64, features ...mapped) fste
 		}
 	}
 	return files
-}
-
-func folderOf(t *testing.T, files fstest.MapFS) string {
-	folder := t.TempDir()
-	if err := os.CopyFS(folder, files); err != nil {
-		t.Fatal(err)
-	}
-	return folder
 }
 
 // siteOn stands tiles of buildings on the ground of a world.

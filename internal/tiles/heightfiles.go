@@ -66,8 +66,11 @@ func openHeightFiles(ctx context.Context, p *pyramid.Pyramid, options HeightOpti
 
 func (f *heightFiles) decode(ctx context.Context, file globe.Address) ([]float32, error) {
 	data, err := f.Read(ctx, file)
-	if data == nil || err != nil {
-		return nil, err
+	if err != nil {
+		return nil, fmt.Errorf("tile %s of %s: %w", file, f.Name, err)
+	}
+	if data == nil {
+		return nil, nil
 	}
 	heightsM, err := f.heightsOf(data)
 	if err == nil && len(heightsM) != tilePx*tilePx<<(2*f.finer) {

@@ -82,7 +82,11 @@ func neighbour(tile globe.Address, s side) globe.Address {
 // across returns the pieces that continue one beyond a side of its tile. It reads the next tile only if that side cuts it.
 func (s *stitcher) across(p placed, side side) (others []placed) {
 	here := s.content(p.tile)
-	if !slices.ContainsFunc(here.cuts[side], func(c cut) bool { return c.piece == p.index && !(c.flush && here.buffered) }) {
+	goesOn := func(c cut) bool {
+		endsOnEdge := c.flush && here.buffered
+		return c.piece == p.index && !endsOnEdge
+	}
+	if !slices.ContainsFunc(here.cuts[side], goesOn) {
 		return nil
 	}
 	next := neighbour(p.tile, side)
