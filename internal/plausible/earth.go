@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gnomon/internal/coast"
 )
@@ -82,6 +83,10 @@ func coarseCellsUnder(samples []Sample) int {
 // countsFromGround looks for heights like those of roofs and trees, far under all the land about.
 func countsFromGround(samples []Sample) bool {
 	const usualRoofM, bareM = 60, 1.5
+	// A bare plane has no roofs or trees. It is level ground, made to stand a model on.
+	if !slices.ContainsFunc(samples, func(s Sample) bool { return !s.IsOnPlane }) {
+		return false
+	}
 	lowM := median(samples, func(s Sample) float64 { return s.Earth.LowM })
 	if quantile(samples, 0.05, height) < -bareM || quantile(samples, 0.8, height) > usualRoofM {
 		return false

@@ -13,6 +13,8 @@ type Sample struct {
 	Lon, Lat, HeightM float64
 	// Slope is the rise over the run, the steepest way.
 	Slope float64
+	// IsOnPlane says that all of its tile has one height.
+	IsOnPlane bool
 	// UndulationM is the geoid's height above the ellipsoid.
 	UndulationM float64
 	Zone        coast.Zone

@@ -112,6 +112,7 @@ func TestRightHeightsOpenWithNoOption(t *testing.T) {
 		"Death Valley":             {"", -116.77, 36.23, -85, Level(-85)},
 		"the Imperial Valley":      {"", -115.53, 32.98, -34, Level(-34)},
 		"Hambach's floor":          {"", 6.52, 50.91, -290, Level(-290)},
+		"a plane for a model":      {"", denver.Lon, denver.Lat, 0, Level(0)},
 		"a pit dug since":          {plain, denver.Lon, denver.Lat, 1300, pit},
 		"a forest's canopy":        {plain, denver.Lon, denver.Lat, 1634, forest},
 	} {

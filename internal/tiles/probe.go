@@ -3,6 +3,7 @@ package tiles
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gnomon/globe"
 	"gnomon/globe/geoid"
@@ -30,6 +31,7 @@ func (s *HeightSource) Probe(ctx context.Context, beneath *Elevation) (samples [
 		}
 		lons, lats := pixelCentres(tile)
 		pixelM := tile.WidthM() / tilePx
+		isPlane := hasOneHeight(heightsM)
 		for _, pixel := range scatteredPixels(heightsM) {
 			lon, lat := lons[pixel%tilePx], lats[pixel/tilePx]
 			sample := plausible.Sample{
@@ -37,6 +39,7 @@ func (s *HeightSource) Probe(ctx context.Context, beneath *Elevation) (samples [
 				Lat:         lat,
 				HeightM:     float64(heightsM[pixel]),
 				Slope:       float64(steepestRiseM(heightsM, pixel)) / pixelM,
+				IsOnPlane:   isPlane,
 				UndulationM: geoid.UndulationM(lon, lat),
 				Zone:        coast.CellAt(lon, lat).Zone(),
 				Earth:       earthAround(coarse, lon, lat),
@@ -50,6 +53,10 @@ func (s *HeightSource) Probe(ctx context.Context, beneath *Elevation) (samples [
 		return nil
 	})
 	return samples, err
+}
+
+func hasOneHeight(heightsM []float32) bool {
+	return len(slices.Compact(slices.DeleteFunc(slices.Clone(heightsM), isNoData))) == 1
 }
 
 // scatteredPixels returns some of those that have heights, as many as their share of the tile calls for.
