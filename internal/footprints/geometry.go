@@ -1,6 +1,7 @@
 package footprints
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,6 +39,10 @@ type shape struct {
 }
 
 type position = []*float64
+
+func (g *geometry) isEmpty() bool {
+	return g != nil && len(g.Geometries) == 0 && len(bytes.Trim(g.Coordinates, "[] ")) == 0
+}
 
 func shapeOf(g *geometry) (s shape, err error) {
 	if g == nil {

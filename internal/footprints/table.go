@@ -19,6 +19,8 @@ type Layer struct {
 	IsDrawing bool
 	// IsFiltered says that features with no geometry were left out, so one that has none was damaged.
 	IsFiltered bool
+	// MayLoseShapes says that an empty geometry is one that could not be converted.
+	MayLoseShapes bool
 }
 
 // Table is a layer's features, read but not yet judged as a whole.
@@ -56,7 +58,11 @@ func newTable(options Options, layer Layer, capacity int) *Table {
 	return &Table{Layer: layer, options: options, entries: make([]entry, 0, capacity), census: census{}}
 }
 
-var errBrokenGeometry = errors.New("its geometry is cut short, or has a coordinate that is not a number")
+var (
+	errBrokenGeometry = errors.New("its geometry is cut short, or has a coordinate that is not a number")
+	errLostGeometry   = errors.New("its geometry is made of links, which GDAL does not follow: " +
+		"give footprints with heights instead")
+)
 
 func (t *Table) add(number int, text []byte) error {
 	var one feature
@@ -65,6 +71,9 @@ func (t *Table) add(number int, text []byte) error {
 	}
 	if one.Geometry == nil && (t.IsFiltered || hasWKT(one.Properties)) {
 		return errBrokenGeometry
+	}
+	if t.MayLoseShapes && one.Geometry.isEmpty() {
+		return errLostGeometry
 	}
 	shape, err := shapeOf(one.Geometry)
 	if err != nil {

@@ -2,6 +2,12 @@ package gdal
 
 import (
 	"archive/zip"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -57,6 +63,44 @@ func datasetsOf(file string) (datasets []dataset, err error) {
 		return []dataset{whole}, nil
 	}
 	return datasets, nil
+}
+
+// checkLossless refuses a file from which a driver would drop buildings without a word.
+func (d *dataset) checkLossless(driver string) error {
+	if driver != "CSV" && driver != "GML" {
+		return nil
+	}
+	text, err := d.read()
+	// A row ends at a NUL.
+	if before, _, found := bytes.Cut(text, []byte{0}); found && driver == "CSV" {
+		line := 1 + bytes.Count(before, []byte("\n"))
+		return fmt.Errorf("line %d has a NUL character: save it as UTF-8 text without any", line)
+	}
+	if driver == "GML" && bytes.Contains(text, []byte("consistsOfBuildingPart>")) {
+		return errors.New("it is CityGML with parts of buildings, which GDAL leaves out: give footprints with heights instead")
+	}
+	return err
+}
+
+// read returns a file as GDAL sees it.
+func (d *dataset) read() ([]byte, error) {
+	if strings.HasPrefix(d.input, "/vsizip/") {
+		archive, err := zip.OpenReader(d.path)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = archive.Close() }()
+		return fs.ReadFile(archive, cmp.Or(d.name, archive.File[0].Name))
+	}
+	data, err := os.ReadFile(d.path)
+	if err != nil || d.input == d.path {
+		return data, err
+	}
+	unpacker, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(unpacker)
 }
 
 func gunzipped(file string) string {

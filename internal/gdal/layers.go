@@ -48,6 +48,9 @@ func (l *Layer) IsFolder() bool { return strings.HasSuffix(l.driver, "KML") }
 // a coordinate may be NaN, since GDAL then writes the feature with none.
 func (l *Layer) IsFiltered() bool { return l.driver == "GeoJSON" }
 
+// MayLoseShapes reports whether GDAL leaves a geometry empty where it cannot read it, as with GML's links.
+func (l *Layer) MayLoseShapes() bool { return l.driver == "GML" }
+
 // readingOptions are ignored by the drivers that they do not apply to. Nothing is written beside the user's file.
 var readingOptions = []string{
 	"-oo", "@GEOM_POSSIBLE_NAMES=geometry,geom,the_geom,wkt_geom,geom_wkt,geometry_wkt,polygon",
@@ -166,6 +169,11 @@ func (c *Converter) summarise(ctx context.Context, d dataset, crs string) (strin
 		}
 		if err != nil {
 			return err
+		}
+		if driver := driverLine.FindSubmatch(summary); driver != nil {
+			if err := d.checkLossless(string(driver[1])); err != nil {
+				return err
+			}
 		}
 		var definition []byte
 		if crs != "" {

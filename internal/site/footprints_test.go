@@ -232,6 +232,32 @@ func TestAVectorFileThatIsCutShortIsRefusedByName(t *testing.T) {
 		`"geometry":{"type":"Polygon","coordinates":[[[0,0],[NaN,0],[0,0.001],[0,0]]]}}]}`), "not a number")
 }
 
+func TestWhatGDALWouldDropWithoutAWordIsRefused(t *testing.T) {
+	s := newVectorFiles(t)
+	const table = "name,height,WKT\nmill\x00,12,\"POLYGON ((5 55,5.0002 55,5 55.0002,5 55))\"\n"
+	s.refuses(s.write("tables/a.csv", table), "line 2 has a NUL")
+	s.refuses(s.zip("tables"), "line 2 has a NUL")
+	s.refuses(s.gzip("tables/a.csv"), "line 2 has a NUL")
+
+	const roof = `<gml:Polygon><gml:exterior><gml:LinearRing><gml:posList srsDimension="3">` +
+		`55 5 9 55 5.0002 9 55.0002 5 9 55 5 9</gml:posList></gml:LinearRing></gml:exterior></gml:Polygon>`
+	solid := func(member string) string {
+		return `<bldg:lod1Solid><gml:Solid srsName="urn:ogc:def:crs:EPSG::4979"><gml:exterior><gml:CompositeSurface>` +
+			member + `</gml:CompositeSurface></gml:exterior></gml:Solid></bldg:lod1Solid>`
+	}
+	whole := solid("<gml:surfaceMember>" + roof + "</gml:surfaceMember>")
+	for cause, content := range map[string]string{
+		"links": solid(`<gml:surfaceMember xlink:href="#roof"/>`),
+		"parts": whole + `<bldg:consistsOfBuildingPart><bldg:BuildingPart><bldg:measuredHeight>20</bldg:measuredHeight>` +
+			whole + `</bldg:BuildingPart></bldg:consistsOfBuildingPart>`,
+	} {
+		s.refuses(s.write(cause+".gml", `<CityModel xmlns="http://www.opengis.net/citygml/2.0"
+			xmlns:bldg="http://www.opengis.net/citygml/building/2.0" xmlns:gml="http://www.opengis.net/gml"
+			xmlns:xlink="http://www.w3.org/1999/xlink"><cityObjectMember><bldg:Building>`+content+
+			`</bldg:Building></cityObjectMember></CityModel>`), "footprints with heights")
+	}
+}
+
 func TestFootprintsAreComparedWithTheTerrain(t *testing.T) {
 	folder := t.TempDir()
 	inland := globe.Place{Lon: 11.57, Lat: 48.14}

@@ -42,6 +42,7 @@ func (o *opener) convertFootprints(source pyramid.Source, options footprints.Opt
 		about := footprints.Layer{Name: layer.Name, InFeet: layer.InFeet}
 		about.IsDrawing = layer.IsDrawing()
 		about.IsFiltered = layer.IsFiltered()
+		about.MayLoseShapes = layer.MayLoseShapes()
 		table, err := o.scanFootprints(path, func(file io.Reader) (*footprints.Table, error) {
 			return footprints.ScanLines(file, options, about)
 		})
