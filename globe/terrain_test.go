@@ -138,6 +138,27 @@ func TestMeshesCoverTheirPatchWithinTheirTolerance(t *testing.T) {
 	}
 }
 
+func TestAMeshDoesNotCarryACliffOnItsEdgeUpIntoAPeak(t *testing.T) {
+	const cliffM = 2000
+	patch := hillPatch(t, 13)
+	grid := patch.Grid
+	for i := range grid.HeightsM {
+		column, row := i%globe.GridSide, i/globe.GridSide
+		grid.HeightsM[i] = 0
+		if min(column, row) == 0 || max(column, row) == globe.GridSide-1 {
+			grid.HeightsM[i] = cliffM
+		}
+	}
+	var mesher globe.Mesher
+	mesher.Build(patch, globe.ToleranceOf(40))
+	for _, v := range mesher.Vertices {
+		offsetM := mgl64.Vec3{float64(v.OffsetM[0]), float64(v.OffsetM[1]), float64(v.OffsetM[2])}
+		if heightM := globe.PlaceOf(patch.Box.Centre.Add(offsetM)).Height; heightM > cliffM+0.1 {
+			t.Fatalf("a vertex is %.0f m high", heightM)
+		}
+	}
+}
+
 // measureMesh returns the area that a mesh covers and how far it strays, and fails if it has a crack.
 func measureMesh(t *testing.T, mesh *globe.Mesher, patch *globe.Patch) (area, worstM float64) {
 	open := map[[2]uint16]bool{}

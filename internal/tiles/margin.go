@@ -54,16 +54,33 @@ func (m margin) window(ctx context.Context, tile globe.Address, zoom int) (*wind
 		return nil, err
 	}
 	if !w.opaque {
-		w.spread(float32(reachPx))
+		w.spread(reachPx)
 	}
 	return w, nil
 }
 
-// spread gives each empty pixel the height of about the nearest that has one, and a weight that falls with the distance.
-func (w *window) spread(reachPx float32) {
+// spread gives each empty pixel a weight that falls with its distance from the data, and the data's mean height within
+// twice that distance. The nearest height alone would draw every ridge on the edge out into a streak.
+func (w *window) spread(reachPx int) {
+	heightSumsM := newSummedArea(w.weightedM, w.side)
+	weightSums := newSummedArea(w.weights, w.side)
+	for i, distancePx := range w.distancesPx(float32(reachPx)) {
+		share := distancePx / float32(reachPx)
+		if share == 0 || share == 1 {
+			continue
+		}
+		radiusPx := min(2*distancePx, float32(reachPx))
+		meanM := heightSumsM.around(i, radiusPx) / weightSums.around(i, radiusPx)
+		w.weights[i] = 1 - share*share*(3-2*share)
+		w.weightedM[i] = float32(meanM) * w.weights[i]
+	}
+}
+
+// distancesPx returns about how far each pixel is from the data, up to a limit.
+func (w *window) distancesPx(limitPx float32) []float32 {
 	distancesPx := make([]float32, len(w.weights))
 	for i, weight := range w.weights {
-		distancesPx[i] = (1 - weight) * reachPx
+		distancesPx[i] = (1 - weight) * limitPx
 	}
 	// Two sweeps of a chamfer distance (Borgefors 1986): forward from the neighbours before, and back again.
 	for _, way := range [...]int{1, -1} {
@@ -77,15 +94,41 @@ func (w *window) spread(reachPx float32) {
 				px   float32
 			}{{-1, 0, 1}, {0, -1, 1}, {-1, -1, math.Sqrt2}, {1, -1, math.Sqrt2}} {
 				x, y := at%w.side+way*step.x, at/w.side+way*step.y
-				if from := y*w.side + x; x >= 0 && x < w.side && y >= 0 && y < w.side && distancesPx[from]+step.px < distancesPx[at] {
-					distancesPx[at], w.weightedM[at] = distancesPx[from]+step.px, w.weightedM[from]
+				if x >= 0 && x < w.side && y >= 0 && y < w.side {
+					distancesPx[at] = min(distancesPx[at], distancesPx[y*w.side+x]+step.px)
 				}
 			}
 		}
 	}
-	for i, distancePx := range distancesPx {
-		share := distancePx / reachPx
-		w.weights[i] = 1 - share*share*(3-2*share)
-		w.weightedM[i] *= w.weights[i]
+	return distancesPx
+}
+
+// summedArea has the sum of the pixels above and to the left of each corner (Crow 1984).
+type summedArea struct {
+	side int
+	sums []float64
+}
+
+func newSummedArea(values []float32, side int) summedArea {
+	sums := make([]float64, (side+1)*(side+1))
+	for y := range side {
+		rowSum := 0.0
+		for x, value := range values[y*side:][:side] {
+			rowSum += float64(value)
+			sums[(y+1)*(side+1)+x+1] = sums[y*(side+1)+x+1] + rowSum
+		}
 	}
+	return summedArea{side, sums}
+}
+
+// around sums a square round a pixel. Its outermost ring counts by the fraction of the radius.
+func (s summedArea) around(pixel int, radiusPx float32) float64 {
+	square := func(radius int) float64 {
+		left, right := max(pixel%s.side-radius, 0), min(pixel%s.side+radius+1, s.side)
+		top, bottom := max(pixel/s.side-radius, 0), min(pixel/s.side+radius+1, s.side)
+		above, below := s.sums[top*(s.side+1):], s.sums[bottom*(s.side+1):]
+		return below[right] - below[left] - above[right] + above[left]
+	}
+	whole, fraction := math.Modf(float64(radiusPx))
+	return (1-fraction)*square(int(whole)) + fraction*square(int(whole)+1)
 }

@@ -55,6 +55,16 @@ func TestMadeUpGroundIsDrawnButShadesNothing(t *testing.T) {
 	})
 }
 
+func TestAMarginDoesNotDrawRidgesOutIntoStreaks(t *testing.T) {
+	// Ridges 100 m high and 200 m apart run into the southern edge, which is 830 m from the middle.
+	elevation, middle := overEarth(t, globe.Place{Lon: 11.4, Lat: 47.26}, func(eastM, _ float64) float64 {
+		return 625 + 50*math.Cos(2*math.Pi*eastM/200)
+	})
+	tracer := trace.New(elevation.Ground(t.Context()), nil)
+	ridge, valley := Beside(middle, 0, -980), Beside(middle, 100, -980)
+	Near(t, "the ridge over the valley", tracer.GroundM(ridge.Lon, ridge.Lat)-tracer.GroundM(valley.Lon, valley.Lat), 0, 15)
+}
+
 func TestFarMountainsOfTheCoarseEarthStillCast(t *testing.T) {
 	// From Denver, the Front Range stands some 1,500 m higher at 50 km: over 1°.
 	elevation, middle := overEarth(t, globe.Place{Lon: -104.99, Lat: 39.74}, Level(1609))
