@@ -73,6 +73,22 @@ func TestAnImplausibleModelIsRefusedUntilItsFieldsSettleIt(t *testing.T) {
 	}
 }
 
+func TestEachPlacementOfAFileHasItsOwnUpAxis(t *testing.T) {
+	second := Beside(atSea, 100, 0)
+	scene := sceneOf(fmt.Sprintf(`"url": "a.glb"}, {"url": "a.glb", "up": "z", "lon": %f, "lat": %f`, second.Lon, second.Lat))
+	data, err := openScene(t, scene, map[string][]byte{"scenes/a.glb": MeshGLB(upright(12, 8, 10))})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := data.Studies().At(t.Context(), atSea, state.NewStudy())
+	if err != nil {
+		t.Fatal(err)
+	}
+	onItsSide := Beside(second, 0, 4)
+	Near(t, "with y up", s.Tracer().SurfaceM(atSea.Lon, atSea.Lat), 8, 0.01)
+	Near(t, "with z up", s.Tracer().SurfaceM(onItsSide.Lon, onItsSide.Lat), 5, 0.01)
+}
+
 func TestARightLargeModelIsBelieved(t *testing.T) {
 	hill := []float32{
 		-1500, 0, 1500, 1500, 0, 1500, 0, 700, 0, 1500, 0, 1500, 1500, 0, -1500, 0, 700, 0,

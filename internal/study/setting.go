@@ -48,7 +48,7 @@ func (s *Study) set(proposed bool) (*setting, error) {
 		}
 		name, _, _ := strings.Cut(strings.TrimPrefix(placed.URL, state.DroppedPrefix), "?")
 		name = path.Base(strings.ReplaceAll(name, `\`, "/"))
-		loaded, err := s.models(placed.URL)
+		loaded, err := s.model(&placed)
 		if err != nil {
 			return nil, fmt.Errorf("the model %s: %w", name, err)
 		}

@@ -54,11 +54,6 @@ func (s *Study) model(placed *state.Model) (*model.Model, error) {
 	return loaded, nil
 }
 
-// models serves setting.go until it calls model.
-func (s *Study) models(url string) (*model.Model, error) {
-	return s.model(&s.state.Models[slices.IndexFunc(s.state.Models, func(m state.Model) bool { return m.URL == url })])
-}
-
 func (s *Study) proposes() bool {
 	return len(s.state.Buildings)+len(s.state.Trees) > 0 ||
 		slices.ContainsFunc(s.state.Edits, func(e state.Edit) bool { return e.Hidden }) ||
