@@ -161,6 +161,23 @@ test("files or a folder dropped on the page stand under the pointer", async ({ g
   expect(await globe.lightAt({}, ...QUARTERS)).toEqual(LEAFY);
 });
 
+test("a dropped model that is 100 km wide is named and chosen, and its scale settles it", async ({
+  globe,
+  yard,
+  page,
+}, info) => {
+  await globe.open(yard, "view=mask&controls=design");
+  await page.addStyleTag({ content: "main > :not(canvas) { opacity: 0 }" });
+  await globe.settle({ camera: CAMERA, sun: SUN });
+  const huge = plainSheet(({ nodes }) => Object.assign(nodes[0], { scale: [10_000, 10_000, 10_000] }));
+  await drop(page, write(info.outputPath("large"), huge), pixelOf(CAMERA, SPOT, SIZE));
+  await expect(page.locator("#notices")).toContainText("sheet.gltf is not shown");
+  await page.getByRole("spinbutton", { name: "Scale" }).fill("0.0001");
+  await page.keyboard.press("Enter");
+  expect(await globe.lightAt({}, ...QUARTERS)).toEqual(LEAFY);
+  await expect(page.locator("#notices")).toBeEmpty();
+});
+
 test("a scene file's models are served, and the picture and the command agree on their shadows", async ({
   globe,
 }, info) => {

@@ -62,6 +62,8 @@ func (h pageHost) FetchPlan(url string, done func(gpu.Handle, float64, error)) {
 
 func (h pageHost) Problem(message string) { h.page.Call("problem", message) }
 
+func (h pageHost) Solved(message string) { h.page.Call("solved", message) }
+
 func bytesOf(array js.Value) []byte {
 	body := make([]byte, array.Length())
 	js.CopyBytesToGo(body, array)

@@ -75,7 +75,7 @@ func (m *Model) checkOrigin(loaded *model.Model) error {
 	default:
 		return nil
 	}
-	return errors.New("it lies " + where + `: give origin "base" to stand it on its lon and lat, or "file" to leave it`)
+	return errors.New("it lies " + where + `: give origin "base" to stand it here, or "file" to leave it`)
 }
 
 func length(metres float64) string {

@@ -12,11 +12,14 @@ import (
 	"gnomon/internal/civil"
 )
 
+// skylineStepHours is the sun's way through a degree, and so what any skyline may be off by.
+const skylineStepHours = 4.0 / 60
+
 // Skyline is the one line that best stands for a point's sky.
 type Skyline struct {
 	// Elevations has one for each degree, clockwise from north, and none below the level.
 	Elevations []float64
-	// Difference is nil unless the sky has gaps under things, which no skyline can hold.
+	// Difference is nil unless gaps under things, which no skyline can hold, change the hours of sun.
 	Difference *SkylineDifference
 }
 
@@ -53,8 +56,9 @@ func (r *Report) HorizonFile() (file []byte, caveats []string) {
 
 // String is in ASCII, for a header.
 func (d *SkylineDifference) String() string {
-	return fmt.Sprintf("A skyline cannot hold the gaps under things here, such as a bridge or a crown. "+
-		"This one gives %.1f hours of sun on the date, where there are %.1f, and %.0f in the year, where there are %.0f; "+
+	return fmt.Sprintf("A horizon file cannot show a roof, bridge or crown with sky beneath it, "+
+		"so it has the nearest skyline instead. "+
+		"That gives %.1f hours of sun on the date, where there are %.1f, and %.0f in the year, where there are %.0f; "+
 		"the largest difference on a day is %.1f hours.",
 		d.Date.Skyline, d.Date.True, d.Year.Skyline, d.Year.True, d.MaxDayHours)
 }
@@ -94,7 +98,9 @@ func (r *Report) Skyline() Skyline {
 		low, high := bestRange(column)
 		skyline.Elevations[degree] = rounded(mgl64.Clamp(skyline.Elevations[degree], low, high), 10)
 	}
-	skyline.Difference = skyline.difference(minutes, r.date)
+	if difference := skyline.difference(minutes, r.date); difference.MaxDayHours > skylineStepHours {
+		skyline.Difference = difference
+	}
 	return skyline
 }
 

@@ -39,7 +39,7 @@ func TestTheSkylineUnderABridgeKeepsTheSunThatComesThroughItsGap(t *testing.T) {
 	Near(t, "the stated date", skyline.Difference.Date.True, r.SunHours, 0.05)
 	// To the north, where there is no sun, the deck takes 1 - sin² 45° of the sky, as a skyline of 45° does.
 	Near(t, "the north", skyline.Elevations[0], 45, 0.5)
-	if _, caveats := r.HorizonFile(); !strings.Contains(caveats[0], "A skyline cannot hold") {
+	if _, caveats := r.HorizonFile(); !strings.Contains(caveats[0], "the nearest skyline") {
 		t.Error(caveats)
 	}
 }

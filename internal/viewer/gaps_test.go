@@ -48,7 +48,7 @@ func TestAnImplausibleModelIsReportedAndKeptUntilItIsSettled(t *testing.T) {
 		t.Errorf("adding it gives %v", added)
 	}
 	entry["origin"] = "file"
-	if p.set(t, fields); len(p.frame.Models) != 2 || p.mapIsIncomplete() {
-		t.Errorf("once it is settled, %d are shown", len(p.frame.Models))
+	if p.set(t, fields); len(p.frame.Models) != 2 || p.mapIsIncomplete() || len(p.problems) > 0 {
+		t.Errorf("once it is settled, %d are shown, with %q", len(p.frame.Models), p.problems)
 	}
 }

@@ -27,14 +27,16 @@ type shelf struct {
 	hasWhole bool
 	// castersLeftOut counts the models that would cast, but are not shown for being implausible.
 	castersLeftOut int
+	// doubts says why each of those models is not shown, and reported is what the user was last told.
+	doubts, reported []string
 }
 
 // asset is a file that is on its way while model is nil.
 type asset struct {
 	model   *model.Model
 	waiters []func(error)
-	// plausible remembers the check of each way that the file has been placed.
-	plausible map[state.Model]bool
+	// doubts remembers the check of each way that the file has been placed. A plausible one has no text.
+	doubts map[state.Model]string
 }
 
 // solidOf builds a model's hierarchy when a technique first needs it.
@@ -86,7 +88,7 @@ func (v *Viewer) asset(source model.Source) *asset {
 	if v.shelf.assets[source] != nil {
 		return v.shelf.assets[source]
 	}
-	a := &asset{plausible: map[state.Model]bool{}}
+	a := &asset{doubts: map[state.Model]string{}}
 	v.shelf.assets[source] = a
 	v.host.FetchModel(source, func(body []byte, err error) {
 		if err == nil {
@@ -170,6 +172,7 @@ func (v *Viewer) placeModels() {
 	clear(v.frame.Models)
 	v.frame.Models = v.frame.Models[:0]
 	v.shelf.castersLeftOut = 0
+	v.shelf.doubts = v.shelf.doubts[:0]
 	allHere := true
 	for i := range v.state.Models {
 		wanted := &v.state.Models[i]
@@ -178,26 +181,45 @@ func (v *Viewer) placeModels() {
 		switch {
 		case a.model == nil:
 			allHere = false
-		case v.isPlausible(*wanted, a):
+		case a.doubt(*wanted) == "":
 			v.place(design.Shape{Model: a.model, Pose: wanted.Pose(v.groundM)}, wanted.Shadows, absent)
-		case wanted.Shadows.Casts() && !absent:
-			v.shelf.castersLeftOut++
+		default:
+			v.shelf.doubts = append(v.shelf.doubts, a.doubt(*wanted))
+			if wanted.Shadows.Casts() && !absent {
+				v.shelf.castersLeftOut++
+			}
 		}
 	}
+	v.reportDoubts()
 	if allHere {
 		v.shelf.keepOnly(v.state.Models)
 	}
 }
 
-// isPlausible reports a model that is not, once. It stays in the state, so that no work is lost and it can be settled.
-func (v *Viewer) isPlausible(placed state.Model, a *asset) bool {
+// doubt says why a model is not shown, if it is not. It stays in the state, so that no work is lost and it can be settled.
+func (a *asset) doubt(placed state.Model) string {
 	placed.Place = globe.Place{} // a drag changes nothing that is checked
-	if _, checked := a.plausible[placed]; !checked {
-		err := placed.CheckPlausible(a.model)
-		a.plausible[placed] = err == nil
-		if err != nil {
-			v.host.Problem(fileName(placed.URL) + " is not shown: " + err.Error() + ".")
+	doubt, checked := a.doubts[placed]
+	if !checked {
+		if err := placed.CheckPlausible(a.model); err != nil {
+			doubt = fileName(placed.URL) + " is not shown: " + err.Error() + "."
+		}
+		a.doubts[placed] = doubt
+	}
+	return doubt
+}
+
+// reportDoubts tells the user of new ones, and takes back those that are settled.
+func (v *Viewer) reportDoubts() {
+	for _, doubt := range v.shelf.reported {
+		if !slices.Contains(v.shelf.doubts, doubt) {
+			v.host.Solved(doubt)
 		}
 	}
-	return a.plausible[placed]
+	for _, doubt := range v.shelf.doubts {
+		if !slices.Contains(v.shelf.reported, doubt) {
+			v.host.Problem(doubt)
+		}
+	}
+	v.shelf.reported = append(v.shelf.reported[:0], v.shelf.doubts...)
 }

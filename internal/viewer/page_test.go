@@ -8,6 +8,7 @@ import (
 	"math"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -131,6 +132,10 @@ func (p *page) FetchZone(lon, lat float64, done func(civil.Zone, error)) {
 }
 
 func (p *page) Problem(message string) { p.problems = append(p.problems, message) }
+
+func (p *page) Solved(message string) {
+	p.problems = slices.DeleteFunc(p.problems, func(problem string) bool { return problem == message })
+}
 
 func (p *page) FetchModel(source model.Source, done func([]byte, error)) {
 	url := source.URL

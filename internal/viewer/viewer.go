@@ -32,6 +32,8 @@ type Host interface {
 	FetchZone(lon, lat float64, done func(civil.Zone, error))
 	// Problem tells the user of something that the viewer has carried on without.
 	Problem(message string)
+	// Solved takes back a problem that holds no longer.
+	Solved(message string)
 }
 
 // Imagery says where the server has pictures.

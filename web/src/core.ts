@@ -112,6 +112,7 @@ export interface CoreOptions {
   onSubmit(): void;
   onFrame(): void;
   onProblem(message: string): void;
+  onSolved(message: string): void;
   onCrash(): void;
 }
 
@@ -128,7 +129,8 @@ async function download<T>(path: string, read: (response: Response) => Promise<T
 }
 
 export async function startCore(options: CoreOptions): Promise<Core> {
-  const { wasm, gpu, config, fetchModel, fetchPlan, onChange, onSubmit, onFrame, onProblem, onCrash } = options;
+  const { wasm, gpu, config, fetchModel, fetchPlan, onChange, onSubmit, onFrame, onProblem, onSolved, onCrash } =
+    options;
   const core = {} as Core;
   const waker = new Waker(() => core.tick());
   const page = {
@@ -157,6 +159,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
         config,
         fetchModel,
         problem: onProblem,
+        solved: onSolved,
         fetchZone: (lon: number, lat: number) => zoneAt(config, { lon, lat }).then(zoneNamed).catch(reasonOf),
         fetchPlan: (url: string) =>
           fetchPlan(url).then(({ bitmap, aspect }) => ({ image: gpu.keep(bitmap), aspect }), reasonOf),

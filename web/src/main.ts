@@ -10,7 +10,7 @@ import { keepDevice, requestDevice, requireWebGpu } from "./device";
 import { Widget } from "./embed/widget";
 import { GpuHost } from "./gpu-host";
 import { embedded, readOptions } from "./options";
-import { coalesced, element, reasonOf, showFailure, showNotice } from "./page";
+import { coalesced, element, hideNotice, reasonOf, showFailure, showNotice } from "./page";
 import { Caster } from "./study/caster";
 import { t, translatePage } from "./words";
 import { Files } from "./work/files";
@@ -54,6 +54,7 @@ async function main(): Promise<void> {
       for (const watcher of app?.frameWatchers ?? []) watcher();
     },
     onProblem: showNotice,
+    onSolved: hideNotice,
     onCrash: () => showFailure(t("The viewer has stopped. Reload the page to go on.")),
   });
 

@@ -34,11 +34,14 @@ export function showFailure(message: string): void {
 
 /** Shows something that the viewer carries on in spite of, until it is dismissed. */
 export function showNotice(message: string): void {
-  const notices = element("notices");
-  [...notices.children].find((shown) => shown.textContent === message)?.remove();
+  hideNotice(message);
   const notice = create("button", { className: "notice", onclick: () => notice.remove() }, message);
-  notices.append(notice);
+  element("notices").append(notice);
   problems.dispatchEvent(new CustomEvent("problem", { detail: message }));
+}
+
+export function hideNotice(message: string): void {
+  [...element("notices").children].find((shown) => shown.textContent === message)?.remove();
 }
 
 export function showError(error: unknown): void {

@@ -195,8 +195,8 @@ export const CHINESE = {
   Month: "月份",
   "Of daylight": "占白昼",
   Download: "下载",
-  "A skyline cannot hold the gaps under things here. It gives {day} of sun on this date, where there are {trueDay}, and {year} h in the year, where there are {trueYear}. The largest difference on a day is {max}.":
-    "天际线无法表示此处物体下方的空隙。按该文件，当日日照为 {day}（实际 {trueDay}），全年为 {year} 小时（实际 {trueYear} 小时）；单日最大相差 {max}。",
+  "A horizon file cannot show a roof, bridge or crown with sky beneath it, so it has the nearest skyline instead. That gives {day} of sun on this date, where there are {trueDay}, and {year} h in the year, where there are {trueYear}. The largest difference on a day is {max}.":
+    "地平线文件无法表示下方透空的屋顶、桥梁或树冠，因此采用最接近的天际线。按该文件，当日日照为 {day}（实际 {trueDay}），全年为 {year} 小时（实际 {trueYear} 小时）；单日最大相差 {max}。",
   "PVGIS horizon": "PVGIS 地平线",
 
   // An area
@@ -281,9 +281,8 @@ export const CHINESE = {
   None: "无",
   "Up axis": "向上的轴",
   Origin: "原点",
-  "The file's, if near": "文件原点（若在附近）",
-  "The file's": "文件原点",
-  "Middle of the base": "底面中心",
+  Auto: "自动",
+  Base: "底面中心",
   "Already built": "已建成",
   "True height (m)": "实际高度（m）",
   "Pull it down": "拆除",

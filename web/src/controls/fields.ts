@@ -73,9 +73,16 @@ export class Fields {
     return whole;
   }
 
-  /** A value of null leaves it blank. */
-  number(label: string, [min, max]: [number, number], read: Read<number | null>, write: Write<number>): HTMLElement {
+  /** A value of null shows the placeholder. */
+  number(
+    label: string,
+    [min, max]: [number, number],
+    read: Read<number | null>,
+    write: Write<number>,
+    placeholder = "",
+  ): HTMLElement {
     const input = create("input", { type: "number", step: "any", min: String(min), max: String(max), required: true });
+    input.placeholder = placeholder;
     const whole = this.bind(label, input, read, (value) => {
       const steps = min > 0 && min < 0.01 ? 1e6 : 100;
       input.value = value === null ? "" : String(Math.round(value * steps) / steps);

@@ -2,7 +2,7 @@ import type { App } from "../app";
 import { button, Fields, facts, grid, note, row, section, table } from "../controls/fields";
 import type { Point } from "../core";
 import * as format from "../format";
-import { create, saveFile, showError, showNotice, smoothly } from "../page";
+import { create, hideNotice, isCancelled, reasonOf, saveFile, showError, showNotice, smoothly } from "../page";
 import type { Spot } from "../state";
 import { t } from "../words";
 import { answer, caveats } from "./answer";
@@ -13,13 +13,27 @@ import type { Blocker, Report, Totals, Year } from "./results";
 
 const EYE_M = 1.7;
 
+let spotNotice = "";
+
+/** Shows a notice that lasts until the next click. */
+function showSpotNotice(message: string): void {
+  hideNotice(spotNotice);
+  spotNotice = message;
+  showNotice(message);
+}
+
+function showNoAnswer(error: unknown): void {
+  if (!isCancelled(error)) showSpotNotice(t("There is no answer: {reason}.", { reason: reasonOf(error) }));
+}
+
 export function connectPoint(app: App): void {
   let latest: Point;
   app.clicks.point = async (point) => {
     latest = point;
     if (!app.core.groundAt(...point) && app.core.get().camera.height > 1e4) return;
+    hideNotice(spotNotice);
     app.open("point");
-    const picked = await app.caster.pick(point).catch(showError);
+    const picked = await app.caster.pick(point).catch(showNoAnswer);
     if (!picked || point !== latest) return;
     const leans = picked.surface !== "ground" && picked.tilt > 1;
     const [tilt, azimuth] = leans ? [Math.round(picked.tilt), Math.round(picked.azimuth)] : [0, null];
@@ -113,9 +127,9 @@ async function saveHorizon(app: App, spot: Spot): Promise<void> {
   saveFile("gnomon-horizon.txt", new Blob([file]));
   if (!difference) return;
   const { date, year, maxDay } = difference;
-  showNotice(
+  showSpotNotice(
     t(
-      "A skyline cannot hold the gaps under things here. It gives {day} of sun on this date, where there are {trueDay}, and {year} h in the year, where there are {trueYear}. The largest difference on a day is {max}.",
+      "A horizon file cannot show a roof, bridge or crown with sky beneath it, so it has the nearest skyline instead. That gives {day} of sun on this date, where there are {trueDay}, and {year} h in the year, where there are {trueYear}. The largest difference on a day is {max}.",
       {
         day: format.duration(date.skyline),
         trueDay: format.duration(date.true),

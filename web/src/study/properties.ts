@@ -14,6 +14,7 @@ export function chooser(app: App, editor: Editor): HTMLElement {
     editor.choose(list === "" ? undefined : list === "plan" ? list : { list, index: Number(index) });
   };
   let plan = app.state.plan?.url;
+  let modelCount = app.state.models.length;
   app.watch(() => {
     const { buildings, trees, models, edits, plan: present } = app.state;
     const names = {
@@ -29,6 +30,10 @@ export function chooser(app: App, editor: Editor): HTMLElement {
     whole.hidden = options.length === 0;
     select.replaceChildren(new Option("", ""), ...options);
     select.value = editor.key;
+    // A model that is not shown cannot be clicked.
+    const hasNewModel = models.length === modelCount + 1;
+    modelCount = models.length;
+    if (hasNewModel) editor.choose({ list: "models", index: models.length - 1 });
     if (present?.url === plan) return;
     plan = present?.url;
     if (plan) editor.choose("plan");
@@ -126,6 +131,7 @@ export function propertiesPart(app: App, editor: Editor): Node[] {
         [1e-4, 1e4],
         () => model()?.scale,
         (scale) => editor.change("models", { scale }),
+        "1",
       ),
       fields.choice(
         t("Up axis"),
@@ -135,7 +141,7 @@ export function propertiesPart(app: App, editor: Editor): Node[] {
       ),
       fields.choice(
         t("Origin"),
-        { auto: t("The file's, if near"), file: t("The file's"), base: t("Middle of the base") },
+        { auto: t("Auto"), file: t("File"), base: t("Base") },
         () => model()?.origin,
         (origin) => editor.change("models", { origin }),
       ),

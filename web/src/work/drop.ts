@@ -44,8 +44,8 @@ async function addModel(app: App, model: NewModel): Promise<void> {
     app.core.addModel(model, (...outcome) => done(outcome)),
   );
   if (implausible) {
+    app.open("design"); // first, so that it sees the model arrive and chooses it
     app.edit({ models: [...app.core.get().models, model] });
-    app.open("design");
   } else if (problem) showNotice(problem);
   else app.history.remember({ models });
   app.refresh();
