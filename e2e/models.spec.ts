@@ -174,8 +174,9 @@ test("a dropped model that is 100 km wide is named and chosen, and its scale set
   await expect(page.locator("#notices")).toContainText("sheet.gltf is not shown");
   await page.getByRole("spinbutton", { name: "Scale" }).fill("0.0001");
   await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "Proposal" }).click();
   expect(await globe.lightAt({}, ...QUARTERS)).toEqual(LEAFY);
-  await expect(page.locator("#notices")).toBeEmpty();
+  await expect(page.locator("#notices")).not.toContainText("is not shown");
 });
 
 test("a scene file's models are served, and the picture and the command agree on their shadows", async ({

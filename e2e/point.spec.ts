@@ -66,7 +66,10 @@ test("the page, the command and the endpoint agree, whatever the camera", async 
 test("ground that is coarse, or fails to load, never passes for full sun", async ({ globe, yard, page }) => {
   await page.setViewportSize({ width: 760, height: 420 });
   await globe.open(yard, `${EQUINOX}&camera=0,0,2e7,0,-90&spot=11.4,47.27`);
-  await expect(page.locator("#point .warning").first()).toContainText("only the coarse globe");
+  await expect(page.locator("#point .warning")).toContainText([
+    /Your data is 1,3\d\d km away/,
+    /only the coarse globe/,
+  ]);
 
   globe.expected.push(/status of 502/);
   await page.context().route(/tiles\/elevation\/15/, (route) => route.fulfill({ status: 502 }));

@@ -69,7 +69,7 @@ test("at eye level, each warp beats a single map of its size near the camera", a
 
 test("the lab's share of wrong pixels is the float64 ray trace's", async ({ globe, demo }) => {
   const truth = await openBesideTruth(globe, demo, ...ROOFS);
-  const wantPercent = (await globe.withShadows({ technique: "single", mapSize: 256 })).wrongPercent(truth);
+  const wantPercent = (await globe.withShadows({ technique: "single", mapSize: 256, fit: false })).wrongPercent(truth);
   const overlay = await globe.picture({ view: "errors" });
   const { errors } = await globe.stats();
   expect(wantPercent).toBeGreaterThan(2);

@@ -72,9 +72,17 @@ func maskAlong(tracer *trace.Tracer, ray globe.Ray, toSun mgl64.Vec3) color.RGBA
 	case !found:
 		return color.RGBA{B: 255, A: 255}
 	// Stepping back puts the point in front of a wall as well as above the ground.
-	case tracer.Sunlit(globe.PlaceOf(ray.At(hit.DistanceM-0.001)), toSun):
+	case isLit(tracer, ray.At(hit.DistanceM-0.001), toSun):
 		return color.RGBA{255, 255, 255, 255}
 	default:
 		return color.RGBA{A: 255}
 	}
+}
+
+// isLit also darkens a margin that faces away from the sun. It casts nothing, so no ray would.
+func isLit(tracer *trace.Tracer, point, toSun mgl64.Vec3) bool {
+	const stepM = 0.5
+	ahead := globe.PlaceOf(point.Add(toSun.Mul(stepM)))
+	facesAway := ahead.Height+trace.ClearanceM < tracer.GroundM(ahead.Lon, ahead.Lat)
+	return !facesAway && tracer.Sunlit(globe.PlaceOf(point), toSun)
 }

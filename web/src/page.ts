@@ -41,7 +41,7 @@ export function showNotice(message: string): void {
 }
 
 export function hideNotice(message: string): void {
-  [...element("notices").children].find((shown) => shown.textContent === message)?.remove();
+  [...element("notices").querySelectorAll("button")].find((shown) => shown.textContent === message)?.remove();
 }
 
 export function showError(error: unknown): void {
