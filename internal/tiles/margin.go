@@ -53,6 +53,9 @@ func (m margin) window(ctx context.Context, tile globe.Address, zoom int) (*wind
 	if err := w.read(ctx, m.source.surface); err != nil {
 		return nil, err
 	}
+	if !slices.Contains(w.weights, 1) {
+		return nil, nil
+	}
 	if !w.opaque {
 		w.spread(reachPx)
 	}
@@ -82,25 +85,31 @@ func (w *window) distancesPx(limitPx float32) []float32 {
 	for i, weight := range w.weights {
 		distancesPx[i] = (1 - weight) * limitPx
 	}
-	// Two sweeps of a chamfer distance (Borgefors 1986): forward from the neighbours before, and back again.
-	for _, way := range [...]int{1, -1} {
-		for n := range distancesPx {
-			at := n
-			if way < 0 {
-				at = len(distancesPx) - 1 - n
-			}
-			for _, step := range [...]struct {
-				x, y int
-				px   float32
-			}{{-1, 0, 1}, {0, -1, 1}, {-1, -1, math.Sqrt2}, {1, -1, math.Sqrt2}} {
-				x, y := at%w.side+way*step.x, at/w.side+way*step.y
-				if x >= 0 && x < w.side && y >= 0 && y < w.side {
-					distancesPx[at] = min(distancesPx[at], distancesPx[y*w.side+x]+step.px)
+	// Two sweeps of a chamfer distance (Borgefors 1986). Each reversal turns the window half round.
+	for range 2 {
+		above := slices.Repeat([]float32{limitPx}, w.side)
+		for row := range slices.Chunk(distancesPx, w.side) {
+			leftPx := limitPx
+			for x, ownPx := range row {
+				if ownPx > 0 {
+					diagonalPx := lesser(above[max(x-1, 0)], above[min(x+1, w.side-1)]) + math.Sqrt2
+					row[x] = lesser(ownPx, lesser(diagonalPx, lesser(leftPx, above[x])+1))
 				}
+				leftPx = row[x]
 			}
+			above = row
 		}
+		slices.Reverse(distancesPx)
 	}
 	return distancesPx
+}
+
+// lesser is cheaper than min, which must handle NaN.
+func lesser(a, b float32) float32 {
+	if b < a {
+		return b
+	}
+	return a
 }
 
 // summedArea has the sum of the pixels above and to the left of each corner (Crow 1984).
