@@ -44,7 +44,7 @@ type File struct {
 	leftBytes int
 	// glazings counts the materials whose glass has a texture.
 	glazings int
-	// defect is why a picture of its glass could not be had.
+	// defect is what keeps it from being used, though a scene that holds it still opens.
 	defect error
 }
 
@@ -95,6 +95,11 @@ func Parse(data []byte, open func(path string) ([]byte, error)) (f *File, err er
 		if g.lead() != nil {
 			f.glazings++
 			f.defect = cmp.Or(f.defect, f.addGlassPictures(open, &g))
+		}
+	}
+	for i, n := range f.Nodes {
+		if n.lacksNumbers && (n.Mesh != nil || len(n.Children) > 0) {
+			f.defect = fmt.Errorf("node %d lacks a number in its matrix, translation, rotation or scale: export it again", i)
 		}
 	}
 	return f, nil

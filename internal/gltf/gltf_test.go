@@ -184,6 +184,15 @@ func TestWhatIsWrongIsNamed(t *testing.T) {
 	}
 }
 
+func TestATransformThatLacksANumberIsADefect(t *testing.T) {
+	for _, transform := range []string{`"scale": [null, 1, 1]`, `"scale": [2]`, `"translation": [0, null, 0]`} {
+		m := mustRead(t, GLB(nil, `"nodes": [{"mesh": 0, `+transform+`}]`))
+		if !strings.Contains(m.Defect, "node 0 lacks a number") {
+			t.Errorf("with %s, the defect is %q", transform, m.Defect)
+		}
+	}
+}
+
 func FuzzAnyFileGivesAnErrorOrAModelThatCanBeTraced(f *testing.F) {
 	f.Add(GLB(nil))
 	f.Add(leafy(`"alphaMode": "BLEND"`))

@@ -1,8 +1,11 @@
 package gltf
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -50,6 +53,21 @@ type node struct {
 	Extensions  struct {
 		Instancing *struct{ Attributes map[string]whole } `json:"EXT_mesh_gpu_instancing"`
 	}
+	// lacksNumbers says that its transform is too short, or has a null, which is how JavaScript writes NaN.
+	lacksNumbers bool
+}
+
+// UnmarshalJSON notes the numbers that encoding/json would silently make 0.
+func (n *node) UnmarshalJSON(text []byte) error {
+	type plain node
+	var given struct{ Matrix, Translation, Rotation, Scale []*float64 }
+	err := cmp.Or(json.Unmarshal(text, (*plain)(n)), json.Unmarshal(text, &given))
+	lacks := func(numbers []*float64, count int) bool {
+		return numbers != nil && len(numbers) < count || slices.Contains(numbers, nil)
+	}
+	n.lacksNumbers = lacks(given.Matrix, 16) || lacks(given.Translation, 3) ||
+		lacks(given.Rotation, 4) || lacks(given.Scale, 3)
+	return err
 }
 
 type primitive struct {
