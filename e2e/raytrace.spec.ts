@@ -26,6 +26,7 @@ async function expectWithin(globe, truth, shadows, limitPercent) {
 for (const [name, camera, sun] of [
   ["a valley at dawn", "85.335,28.135,4700,62,-12", "95,14"],
   ["mountains from above", "85.47,28.11,22000,0,-90", "250,12"],
+  ["the edge of the data", "85.47,28.01,22000,0,-90", "240,12"],
   ["roofs", "-122.4415,37.7722,230,228,-20", "130,18"],
   ["a street", ...STREET],
 ]) {

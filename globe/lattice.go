@@ -37,13 +37,11 @@ func (m *Mesher) chooseLattice(tolerance Tolerance) {
 }
 
 // heightM returns the ground's height at fractions of the patch. Beyond the
-// grid's border the last cell's slope goes on if it falls. A rise would make a peak of a cliff.
+// grid's border the last cell's slope goes on.
 func (m *Mesher) heightM(u, v float64) float64 {
 	grid := m.patch.Grid
 	west, north, side := m.patch.Address.Within(grid.Address.Z)
-	column, row := grid.Index(west+u*side), grid.Index(north+v*side)
-	borderM := grid.Sample(min(max(column, 0), GridSide-1), min(max(row, 0), GridSide-1))
-	return min(grid.Sample(column, row), borderM)
+	return grid.Sample(grid.Index(west+u*side), grid.Index(north+v*side))
 }
 
 // latticeLine is a column's meridian and the parallel of the row with the same

@@ -58,7 +58,9 @@ func (m *Mesher) closeGaps() {
 
 	// A skirt would cast a thin shadow under a low sun. For a light, a flange
 	// carries the ground on instead, and so faces away only where the ground does.
-	m.surround(min(cellM, 4*errorM)+4*errorM, func(u, v, _ float64) float64 { return m.heightM(u, v) })
+	// It rises at 45° at most, or a cliff beside the rim would become a wall that casts.
+	widthM := min(cellM, 4*errorM) + 4*errorM
+	m.surround(widthM, func(u, v, rimM float64) float64 { return min(m.heightM(u, v), rimM+widthM) })
 	m.FlangeIndices = len(m.Indices) - m.SkirtIndices - len(m.ground)
 }
 
