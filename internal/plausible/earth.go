@@ -50,7 +50,8 @@ func checkAgainstEarth(samples []Sample, doubts Doubts) error {
 	}
 	asGiven, feet := errorsOff(height), errorsOff(inFeet)
 	misfit := misfitErrorsWhereMetric
-	if inNorthAmerica := samples[0].Lon < -60 && samples[0].Lat > 17; inNorthAmerica {
+	inNorthAmerica := samples[0].Lon < -60 && samples[0].Lat > 17
+	if inNorthAmerica {
 		misfit = misfitErrors
 	}
 	switch {
@@ -62,12 +63,21 @@ func checkAgainstEarth(samples []Sample, doubts Doubts) error {
 		return ask(askUnit)
 	case doubts.Unit && asGiven > fittingErrors && feet < asGiven/2 && median(samples, slope) > steepestLand:
 		return ask(askUnit)
+	case doubts.Unit && inNorthAmerica && feet < min(fittingErrors, asGiven/2) && isPlainOverSummits(samples):
+		return ask(askUnit)
 	case doubts.Datum && countsFromGround(samples):
 		return ask(askGround)
 	case doubts.Datum && sunkByGeoid(samples):
 		return ask(askEllipsoid)
 	}
 	return nil
+}
+
+// isPlainOverSummits looks for gentle ground that is higher than all the land about, as a valley's floor in feet is.
+func isPlainOverSummits(samples []Sample) bool {
+	const plainSlope, clearM = 0.1, 250
+	overSummitsM := median(samples, func(s Sample) float64 { return s.HeightM - s.Earth.HighM })
+	return overSummitsM > clearM && median(samples, slope) < plainSlope
 }
 
 // coarseCellsUnder counts the squares of 20 km that the samples fill. Over many, the coarse Earth's errors cancel.

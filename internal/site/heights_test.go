@@ -53,6 +53,7 @@ func packedFolder(t *testing.T, centre globe.Place, steps, noDataRows int) strin
 func TestHeightsThatCannotBeRightAreAskedAboutAndTheOptionSettlesIt(t *testing.T) {
 	plain, valley := terrariumFolder(t, denver, 11, Level(1609)), terrariumFolder(t, sacramento, 11, Level(5))
 	miami := PlaceIn(TileAt(14, globe.Place{Lon: -80.21, Lat: 25.78}), 0.5, 0.5)
+	saltLake := PlaceIn(TileAt(14, globe.Place{Lon: -111.9, Lat: 40.76}), 0.5, 0.5)
 	innsbruck := PlaceIn(TileAt(14, globe.Place{Lon: 11.39, Lat: 47.29}), 0.5, 0.5)
 	hillsideFeet := func(_, northM float64) float64 { return (1300 + northM/2) / 0.3048 }
 	house := func(eastM, northM float64) float64 {
@@ -67,6 +68,7 @@ func TestHeightsThatCannotBeRightAreAskedAboutAndTheOptionSettlesIt(t *testing.T
 		wantM, withinM          float64
 	}{
 		"feet":                   {"", terrariumFolder(t, denver, 14, Level(5280)), "unit=ft", denver, 1609.34, 0.01},
+		"feet beside mountains":  {"", terrariumFolder(t, saltLake, 14, Level(4250)), "unit=ft", saltLake, 1295.4, 0.01},
 		"feet in the Alps":       {"", terrariumFolder(t, innsbruck, 14, hillsideFeet), "unit=ft", innsbruck, 1300, 0.01},
 		"feet on low ground":     {valley, terrariumFolder(t, sacramento, 14, Level(16.4)), "unit=ft", sacramento, 5, 0.01},
 		"ellipsoidal":            {valley, terrariumFolder(t, sacramento, 14, Level(5+sacramentoUndulationM)), "heights=ellipsoid", sacramento, 5, 0.1},
