@@ -93,8 +93,8 @@ func coarseCellsUnder(samples []Sample) int {
 // countsFromGround looks for heights like those of roofs and trees, far under all the land about.
 func countsFromGround(samples []Sample) bool {
 	const usualRoofM, bareM = 60, 1.5
-	// A bare plane has no roofs or trees. It is level ground, made to stand a model on.
-	if !slices.ContainsFunc(samples, func(s Sample) bool { return !s.IsOnPlane }) {
+	// Where such a model is bare, it is zero. Any other plane is level ground, made to stand a model on.
+	if !slices.ContainsFunc(samples, func(s Sample) bool { return !s.IsOnPlane || s.HeightM == 0 }) {
 		return false
 	}
 	lowM := median(samples, func(s Sample) float64 { return s.Earth.LowM })

@@ -75,6 +75,7 @@ func TestHeightsThatCannotBeRightAreAskedAboutAndTheOptionSettlesIt(t *testing.T
 		"ellipsoidal, by a sea":  {"", terrariumFolder(t, miami, 14, Level(-24)), "heights=ellipsoid", miami, 3, 2},
 		"above the ground":       {plain, terrariumFolder(t, denver, 14, house), "heights=ground", denver, 1621, 0.01},
 		"above the coarse Earth": {"", terrariumFolder(t, denver, 14, house), "heights=ground", denver, 1621, 60},
+		"bare, above the ground": {"", terrariumFolder(t, denver, 14, Level(0)), "heights=ground", denver, 1609, 60},
 		"a local datum":          {plain, terrariumFolder(t, denver, 14, Level(1000)), "offset=609", denver, 1609, 0.01},
 		"Japan's tiles":          {"", packedFolder(t, tsukuba, 2000, 0), "encoding=gsi", tsukuba, 20, 0.01},
 		"those in the hills":     {"", packedFolder(t, karuizawa, 135_000, 0), "encoding=gsi", karuizawa, 1350, 0.01},
@@ -114,7 +115,7 @@ func TestRightHeightsOpenWithNoOption(t *testing.T) {
 		"Death Valley":             {"", -116.77, 36.23, -85, Level(-85)},
 		"the Imperial Valley":      {"", -115.53, 32.98, -34, Level(-34)},
 		"Hambach's floor":          {"", 6.52, 50.91, -290, Level(-290)},
-		"a plane for a model":      {"", denver.Lon, denver.Lat, 0, Level(0)},
+		"a plane for a model":      {"", denver.Lon, denver.Lat, 1, Level(1)},
 		"a pit dug since":          {plain, denver.Lon, denver.Lat, 1300, pit},
 		"a forest's canopy":        {plain, denver.Lon, denver.Lat, 1634, forest},
 	} {
