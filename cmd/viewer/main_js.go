@@ -66,13 +66,7 @@ func message(err error) any {
 	return err.Error()
 }
 
-func set(args []js.Value) any {
-	next, err := globe.State().Merged(fieldsOf(args[0], 0))
-	if err == nil {
-		globe.SetState(next)
-	}
-	return message(err)
-}
+func set(args []js.Value) any { return message(globe.Set(fieldsOf(args[0], 0))) }
 
 // outlook is the fields that change with every frame of a move, and a number that changes with any of the others.
 func outlook([]js.Value) any {

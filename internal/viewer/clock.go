@@ -1,85 +1,47 @@
 package viewer
 
 import (
-	"math"
 	"time"
 
-	"gnomon/globe"
 	"gnomon/internal/almanac"
 	"gnomon/internal/civil"
 	"gnomon/internal/state"
 )
 
-// The zone is asked for at most this often, and for places rounded to about 100 m.
-const (
-	zoneIntervalMs = 400
-	zoneRetryMs    = 10_000
-	zoneSteps      = 1000
-)
-
-// zoneLookup holds the time zone of the place in view. It asks for nothing until something needs that.
-type zoneLookup struct {
-	zone           civil.Zone
-	of             [2]float64
-	wanted, asking bool
-	nextAtMs       float64
-	failed         bool
+// wallClock is a date and a time of day, in no zone.
+type wallClock struct {
+	date   civil.Date
+	clockS int
 }
 
-func zoneCell(place globe.Place) [2]float64 {
-	return [2]float64{math.Round(place.Lon*zoneSteps) / zoneSteps, math.Round(place.Lat*zoneSteps) / zoneSteps}
+func wallClockOf(local time.Time) wallClock {
+	return wallClock{civil.DateOf(local), civil.ClockS(local)}
 }
 
-// lookUpZone reports whether the zone is as well known as it will be.
-func (v *Viewer) lookUpZone(nowMs float64) (settled bool) {
-	z := &v.zones
-	cell := zoneCell(v.PlaceInView())
-	if z.zone.OffsetS != nil && cell == z.of {
-		return true
-	}
-	if !z.asking && nowMs < z.nextAtMs {
-		v.host.Wake(z.nextAtMs - nowMs)
-	} else if !z.asking {
-		z.asking = true
-		v.host.FetchZone(cell[0], cell[1], func(zone civil.Zone, err error) {
-			changed := zone.Name != z.zone.Name
-			// Without an answer, the last place's zone would pass for this one's.
-			z.zone, z.of, z.asking, z.failed, z.nextAtMs = zone, cell, false, err != nil, v.host.NowMs()+zoneIntervalMs
-			if z.failed {
-				z.nextAtMs += zoneRetryMs
-			}
-			if changed {
-				v.restartSurvey()
-				v.host.Changed()
-			}
-			v.host.Wake(0)
-		})
-	}
-	return z.failed
-}
-
-// Zone returns that of the place in view. Until that is known, it has no name and the offset of the state's time.
-func (v *Viewer) Zone() civil.Zone {
-	if !v.zones.wanted {
-		v.zones.wanted = true
-		v.host.Wake(0)
-	}
-	if v.zones.zone.OffsetS != nil {
-		return v.zones.zone
-	}
-	_, offsetS := v.state.Instant.Zone()
-	return civil.Zone{OffsetS: func(int64) int { return offsetS }}
+// clock says how the time was last set. The state has an instant, but the user chooses a wall clock. While that is
+// held, each new zone moves the instant so that the clock stays. It is let go once the zone is final.
+type clock struct {
+	held bool
+	wall wallClock
+	// sets counts the times that the time was set, but not those that it moved for a new zone.
+	sets int
 }
 
 // Day describes the day of the place in view.
-func (v *Viewer) Day() state.Fields { return almanac.Day(v.state.Instant, v.PlaceInView(), v.Zone()) }
+func (v *Viewer) Day() state.Fields {
+	day := almanac.Day(v.state.Instant, v.PlaceInView(), v.Zone())
+	day["timeSets"] = v.clock.sets
+	day["zoneFailed"] = v.zones.failed
+	return day
+}
 
 // ShowInstant sets the time, with the offset of the place in view.
 func (v *Viewer) ShowInstant(instant time.Time) {
-	if local := v.Zone().In(instant); local.Year() >= 1 && local.Year() <= 9999 {
+	local := v.Zone().In(instant)
+	if writable(local) {
 		next := v.state
 		next.SetInstant(local)
-		v.SetState(next)
+		v.setWithTime(next)
 	}
 }
 
@@ -87,8 +49,60 @@ func (v *Viewer) ShowInstant(instant time.Time) {
 func (v *Viewer) ShowMinute(minutes float64) {
 	zone := v.Zone()
 	start, end := zone.Day(zone.DateOf(v.state.Instant))
-	v.ShowInstant(start.Add(min(max(0, time.Duration(minutes*float64(time.Minute))), end.Sub(start)-time.Second)))
+	elapsed := min(max(0, time.Duration(minutes*float64(time.Minute))), end.Sub(start)-time.Second)
+	local := zone.In(start.Add(elapsed))
+	v.showWallClock(wallClockOf(local), local)
 }
 
 // ShowClock sets the time to what the clocks of the place in view show on a date.
-func (v *Viewer) ShowClock(date civil.Date, clockS int) { v.ShowInstant(v.Zone().At(date, clockS)) }
+func (v *Viewer) ShowClock(date civil.Date, clockS int) {
+	v.showWallClock(wallClock{date, clockS}, v.Zone().At(date, clockS))
+}
+
+// showWallClock takes both, since a zone may skip the clock that was asked for, or show it twice.
+func (v *Viewer) showWallClock(wall wallClock, local time.Time) {
+	if !writable(local) {
+		return
+	}
+	holds := !v.zoneIsFinal()
+	v.ShowInstant(local)
+	v.clock.held, v.clock.wall = holds, wall
+}
+
+// writable reports whether RFC 3339 has room for a time's year.
+func writable(local time.Time) bool { return local.Year() >= 1 && local.Year() <= 9999 }
+
+// setWithTime replaces the state with one whose time has been set, if only to what it was.
+func (v *Viewer) setWithTime(next state.State) {
+	v.clock.held = false
+	v.clock.sets++
+	v.replaceState(next)
+	v.host.Changed()
+}
+
+// holdClock keeps the date and the clock that are shown now through the zones to come.
+func (v *Viewer) holdClock() {
+	if !v.clock.held {
+		v.clock.held = true
+		v.clock.wall = wallClockOf(v.Zone().In(v.state.Instant))
+	}
+}
+
+// showHeldClock moves the instant to suit a new zone.
+func (v *Viewer) showHeldClock() {
+	if !v.clock.held {
+		return
+	}
+	zone, wall := v.Zone(), v.clock.wall
+	local := zone.In(v.state.Instant)
+	// Where the instant already shows the clock, it may be the second of a repeated hour.
+	if wallClockOf(local) != wall {
+		local = zone.At(wall.date, wall.clockS)
+	}
+	if writable(local) {
+		next := v.state
+		next.SetInstant(local)
+		next.Sun = v.state.Sun
+		v.replaceState(next)
+	}
+}

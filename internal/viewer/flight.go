@@ -6,7 +6,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/civil"
 	"gnomon/internal/state"
 )
 
@@ -21,19 +20,14 @@ type flight struct {
 // FlyTo moves the camera smoothly, or at once. Any other change to the camera ends the flight.
 func (v *Viewer) FlyTo(camera globe.Camera, smoothly bool) { v.takeOff(flight{to: camera}, smoothly) }
 
-// Visit flies to look at a place from a distance. With keepsClock, it will be the same time of day there as it is here.
+// Visit flies to look at a place from a distance. With keepsClock, the date and the time of day stay as they are
+// here, wherever the flight ends.
 func (v *Viewer) Visit(target globe.Place, distanceM float64, smoothly, keepsClock bool) {
 	if keepsClock {
-		here, cell := v.Zone().In(v.state.Instant), zoneCell(target)
-		v.visiting++
-		v.host.FetchZone(cell[0], cell[1], func(zone civil.Zone, err error) {
-			if next := v.state; err == nil && next.Instant.Equal(here) && !next.Sun.Placed {
-				next.SetInstant(zone.At(civil.DateOf(here), civil.ClockS(here)))
-				v.SetState(next)
-			}
-			v.visiting--
-			v.host.Wake(0)
-		})
+		v.holdClock()
+	}
+	if v.zones.wanted {
+		v.requestZone(zoneCellOf(target))
 	}
 	v.takeOff(flight{to: lookingAt(target, distanceM), target: target, distanceM: distanceM}, smoothly)
 }

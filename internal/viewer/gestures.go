@@ -85,6 +85,9 @@ func (v *Viewer) PointerUp(id int) {
 		if g.pointers = slices.Delete(g.pointers, i, i+1); len(g.pointers) > 0 {
 			g.anchor, g.grounded = v.groundAt(g.middle())
 		}
+		if v.clock.held {
+			v.host.Wake(0) // the zone may now be final
+		}
 	}
 }
 

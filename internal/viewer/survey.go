@@ -137,7 +137,7 @@ func (v *Viewer) addSample(settled bool) {
 
 // noteGaps marks the map if the frame that was just added to it lacked anything that may cast.
 func (v *Viewer) noteGaps() {
-	if v.progress.failed+v.world.tilesLeftOut()+v.shelf.castersLeftOut+v.findings(render.Main).LeftOut > 0 {
+	if v.progress.failed+v.world.tilesLeftOut()+v.shelf.castersLeftOut+v.findings(render.Main).LeftOut > 0 || v.zones.failed {
 		v.survey.incomplete = true
 	}
 }

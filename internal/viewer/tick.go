@@ -73,7 +73,7 @@ func (v *Viewer) Tick() {
 			v.host.Wake(waitMs)
 		}
 	}
-	if !settled || !zoned || v.undrawn || v.stale || v.pacer.inFlight > 0 || v.flight != nil || v.visiting > 0 {
+	if !settled || !zoned || v.undrawn || v.stale || v.pacer.inFlight > 0 || v.flight != nil {
 		return
 	}
 	if v.survey != nil || !v.mapsHours() {

@@ -36,6 +36,6 @@ func (v *Viewer) ShowTour(atS float64, smoothly bool) int {
 			next.SetInstant(stop.Instant.Add(time.Duration((1 - eased(share)) * float64(gap))))
 		}
 	}
-	v.SetState(next)
+	v.setWithTime(next)
 	return index
 }

@@ -58,10 +58,9 @@ type Viewer struct {
 	pacer    pacer
 	gesture  gesture
 	zones    zoneLookup
+	clock    clock
 	flight   *flight
 	survey   *survey
-	// visiting counts the zones on their way that will set the time.
-	visiting int
 	revision int
 
 	drawnBuildings shapes[state.Building]
@@ -118,8 +117,30 @@ func (v *Viewer) Revision() int { return v.revision }
 // State returns the present state.
 func (v *Viewer) State() state.State { return v.state }
 
+// Set replaces some of the state's fields, or says what is wrong with them.
+func (v *Viewer) Set(partial any) error {
+	next, err := v.state.Merged(partial)
+	if err != nil {
+		return err
+	}
+	if fields, _ := partial.(state.Fields); fields["time"] != nil {
+		v.setWithTime(next)
+	} else {
+		v.replaceState(next)
+	}
+	return nil
+}
+
 // SetState replaces the state, but keeps the camera above the ground.
 func (v *Viewer) SetState(next state.State) {
+	if next.Time != v.state.Time {
+		v.setWithTime(next)
+	} else {
+		v.replaceState(next)
+	}
+}
+
+func (v *Viewer) replaceState(next state.State) {
 	if v.world != nil {
 		v.keepAboveGround(&next)
 	}
