@@ -21,6 +21,11 @@ var (
 	}
 )
 
+func spotAt(place globe.Place) (spot state.ChosenSpot) {
+	spot.Place = place
+	return spot
+}
+
 // each runs some work once to fill the caches, and then times it, at each place.
 func each(b *testing.B, work func(*testing.B, site.Studies, globe.Place) error) {
 	data, err := site.Open(b.Context(), site.Sources{})
@@ -43,7 +48,7 @@ func each(b *testing.B, work func(*testing.B, site.Studies, globe.Place) error) 
 
 func BenchmarkYear(b *testing.B) {
 	each(b, func(b *testing.B, studies site.Studies, place globe.Place) error {
-		_, err := studies.Answer(b.Context(), site.Question{Spot: state.ChosenSpot{Position: state.Position{Place: place}}, Date: equinox, Year: true})
+		_, err := studies.Answer(b.Context(), site.Question{Spot: spotAt(place), Date: equinox, Year: true})
 		return err
 	})
 }
@@ -71,7 +76,7 @@ func BenchmarkPlainYear(b *testing.B) {
 		if err != nil {
 			return err
 		}
-		report, err := study.Point(state.ChosenSpot{Position: state.Position{Place: place}}, time.Now(), equinox, true)
+		report, err := study.Point(spotAt(place), time.Now(), equinox, true)
 		if err != nil {
 			return err
 		}

@@ -33,6 +33,13 @@ test("gnomon sun and GET /sun give one day, on the place's clocks", async ({ dem
   expect(gnomon("sun", "--at", "30,60").stdout).toContain("only the coarse globe");
 });
 
+test("the position that gnomon sun prints gives the same answer again", () => {
+  const day = ["--time", "2026-12-21T20:00:00Z"];
+  const text = gnomon("sun", "--at", "-122.446912345678,37.770198765432", ...day).stdout;
+  const [, at, height] = /point +(\S+) at a height of (\S+) m/.exec(text);
+  expect(gnomon("sun", "--at", at, "--height", height, ...day).stdout).toBe(text);
+});
+
 test("GDAL finds the hours that gnomon hours writes where gnomon sun does", () => {
   const folder = test.info().outputPath();
   const file = join(folder, "hours.tif");
@@ -46,6 +53,13 @@ test("GDAL finds the hours that gnomon hours writes where gnomon sun does", () =
     const written = Number(gdal("gdallocationinfo", "", "-valonly", "-wgs84", file, lon, lat));
     expect(written).toBeCloseTo(sun("--at", `${lon},${lat}`, "--date", "2026-12-21").sunHours, 1);
   }
+
+  const maxHours = () => Number(/Computed Min\/Max=.*,(.*)/.exec(gdal("gdalinfo", "", "-mm", file))[1]);
+  const noon = [...flags, "--start", "12:00", "--end", "12:30"];
+  expect(gnomon("hours", ...noon, "--min-spell", "30", file).status).toBe(0);
+  expect(maxHours()).toBe(0.5);
+  expect(gnomon("hours", ...noon, "--min-spell", "31", file).status).toBe(0);
+  expect(maxHours()).toBe(0);
 
   // It replaces its own result, but no other file, and a failure leaves nothing behind.
   expect(gnomon("hours", ...flags, "--step", "60", file).status).toBe(0);
@@ -68,6 +82,7 @@ test("a bad flag or file gets one line that names it, and a failing status", ({ 
     ["--time", "sun", "--at", "0,0", "--time", "noon"],
     ["--date", "sun", "--at", "0,0", "--date", "21.6.2026"],
     ["--to", "hours", "--bbox", "0,0,1,1", "--date", "2026-06-21", "--to", "2026-06-20", "out.tif"],
+    ["--min-spell", "hours", "--bbox", "0,0,1,1", "--date", "2026-06-21", "--min-spell", "2.5", "out.tif"],
     ["--bbox", "hours", "--bbox", "1,0,0,1", "--date", "2026-06-21", "out.tif"],
   ]) {
     const { status, stdout, stderr } = gnomon(...args);

@@ -27,6 +27,7 @@ type hoursCommand struct {
 	End          string  `default:"24:00" placeholder:"HH:MM" help:"When it ends (${default})."`
 	Solar        bool    `help:"Read --start and --end as true solar time."`
 	Step         float64 `default:"5" placeholder:"MIN" help:"Minutes between rays (${default})."`
+	MinSpell     float64 `placeholder:"MIN" help:"Leave out spells of sun that are shorter than this."`
 	MinElevation float64 `placeholder:"DEG" help:"Count only a sun that is at least this high."`
 	Cell         float64 `placeholder:"M" help:"The side of a cell, in metres. The default is the terrain's own, or about 1 among buildings."`
 	Out          string  `arg:"" placeholder:"OUT.tif" help:"The GeoTIFF to write."`
@@ -34,13 +35,18 @@ type hoursCommand struct {
 }
 
 func (c *hoursCommand) period() (state.Study, error) {
-	fields := state.Fields{"from": c.Date, "to": cmp.Or(c.To, c.Date), "start": c.Start, "end": c.End, "step": c.Step, "minElevation": c.MinElevation}
+	fields := state.Fields{
+		"from": c.Date, "to": cmp.Or(c.To, c.Date), "start": c.Start, "end": c.End,
+		"step": c.Step, "minSpell": c.MinSpell, "minElevation": c.MinElevation,
+	}
 	if c.Solar {
 		fields["clock"] = string(state.Solar)
 	}
 	merged, err := state.New(time.Now()).Merged(state.Fields{"study": fields})
 	if err != nil {
-		err = errors.New(strings.NewReplacer("study.from", "--date", "study.minElevation", "--min-elevation", "study.", "--", ", or null", "").Replace(err.Error()))
+		asFlags := strings.NewReplacer("study.from", "--date", "study.minElevation", "--min-elevation",
+			"study.minSpell", "--min-spell", "study.", "--", ", or null", "")
+		err = errors.New(asFlags.Replace(err.Error()))
 	}
 	return merged.Study, err
 }
@@ -98,6 +104,9 @@ func (c *hoursCommand) Run(ctx context.Context) error {
 	raster.Data.Elsewhere = elsewhere
 	first, days := period.Dates(period.From)
 	description := fmt.Sprintf("Mean hours of direct sun a day, from %s to %s.", first, first.Plus(days-1))
+	if period.MinSpellMin > 0 {
+		description += fmt.Sprintf(" Spells under %d minutes are left out.", period.MinSpellMin)
+	}
 	picture := geotiff.Image{Area: raster.Area(), Columns: raster.Columns, Values: raster.Hours, Description: strings.Join(append([]string{description}, raster.Caveats()...), " ")}
 	if err := cmp.Or(picture.Write(partial), partial.Chmod(0o644), partial.Close()); err != nil {
 		return err

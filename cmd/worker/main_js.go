@@ -28,7 +28,7 @@ type job struct {
 	Coverage                   study.Coverage
 	Year                       bool
 	Ray                        [6]float64
-	Places                     []struct{ Lon, Lat float64 }
+	Places                     []state.Fields
 }
 
 func main() {

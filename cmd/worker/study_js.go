@@ -47,12 +47,8 @@ func (j *job) study(question string) (any, error) {
 	switch question {
 	case "pick":
 		return asked.Pick(globe.Ray{Origin: mgl64.Vec3(j.Ray[:3]), Direction: mgl64.Vec3(j.Ray[3:])})
-	case "tops":
-		tracer, heightsM := asked.Tracer(), make([]float64, len(j.Places))
-		for i, place := range j.Places {
-			heightsM[i] = tracer.SurfaceM(place.Lon, place.Lat)
-		}
-		return heightsM, tracer.Err()
+	case "resolve":
+		return j.resolve(asked)
 	case "point", "horizon":
 		return j.point(asked, s.Instant, question == "horizon")
 	case "table":
@@ -68,6 +64,17 @@ func (j *job) heldModel(source model.Source) (m *model.Model, err error) {
 		models[source], err = j.model(source)
 	}
 	return models[source], err
+}
+
+func (j *job) resolve(asked *study.Study) (_ any, err error) {
+	sensors := make([]state.Sensor, len(j.Places))
+	for i, place := range j.Places {
+		sensors[i], err = state.SensorOf(place)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return asked.Resolve(sensors)
 }
 
 func (j *job) point(asked *study.Study, instant time.Time, horizon bool) (any, error) {

@@ -16,7 +16,7 @@ const (
 	MostTrees     = 2000
 	MostEdits     = 500
 	MostCorners   = 1000
-	mostNameBytes = 200
+	MaxNameBytes  = 200
 	// widestOutlineM keeps an outline as good as flat.
 	widestOutlineM = 5000
 )
@@ -69,7 +69,7 @@ func (b *Building) record() record {
 		return errors.New(name + " must be less than the height")
 	}
 	return record{
-		text("name", &b.Name, mostNameBytes), required(outline("footprint", &b.Footprint)), holes,
+		text("name", &b.Name, MaxNameBytes), required(outline("footprint", &b.Footprint)), holes,
 		number("height", &b.HeightM, 0.1, 2000), minHeight,
 		choice("roof", &b.Roof, Flat, Shed, Gable), number("roofHeight", &b.RoofHeightM, 0, 2000),
 		optional(angle("roofHeading", &b.RoofHeading, 0), &b.HasRoofHeading, func() { b.RoofHeading = 0 }),
@@ -86,7 +86,8 @@ type Tree struct {
 func newTree() Tree { return Tree{HeightM: 10, WidthM: 6} }
 
 func (t *Tree) record() record {
-	return append(lonLat(&t.Lon, &t.Lat), text("name", &t.Name, mostNameBytes), number("height", &t.HeightM, 0.5, 150), number("width", &t.WidthM, 0.5, 100))
+	return append(lonLat(&t.Lon, &t.Lat), text("name", &t.Name, MaxNameBytes),
+		number("height", &t.HeightM, 0.5, 150), number("width", &t.WidthM, 0.5, 100))
 }
 
 // Edit changes each of the data's buildings whose footprint holds a place.

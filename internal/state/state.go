@@ -147,6 +147,12 @@ func (s *State) merge(partial any) error {
 	}
 	if fields["spot"] != nil {
 		s.Spot.face()
+		s.Spot.dropStaleAnchor()
+	}
+	if fields["points"] != nil {
+		for i := range s.Points {
+			s.Points[i].dropStaleAnchor()
+		}
 	}
 	return nil
 }

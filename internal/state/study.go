@@ -10,13 +10,14 @@ import (
 
 // The most that a study may hold.
 const (
-	MostPoints = 200
-	MostDays   = 366
+	MostPoints  = 200
+	MostDays    = 366
+	maxSpellMin = 240
 )
 
 // ChosenSpot is the point whose sun is reported. With no height, it is on the topmost surface.
 type ChosenSpot struct {
-	Position
+	Sensor
 	// A solar panel there leans by Tilt from the level, and faces Azimuth.
 	Tilt, Azimuth float64
 	// HasAzimuth says that Azimuth was given. Otherwise the panel faces the equator, wherever the spot goes.
@@ -26,7 +27,7 @@ type ChosenSpot struct {
 func (s *ChosenSpot) record() record {
 	azimuth := optional(angle("azimuth", &s.Azimuth, 0), &s.HasAzimuth, func() {})
 	azimuth.get = func() any { return s.Azimuth }
-	return append(s.Position.record(), number("tilt", &s.Tilt, 0, 90), azimuth)
+	return append(s.Sensor.record(), number("tilt", &s.Tilt, 0, 90), azimuth)
 }
 
 // face turns a panel that has no azimuth of its own to the equator.
@@ -62,17 +63,18 @@ func SpotOf(fields any) (ChosenSpot, error) {
 	var spot ChosenSpot
 	err := spot.record().set("spot", fields)
 	spot.face()
+	spot.dropStaleAnchor()
 	return spot, err
 }
 
 // MarkedPoint is a row of the table of before and after. With no height, it is on the topmost surface before.
 type MarkedPoint struct {
 	Name string
-	Position
+	Sensor
 }
 
 func (p *MarkedPoint) record() record {
-	return append(record{text("name", &p.Name, mostNameBytes)}, p.Position.record()...)
+	return append(record{text("name", &p.Name, MaxNameBytes)}, p.Sensor.record()...)
 }
 
 // Plot is an area whose sun is reported.
@@ -111,6 +113,8 @@ type Study struct {
 	StartMin, EndMin int
 	Clock            Clock
 	StepMin          int
+	// MinSpellMin is the shortest spell of sun that counts, within a day's window.
+	MinSpellMin int
 	// MinElevation is apparent. At 0, the sun counts wherever it is seen.
 	MinElevation   float64
 	ThresholdHours float64
@@ -133,7 +137,8 @@ func (s *Study) Dates(today civil.Date) (first civil.Date, days int) {
 func (s *Study) record() record {
 	return record{
 		date("from", &s.From), date("to", &s.To), clockTime("start", &s.StartMin), clockTime("end", &s.EndMin), choice("clock", &s.Clock, Civil, Solar),
-		whole("step", &s.StepMin, 1, 120), number("minElevation", &s.MinElevation, 0, 89), number("threshold", &s.ThresholdHours, 0, 24),
+		whole("step", &s.StepMin, 1, 120), whole("minSpell", &s.MinSpellMin, 0, maxSpellMin),
+		number("minElevation", &s.MinElevation, 0, 89), number("threshold", &s.ThresholdHours, 0, 24),
 	}
 }
 

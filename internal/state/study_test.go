@@ -50,3 +50,34 @@ func TestABadStudyIsRefusedByName(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAnchorLastsUntilItsPointIsGivenAnotherPosition(t *testing.T) {
+	const picked = `"lon": 1, "lat": 2, "height": 3, "on": {"surface": "wall", "kind": "drawn", "picked": [1, 2, 3],
+		"name": "Hall", "count": 1, "size": 12.5, "wall": 2, "at": [0.1234567, 0, 3], "normal": [0, -1, 0]}`
+	opening := state.New(time.Unix(1.8e9, 0))
+	want, err := mergedJSON(opening, `{"spot": {`+picked+`}, "points": [{`+picked+`}], "study": {"minSpell": 5}}`)
+	if err != nil || want.Spot.On.Wall != 2 || want.Points[0].On != want.Spot.On {
+		t.Fatal(want.Fields(), err)
+	}
+	if got, problems := opening.WithParameters(want.Parameters(&opening)); problems != nil || !got.Equal(&want) {
+		t.Errorf("its link gives %v, with %v", got.Fields(), problems)
+	}
+	file, _ := json.Marshal(want.Fields())
+	got, err := mergedJSON(opening, string(file))
+	if err != nil || got.Spot.On != want.Spot.On || got.Points[0] != want.Points[0] {
+		t.Errorf("its fields give %v, with %v", got.Fields(), err)
+	}
+	for change, lasts := range map[string]bool{
+		`{"tilt": 30, "above": 1}`: true,
+		`{"lon": 1.5}`:             false, `{"height": 4}`: false, `{"height": null}`: false, `{"on": null}`: false,
+	} {
+		got, err := mergedJSON(want, `{"spot": `+change+`}`)
+		if err != nil || (got.Spot.On == want.Spot.On) != lasts {
+			t.Errorf("%s gives %+v, with %v", change, got.Spot, err)
+		}
+	}
+	moved, _ := mergedJSON(want, `{"points": [{`+strings.Replace(picked, `"lat": 2`, `"lat": 5`, 1)+`}]}`)
+	if moved.Points[0].On != (state.Anchor{}) {
+		t.Errorf("a marked point that is moved is %+v", moved.Points[0])
+	}
+}

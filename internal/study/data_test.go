@@ -60,7 +60,7 @@ func TestDataThatFailsToLoadIsAnErrorEverywhere(t *testing.T) {
 	beside.X++
 	for _, failing := range []string{"tiles/elevation/" + beside.String(), "tiles/lots/12/"} {
 		s := studyOf(remote(world, failing), utc, plotOver(Square(at45N, 20), state.OnGround), func(s *state.State) {
-			s.Points = []state.MarkedPoint{{Position: state.Position{Place: at45N}}}
+			s.Points = []state.MarkedPoint{{Sensor: spotAt(at45N).Sensor}}
 		})
 		eye := globe.Place{Lat: at45N.Lat, Height: 5}
 		_, pointErr := s.Point(spotAt(at45N), noonAt45, equinox, false)

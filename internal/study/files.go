@@ -2,6 +2,7 @@ package study
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"strconv"
@@ -31,9 +32,24 @@ func (r *Report) CSV() []byte {
 func (t *Table) CSV() []byte {
 	rows := [][]string{{"name", "lon", "lat", "height", "before_hours", "after_hours", "lost_hours", "caveats"}}
 	for _, p := range t.Points {
-		rows = append(rows, []string{asText(p.Name), fixed(p.Lon, 7), fixed(p.Lat, 7), fixed(p.Height, 2), fixed(p.Before, 3), fixed(p.After, 3), fixed(p.Lost, 3), ""})
+		rows = append(rows, []string{
+			asText(p.Name), inFull(p.Lon), inFull(p.Lat), inFull(p.Height),
+			hoursCell(p.Before, t.thresholdHours), hoursCell(p.After, t.thresholdHours), hoursCell(p.Lost, 0), "",
+		})
 	}
 	return tabulated(rows, &t.Data)
+}
+
+// hoursCell has three decimals, or all of them if those would round it onto or across a threshold.
+func hoursCell(hours *float64, threshold float64) string {
+	if hours == nil {
+		return ""
+	}
+	shown := rounded(*hours, 1000)
+	if cmp.Compare(shown, threshold) != cmp.Compare(*hours, threshold) {
+		return inFull(*hours)
+	}
+	return fixed(shown, 3)
 }
 
 // tabulated puts the caveats in the first row's last cell. It starts with the mark by which spreadsheets know UTF-8, if they will need it.
@@ -64,5 +80,8 @@ func asText(name string) string {
 }
 
 func fixed(value float64, decimals int) string { return strconv.FormatFloat(value, 'f', decimals, 64) }
+
+// inFull reads back as the very same number.
+func inFull(value float64) string { return fixed(value, -1) }
 
 func clock(minutes int) string { return fmt.Sprintf("%02d:%02d", minutes/60, minutes%60) }

@@ -8,6 +8,7 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/scene"
+	"gnomon/internal/state"
 	"gnomon/internal/trace"
 )
 
@@ -43,29 +44,47 @@ func (s *Study) Pick(ray globe.Ray) (*Picked, error) {
 		return nil, err
 	}
 
-	picked, normal, place := &Picked{Surface: "ground"}, hit.Normal, globe.PlaceOf(ray.At(hit.DistanceM))
+	picked := &Picked{Surface: state.GroundSurface}
+	met := ray.At(hit.DistanceM)
+	normal := facing(hit.Normal, ray)
+	place := globe.PlaceOf(met)
 	if hit.Obstacle == nil {
-		normal, place.Height = v.groundNormal(place), v.GroundM(place.Lon, place.Lat)+standOffM
+		normal = v.groundNormal(place)
+		place = roundedPlace(place)
+		place.Height = v.GroundM(place.Lon, place.Lat) + standOffM
 	} else {
-		if normal.Dot(ray.Direction) > 0 {
-			normal = normal.Mul(-1)
-		}
-		place, picked.Thing = globe.PlaceOf(ray.At(hit.DistanceM).Add(normal.Mul(standOffM))), new(v.thing(hit.Obstacle))
+		place = globe.PlaceOf(met.Add(normal.Mul(standOffM)))
+		picked.Thing = new(v.thing(hit.Obstacle))
 		if lot := hit.Obstacle.Lot; lot != nil {
-			picked.Thing.Outline, picked.Thing.Inside = outlineOf(lot, ray.At(hit.DistanceM))
+			picked.Thing.Outline, picked.Thing.Inside = outlineOf(lot, met)
 		}
 	}
 	azimuth, elevation := place.Frame().Angles(normal)
-	picked.Position, picked.GroundM, picked.Tilt, picked.Azimuth = Position(place), v.GroundM(place.Lon, place.Lat), rounded(90-elevation, 10), rounded(azimuth, 10)
+	picked.Tilt = rounded(90-elevation, 10)
+	picked.Azimuth = rounded(azimuth, 10)
 	if picked.Tilt == 0 {
 		picked.Azimuth = Equatorward(place.Lat)
 	}
+	sensor := sensorAt(roundedPlace(place), state.Anchor{})
 	if picked.Thing != nil {
-		if picked.Surface = "roof"; picked.Tilt > steepestRoof {
-			picked.Surface = "wall"
+		picked.Surface = state.RoofSurface
+		if picked.Tilt > steepestRoof {
+			picked.Surface = state.WallSurface
 		}
+		sensor = s.anchored(v, sensor, picked.Surface, hit.Obstacle, globe.Ray{Origin: met, Direction: normal})
 	}
+	picked.Position = Position(sensor.Place)
+	picked.Stored = sensor.Fields()
+	picked.GroundM = v.GroundM(sensor.Lon, sensor.Lat)
 	return picked, v.err()
+}
+
+// facing turns a surface's normal to the side that a ray comes from.
+func facing(normal mgl64.Vec3, ray globe.Ray) mgl64.Vec3 {
+	if normal.Dot(ray.Direction) > 0 {
+		return normal.Mul(-1)
+	}
+	return normal
 }
 
 func rounded(value, stepsPerUnit float64) float64 {

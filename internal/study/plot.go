@@ -32,39 +32,53 @@ func (s *Study) Plot(instant time.Time, progress func(done, total int)) (Plot, e
 		return Plot{}, errors.New("the plot encloses nothing")
 	}
 	plot, focus := Plot{AreaM2: areaM2}, areaOf(slices.Concat(shadePatches...)...)
-	samples, spread := s.samples(hoursPatches[0][0], leastInstants)
-	on, results, done := s.state.Plot.On, make([]PlotSun, len(settings)), 0
+	schedule := s.schedule(hoursPatches[0][0], s.state.Study.StepMin, minInstants)
+	plot.StepMin = schedule.StepMin
+	on := s.state.Plot.On
+	results := make([]PlotSun, len(settings))
+	done := 0
 	for i, setting := range settings {
 		v, result := s.survey(setting, focus), &results[i]
 		openShare, shadedShare := v.shade(shadePatches, on, instant)
+		result.OpenM2 = areaM2 * openShare
+		result.ShadedM2 = areaM2 * shadedShare
 		var hours []float64
 		for _, patch := range hoursPatches {
 			if places := v.stand(patch, on); len(places) > 0 {
-				hours = append(hours, v.hours(places, samples)...)
+				hours = append(hours, v.hours(places, schedule)...)
 			}
 			done++
 			if err := cmp.Or(v.err(), s.step(progress, done, len(settings)*len(hoursPatches))); err != nil {
 				return Plot{}, err
 			}
 		}
-		for _, each := range hours {
-			if result.MeanHours += each / float64(len(hours)); each >= s.state.Study.ThresholdHours-1e-9 {
-				result.Share++
-			}
-		}
-		result.OpenM2, result.ShadedM2, result.Share = areaM2*openShare, areaM2*shadedShare, result.Share/float64(max(1, len(hours)))
+		result.takeHours(hours, areaM2/float64(len(slices.Concat(hoursPatches...))), s.state.Study.ThresholdHours)
 	}
 	plot.Before, plot.After = results[0], results[len(results)-1]
 
 	v := s.survey(settings[0], focus)
 	for _, patch := range hoursPatches {
 		place := v.stand(patch[:1], state.OnRoofs)[0]
-		plot.Data.describe(v, place, directions(samples, place, 40))
+		plot.Data.describe(v, place, s.directions(place, 40))
 	}
 	plot.Data.count(v, focus)
-	plot.Data.limit(spread, spreadLimit)
+	plot.Data.limit(schedule.IsSpread(), spreadLimit)
 	plot.Data.Elsewhere = s.Elsewhere(focus)
 	return plot, v.err()
+}
+
+// takeHours sums up the open points, each of which stands for pointM2.
+func (p *PlotSun) takeHours(hours []float64, pointM2, thresholdHours float64) {
+	sunny := 0.0
+	for _, each := range hours {
+		p.MeanHours += each / float64(len(hours))
+		if each >= thresholdHours-1e-9 {
+			sunny++
+		}
+	}
+	p.Share = sunny / float64(max(1, len(hours)))
+	// The open area comes from a finer lattice, so the share of it would change with what covers the shady part.
+	p.SunnyM2 = min(sunny*pointM2, p.OpenM2)
 }
 
 // shade returns the shares of some places that are open, and that are open but in shade.
@@ -74,7 +88,7 @@ func (v *survey) shade(patches [][]globe.Place, on state.Level, instant time.Tim
 		places := v.stand(patch, on)
 		if all, open = all+len(patch), open+len(places); len(places) > 0 {
 			bundle := trace.NewBundle(places)
-			lit += len(v.lit(bundle, sun.Direction(instant, bundle.Middle)))
+			lit += len(v.lit(bundle, bundle.All(), sun.Direction(instant, bundle.Middle)))
 		}
 	}
 	return float64(open) / float64(all), float64(open-lit) / float64(all)

@@ -16,8 +16,11 @@ import (
 // Point reports on a spot at an instant, over a date (that of the instant if it is zero) and, with year, over its year.
 func (s *Study) Point(spot state.ChosenSpot, instant time.Time, date civil.Date, year bool) (Report, error) {
 	shown, _ := s.shown() // New has made it
-	v := s.survey(shown, areaOf(spot.Place))
-	place := v.resolve(spot.Position)
+	place, err := s.resolve(shown, spot.Sensor)
+	if err != nil {
+		return Report{}, err
+	}
+	v := s.survey(shown, areaOf(place))
 	k, err := s.skyOf(v, place)
 	if err = cmp.Or(v.err(), err); err != nil {
 		return Report{}, err

@@ -57,7 +57,11 @@ func loadTriangle(source model.Source) (*model.Model, error) {
 }
 
 func spotAt(place globe.Place) state.ChosenSpot {
-	return state.ChosenSpot{Position: state.Position{Place: place}}
+	return state.ChosenSpot{Sensor: state.Sensor{Position: state.Position{Place: place}}}
+}
+
+func atHeight(place globe.Place) state.Sensor {
+	return state.Sensor{Position: state.Position{Place: place, HasHeight: true}}
 }
 
 func dayAt(s *study.Study, spot state.ChosenSpot, date civil.Date) study.Report {
@@ -91,7 +95,7 @@ func TestALoneSouthWallHasTheWholeEquinoxAndANorthWallNone(t *testing.T) {
 		if wall.Surface != "wall" || wall.Tilt != 90 || math.Mod(wall.Azimuth, 360) != facing || wall.Thing.HeightM != 10 || len(wall.Thing.Outline) != 4 {
 			t.Fatalf("picked %+v, of %+v", wall, wall.Thing)
 		}
-		r := dayAt(s, state.ChosenSpot{Position: state.Position{Place: globe.Place(wall.Position), HasHeight: true}}, equinox)
+		r := dayAt(s, state.ChosenSpot{Sensor: atHeight(globe.Place(wall.Position))}, equinox)
 		Near(t, "the hours", r.SunHours, wantHours, 0.2)
 	}
 }
@@ -182,7 +186,7 @@ func TestClearSkyEnergyIsThatOfPvlib(t *testing.T) {
 		{globe.Place{Lon: 151, Lat: -34}, equinox, 90, 270, 2.8917},
 	} {
 		s := studyOf(worldOf(World(t, nil)), civil.ZoneOf(time.FixedZone("", int(c.place.Lon/15)*3600)))
-		energy := dayAt(s, state.ChosenSpot{Position: state.Position{Place: c.place, HasHeight: true}, Tilt: c.tilt, Azimuth: c.azimuth}, c.date).Energy
+		energy := dayAt(s, state.ChosenSpot{Sensor: atHeight(c.place), Tilt: c.tilt, Azimuth: c.azimuth}, c.date).Energy
 		Near(t, "the energy", energy.Unshaded, c.kWh, c.kWh/500)
 		Near(t, "the share lost", energy.Lost, 0, 1e-9)
 	}
@@ -204,7 +208,9 @@ func TestAWellHasNoSunAndTheSkyOfItsOpening(t *testing.T) {
 }
 
 func TestAPointUnderTheGroundIsRefused(t *testing.T) {
-	_, err := studyOf(worldOf(World(t, nil)), utc).Point(state.ChosenSpot{Position: state.Position{AboveM: -1}}, time.Time{}, equinox, false)
+	var buried state.ChosenSpot
+	buried.AboveM = -1
+	_, err := studyOf(worldOf(World(t, nil)), utc).Point(buried, time.Time{}, equinox, false)
 	if !errors.Is(err, study.ErrUnderground) {
 		t.Error(err)
 	}

@@ -74,7 +74,7 @@ func TestATableHasWhatAProposalTakesFromPointsThatStayPut(t *testing.T) {
 		s.Study.StepMin, s.Proposal = 1, false
 		s.Edits = []state.Edit{{Lon: corrected.Lon, Lat: corrected.Lat, HasHeight: true, HeightM: 10 * math.Sqrt(3)}}
 		for name, place := range map[string]globe.Place{"=west": Beside(equator, -20, 0), "under; @it": equator, "Tür": Beside(corrected, 20, 0)} {
-			s.Points = append(s.Points, state.MarkedPoint{Name: name, Position: state.Position{Place: place}})
+			s.Points = append(s.Points, state.MarkedPoint{Name: name, Sensor: spotAt(place).Sensor})
 		}
 	})
 	table := must(s.Table(nil))
@@ -82,9 +82,9 @@ func TestATableHasWhatAProposalTakesFromPointsThatStayPut(t *testing.T) {
 	const open = (180 + 2*0.57) / 15
 	want := map[string]mgl64.Vec2{"=west": {open, open - 45.55/15}, "under; @it": {open, 0}, "Tür": {open - 60.56/15, open - 60.56/15}}
 	for _, row := range table.Points {
-		Near(t, row.Name+" before", row.Before, want[row.Name][0], 0.025)
-		Near(t, row.Name+" after", row.After, want[row.Name][1], 0.025)
-		Near(t, row.Name+" lost", row.Lost, row.Before-row.After, 1e-5)
+		Near(t, row.Name+" before", *row.Before, want[row.Name][0], 0.025)
+		Near(t, row.Name+" after", *row.After, want[row.Name][1], 0.025)
+		Near(t, row.Name+" lost", *row.Lost, *row.Before-*row.After, 1e-5)
 	}
 	for _, part := range []string{"\uFEFFname,lon,", "\n'=west,-0.00", "\nunder; '@it,", "\nTür,", "only the coarse globe"} {
 		if !strings.Contains(string(table.CSV()), part) {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"gnomon/globe"
+	"gnomon/internal/period"
 	"gnomon/internal/trace"
 )
 
@@ -99,8 +100,7 @@ func (s *Study) Raster(area globe.Area, cellM float64, progress func(done, total
 	// The middle, the corners and the middles of the sides speak for the area.
 	for i := range 9 {
 		place := v.cellPlace(r, i%3*(r.Columns-1)/2, i/3*(r.Rows-1)/2)
-		samples, _ := s.samples(place, leastInstants)
-		r.Data.describe(v, place, directions(samples, place, 100))
+		r.Data.describe(v, place, s.directions(place, 100))
 	}
 	r.Data.count(v, area)
 	r.Data.Coarse, r.CoarseShare = coarse > 0, float64(coarse)/cells
@@ -134,7 +134,7 @@ func (v *survey) cellPlace(r *Raster, column, row int) (place globe.Place) {
 // where they reach out of the raster, so that a cell has the same neighbours in any raster.
 func (s *Study) fill(ctx context.Context, v *survey, r *Raster, left, top int) (coarse int) {
 	side := r.bundleSide(top + jobSide/2)
-	samples, _ := s.samples(v.cellPlace(r, left+jobSide/2, top+jobSide/2), rasterInstants)
+	count := s.counter(v, v.cellPlace(r, left+jobSide/2, top+jobSide/2))
 	for bundle := range jobSide / side * jobSide / side {
 		x, y := left+bundle%(jobSide/side)*side, top+bundle/(jobSide/side)*side
 		if x+side <= 0 || y+side <= 0 || x >= r.Columns || y >= r.Rows || ctx.Err() != nil {
@@ -146,9 +146,9 @@ func (s *Study) fill(ctx context.Context, v *survey, r *Raster, left, top int) (
 		}
 		// The solar clock and the least elevation go by the place, but 2 km moves them by only a few seconds.
 		if jobSide*r.Cell*mapM(places[0].Lat) > 4000 {
-			samples, _ = s.samples(places[side*side/2], rasterInstants)
+			count = s.counter(v, places[side*side/2])
 		}
-		for i, hours := range v.hours(places, samples) {
+		for i, hours := range count(places) {
 			column, row := x+i%side, y+i/side
 			if column < 0 || row < 0 || column >= r.Columns || row >= r.Rows {
 				continue
@@ -160,6 +160,18 @@ func (s *Study) fill(ctx context.Context, v *survey, r *Raster, left, top int) (
 		}
 	}
 	return coarse
+}
+
+// counter returns what gives the mean hours a day of cells near a place. It takes the study's own step,
+// unless spells have to be timed.
+func (s *Study) counter(v *survey, near globe.Place) func([]globe.Place) []float64 {
+	study := &s.state.Study
+	if study.MinSpellMin > 0 {
+		schedule := s.schedule(near, study.StepMin, rasterInstants)
+		return func(places []globe.Place) []float64 { return v.hours(places, schedule) }
+	}
+	samples := period.Samples(study, s.today(), near, s.zone, rasterInstants)
+	return func(places []globe.Place) []float64 { return v.steppedHours(places, samples) }
 }
 
 // bundleSide returns the cells along a bundle's side at a row: a power of two, so that bundles fill a job.

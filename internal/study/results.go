@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"gnomon/internal/civil"
+	"gnomon/internal/state"
 	"gnomon/internal/sun"
 )
 
@@ -29,12 +30,14 @@ type Position struct {
 // Picked is what a ray meets. Its position is a centimetre off the surface.
 type Picked struct {
 	Position
-	GroundM float64 `json:"ground"`
-	// Surface is "ground", "roof" or "wall". It leans by Tilt from the level, and faces Azimuth.
-	Surface string  `json:"surface"`
-	Tilt    float64 `json:"tilt"`
-	Azimuth float64 `json:"azimuth"`
-	Thing   *Thing  `json:"thing"`
+	// Stored is that position as a spot or a marked point holds it, with its anchor.
+	Stored  state.Fields `json:"position"`
+	GroundM float64      `json:"ground"`
+	// Surface leans by Tilt from the level, and faces Azimuth.
+	Surface state.Surface `json:"surface"`
+	Tilt    float64       `json:"tilt"`
+	Azimuth float64       `json:"azimuth"`
+	Thing   *Thing        `json:"thing"`
 }
 
 // Thing stands on the ground.
@@ -157,16 +160,20 @@ type Paths struct {
 // Table is the marked points before and after the proposal.
 type Table struct {
 	Points []Row `json:"points"`
-	Data   Data  `json:"data"`
+	// StepMin is the minutes between the instants that were tried.
+	StepMin int  `json:"step"`
+	Data    Data `json:"data"`
+
+	thresholdHours float64
 }
 
-// Row is in mean hours a day.
+// Row is in mean hours a day. A figure is nil where the point's roof or wall is not there.
 type Row struct {
 	Name string `json:"name"`
 	Position
-	Before float64 `json:"before"`
-	After  float64 `json:"after"`
-	Lost   float64 `json:"lost"`
+	Before *float64 `json:"before"`
+	After  *float64 `json:"after"`
+	Lost   *float64 `json:"lost"`
 }
 
 // Plot is an area before and after the proposal.
@@ -174,14 +181,18 @@ type Plot struct {
 	AreaM2 float64 `json:"area"`
 	Before PlotSun `json:"before"`
 	After  PlotSun `json:"after"`
-	Data   Data    `json:"data"`
+	// StepMin is the minutes between the instants at which every point was tried.
+	StepMin int  `json:"step"`
+	Data    Data `json:"data"`
 }
 
 // PlotSun is of the open part of a plot: on the ground, what no building covers.
 type PlotSun struct {
 	OpenM2 float64 `json:"openArea"`
-	// ShadedM2 is at an instant. Share gets at least the study's threshold, in mean hours a day.
-	ShadedM2  float64 `json:"shadedArea"`
+	// ShadedM2 is at an instant.
+	ShadedM2 float64 `json:"shadedArea"`
+	// SunnyM2 gets at least the study's threshold, in mean hours a day. Share is its part of the open area.
+	SunnyM2   float64 `json:"sunnyArea"`
 	Share     float64 `json:"share"`
 	MeanHours float64 `json:"meanHours"`
 }

@@ -21,6 +21,10 @@ type setting struct {
 	added []trace.Obstacle
 	// things has what each of those is. Its tag is one more than its index here.
 	things []Thing
+	// frames has how anchors are measured on each, and nil for the data's buildings.
+	frames []framing
+	// razed has the data's buildings that the proposal pulls down.
+	razed []trace.Obstacle
 	// edited has the districts that edits have taken buildings from.
 	edited map[globe.Address]*scene.District
 }
@@ -28,7 +32,7 @@ type setting struct {
 func (s *Study) set(proposed bool) (*setting, error) {
 	made, ground := &setting{}, trace.New(s.world.terrain.Marcher(s.Context, globe.Everywhere), nil)
 	meshes := map[*model.Model]func() (*solid.Solid, error){}
-	add := func(shape design.Shape, thing Thing) {
+	add := func(shape design.Shape, thing Thing, frames framing) {
 		if shape.Model == nil {
 			return
 		}
@@ -37,6 +41,7 @@ func (s *Study) set(proposed bool) (*setting, error) {
 		}
 		mesh := meshes[shape.Model]
 		made.things = append(made.things, thing)
+		made.frames = append(made.frames, frames)
 		made.added = append(made.added, trace.MeshObstacle(shape.Pose.Box(shape.Model.Low, shape.Model.High), sync.OnceValue(func() *solid.Placed {
 			built, _ := mesh() // it cannot fail
 			return &solid.Placed{Solid: built, Pose: shape.Pose}
@@ -46,17 +51,19 @@ func (s *Study) set(proposed bool) (*setting, error) {
 		if !placed.Shadows.Casts() || !placed.Existing && !proposed {
 			continue
 		}
-		name, _, _ := strings.Cut(strings.TrimPrefix(placed.URL, state.DroppedPrefix), "?")
-		name = path.Base(strings.ReplaceAll(name, `\`, "/"))
+		name := modelName(&placed)
 		loaded, err := s.model(&placed)
 		if err != nil {
 			return nil, fmt.Errorf("the model %s: %w", name, err)
 		}
-		add(design.Shape{Model: loaded, Pose: placed.Pose(ground.GroundM)}, Thing{Kind: Model, Index: i, Name: name, HeightM: placed.Scale * float64(loaded.High[2]-loaded.Low[2])})
+		shape := design.Shape{Model: loaded, Pose: placed.Pose(ground.GroundM)}
+		heightM := placed.Scale * float64(loaded.High[2]-loaded.Low[2])
+		add(shape, Thing{Kind: Model, Index: i, Name: name, HeightM: heightM}, modelFraming(shape))
 	}
 	if proposed {
 		for i, b := range s.state.Buildings {
-			add(design.Building(&b, ground.GroundM), Thing{Kind: Drawn, Index: i, Name: b.Name, HeightM: b.HeightM})
+			shape := design.Building(&b, ground.GroundM)
+			add(shape, Thing{Kind: Drawn, Index: i, Name: b.Name, HeightM: b.HeightM}, wallFraming(&b, shape.Pose))
 		}
 		// A wood is mostly trees of one size, which share a mesh.
 		bySize := map[[2]float64]*model.Model{}
@@ -66,13 +73,19 @@ func (s *Study) set(proposed bool) (*setting, error) {
 				bySize[size] = design.Tree(&t, ground.GroundM).Model
 			}
 			foot := globe.Place{Lon: t.Lon, Lat: t.Lat, Height: ground.GroundM(t.Lon, t.Lat)}
-			add(design.Shape{Model: bySize[size], Pose: solid.Pose{Origin: foot.World(), Axes: foot.Frame(), Scale: 1}}, Thing{Kind: Tree, Index: i, Name: t.Name, HeightM: t.HeightM})
+			shape := design.Shape{Model: bySize[size], Pose: solid.Pose{Origin: foot.World(), Axes: foot.Frame(), Scale: 1}}
+			add(shape, Thing{Kind: Tree, Index: i, Name: t.Name, HeightM: t.HeightM}, treeFraming(&t, shape.Pose))
 		}
 	}
 	if err := s.edit(made, proposed); err != nil {
 		return nil, err
 	}
 	return made, ground.Err()
+}
+
+func modelName(placed *state.Model) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(placed.URL, state.DroppedPrefix), "?")
+	return path.Base(strings.ReplaceAll(name, `\`, "/"))
 }
 
 // edit takes the edited buildings out of their districts, and adds back those that still stand.
@@ -85,10 +98,13 @@ func (s *Study) edit(made *setting, proposed bool) (err error) {
 	})
 	made.edited = edits.Districts
 	for _, building := range edits.Buildings {
-		if !building.Hidden || !proposed {
-			made.things = append(made.things, Thing{Kind: Building, Index: building.Index})
-			made.added = append(made.added, trace.LotObstacle(&building.Lot, len(made.things)))
+		if building.Hidden && proposed {
+			made.razed = append(made.razed, trace.LotObstacle(&building.Lot, 0))
+			continue
 		}
+		made.things = append(made.things, Thing{Kind: Building, Index: building.Index})
+		made.frames = append(made.frames, nil)
+		made.added = append(made.added, trace.LotObstacle(&building.Lot, len(made.things)))
 	}
 	return err
 }

@@ -8,7 +8,6 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/scene"
-	"gnomon/internal/state"
 	"gnomon/internal/trace"
 )
 
@@ -39,12 +38,9 @@ func (v *survey) District(address globe.Address) (*scene.District, error) {
 
 func (v *survey) err() error { return cmp.Or(v.ground.Err(), v.Err()) }
 
-// resolve stands a position with no height on the topmost surface.
-func (v *survey) resolve(position state.Position) globe.Place { return position.Resolve(v.SurfaceM) }
-
-// lit returns those of a bundle's points that see a world direction. The next call overwrites them.
-func (v *survey) lit(bundle *trace.Bundle, toSun mgl64.Vec3) []int32 {
-	return v.Lit(bundle, toSun, v.ground.Lit(bundle, toSun))
+// lit returns those of some of a bundle's points that see a world direction. The next call overwrites them.
+func (v *survey) lit(bundle *trace.Bundle, points []int32, toSun mgl64.Vec3) []int32 {
+	return v.Lit(bundle, toSun, v.ground.Lit(bundle, points, toSun))
 }
 
 // thing says what an obstacle is.

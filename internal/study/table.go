@@ -2,49 +2,17 @@ package study
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"gnomon/globe"
-	"gnomon/internal/period"
-	"gnomon/internal/sun"
+	"gnomon/internal/state"
 	"gnomon/internal/trace"
 )
 
-const (
-	// leastInstants is enough for each minute of a day.
-	leastInstants = 1500
-	// tableInstants, night included, are shared among the marked points.
-	tableInstants = 120_000
-)
-
-// samples returns the instants of the state's study at a place, and whether there were too many to take each.
-func (s *Study) samples(place globe.Place, most int) (_ []period.Sample, spread bool) {
-	study, today := &s.state.Study, s.zone.DateOf(s.state.Instant)
-	_, days := study.Dates(today)
-	return period.Samples(study, today, place, s.zone, most), days*((study.EndMin-study.StartMin+study.StepMin-1)/study.StepMin) > most
-}
-
-// directions returns the sun's from a place, for some samples spread over all.
-func directions(samples []period.Sample, place globe.Place, most int) (toSuns []mgl64.Vec3) {
-	for i := range min(most, len(samples)) {
-		toSuns = append(toSuns, sun.Direction(samples[i*len(samples)/min(most, len(samples))].Instant, place))
-	}
-	return toSuns
-}
-
-// hours returns the mean hours a day of each of some neighbouring places.
-func (v *survey) hours(places []globe.Place, samples []period.Sample) []float64 {
-	bundle, hours := trace.NewBundle(places), make([]float64, len(places))
-	for _, sample := range samples {
-		for _, i := range v.lit(bundle, sun.Direction(sample.Instant, bundle.Middle)) {
-			hours[i] += sample.Hours
-		}
-	}
-	return hours
-}
+// tableInstants, night included, are shared among the marked points.
+const tableInstants = 120_000
 
 // settings returns that before the proposal, and that after it if there is one.
 func (s *Study) settings() ([]*setting, error) {
@@ -53,43 +21,81 @@ func (s *Study) settings() ([]*setting, error) {
 	return slices.Compact([]*setting{before, after}), cmp.Or(beforeErr, afterErr)
 }
 
-// Table returns the sun at the marked points over the state's study. progress may be nil.
+// Table returns the sun at the marked points over the state's study, whatever its step. progress may be nil.
 func (s *Study) Table(progress func(done, total int)) (Table, error) {
-	table, points := Table{Points: []Row{}}, s.state.Points
+	table := Table{Points: []Row{}, StepMin: 1, thresholdHours: s.state.Study.ThresholdHours}
 	settings, err := s.settings()
 	if err != nil {
 		return table, err
 	}
 	var areas []globe.Area
-	for i, point := range points {
-		surveys := make([]*survey, len(settings))
-		for j, setting := range settings {
-			surveys[j] = s.survey(setting, areaOf(point.Place))
+	for i, point := range s.state.Points {
+		row, err := s.row(&table, point, settings)
+		if errors.Is(err, ErrUnderground) {
+			err = fmt.Errorf("point %d: %w", i+1, err)
 		}
-		v := surveys[0]
-		place := v.resolve(point.Position)
-		if place.Height+trace.ClearanceM < v.GroundM(place.Lon, place.Lat) {
-			return table, cmp.Or(v.err(), fmt.Errorf("point %d: %w", i+1, ErrUnderground))
-		}
-		samples, spread := s.samples(place, max(leastInstants, tableInstants/len(points)))
-		row := Row{Name: point.Name, Position: Position(place)}
-		for j, each := range surveys {
-			if row.After = rounded(each.hours([]globe.Place{place}, samples)[0], 1e6); j == 0 {
-				row.Before = row.After
-			}
-		}
-		row.Lost = rounded(row.Before-row.After, 1e6)
-		table.Points, areas = append(table.Points, row), append(areas, areaOf(place))
-		table.Data.describe(v, place, directions(samples, place, 100))
-		table.Data.limit(spread, spreadLimit)
-		table.Data.Elsewhere = cmp.Or(table.Data.Elsewhere, s.Elsewhere(areaOf(place)))
-		if err := cmp.Or(v.err(), surveys[len(surveys)-1].err(), s.step(progress, i+1, len(points))); err != nil {
+		if err = cmp.Or(err, s.step(progress, i+1, len(s.state.Points))); err != nil {
 			return table, err
 		}
+		table.Points = append(table.Points, row)
+		areas = append(areas, areaOf(globe.Place(row.Position)))
 	}
 	v := s.survey(settings[0], globe.Everywhere)
 	table.Data.count(v, areas...)
 	return table, v.err()
+}
+
+// row measures a point in each setting that has its surface, and notes in the table what that rests on.
+func (s *Study) row(table *Table, point state.MarkedPoint, settings []*setting) (Row, error) {
+	place, isThere, err := s.stand(point.Sensor, settings)
+	if err != nil {
+		return Row{}, err
+	}
+	v := s.survey(settings[0], areaOf(place))
+	if slices.Contains(isThere, true) && place.Height+trace.ClearanceM < v.GroundM(place.Lon, place.Lat) {
+		return Row{}, cmp.Or(v.err(), ErrUnderground)
+	}
+	schedule := s.schedule(place, 1, max(minInstants, tableInstants/len(s.state.Points)))
+	hours := make([]*float64, len(settings))
+	for i, setting := range settings {
+		if !isThere[i] {
+			continue
+		}
+		v = s.survey(setting, areaOf(place))
+		hours[i] = new(rounded(v.hours([]globe.Place{place}, schedule)[0], 1e6))
+		if v.err() != nil {
+			return Row{}, v.err()
+		}
+	}
+	row := Row{Name: point.Name, Position: Position(place), Before: hours[0], After: hours[len(hours)-1]}
+	if row.Before != nil && row.After != nil {
+		row.Lost = new(rounded(*row.Before-*row.After, 1e6))
+	}
+	table.StepMin = schedule.StepMin
+	table.Data.describe(v, place, s.directions(place, 100))
+	table.Data.limit(schedule.IsSpread(), spreadLimit)
+	table.Data.Elsewhere = cmp.Or(table.Data.Elsewhere, s.Elsewhere(areaOf(place)))
+	return row, v.err()
+}
+
+// stand returns a marked point's one place, which is where the first setting that has its surface puts it.
+func (s *Study) stand(sensor state.Sensor, settings []*setting) (place globe.Place, isThere []bool, _ error) {
+	place = sensor.Place
+	place.Height += sensor.AboveM
+	place = roundedPlace(place)
+	isThere = make([]bool, len(settings))
+	for i, setting := range slices.Backward(settings) {
+		resolved, err := s.resolve(setting, sensor)
+		if errors.Is(err, ErrNoSurface) {
+			continue
+		}
+		if err != nil {
+			return place, nil, err
+		}
+		place = resolved
+		isThere[i] = true
+	}
+	return place, isThere, nil
 }
 
 // step reports progress, and returns an error if the work is to end.

@@ -54,8 +54,14 @@ func duration(hours float64) string {
 	return fmt.Sprintf("%d h %02d min", minutes/60, minutes%60)
 }
 
+// percent rounds down, so that a share which misses a mark is never shown to reach it.
+func percent(share float64) string {
+	const slack = 1e-9 // 100 · 0.29 is just under 29
+	return fixed(math.Floor(100*share+slack), 0) + "%"
+}
+
 func (e Energy) String() string {
-	return fmt.Sprintf("%.2f kWh/m², with %.0f%% lost to shade", e.Shaded, 100*e.Lost)
+	return fmt.Sprintf("%.2f kWh/m², with %s lost to shade", e.Shaded, percent(e.Lost))
 }
 
 func (b *Blocker) String() string {
@@ -77,7 +83,8 @@ func (r *Report) Text() string {
 		fmt.Fprintf(&text, "%-11s%s\n", label, fmt.Sprintf(format, values...))
 	}
 	line("time", "%s in %s", r.Time.Format(time.RFC3339), r.Zone)
-	line("ground", "%.1f m in cells of %s, with the point at %.1f m", r.GroundM, distance(r.Data.CellM), r.Height)
+	line("point", "%s,%s at a height of %s m", inFull(r.Lon), inFull(r.Lat), inFull(r.Height))
+	line("ground", "%.1f m in cells of %s", r.GroundM, distance(r.Data.CellM))
 	line("azimuth", "%.3f°", r.Azimuth)
 	line("elevation", "%.3f°, seen at %.3f°", r.Elevation, r.ApparentElevation)
 	line("light", "%s\n", map[bool]string{true: "sun", false: "shade"}[r.Sunlit])

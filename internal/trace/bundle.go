@@ -33,36 +33,50 @@ func NewBundle(places []globe.Place) *Bundle {
 		p := PointOf(place)
 		p.X -= math.Round(p.X - b.low.X)
 		b.points, b.worlds = append(b.points, p), append(b.worlds, place.World())
-		b.index(int32(i))
+		b.all = append(b.all, int32(i))
 		b.low = Point{min(b.low.X, p.X), min(b.low.Y, p.Y), min(b.low.HeightM, p.HeightM)}
 		b.high = Point{max(b.high.X, p.X), max(b.high.Y, p.Y), max(b.high.HeightM, p.HeightM)}
 	}
+	b.byFocus = b.groupedByFocus(b.all)
 	b.box = globe.BoxAround(places[0].Frame(), b.worlds)
 	b.Middle = globe.PlaceOf(b.box.Centre)
 	return b
 }
 
-func (b *Bundle) index(point int32) {
-	b.all = append(b.all, point)
-	focus := b.points[point].focus()
-	at := slices.IndexFunc(b.byFocus, func(others []int32) bool { return b.points[others[0]].focus() == focus })
-	if at < 0 {
-		at = len(b.byFocus)
-		b.byFocus = append(b.byFocus, nil)
+func (b *Bundle) groupedByFocus(points []int32) (groups [][]int32) {
+	for _, point := range points {
+		focus := b.points[point].focus()
+		at := slices.IndexFunc(groups, func(others []int32) bool { return b.points[others[0]].focus() == focus })
+		if at < 0 {
+			at = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[at] = append(groups[at], point)
 	}
-	b.byFocus[at] = append(b.byFocus[at], point)
+	return groups
 }
 
-// Lit returns the indices of a bundle's points that the ground lets see a world direction. The next call overwrites them.
-func (m *Marcher) Lit(b *Bundle, toSun mgl64.Vec3) []int32 {
+// All returns the index of each point, in rising order.
+func (b *Bundle) All() []int32 { return b.all }
+
+// Lit returns those of some of a bundle's points that the ground lets see a world direction.
+// The next call overwrites them.
+func (m *Marcher) Lit(b *Bundle, points []int32, toSun mgl64.Vec3) []int32 {
+	if len(points) == 0 {
+		return nil
+	}
 	if !m.sawWorldwide {
-		if lit := m.litAmong(b, b.all, toSun); !m.sawWorldwide {
+		if lit := m.litAmong(b, points, toSun); !m.sawWorldwide {
 			return lit
 		}
 	}
 	m.lit = m.lit[:0]
-	for _, points := range b.byFocus {
-		m.lit = append(m.lit, m.litAmong(b, points, toSun)...)
+	byFocus := b.byFocus
+	if len(points) < len(b.all) {
+		byFocus = b.groupedByFocus(points)
+	}
+	for _, alike := range byFocus {
+		m.lit = append(m.lit, m.litAmong(b, alike, toSun)...)
 	}
 	return m.lit
 }

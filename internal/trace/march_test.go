@@ -49,7 +49,7 @@ func TestMarchedRaysAndBundlesAgreeWithExactOnes(t *testing.T) {
 			bundle := trace.NewBundle(places)
 			frame := bundle.Middle.Frame()
 			toSun := frame.Direction(azimuth, elevation)
-			lit := tracer.Lit(bundle, toSun, marcher.Lit(bundle, toSun))
+			lit := tracer.Lit(bundle, toSun, marcher.Lit(bundle, bundle.All(), toSun))
 			lits += len(lit)
 			for i := 0; i < len(places); i += 7 {
 				place := places[i]

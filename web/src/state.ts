@@ -108,17 +108,39 @@ export interface Study {
   end: string;
   clock: "civil" | "solar";
   step: number;
+  minSpell: number;
   minElevation: number;
   threshold: number;
 }
 
-export interface Spot extends Position {
+type Triple = [number, number, number];
+
+/** Ties a point to a roof or a wall. A click writes it, and it lasts while the point is where that was `picked`. */
+export interface Anchor {
+  surface: "roof" | "wall";
+  kind: "building" | "drawn" | "tree" | "model";
+  picked: Triple;
+  name?: string;
+  index?: number;
+  count?: number;
+  size?: number;
+  wall?: number;
+  at?: Triple;
+  normal?: Triple;
+}
+
+/** A point whose sun is measured. */
+export interface Sensor extends Position {
+  on: Anchor | null;
+}
+
+export interface Spot extends Sensor {
   tilt: number;
   /** Null faces the equator. get() shows the degrees. */
   azimuth: number | null;
 }
 
-export interface MarkedPoint extends Position {
+export interface MarkedPoint extends Sensor {
   name: string;
 }
 

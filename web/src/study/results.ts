@@ -1,5 +1,5 @@
 /** What the ray caster answers: internal/study. docs/studies.md describes the fields. */
-import type { LonLat, Outline } from "../state";
+import type { LonLat, Outline, Sensor } from "../state";
 
 export type Kind = "terrain" | "building" | "drawn" | "tree" | "model";
 
@@ -13,8 +13,14 @@ export interface Thing {
   inside?: [number, number];
 }
 
-export interface Picked extends LonLat {
+/** Where a point is, with its `above`. */
+export interface Resolved extends LonLat {
   height: number;
+}
+
+export interface Picked extends Resolved {
+  /** What to store in `spot` or a marked point. */
+  position: Sensor;
   ground: number;
   surface: "ground" | "roof" | "wall";
   tilt: number;
@@ -93,13 +99,26 @@ export interface SkylineDifference extends Record<"date" | "year", { skyline: nu
 }
 
 export interface Table {
-  points: (LonLat & { name: string; height: number; before: number; after: number; lost: number })[];
+  /** A figure is null where the point's roof or wall is not there. */
+  points: (Resolved & { name: string } & Record<"before" | "after" | "lost", number | null>)[];
+  /** The minutes between the instants that were tried. */
+  step: number;
   data: Data;
 }
 
-export interface PlotResult
-  extends Record<"before" | "after", { openArea: number; shadedArea: number; share: number; meanHours: number }> {
+export interface PlotSun {
+  openArea: number;
+  shadedArea: number;
+  /** What reaches the threshold, in m², and its share of the open area. */
+  sunnyArea: number;
+  share: number;
+  meanHours: number;
+}
+
+export interface PlotResult extends Record<"before" | "after", PlotSun> {
   area: number;
+  /** The minutes between the instants that were tried. */
+  step: number;
   data: Data;
 }
 

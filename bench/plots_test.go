@@ -1,0 +1,64 @@
+package bench
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"gnomon/internal/fixture"
+	"gnomon/internal/site"
+	"gnomon/internal/state"
+	"gnomon/internal/study"
+	"gnomon/internal/zones"
+)
+
+// eachPeriod times a question about a hectare of the Haight with 20 marked points, before and after a tower.
+func eachPeriod(b *testing.B, ask func(*testing.B, *study.Study) error) {
+	data, err := site.Open(b.Context(), site.Sources{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	streams := data.World.Streams()
+	world := study.NewWorld(streams["elevation"], streams["lots"])
+	street := places["street"]
+	s := state.New(time.Now())
+	s.Plot = &state.Plot{Outline: fixture.Square(street, 100), On: state.OnGround}
+	s.Buildings = []state.Building{{Footprint: fixture.Square(street, 10), HeightM: 30}}
+	s.Points = make([]state.MarkedPoint, 20)
+	for i := range s.Points {
+		s.Points[i].Place = fixture.Beside(street, float64(5*i-50), 10)
+	}
+	for _, p := range []struct{ days, stepMin, minSpellMin int }{{1, 5, 0}, {1, 1, 5}, {365, 5, 0}, {365, 5, 5}} {
+		b.Run(fmt.Sprintf("days=%d,step=%d,minSpell=%d", p.days, p.stepMin, p.minSpellMin), func(b *testing.B) {
+			s.Study.From = equinox
+			s.Study.To = equinox.Plus(p.days - 1)
+			s.Study.StepMin = p.stepMin
+			s.Study.MinSpellMin = p.minSpellMin
+			made, err := study.New(b.Context(), world, &s, nil, zones.At(street.Lon, street.Lat))
+			if err == nil {
+				err = ask(b, made)
+			}
+			for err == nil && b.Loop() {
+				err = ask(b, made)
+			}
+			if err != nil {
+				b.Fatal(err)
+			}
+		})
+	}
+}
+
+func BenchmarkPlot(b *testing.B) {
+	eachPeriod(b, func(b *testing.B, s *study.Study) error {
+		plot, err := s.Plot(equinox.UTC().Add(20*time.Hour), nil)
+		b.ReportMetric(100*plot.After.Share, "%sunny")
+		return err
+	})
+}
+
+func BenchmarkTable(b *testing.B) {
+	eachPeriod(b, func(_ *testing.B, s *study.Study) error {
+		_, err := s.Table(nil)
+		return err
+	})
+}
