@@ -1,5 +1,5 @@
 // Package demo holds the data inside the binary: the coarse Earth that lies under
-// everything, two sites and a list of cities. tools/demodata derives it;
+// everything, two sites and a gazetteer. tools/demodata derives it;
 // NOTICE has the credits.
 package demo
 
@@ -73,13 +73,24 @@ func Buildings() (footprints.Found, error) {
 	return footprints.Read(text)
 }
 
-// Cities returns the world's larger cities and its capitals.
-func Cities() (*places.Cities, error) {
-	text, err := unzipped("cities.tsv.gz")
+// Gazetteer returns the world's larger cities and its capitals, with their regions and countries.
+func Gazetteer() (*places.Gazetteer, error) {
+	text, err := unzipped("places.tsv.gz")
 	if err != nil {
 		return nil, err
 	}
-	return places.ReadCities(text)
+	return places.ReadGazetteer(text)
+}
+
+// Landmarks returns the two sites, which are too small for the gazetteer.
+func Landmarks() []places.Landmark {
+	return []places.Landmark{{
+		Names: []string{"Langtang", "Langtang Valley", "लाङटाङ", "朗塘"},
+		Area:  "NP", Lon: 85.5, Lat: 28.16, DistanceM: 20_000,
+	}, {
+		Names: []string{"Haight", "The Haight", "Haight-Ashbury", "Haight, San Francisco", "海特区"},
+		Area:  "US.CA", Lon: -122.4469, Lat: 37.77, DistanceM: 800,
+	}}
 }
 
 func unzipped(name string) (io.Reader, error) {

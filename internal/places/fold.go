@@ -2,6 +2,7 @@ package places
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -17,8 +18,8 @@ var (
 	shortWords = map[string]string{"saint": "st", "sankt": "st", "sainte": "ste", "fort": "ft", "mount": "mt"}
 )
 
-// fold returns a text's words in plain small letters, with one space between them.
-func fold(text string) string {
+// Fold returns a text's words in plain small letters, with one space between them.
+func Fold(text string) string {
 	plain := strings.Map(func(r rune) rune {
 		switch {
 		case unicode.Is(unicode.Mn, r):
@@ -43,4 +44,37 @@ func abbreviated(folded string) string {
 // lengthened is the reverse, for a saint whose name is still being typed.
 func lengthened(folded string) string {
 	return strings.ReplaceAll(" "+folded, " st ", " saint ")[1:]
+}
+
+func withoutSpaces(folded string) string { return strings.ReplaceAll(folded, " ", "") }
+
+// hanKind is the word for a city, a province or the like that may end a Chinese or Japanese name.
+var hanKind = regexp.MustCompile(`^(\p{Han}{2,}?)(特别行政区|特别市|广域市|直辖市|(?:壮族|回族|维吾尔)?自治区|[市省州都府县県区])$`)
+
+var koreanKind = regexp.MustCompile(` ?(특별시|광역시|시)$`)
+
+func withoutHanKind(folded string) string {
+	if !strings.ContainsFunc(folded, isHan) {
+		return folded
+	}
+	return hanKind.ReplaceAllString(folded, "$1")
+}
+
+// spellingsOf returns the folded ways to type a name, some more than once.
+func spellingsOf(name string) []string {
+	plain := Fold(name)
+	beforeComma, _, _ := strings.Cut(name, ",")
+	spellings := []string{
+		plain, abbreviated(plain), lengthened(abbreviated(plain)), withoutSpaces(plain),
+		strings.TrimSuffix(plain, " city"), withoutHanKind(withoutSpaces(plain)),
+	}
+	for _, variant := range []string{
+		spelledOut.Replace(strings.ToLower(name)), strings.ReplaceAll(name, "’", " "), strings.ReplaceAll(name, ".", ""),
+		beforeComma, koreanKind.ReplaceAllString(name, ""),
+	} {
+		if !strings.EqualFold(variant, name) {
+			spellings = append(spellings, Fold(variant))
+		}
+	}
+	return spellings
 }

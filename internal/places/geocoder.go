@@ -1,6 +1,7 @@
 package places
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -26,8 +27,8 @@ type answer struct {
 	Features []struct {
 		Geometry   struct{ Coordinates []float64 }
 		Properties struct {
-			Name, Street, HouseNumber, City, State, Country, CountryCode, Type string
-			Extent                                                             []float64
+			Name, Street, HouseNumber, City, County, State, Country, CountryCode, Type string
+			Extent                                                                     []float64
 		}
 	}
 }
@@ -52,11 +53,15 @@ func (g *Geocoder) find(ctx context.Context, asked Query) ([]Place, error) {
 	var found []Place
 	for _, feature := range a.Features {
 		at, p := feature.Geometry.Coordinates, feature.Properties
-		parts := slices.DeleteFunc([]string{p.Name, strings.TrimSpace(p.Street + " " + p.HouseNumber), p.City, p.State, p.Country}, func(part string) bool { return part == "" })
+		street := strings.TrimSpace(p.Street + " " + p.HouseNumber)
+		parts := []string{cmp.Or(p.Name, street, p.City, p.State), street, p.City, p.Country}
+		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 		if len(at) < 2 || math.Abs(at[0]) > 180 || math.Abs(at[1]) > 90 || len(parts) == 0 {
 			continue
 		}
-		place := Place{Lon: at[0], Lat: at[1], DistanceM: distanceOverM(p.Extent, p.Type), ownName: fold(parts[0])}
+		place := Place{Lon: at[0], Lat: at[1], DistanceM: distanceOverM(p.Extent, p.Type)}
+		place.Region = cmp.Or(p.State, p.County)
+		place.spellings = []string{Fold(parts[0])}
 		if code := strings.ToUpper(p.CountryCode); len(code) == 2 && strings.Trim(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" {
 			place.Country = code
 			if p.Country != "" && len(parts) > 1 { // the page names it, in the reader's language

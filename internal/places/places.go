@@ -1,4 +1,4 @@
-// Package places finds places by name: in a list of cities, and through a geocoder.
+// Package places finds places by name: in a gazetteer, and through a geocoder.
 package places
 
 import (
@@ -25,6 +25,8 @@ type Query struct {
 // Place is one answer. Its name is text from the data.
 type Place struct {
 	Name string `json:"name"`
+	// Region is its state, province or county, or empty.
+	Region string `json:"region"`
 	// Country is an ISO 3166 code, or empty.
 	Country string  `json:"country"`
 	Lon     float64 `json:"lon"`
@@ -33,21 +35,29 @@ type Place struct {
 	HeightM float64 `json:"height"`
 	// DistanceM is how far to look from.
 	DistanceM float64 `json:"distance"`
+	// Sure marks a first answer that is beyond doubt the one that is meant.
+	Sure bool `json:"sure"`
+	// IsLandmark says that it is one of the server's own.
+	IsLandmark bool `json:"-"`
 
-	// ownName is folded, and has none of the address round it.
-	ownName string
+	// spellings are the folded ways to type its name, with none of the address round it.
+	spellings []string
+}
+
+func (p Place) apartM(other Place) float64 {
+	return globe.Place{Lon: p.Lon, Lat: p.Lat}.World().Sub(globe.Place{Lon: other.Lon, Lat: other.Lat}.World()).Len()
 }
 
 // repeats reports whether another place is this one again. Sources disagree on the middle of a city.
 func (p Place) repeats(other Place) bool {
-	apartM := globe.Place{Lon: p.Lon, Lat: p.Lat}.World().Sub(globe.Place{Lon: other.Lon, Lat: other.Lat}.World()).Len()
-	return p.ownName == other.ownName && apartM < min(p.DistanceM, other.DistanceM)
+	isShared := func(spelling string) bool { return slices.Contains(other.spellings, spelling) }
+	return slices.ContainsFunc(p.spellings, isShared) && p.apartM(other) < min(p.DistanceM, other.DistanceM)
 }
 
-// Find returns the best few places for some words. With a geocoder, its answers follow the cities of exactly
-// that name, and its failure is an error unless there is such a city.
-func Find(ctx context.Context, query Query, cities *Cities, geocoder *Geocoder) ([]Place, error) {
-	exact, partial := cities.find(query.Words)
+// Find returns the best few places for some words. With a geocoder, its answers follow the listed places
+// of exactly that name, and its failure is an error unless there is one.
+func Find(ctx context.Context, query Query, gazetteer *Gazetteer, geocoder *Geocoder) ([]Place, error) {
+	exact, partial := gazetteer.find(query.Words)
 	var asked []Place
 	if geocoder != nil {
 		var err error
@@ -62,6 +72,9 @@ func Find(ctx context.Context, query Query, cities *Cities, geocoder *Geocoder) 
 		if len(found) < mostFound && !slices.ContainsFunc(found, place.repeats) {
 			found = append(found, place)
 		}
+	}
+	if len(found) == 1 && len(asked) > 0 {
+		found[0].Sure = true
 	}
 	return found, nil
 }

@@ -18,23 +18,35 @@ import (
 type View struct {
 	Name  string         `json:"name"`
 	State map[string]any `json:"state"`
+
+	// Search goes to its target, if it has a distance to look from.
+	target    globe.Place
+	distanceM float64
+}
+
+// lookingAt says where search goes for the view's name.
+func (v View) lookingAt(target globe.Place, distanceM float64) View {
+	v.target = target
+	v.distanceM = distanceM
+	return v
 }
 
 func newView(name string, lon, lat, heightM, heading, pitch float64, at string) View {
 	camera := state.Fields{"lon": lon, "lat": lat, "height": heightM, "heading": heading, "pitch": pitch}
-	return View{name, map[string]any{"camera": camera, "time": at}}
+	return View{Name: name, State: map[string]any{"camera": camera, "time": at}}
 }
 
 const sceneViewName = "Scene"
 
 var (
-	earthView = newView("Earth", 20, 25, 1.9e7, 0, -90, "2026-06-21T15:30:00Z")
+	earthView = newView("Earth", 20, 25, 1.9e7, 0, -90, "2026-06-21T15:30:00Z").
+			lookingAt(globe.Place{Lon: 20, Lat: 25}, 1.9e7)
 	demoViews = []View{
 		newView("Langtang", 85.515, 28.005, 5000, 36, -8, "2026-11-05T16:52:00+05:45"),
 		newView("Haight", -122.4415, 37.7722, 230, 228, -15, "2026-10-22T09:10:00-07:00"),
-		nightView(),
+		nightView().lookingAt(globe.Place{Lon: -122.4469, Lat: 37.77}, 200),
 		earthView,
-		tourView(),
+		tourView().lookingAt(globe.Place{Lon: -122.4463, Lat: 37.7702}, 400),
 	}
 )
 
@@ -91,7 +103,8 @@ func viewOf(name string, target globe.Place, distanceM float64) View {
 	forward := frame.Direction(0, -40)
 	eye := globe.CameraAt(target.World().Sub(forward.Mul(distanceM)), frame.East, forward)
 	today := time.Now().In(time.FixedZone("", int(math.Round(target.Lon/15))*3600))
-	return newView(name, eye.Lon, eye.Lat, eye.Height, 0, eye.Pitch, today.Format("2006-01-02T")+"14:00:00"+today.Format("Z07:00"))
+	at := today.Format("2006-01-02T") + "14:00:00" + today.Format("Z07:00")
+	return newView(name, eye.Lon, eye.Lat, eye.Height, 0, eye.Pitch, at).lookingAt(target, distanceM)
 }
 
 // sceneView is what a scene file says. Where it gives no camera or time, they are
@@ -118,6 +131,22 @@ func (s *Site) sceneView(file *scenefile.Scene) View {
 		whole := maps.Clone(view.State["camera"].(state.Fields))
 		maps.Copy(whole, camera)
 		fields["camera"] = whole
+		aimed, _ := file.State.Merged(state.Fields{"camera": whole}) // each part has been checked
+		view = view.lookingAt(targetOf(aimed.Camera, groundM))
 	}
-	return View{sceneViewName, fields}
+	view.Name = sceneViewName
+	view.State = fields
+	return view
+}
+
+// targetOf returns what a camera would look at over level ground, or what is under it if that is far off.
+func targetOf(camera globe.Camera, groundM func(lon, lat float64) float64) (target globe.Place, distanceM float64) {
+	const maxPitch, minDistanceM = -10, 30
+	target = camera.Place
+	target.Height = groundM(camera.Lon, camera.Lat)
+	ray := globe.Ray{Origin: camera.World(), Direction: camera.Frame().Direction(camera.Heading, camera.Pitch)}
+	if enterM, _, hit := ray.Shell(target.Height); hit && enterM > 0 && camera.Pitch <= maxPitch {
+		target = globe.PlaceOf(ray.At(enterM))
+	}
+	return target, mgl64.Clamp(target.World().Sub(camera.World()).Len(), minDistanceM, state.HighestEyeM/2)
 }
