@@ -8,10 +8,9 @@ const FILTER_TAPS = 32;
 const SEARCH_SLACK = 2.0;
 
 fn filterShadow(at: MapPoint) -> f32 {
-    let cascade = &frame.cascades[at.layer];
-    let depthPerM = max(cascade.scale.z, 1e-12);
+    let depthPerM = max(frame.cascades[at.layer].scale.z, 1e-12);
     let texelsFromM = inverse(at.axesM);
-    let lastTexel = cascade.texels - 1;
+    let lastTexel = frame.cascades[at.layer].texels - 1;
     let texelM = max(length(at.axesM[0]), length(at.axesM[1]));
 
     // Blockers may be a metre away or many kilometres, so the search spirals out by a steady factor.

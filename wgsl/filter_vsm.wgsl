@@ -1,7 +1,7 @@
 // Variance shadow maps (Donnelly and Lauritzen 2006): Chebyshev's bound on the share
 // of the map that lies behind the receiver. A vsm_*.wgsl supplies meanMoments.
 
-override BLEED: f32;
+const BLEED: f32 = 0.2;
 
 // Float32 leaves no less of the difference between two moments near 1.
 const LEAST_VARIANCE = 2.4e-7;

@@ -31,13 +31,14 @@ fn cubeFace(local: vec3f) -> u32 {
 }
 
 fn lampVisibility(index: u32, receiver: Receiver, distanceM: f32) -> f32 {
-    let lamp = &lamps[index];
-    let biasM = select(LAMP_BIAS, OWN_LAMP_BIAS, isModel(receiver)) * lamp.texelSlope * distanceM;
+    let biasM = select(LAMP_BIAS, OWN_LAMP_BIAS, isModel(receiver)) * lamps[index].texelSlope * distanceM;
     let eyeM = receiver.eyeM + receiver.surface.normal * (biasM.x + 0.1 * receiver.pixelM);
-    let face = lamp.firstFace + select(0, cubeFace((eyeM - lamp.eyeM) * lamp.axes), lamp.coneCos.x < -1);
+    let fromLampM = eyeM - lamps[index].eyeM;
+    let isPoint = lamps[index].coneCos.x < -1;
+    let face = lamps[index].firstFace + select(0, cubeFace(fromLampM * lamps[index].axes), isPoint);
     let clip = lampFaces[face].clipFromEye * vec4f(eyeM, 1);
     let uv = clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
-    let depth = 1 - (distance(eyeM, lamp.eyeM) - biasM.y) / lamp.rangeM + 2.0 / 65535;
+    let depth = 1 - (length(fromLampM) - biasM.y) / lamps[index].rangeM + 2.0 / 65535;
     let aside = vec2f(0.5, -0.5) / f32(textureDimensions(lampMaps).x);
     return 0.25 * (textureSampleCompareLevel(lampMaps, shadowSampler, uv + aside.xx, face, depth)
         + textureSampleCompareLevel(lampMaps, shadowSampler, uv + aside.xy, face, depth)

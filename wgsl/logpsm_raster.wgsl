@@ -2,7 +2,7 @@
 // can. But each row of the map is still a straight line across the sun's rays, and
 // along it columns and depth are linear: so this cuts the triangle row by row.
 
-override DRAWS_FRONTS = false;
+const DRAWS_FRONTS: bool = false;
 
 // Each triangle's rows are shared among this many threads.
 const LANES = 4u;
@@ -51,7 +51,7 @@ fn between(a: Point, b: Point, divisor: f32) -> Point {
 }
 
 fn order(a: ptr<function, Point>, b: ptr<function, Point>) {
-    if a.warped.y > b.warped.y {
+    if (*a).warped.y > (*b).warped.y {
         let first = *b;
         *b = *a;
         *a = first;

@@ -2,15 +2,15 @@
 // texelAxesM, and a filter_*.wgsl supplies filterShadow.
 
 // shadows.Offsets, for a receiver that is not in the map and for one that is.
-override CONSTANT_BIAS: f32;
-override SLOPE_BIAS: f32;
-override NORMAL_BIAS: f32;
-override OWN_CONSTANT_BIAS: f32;
-override OWN_SLOPE_BIAS: f32;
-override OWN_NORMAL_BIAS: f32;
-override OWN_MESH_PX: f32;
-override PLANE_BIAS = 0.0;
-override DRAWS_FRONTS = false;
+const CONSTANT_BIAS: f32 = 0.0;
+const SLOPE_BIAS: f32 = 0.0;
+const NORMAL_BIAS: f32 = 0.0;
+const OWN_CONSTANT_BIAS: f32 = 0.0;
+const OWN_SLOPE_BIAS: f32 = 0.0;
+const OWN_NORMAL_BIAS: f32 = 0.0;
+const OWN_MESH_PX: f32 = 0.0;
+const PLANE_BIAS: f32 = 0.0;
+const DRAWS_FRONTS: bool = false;
 
 const MOST_SLOPE = 2.0;
 const MOST_OWN_SLOPE = 12.0;
@@ -58,14 +58,14 @@ fn mapVisibility(receiver: Receiver, wanted: bool) -> f32 {
     var remaining = f32(wanted);
     // Once, or twice in the seam where a cascade fades into the next.
     for (var layer = cascadeAt(receiver.depthM); remaining > 0; layer++) {
-        let cascade = &frame.cascades[layer];
         let axesM = texelAxesM(layer, lightM.xy);
         let texelM = vec2f(length(axesM[0]), length(axesM[1]));
         let footprintM = length(normal.xy * axesM);
         var biased = lightM + normal * (bias.z * footprintM);
         biased.z += bias.x * min(texelM.x, texelM.y) + bias.y * slope * footprintM;
-        let depthPerM = cascade.scale.z;
-        var at = MapPoint(texelAt(layer, biased.xy), biased.z * depthPerM + cascade.offset.z, layer, rise * axesM * depthPerM, axesM, receiver.pixelM);
+        let depthPerM = frame.cascades[layer].scale.z;
+        let depth = biased.z * depthPerM + frame.cascades[layer].offset.z;
+        var at = MapPoint(texelAt(layer, biased.xy), depth, layer, rise * axesM * depthPerM, axesM, receiver.pixelM);
         var lit = filterShadow(at);
         // In a hollow, the receiver or its filter can dip under the foot of the slope that
         // shades it. But ground that shades a higher point shades this one too.
@@ -75,7 +75,7 @@ fn mapVisibility(receiver: Receiver, wanted: bool) -> f32 {
             at.depth += stepM.z * depthPerM;
             lit = min(lit, filterShadow(at));
         }
-        let share = remaining * saturate((1 - receiver.depthM / cascade.endM) / SEAM_SHARE);
+        let share = remaining * saturate((1 - receiver.depthM / frame.cascades[layer].endM) / SEAM_SHARE);
         visibility += share * lit;
         remaining -= share;
     }

@@ -1,7 +1,7 @@
 // Depth that is linear in metres, for maps with a perspective, which would make it otherwise.
 
 // The sun's is a plane. A lamp's is its position, and the reciprocal of its range.
-override FROM_LAMP = false;
+const FROM_LAMP: bool = false;
 
 @group(1) @binding(0) var<uniform> projection: Projection;
 

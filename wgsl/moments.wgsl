@@ -4,7 +4,7 @@
 // They are integers. Not every GPU filters float32, and a summed-area table of
 // floats loses its low digits, where one of integers just wraps round.
 
-override MOMENT_TEXELS: u32;
+const MOMENT_TEXELS: u32 = 2;
 
 const WIDEST_BOX = 8;
 // The sum over the widest box stays under 2³².

@@ -1,7 +1,7 @@
 // The compute passes of VSM: moments from the maps, and three ways to average them.
 
-override LEVEL = 1u;
-override DOWNWARD = false;
+const LEVEL: u32 = 1;
+const DOWNWARD: bool = false;
 
 @group(2) @binding(4) var<storage, read_write> moments: array<vec2u>;
 

@@ -1,10 +1,10 @@
 // What a pixel shows, read back from the surface pass, and whether a shadow can fall on it.
 
-override NORMAL_SHADING = true;
-override MAX_DISTANCE_M = 0.0;
-override GROUND_RECEIVES = true;
-override BUILDINGS_RECEIVE = true;
-override HAS_MODELS = true;
+const NORMAL_SHADING: bool = true;
+const MAX_DISTANCE_M: f32 = 0.0;
+const GROUND_RECEIVES: bool = true;
+const BUILDINGS_RECEIVE: bool = true;
+const HAS_MODELS: bool = true;
 
 // No open ground lies lower than this, so the Earth is solid beneath it.
 const SOLID_EARTH_M = -500.0;

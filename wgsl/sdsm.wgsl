@@ -2,9 +2,9 @@
 // fit the cascades to the pixels that will read them: the range of their depths, the
 // bounds of those in each split, and then the cascades, which are copied over the frame's.
 
-override LAMBDA: f32;
+const LAMBDA: f32 = 0.9;
 // As in shadows.Splits; 0 for a scheme that is not cut short.
-override LONGEST_RATIO: f32;
+const LONGEST_RATIO: f32 = 0.0;
 
 const TILE_PX = 8u;
 const MARGIN_TEXELS = 5.0;

@@ -21,8 +21,8 @@ struct Placement {
 @group(2) @binding(1) var<storage> placements: array<Placement>;
 
 fn cornerOf(placement: u32, corner: u32) -> vec3f {
-    let place = &placements[placement];
-    return place.originM + place.eyeFromLocal * bitcast<vec3f>(solids[place.triangles + corner].xyz);
+    let local = bitcast<vec3f>(solids[placements[placement].triangles + corner].xyz);
+    return placements[placement].originM + placements[placement].eyeFromLocal * local;
 }
 
 // Whether a triangle with a cutout is opaque at the point with these weights of its second and third corner.

@@ -1,6 +1,6 @@
 // Shadow rays: one to the sun's centre, or up to 32 spread evenly over its disc.
 
-override RAYS = 1u;
+const RAYS: u32 = 1;
 
 // How far off its surface a ray starts: over the error of a position read from the depth buffer.
 const CLEARANCE_PX = 0.03;

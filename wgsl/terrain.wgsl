@@ -1,7 +1,7 @@
 // The surface pass for the ground. The mesh only says which part of the height
 // grid a pixel shows; its height and slope come from the grid itself.
 
-override HAS_OVERLAY = false;
+const HAS_OVERLAY: bool = false;
 
 const GRID_SIDE = 259.0;
 const VERTEX_STEPS = 32768.0;

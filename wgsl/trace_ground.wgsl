@@ -39,12 +39,11 @@ fn toGrid(localM: vec3f, curvature: vec2f, tanLat: f32) -> vec3f {
 }
 
 fn hitsGround(index: u32, eyeM: vec3f, toward: vec3f) -> bool {
-    let ground = &patches.list[index];
-    let axes = ground.eyeFromLocal;
-    let origin = (eyeM - ground.centreM) * axes;
+    let axes = patches.list[index].eyeFromLocal;
+    let origin = (eyeM - patches.list[index].centreM) * axes;
     let direction = toward * axes;
     let perDirection = 1 / select(direction, vec3f(1e-20), abs(direction) < vec3f(1e-20));
-    let slack = ground.halfM * abs(perDirection);
+    let slack = patches.list[index].halfM * abs(perDirection);
     let enter = -origin * perDirection - slack;
     let leave = -origin * perDirection + slack;
     let enterM = max(max(enter.x, enter.y), max(enter.z, 0));
@@ -54,15 +53,16 @@ fn hitsGround(index: u32, eyeM: vec3f, toward: vec3f) -> bool {
     }
 
     // In the grid, the ray is start + s·(pace + s·bend), for s from 0 to 1.
-    let curvature = ground.curvature;
-    let tanLat = ground.tanLat;
+    let curvature = patches.list[index].curvature;
+    let tanLat = patches.list[index].tanLat;
     let first = toGrid(origin + direction * enterM, curvature, tanLat);
     let last = toGrid(origin + direction * (enterM + lengthM), curvature, tanLat);
     // The part of toGrid that is not linear gives the bend, with no difference of large numbers.
     let runM = direction * lengthM;
-    let scale = vec3f(ground.cellsPerM, 1);
+    let scale = vec3f(patches.list[index].cellsPerM, 1);
     let bend = (toGrid(runM, curvature, tanLat) - runM) * scale;
-    return march(ground.heights, ground.centreInGrid + first * scale, (last - first) * scale - bend, bend);
+    let start = patches.list[index].centreInGrid + first * scale;
+    return march(patches.list[index].heights, start, (last - first) * scale - bend, bend);
 }
 
 fn march(grid: u32, start: vec3f, pace: vec3f, bend: vec3f) -> bool {

@@ -1,15 +1,14 @@
 // Rays through the hierarchy of a solid.
 
 fn hitsSolid(placement: u32, eyeM: vec3f, toward: vec3f) -> bool {
-    let place = &placements[placement];
-    let axes = place.eyeFromLocal;
+    let axes = placements[placement].eyeFromLocal;
     let perScale2 = 1 / dot(axes[0], axes[0]);
-    let origin = (eyeM - place.originM) * axes * perScale2;
+    let origin = (eyeM - placements[placement].originM) * axes * perScale2;
     let direction = toward * axes * perScale2;
     let perDirection = 1 / select(direction, vec3f(1e-20), abs(direction) < vec3f(1e-20));
-    let nodes = place.nodes;
-    let triangles = place.triangles;
-    let closed = place.closed != 0;
+    let nodes = placements[placement].nodes;
+    let triangles = placements[placement].triangles;
+    let closed = placements[placement].closed != 0;
 
     for (var at = nodes; at < triangles;) {
         let low = solids[at];

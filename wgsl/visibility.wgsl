@@ -1,7 +1,7 @@
 // The one visibility term: how much of the sun reaches a pixel. A technique_*.wgsl
 // supplies unblocked, whose answer counts only where it is wanted.
 
-override DARKNESS = 1.0;
+const DARKNESS: f32 = 1.0;
 
 fn sunVisibility(receiver: Receiver) -> f32 {
     let open = facesSun(receiver);

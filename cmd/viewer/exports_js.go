@@ -13,6 +13,9 @@ func draw() { globe.Draw() }
 //go:wasmexport gpuFinished
 func gpuFinished() { globe.GPUFinished() }
 
+//go:wasmexport gpuFailed
+func gpuFailed() (endedMap bool) { return globe.GPUFailed() }
+
 //go:wasmexport resize
 func resize(widthPx, heightPx int32) { globe.Resize(int(widthPx), int(heightPx)) }
 

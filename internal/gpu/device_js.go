@@ -62,18 +62,36 @@ func (b *browser) CopyExternalImageToTexture(image, texture Handle) {
 	b.host.Call("copyExternalImageToTexture", uint32(image), uint32(texture))
 }
 
-func (b *browser) ReadBuffer(buffer Handle, done func([]byte)) {
-	var read js.Func
-	read = js.FuncOf(func(_ js.Value, args []js.Value) any {
-		read.Release()
-		if !args[0].IsNull() {
-			data := make([]byte, args[0].Length())
-			js.CopyBytesToGo(data, args[0])
-			done(data)
-		}
+// once returns a callback that the page must call exactly once.
+func once(call func(result js.Value)) js.Func {
+	var callback js.Func
+	callback = js.FuncOf(func(_ js.Value, args []js.Value) any {
+		callback.Release()
+		call(args[0])
 		return nil
 	})
-	b.host.Call("readBuffer", uint32(buffer), read)
+	return callback
+}
+
+func (b *browser) ReadBuffer(buffer Handle, done func([]byte)) {
+	b.host.Call("readBuffer", uint32(buffer), once(func(bytes js.Value) {
+		if !bytes.IsNull() {
+			data := make([]byte, bytes.Length())
+			js.CopyBytesToGo(data, bytes)
+			done(data)
+		}
+	}))
+}
+
+func (b *browser) OnSubmittedWorkDone(done func()) {
+	settled := once(func(js.Value) { done() })
+	b.host.Get("device").Get("queue").Call("onSubmittedWorkDone").Call("then", settled, settled)
+}
+
+func (b *browser) PushErrorScope() { b.host.Call("pushErrorScope") }
+
+func (b *browser) PopErrorScope(done func(failed bool)) {
+	b.host.Call("popErrorScope", once(func(failed js.Value) { done(failed.Bool()) }))
 }
 
 func (b *browser) CanvasFormat() string { return b.host.Get("canvasFormat").String() }

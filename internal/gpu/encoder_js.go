@@ -37,6 +37,13 @@ func (*browser) BeginStencilPass(view Handle) {
 	beginRenderPass(0, view, true)
 }
 
+//go:wasmimport gpu resumeRenderPass
+func resumeRenderPass()
+
+func (*browser) ResumeRenderPass() {
+	resumeRenderPass()
+}
+
 //go:wasmimport gpu beginComputePass
 func beginComputePass()
 
@@ -45,10 +52,10 @@ func (*browser) BeginComputePass() {
 }
 
 //go:wasmimport gpu setScissor
-func setScissor(left, width, height uint32)
+func setScissor(left, top, width, height uint32)
 
-func (*browser) SetScissor(left, width, height int) {
-	setScissor(uint32(left), uint32(width), uint32(height))
+func (*browser) SetScissor(left, top, width, height int) {
+	setScissor(uint32(left), uint32(top), uint32(width), uint32(height))
 }
 
 //go:wasmimport gpu setViewport

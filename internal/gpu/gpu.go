@@ -58,6 +58,14 @@ type Device interface {
 	// ReadBuffer copies a buffer as the passes so far leave it, and calls done with
 	// it before the frame counts as finished. A lost device never calls.
 	ReadBuffer(buffer Handle, done func([]byte))
+	// OnSubmittedWorkDone calls done once the browser says that the queue is empty.
+	OnSubmittedWorkDone(done func())
+
+	// PushErrorScope starts to watch for errors of every kind.
+	PushErrorScope()
+	// PopErrorScope says whether there were any, before the frame counts as finished.
+	// The page hears of them first, as it does of those outside a scope.
+	PopErrorScope(done func(failed bool))
 
 	// CanvasFormat is the texture format of CanvasView.
 	CanvasFormat() string
@@ -73,10 +81,11 @@ type Encoder interface {
 	BeginRenderPass(colorView, depthView Handle)
 	// BeginStencilPass is BeginRenderPass for a view of depth and stencil.
 	BeginStencilPass(view Handle)
+	// ResumeRenderPass begins the last render pass again, with what that left in its attachments.
+	ResumeRenderPass()
 	BeginComputePass()
 	SetViewport(width, height int)
-	// SetScissor keeps draws to some columns.
-	SetScissor(left, width, height int)
+	SetScissor(left, top, width, height int)
 	SetPipeline(Handle)
 	SetBindGroup(index int, group Handle)
 	SetVertexBuffer(slot int, buffer Handle)

@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"gnomon/internal/gpu"
+	"gnomon/wgsl"
 )
 
 // projection is Projection in wgsl/frame.wgsl. Its size is WebGPU's alignment of a uniform binding.
@@ -50,7 +51,9 @@ func (p *pipelines) casting(key casterKey) gpu.Handle {
 		r.cull = "back"
 	}
 	if key.warped || key.fromLamp || key.model {
-		r.files, r.writesDepth, r.constants = []string{"measure", "casters_measured"}, true, gpu.Dict{"FROM_LAMP": key.fromLamp}
+		r.files = []string{"measure", "casters_measured"}
+		r.writesDepth = true
+		r.constants = wgsl.Constants{"FROM_LAMP": key.fromLamp}
 	}
 	if key.model {
 		r.files, r.groups, r.cull, r.buffers = []string{"measure", "model", "casters_model"}, append(r.groups, p.materialLayout), "none", modelBuffers()
@@ -61,14 +64,19 @@ func (p *pipelines) casting(key casterKey) gpu.Handle {
 
 // casterPass draws into the texels of a map that are in use.
 func (r *Renderer) casterPass(view gpu.Handle, texels [2]int, projectionGroup gpu.Handle, key casterKey, draws *casterDraws) {
-	r.begin(0, view, r.pipelines.casting(key))
-	r.device.SetViewport(texels[0], texels[1])
-	r.device.SetBindGroup(1, projectionGroup)
-	r.drawMeshes(draws.meshes)
-	if len(draws.models) > 0 {
-		key.model = true
+	use := func(key casterKey) {
 		r.device.SetPipeline(r.pipelines.casting(key))
-		r.drawModels(draws.models, func(part *modelPart) bool { return !draws.cutoutsOnly || part.Cutoff > 0 })
+		r.device.SetViewport(texels[0], texels[1])
+		r.device.SetBindGroup(0, r.sides[Main].uniforms.frameGroup)
+		r.device.SetBindGroup(1, projectionGroup)
 	}
+	r.budgetPass(meshTaps(draws.meshes))
+	r.device.BeginRenderPass(0, view)
+	use(key)
+	r.drawMeshes(draws.meshes)
+	key.model = true
+	r.drawModels(draws.models, func() { use(key) }, func(part *modelPart) bool {
+		return !draws.cutoutsOnly || part.Cutoff > 0
+	})
 	r.device.End()
 }

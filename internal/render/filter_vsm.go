@@ -3,6 +3,7 @@ package render
 import (
 	"gnomon/internal/gpu"
 	"gnomon/shadows"
+	"gnomon/wgsl"
 )
 
 // mipLevels is MIP_LEVELS in wgsl/moments.wgsl.
@@ -27,8 +28,12 @@ func (s *side) prefilterMoments() {
 		return
 	}
 	run := func(entry string, level int, downward bool, workgroups [3]int) {
-		constants := gpu.Dict{"MOMENT_TEXELS": momentTexels(settings), "LEVEL": level, "DOWNWARD": downward}
-		s.compute(recipe{files: []string{"surface", "receiver", "moments", "prefilter"}, compute: entry, constants: constants}, []input{{4, writableBuffer, moments}}, workgroups)
+		constants := wgsl.Constants{"MOMENT_TEXELS": momentTexels(settings), "DOWNWARD": downward}
+		if level > 0 { // halve is compiled for every entry point, and takes 1 from it
+			constants["LEVEL"] = level
+		}
+		r := recipe{files: []string{"surface", "receiver", "moments", "prefilter"}, compute: entry, constants: constants}
+		s.compute(r, []input{{4, writableBuffer, moments}}, workgroups, layers*side*side*momentTaps>>(2*level))
 	}
 	square := func(level int) [3]int {
 		return [3]int{workgroupsFor(side, 8<<level), workgroupsFor(side, 8<<level), layers}

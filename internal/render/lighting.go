@@ -3,11 +3,11 @@ package render
 import (
 	"maps"
 	"slices"
-	"strconv"
 
 	"gnomon/internal/gpu"
 	"gnomon/internal/state"
 	"gnomon/shadows"
+	"gnomon/wgsl"
 )
 
 // Settings are compiled into the shaders, so that one left alone costs nothing.
@@ -22,8 +22,34 @@ type lightingKey struct {
 	lamps, models bool
 }
 
+// lighting is a pipeline of the lighting pass, with what it costs.
+type lighting struct {
+	pipeline  gpu.Handle
+	pixelTaps int
+}
+
 // light draws the side's lighting into the render pass that is open.
 func (s *side) light(view state.View, format string) {
+	s.lightColumns(s.prepareLighting(view, format), 0, s.frame.WidthPx)
+}
+
+// lightColumns draws in bands of rows, each of which fits in a submission.
+func (s *side) lightColumns(l lighting, leftPx, rightPx int) {
+	widthPx, heightPx := rightPx-leftPx, s.frame.HeightPx
+	rowTaps := max(widthPx*l.pixelTaps, 1)
+	// GPUs shade in squares of two rows, so an odd band would waste one.
+	bandRows := max(maxSubmissionTaps/rowTaps&^1, 2)
+	for top := 0; top < heightPx; top += bandRows {
+		rows := min(bandRows, heightPx-top)
+		s.budgetDraw(rows * rowTaps)
+		s.use(l.pipeline, s.inputs)
+		s.device.SetScissor(leftPx, top, widthPx, rows)
+		s.drawScreen()
+	}
+}
+
+// prepareLighting adds the view's inputs to the side's, so a frame may call it only once.
+func (s *side) prepareLighting(view state.View, format string) lighting {
 	if view == state.Frusta {
 		view = state.Shaded
 	}
@@ -34,7 +60,9 @@ func (s *side) light(view state.View, format string) {
 	// These change only what is in the maps.
 	key.settings.Splits, key.settings.Lambda, key.settings.Cascades, key.settings.Fit = "", 0, 0, false
 	clear(key.settings.DistancesM[:])
+	lamps := 0
 	if key.lamps {
+		lamps = len(s.frame.Lamps)
 		s.inputs = append(s.inputs, s.lamps.inputs...)
 	}
 	switch view {
@@ -54,8 +82,7 @@ func (s *side) light(view state.View, format string) {
 		pipeline = p.build(r)
 		p.lighting[key] = pipeline
 	}
-	s.use(pipeline, s.inputs)
-	s.drawScreen()
+	return lighting{pipeline, lightingTaps(&s.plan.Settings, lamps)}
 }
 
 func (key lightingKey) recipe() recipe {
@@ -69,7 +96,7 @@ func (key lightingKey) recipe() recipe {
 	if settings.Technique != shadows.Raytraced {
 		apart, own := settings.Offsets(false), settings.Offsets(true)
 		r.files = append(r.files, "filter_"+string(settings.Filter))
-		maps.Copy(r.constants, gpu.Dict{
+		maps.Copy(r.constants, wgsl.Constants{
 			"CONSTANT_BIAS": apart.Constant, "SLOPE_BIAS": apart.Slope, "NORMAL_BIAS": apart.Normal,
 			"OWN_CONSTANT_BIAS": own.Constant, "OWN_SLOPE_BIAS": own.Slope, "OWN_NORMAL_BIAS": own.Normal, "OWN_MESH_PX": own.MeshPx,
 			"PLANE_BIAS": settings.Bias.Plane, "DRAWS_FRONTS": settings.DrawsFronts(),
@@ -86,9 +113,9 @@ func (key lightingKey) recipe() recipe {
 	return r
 }
 
-// receiverConstants are the overrides of wgsl/receiver.wgsl.
-func receiverConstants(settings *shadows.Settings) gpu.Dict {
-	return gpu.Dict{
+// receiverConstants are the settings of wgsl/receiver.wgsl.
+func receiverConstants(settings *shadows.Settings) wgsl.Constants {
+	return wgsl.Constants{
 		"NORMAL_SHADING": settings.NormalShading, "MAX_DISTANCE_M": settings.MaxDistanceM,
 		"GROUND_RECEIVES": settings.Terrain.Receives(), "BUILDINGS_RECEIVE": settings.Buildings.Receives(),
 	}
@@ -98,14 +125,7 @@ func receiverConstants(settings *shadows.Settings) gpu.Dict {
 func (p *pipelines) tuned(r recipe, groups func() gpu.List) gpu.Handle {
 	name := r.compute
 	for _, key := range slices.Sorted(maps.Keys(r.constants)) {
-		switch value := r.constants[key].(type) {
-		case float64:
-			name += " " + strconv.FormatFloat(value, 'g', -1, 64)
-		case int:
-			name += " " + strconv.Itoa(value)
-		case bool:
-			name += " " + strconv.FormatBool(value)
-		}
+		name += " " + wgsl.Literal(r.constants[key])
 	}
 	return p.lazily(name, func() recipe {
 		forgetIfFull(p.device, p.named)

@@ -135,22 +135,32 @@ func (r *Renderer) drawVisibleModels() {
 		return
 	}
 	for _, cull := range [...]string{"back", "none"} {
-		r.device.SetPipeline(r.pipelines.lazily("models "+cull, func() recipe {
+		pipeline := r.pipelines.lazily("models "+cull, func() recipe {
 			return recipe{
 				files: []string{"surface", "model", "models"}, groups: gpu.List{r.pipelines.projectionLayout, r.pipelines.materialLayout},
 				format: surfaceFormat, cull: cull, depth: keepNearest(depthFormat), buffers: modelBuffers(),
 			}
-		}))
-		// Unread, but it keeps materials in the group that the shadow pass has them in.
-		r.device.SetBindGroup(1, r.sides[Main].uniforms.projectionGroups[0])
-		r.drawModels(visible, func(part *modelPart) bool { return part.DoubleSided == (cull == "none") })
+		})
+		use := func() {
+			r.device.SetPipeline(pipeline)
+			r.device.SetBindGroup(0, r.sides[Main].uniforms.frameGroup)
+			// Unread, but it keeps materials in the group that the shadow pass has them in.
+			r.device.SetBindGroup(1, r.sides[Main].uniforms.projectionGroups[0])
+		}
+		r.drawModels(visible, use, func(part *modelPart) bool { return part.DoubleSided == (cull == "none") })
 	}
 }
 
-func (r *Renderer) drawModels(indices []int, wanted func(*modelPart) bool) {
-	r.device.SetVertexBuffer(1, r.models.instanceData.handle)
-	for _, index := range indices {
-		held := r.models.held[r.frame.Models[index].Model]
+// drawModels calls use to set the pipeline and its first groups: at the start, and wherever it cuts the pass.
+func (r *Renderer) drawModels(indices []int, use func(), wanted func(*modelPart) bool) {
+	for n, index := range indices {
+		source := r.frame.Models[index].Model
+		cut := r.budgetDraw(len(source.Indices) / 3 * triangleTaps)
+		if cut || n == 0 {
+			use()
+			r.device.SetVertexBuffer(1, r.models.instanceData.handle)
+		}
+		held := r.models.held[source]
 		r.device.SetVertexBuffer(0, held.vertices)
 		r.device.SetIndexBuffer(held.indices, 4)
 		for i := range held.parts {

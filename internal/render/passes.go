@@ -13,6 +13,7 @@ import (
 func (r *Renderer) Draw() Counts {
 	frame := r.frame
 	r.counts = Counts{}
+	r.unsubmittedTaps = 0
 	r.fitTargets()
 	r.instanceData.write(r.device, raw.Bytes(r.instances))
 	r.models.place(frame)
@@ -44,6 +45,13 @@ func (r *Renderer) Draw() Counts {
 	return r.counts
 }
 
+// DrawChecked is Draw, and later says whether the GPU raised an error over the frame.
+func (r *Renderer) DrawChecked(done func(failed bool)) Counts {
+	r.device.PushErrorScope()
+	defer r.device.PopErrorScope(done)
+	return r.Draw()
+}
+
 // canvas is asked for only by a frame that draws on it, since that clears it.
 func (r *Renderer) canvas() gpu.Handle { return r.device.CanvasView(r.frame.WidthPx, r.frame.HeightPx) }
 
@@ -60,6 +68,7 @@ func (r *Renderer) begin(colorView, depthView, pipeline gpu.Handle) {
 
 // surfacePass draws the ground last, since it is the dearest to shade and the rest hides some of it.
 func (r *Renderer) surfacePass() {
+	r.budgetPass(meshTaps(r.buildings) + meshTaps(r.terrain))
 	r.begin(r.targets.surfaces.layerViews[0], r.targets.depths.layerViews[0], r.pipelines.buildings)
 	r.drawMeshes(r.buildings)
 	r.drawVisibleModels()
@@ -85,16 +94,37 @@ func (r *Renderer) lightingPass(colorView gpu.Handle) {
 	}
 	r.device.BeginRenderPass(colorView, 0)
 	if frame.Suns[Compared].Used {
-		dividerPx := int(math.Round(frame.Divider * float64(frame.WidthPx)))
-		r.device.SetScissor(dividerPx, frame.WidthPx-dividerPx, frame.HeightPx)
-		r.sides[Compared].light(frame.Mode, format)
-		r.device.SetScissor(0, dividerPx, frame.HeightPx)
+		r.lightBothSides(format)
+	} else {
+		r.sides[Main].light(frame.Mode, format)
 	}
-	r.sides[Main].light(frame.Mode, format)
 	if frame.Mode == state.Frusta {
+		r.device.SetScissor(0, 0, r.dividerPx(), frame.HeightPx)
 		r.drawOutlines()
 	}
 	r.device.End()
+}
+
+// dividerPx is where the main side's columns end.
+func (r *Renderer) dividerPx() int {
+	if !r.frame.Suns[Compared].Used {
+		return r.frame.WidthPx
+	}
+	return int(math.Round(r.frame.Divider * float64(r.frame.WidthPx)))
+}
+
+func (r *Renderer) lightBothSides(format string) {
+	frame, main, compared := r.frame, &r.sides[Main], &r.sides[Compared]
+	dividerPx := r.dividerPx()
+	comparedLighting := compared.prepareLighting(frame.Mode, format)
+	mainLighting := main.prepareLighting(frame.Mode, format)
+	if frame.Mode == state.Errors {
+		// Each side is scored on the whole picture, so it first draws the part that the other then covers.
+		main.lightColumns(mainLighting, dividerPx, frame.WidthPx)
+		compared.lightColumns(comparedLighting, 0, dividerPx)
+	}
+	compared.lightColumns(comparedLighting, dividerPx, frame.WidthPx)
+	main.lightColumns(mainLighting, 0, dividerPx)
 }
 
 func (r *Renderer) antialiasPass(canvas gpu.Handle) {

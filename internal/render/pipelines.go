@@ -45,7 +45,7 @@ func newPipelines(device gpu.Device) pipelines {
 
 func (p *pipelines) terrainRecipe(overlaid bool) recipe {
 	return recipe{
-		constants: gpu.Dict{"HAS_OVERLAY": overlaid},
+		constants: wgsl.Constants{"HAS_OVERLAY": overlaid},
 		files:     []string{"surface", "cover", "terrain"}, groups: gpu.List{p.heightsLayout, p.imageryLayout, p.imageryLayout}, format: surfaceFormat, cull: "back", depth: keepNearest(depthFormat),
 		buffers: meshBuffers(
 			gpu.List{attribute(0, 0, "float32x3"), attribute(2, 12, "uint16x2"), attribute(3, 16, "float32")},
@@ -55,10 +55,9 @@ func (p *pipelines) terrainRecipe(overlaid bool) recipe {
 
 // recipe is what sets one pipeline apart from the others.
 type recipe struct {
-	files  []string
-	groups gpu.List // layouts, after the frame's
-	// constants are the overrides of the fragment or compute shader.
-	constants gpu.Dict
+	files     []string
+	groups    gpu.List // layouts, after the frame's
+	constants wgsl.Constants
 	// compute is the entry point of a compute pipeline, which has none of the fields below.
 	compute string
 
@@ -85,20 +84,20 @@ func (p *pipelines) lazily(name string, r func() recipe) gpu.Handle {
 
 func (p *pipelines) build(r recipe) gpu.Handle {
 	label := r.files[len(r.files)-1]
-	module := p.device.CreateShaderModule(gpu.Dict{"label": label, "code": wgsl.Join(r.files...)})
+	module := p.device.CreateShaderModule(gpu.Dict{"label": label, "code": wgsl.Module(r.files, r.constants)})
 	layout := p.device.CreatePipelineLayout(gpu.Dict{"bindGroupLayouts": append(gpu.List{p.frameLayout}, r.groups...)})
 	defer destroy(p.device, module, layout)
 
 	descriptor := gpu.Dict{"label": label, "layout": layout}
 	if r.compute != "" {
-		descriptor["compute"] = gpu.Dict{"module": module, "entryPoint": r.compute, "constants": r.constants}
+		descriptor["compute"] = gpu.Dict{"module": module, "entryPoint": r.compute}
 		return p.device.CreateComputePipeline(descriptor)
 	}
 	descriptor["vertex"] = gpu.Dict{"module": module, "buffers": r.buffers}
 	if r.format != "" {
-		descriptor["fragment"] = gpu.Dict{"module": module, "constants": r.constants, "targets": gpu.List{gpu.Dict{"format": r.format}}}
+		descriptor["fragment"] = gpu.Dict{"module": module, "targets": gpu.List{gpu.Dict{"format": r.format}}}
 	} else if r.writesDepth {
-		descriptor["fragment"] = gpu.Dict{"module": module, "constants": r.constants, "targets": gpu.List{}}
+		descriptor["fragment"] = gpu.Dict{"module": module, "targets": gpu.List{}}
 	}
 	if r.depth != nil {
 		descriptor["depthStencil"] = r.depth

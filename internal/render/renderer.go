@@ -45,6 +45,8 @@ type Renderer struct {
 	instanceData, lines growingBuffer
 
 	counts Counts
+	// unsubmittedTaps is the work encoded since the last submission; see budget.go.
+	unsubmittedTaps int
 }
 
 // New returns a renderer for a device.
@@ -62,6 +64,9 @@ func New(device gpu.Device) *Renderer {
 	device.WriteTexture(r.noPicture.texture, 0, 1, 1, []byte{90, 100, 90, 255})
 	return r
 }
+
+// OnSubmittedWorkDone calls done once the browser says that the GPU has nothing left to do.
+func (r *Renderer) OnSubmittedWorkDone(done func()) { r.device.OnSubmittedWorkDone(done) }
 
 // sweep frees what the frame that was just submitted did not use, or needs no longer.
 func (r *Renderer) sweep() {

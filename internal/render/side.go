@@ -120,7 +120,8 @@ func (s *side) groupsWith(inputs []input) gpu.List {
 }
 
 // compute runs one entry point of some shaders in a pass of its own.
-func (s *side) compute(r recipe, inputs []input, workgroups [3]int) {
+func (s *side) compute(r recipe, inputs []input, workgroups [3]int, taps int) {
+	s.budgetPass(taps)
 	s.device.BeginComputePass()
 	s.use(s.pipelines.tuned(r, func() gpu.List { return s.groupsWith(inputs) }), inputs)
 	s.device.Dispatch(workgroups[0], workgroups[1], workgroups[2])

@@ -7,6 +7,7 @@ import (
 
 	"gnomon/internal/gpu"
 	"gnomon/internal/raw"
+	"gnomon/wgsl"
 )
 
 // batch is Batch in wgsl/logpsm_raster.wgsl: the triangles of one workgroup.
@@ -20,6 +21,7 @@ const (
 	batchTriangles = 16
 	// mostWorkgroups is WebGPU's default limit on a dispatch.
 	mostWorkgroups = 65535
+	maxBatches     = min(mostWorkgroups, maxLongTriangles/batchTriangles)
 )
 
 // appendBatches cuts a run of triangles into batches.
@@ -54,11 +56,12 @@ func (s *side) rasteriseLogarithmic() {
 		pool := solidInputs[0].resource
 		batchesIn[pool] = appendBatches(batchesIn[pool], batch{triangles: uint32(len(placed.Triangles)), baseVertex: uint32(i)})
 	}
-	r := recipe{files: []string{"solids", "logpsm_raster"}, compute: "rasterise", constants: gpu.Dict{"DRAWS_FRONTS": s.plan.Settings.DrawsFronts()}}
+	r := recipe{files: []string{"solids", "logpsm_raster"}, compute: "rasterise"}
+	r.constants = wgsl.Constants{"DRAWS_FRONTS": s.plan.Settings.DrawsFronts()}
 	for meshes, all := range batchesIn {
-		for batches := range slices.Chunk(all, mostWorkgroups) {
+		for batches := range slices.Chunk(all, maxBatches) {
 			inputs := slices.Concat(solidInputs, []input{{2, readBuffer, meshes}, {3, readBuffer, s.upload(raw.Bytes(batches), gpu.BufferStorage)}, {4, writableBuffer, texels}})
-			s.compute(r, inputs, [3]int{len(batches), 1, 1})
+			s.compute(r, inputs, [3]int{len(batches), 1, 1}, len(batches)*batchTriangles*longTriangleTaps)
 			for _, b := range batches {
 				s.counts.Triangles += int(b.triangles)
 			}

@@ -17,8 +17,8 @@ type extremes struct {
 	_      [shadows.MostCascades][4]uint32
 }
 
-// fitToSamples has the GPU fit the cascades and then draw them, in the same
-// submission. What is read back is only for the statistics.
+// fitToSamples has the GPU fit the cascades and then draw them, with no wait
+// for the CPU. What is read back is only for the statistics.
 func (s *side) fitToSamples() {
 	count := s.plan.Maps()
 	if count == 0 {
@@ -30,11 +30,12 @@ func (s *side) fitToSamples() {
 	inputs := []input{{0, writableBuffer, reduced}, {1, writableBuffer, fitted}}
 	r := recipe{files: []string{"surface", "receiver", "sdsm"}, constants: receiverConstants(&s.plan.Settings)}
 	r.constants["LAMBDA"], r.constants["LONGEST_RATIO"] = s.plan.Settings.SplitRule()
+	tiles := [3]int{workgroupsFor(s.frame.WidthPx, workgroupPx), workgroupsFor(s.frame.HeightPx, workgroupPx), 1}
 	for _, r.compute = range []string{"reduceDepths", "reduceBounds"} {
-		s.compute(r, inputs, [3]int{workgroupsFor(s.frame.WidthPx, workgroupPx), workgroupsFor(s.frame.HeightPx, workgroupPx), 1})
+		s.compute(r, inputs, tiles, s.frame.WidthPx*s.frame.HeightPx*shadingTaps)
 	}
 	r.compute = "fit"
-	s.compute(r, inputs, [3]int{1, 1, 1})
+	s.compute(r, inputs, [3]int{1, 1, 1}, 0)
 	s.device.CopyBuffer(fitted, s.uniforms.buffer)
 	s.drawMaps()
 	s.readSampled(reduced, fitted, count)

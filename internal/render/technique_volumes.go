@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"gnomon/globe"
 	"gnomon/internal/gpu"
 	"gnomon/internal/raw"
@@ -22,18 +24,22 @@ func (s *side) drawVolumes() {
 	}), nil)
 	s.drawScreen()
 
-	s.use(s.pipelines.lazily("volumes", func() recipe {
+	counting := s.pipelines.lazily("volumes", func() recipe {
 		return recipe{files: []string{"solids", "volumes"}, groups: s.groupsWith(inputs), depth: gpu.Dict{
 			"format": stencilFormat, "depthWriteEnabled": false, "depthCompare": "greater",
 			"stencilBack": gpu.Dict{"depthFailOp": "increment-wrap"}, "stencilFront": gpu.Dict{"depthFailOp": "decrement-wrap"},
 		}}
-	}), inputs)
+	})
+	s.use(counting, inputs)
 	var indices []uint32
 	for i, placed := range solids {
 		indices = shadows.AppendVolume(indices[:0], placed.Solid, globe.Float32(placed.Axes.Local(s.plan.Light.Z)))
-		if len(indices) > 0 {
-			s.device.SetIndexBuffer(s.upload(raw.Bytes(indices), gpu.BufferIndex), 4)
-			s.drawIndexed(uint32(len(indices)), 0, 0, uint32(i))
+		for part := range slices.Chunk(indices, 3*maxLongTriangles) {
+			if s.budgetDraw(len(part) / 3 * longTriangleTaps) {
+				s.use(counting, inputs)
+			}
+			s.device.SetIndexBuffer(s.upload(raw.Bytes(part), gpu.BufferIndex), 4)
+			s.drawIndexed(uint32(len(part)), 0, 0, uint32(i))
 		}
 	}
 	s.device.End()

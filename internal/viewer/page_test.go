@@ -30,12 +30,11 @@ type page struct {
 	device  *gputest.Device
 	handler http.Handler
 
-	nowMs, wakeAtMs         float64
-	gpuTakesMs, gpuFreeAtMs float64
-	gpuDoneAtMs             []float64
-	downloads               []func()
-	requests, problems      []string
-	models                  map[string][]byte
+	nowMs, wakeAtMs float64
+	fakeGPU
+	downloads          []func()
+	requests, problems []string
+	models             map[string][]byte
 	// spoil may replace a body, or fail its download by returning nil.
 	spoil func(path string, body []byte) []byte
 }
@@ -60,7 +59,8 @@ func handlerOf(data site.Site) http.Handler {
 
 // openPage returns a 960 × 540 viewer that has not yet loaded anything.
 func openPage(t testing.TB, handler http.Handler, query string) *page {
-	p := &page{device: gputest.New(), handler: handler, wakeAtMs: math.Inf(1), gpuTakesMs: 5, gpuDoneAtMs: make([]float64, 0, 1<<12)}
+	p := &page{device: gputest.New(), handler: handler, wakeAtMs: math.Inf(1)}
+	p.fakeGPU = fakeGPU{gpuTakesMs: 5, reports: make([]report, 0, 1<<12)}
 	p.Viewer = New(p, state.New(time.Unix(1.8e9, 0)), Imagery{demoSite().World.EarthZoom, demoSite().World.Overlay.Extents()})
 	p.Resize(960, 540)
 	p.SetDevice(p.device)
@@ -87,13 +87,7 @@ func (p *page) visit(t testing.TB, query string) {
 
 func (p *page) NowMs() float64       { return p.nowMs }
 func (p *page) Wake(afterMs float64) { p.wakeAtMs = min(p.wakeAtMs, p.nowMs+max(afterMs, 0)) }
-func (p *page) WakeForFrame()        { p.Wake(1) }
 func (p *page) Changed()             {}
-
-func (p *page) WatchGPU() {
-	p.gpuFreeAtMs = max(p.gpuFreeAtMs, p.nowMs) + p.gpuTakesMs
-	p.gpuDoneAtMs = append(p.gpuDoneAtMs, p.gpuFreeAtMs)
-}
 
 func (p *page) Fetch(path string, done func([]byte, error)) {
 	p.requests = append(p.requests, path)
@@ -158,10 +152,8 @@ func (p *page) step(untilMs float64) bool {
 		for _, download := range downloads {
 			download()
 		}
-	case len(p.gpuDoneAtMs) > 0 && p.gpuDoneAtMs[0] <= min(p.wakeAtMs, untilMs):
-		p.nowMs = max(p.nowMs, p.gpuDoneAtMs[0])
-		p.gpuDoneAtMs = append(p.gpuDoneAtMs[:0], p.gpuDoneAtMs[1:]...)
-		p.GPUFinished()
+	case len(p.reports) > 0 && p.reports[0].atMs <= min(p.wakeAtMs, untilMs):
+		p.deliverReport()
 	case p.wakeAtMs <= untilMs:
 		p.nowMs, p.wakeAtMs = max(p.nowMs, p.wakeAtMs), math.Inf(1)
 		p.Tick()

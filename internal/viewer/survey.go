@@ -33,7 +33,42 @@ type survey struct {
 	addedHours, allHours float64
 	daylightHours        float64
 	incomplete, coarse   bool
-	hours                []float32
+	// unconfirmed counts the frames that the GPU has not yet been found to take without an error.
+	unconfirmed int
+	// readHours is the map as it was read back. It becomes hours once all its frames are confirmed.
+	readHours, hours []float32
+}
+
+func (s *survey) running() bool { return s != nil && s.hours == nil }
+
+// check notes a frame of a map, and returns what takes the GPU's verdict on it.
+func (v *Viewer) check(s *survey) func(failed bool) {
+	s.unconfirmed++
+	return func(failed bool) {
+		if !failed {
+			s.unconfirmed--
+			v.completeIfConfirmed(s)
+		}
+	}
+}
+
+func (v *Viewer) completeIfConfirmed(s *survey) {
+	if s.running() && s.readHours != nil && s.unconfirmed == 0 {
+		s.hours = s.readHours
+		v.host.Changed()
+	}
+}
+
+// GPUFailed takes the news of any error on the GPU, and reports whether that ended a map, whose sums cannot be trusted.
+func (v *Viewer) GPUFailed() (endedMap bool) {
+	if v.survey == nil {
+		return false
+	}
+	next := v.state
+	next.View = state.Shaded
+	v.SetState(next)
+	v.host.Wake(0)
+	return true
 }
 
 func (v *Viewer) mapsHours() bool { return v.state.View == state.Hours || v.state.View == state.Lost }
@@ -110,11 +145,11 @@ func (v *Viewer) addSample(settled bool) {
 		if v.state.View == state.Hours {
 			frame.ContourHours = v.state.Study.ThresholdHours
 		}
-		if s.hours == nil {
+		if s.readHours == nil {
 			frame.Read = func(data []byte) {
-				s.hours = make([]float32, len(data)/4)
-				copy(raw.Bytes(s.hours), data)
-				v.host.Changed()
+				s.readHours = make([]float32, len(data)/4)
+				copy(raw.Bytes(s.readHours), data)
+				v.completeIfConfirmed(s)
 			}
 		}
 	case settled:

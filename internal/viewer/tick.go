@@ -19,7 +19,17 @@ func (v *Viewer) Idle(done func()) {
 
 // GPUFinished answers Host.WatchGPU.
 func (v *Viewer) GPUFinished() {
-	v.pacer.finished(v.host.NowMs())
+	if v.pacer.inFlight() == 0 { // the frame was a lost device's
+		return
+	}
+	frame := v.pacer.finish(v.host.NowMs())
+	if delay := &v.pacer.delay; delay.probes == 0 || !frame.moving && !v.survey.running() {
+		v.probeReportDelay(len(delay.probesMs))
+	}
+	v.wakeAfterGPU()
+}
+
+func (v *Viewer) wakeAfterGPU() {
 	if len(v.idlers) > 0 || v.mapsHours() {
 		v.host.Wake(0)
 	} else if v.undrawn {
@@ -61,19 +71,20 @@ func (v *Viewer) Tick() {
 	}
 	zoned := !v.zones.wanted && !v.mapsHours() || v.lookUpZone(startMs)
 	if v.survey != nil {
-		if v.undrawn && settled && v.pacer.inFlight == 0 {
+		if v.undrawn && settled && !v.pacer.busyForMap() {
 			v.addSample(true)
 			v.submit(startMs, false)
 			v.noteGaps()
 		}
-	} else if v.undrawn && v.staged != render.Unready && !v.pacer.busy() {
-		if waitMs := v.pacer.nextLoadingFrameMs() - startMs; moving || settled || waitMs <= 0 && v.pacer.inFlight == 0 {
+	} else if v.undrawn && v.staged != render.Unready && !v.pacer.busy(startMs) {
+		waitMs := v.pacer.nextLoadingFrameMs() - startMs
+		if moving || settled || waitMs <= 0 && v.pacer.inFlight() == 0 {
 			v.submit(startMs, moving)
 		} else if waitMs > 0 {
 			v.host.Wake(waitMs)
 		}
 	}
-	if !settled || !zoned || v.undrawn || v.stale || v.pacer.inFlight > 0 || v.flight != nil {
+	if !settled || !zoned || v.undrawn || v.stale || v.pacer.inFlight() > 0 || v.flight != nil {
 		return
 	}
 	if v.survey != nil || !v.mapsHours() {
@@ -134,10 +145,15 @@ func (v *Viewer) prepare(nowMs float64) {
 }
 
 func (v *Viewer) submit(startMs float64, moving bool) {
-	counts := v.world.renderer.Draw()
+	var counts render.Counts
+	if v.survey != nil {
+		counts = v.world.renderer.DrawChecked(v.check(v.survey))
+	} else {
+		counts = v.world.renderer.Draw()
+	}
 	v.host.WatchGPU()
 	nowMs := v.host.NowMs()
-	v.pacer.submitted(nowMs, moving)
+	v.pacer.submit(nowMs, moving)
 	v.undrawn, v.moved = false, false
 	v.drawn = drawnFrame{counts, v.drawn.frames + 1, nowMs - startMs}
 }

@@ -53,6 +53,8 @@ export interface Core {
   tick(): void;
   draw(): void;
   gpuFinished(): void;
+  /** Returns 1 if the error ended a map of hours. */
+  gpuFailed(): 0 | 1;
   resize(widthPx: number, heightPx: number): void;
   pointerDown(id: number, x: number, y: number, orbits: boolean): void;
   pointerMove(id: number, x: number, y: number): void;

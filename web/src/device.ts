@@ -2,7 +2,8 @@ import type { Core } from "./core";
 import type { GpuHost } from "./gpu-host";
 
 import { embedded } from "./options";
-import { t } from "./words";
+import { showNotice } from "./page";
+import { t, translated } from "./words";
 
 const NO_WEBGPU = t(
   "This browser has no WebGPU, or has it turned off. Use a current Chrome, Edge, Safari or Firefox, with hardware acceleration on.",
@@ -28,6 +29,27 @@ export async function requestDevice(): Promise<GPUDevice> {
   return adapter.requestDevice();
 }
 
+const PICTURE_FAILED = "The graphics device reported an error, so the picture may be wrong.";
+const MAP_FAILED = "The graphics device reported an error, so the map was stopped.";
+/** A broken pipeline raises its errors again in every frame. */
+const MAX_LOGGED_ERRORS = 10;
+
+/** Returns what takes a device's errors. The user is told of the first, and of each that ends a map. */
+function errorReporter(core: Core, lost: Promise<unknown>): (message: string) => void {
+  let errors = 0;
+  let isLost = false;
+  lost.then(() => {
+    isLost = true;
+  });
+  return (message) => {
+    if (isLost) return;
+    errors++;
+    if (errors <= MAX_LOGGED_ERRORS) console.error(`WebGPU: ${message}`);
+    if (core.gpuFailed()) showNotice(translated(MAP_FAILED));
+    else if (errors === 1) showNotice(translated(PICTURE_FAILED));
+  };
+}
+
 /** A GPU process that has just crashed takes a moment to come back. */
 const RECOVERY_DELAYS_MS = [0, 500, 2000, 5000];
 /** A device that lasts this long counts as recovered. */
@@ -38,8 +60,7 @@ export async function keepDevice(core: Core, gpu: GpuHost, first: GPUDevice): Pr
   let device: GPUDevice | null = first;
   for (let attempt = 0; ; attempt++) {
     if (device) {
-      device.onuncapturederror = ({ error }) => console.error(`WebGPU: ${error.message}`);
-      gpu.attach(device);
+      gpu.attach(device, errorReporter(core, device.lost));
       core.setDevice(gpu);
       const attachedAtMs = performance.now();
       await device.lost;

@@ -1,3 +1,13 @@
+const ERROR_FILTERS: GPUErrorFilter[] = ["validation", "out-of-memory", "internal"];
+/** Promises may reject for a device's loss some time before that loss is told. */
+const LOSS_TOLD_WITHIN_MS = 1000;
+
+/** Gives the reason for a rejection once it is known whether the device was lost. */
+async function reasonAfterLoss(device: GPUDevice, error: unknown): Promise<string> {
+  await Promise.race([device.lost, new Promise((resume) => setTimeout(resume, LOSS_TOLD_WITHIN_MS))]);
+  return String(error);
+}
+
 /** The JavaScript side of internal/gpu: a table of WebGPU objects, and the calls that take its handles. */
 export class GpuHost {
   readonly canvasFormat = navigator.gpu.getPreferredCanvasFormat();
@@ -11,16 +21,22 @@ export class GpuHost {
   private encoder: GPUCommandEncoder | undefined;
   /** Go calls only the methods of the kind of pass that it began. */
   private pass!: GPURenderPassEncoder & Pick<GPUComputePassEncoder, "dispatchWorkgroups">;
+  private renderPass!: { colorView: number; depthView: number; stencil: number };
   private unsubmittedReads: (() => Promise<void>)[] = [];
-  private reads: Promise<unknown> | undefined;
+  /** The reads and error scopes of the frame, which it has not finished without. */
+  private awaited: Promise<void>[] = [];
+  private onError!: (message: string) => void;
 
   constructor(private readonly canvas: HTMLCanvasElement) {
     this.context = canvas.getContext("webgpu") as GPUCanvasContext;
   }
 
-  /** Forgets every object of the device before. */
-  attach(device: GPUDevice): void {
+  /** Forgets every object of the device before. onError hears of each error on this one, in a scope or not. */
+  attach(device: GPUDevice, onError: (message: string) => void): void {
     this.device = device;
+    this.onError = onError;
+    // Safari has no onuncapturederror. Go must not be called back while it is running.
+    device.addEventListener("uncapturederror", ({ error }) => queueMicrotask(() => onError(error.message)));
     this.objects = [undefined];
     this.freeHandles = [];
     this.canvasHandle = this.keep(undefined);
@@ -59,17 +75,59 @@ export class GpuHost {
       usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
     });
     this.commands().copyBufferToBuffer(source, 0, copy, 0, source.size);
+    const { device, onError } = this;
     this.unsubmittedReads.push(async () => {
-      const mapped = copy.mapAsync(GPUMapMode.READ).then(() => new Uint8Array(copy.getMappedRange()));
-      done(await mapped.catch(() => null));
+      const bytes = await copy
+        .mapAsync(GPUMapMode.READ)
+        .then(() => new Uint8Array(copy.getMappedRange()))
+        .catch((error: unknown) => reasonAfterLoss(device, error).then(onError));
+      done(bytes ?? null);
       copy.destroy();
     });
   }
 
-  /** Settles once all that was submitted is drawn, and read back. */
+  pushErrorScope(): void {
+    for (const filter of ERROR_FILTERS) this.device.pushErrorScope(filter);
+  }
+
+  popErrorScope(done: (failed: boolean) => void): void {
+    const { device, onError } = this;
+    const popped = ERROR_FILTERS.map(() =>
+      device.popErrorScope().then(
+        (error) => error?.message,
+        (error: unknown) => reasonAfterLoss(device, error),
+      ),
+    );
+    const judged = Promise.all(popped).then((messages) => {
+      const message = messages.find((found) => found !== undefined);
+      if (message !== undefined) onError(message);
+      done(message !== undefined);
+    });
+    this.awaited.push(judged);
+  }
+
+  /** Settles once all that was submitted is drawn, and the last frame is read back and checked. */
   finished(): Promise<unknown> {
     const drawn = this.device.queue.onSubmittedWorkDone();
-    return this.reads ? Promise.all([drawn, this.reads]) : drawn;
+    return this.awaited.length > 0 ? Promise.allSettled([drawn, ...this.awaited.splice(0)]) : drawn;
+  }
+
+  private openRenderPass(loadOp: GPULoadOp): void {
+    const { colorView, depthView, stencil } = this.renderPass;
+    const descriptor: GPURenderPassDescriptor = {
+      colorAttachments: colorView ? [{ view: this.object(colorView), loadOp, storeOp: "store" }] : [],
+    };
+    if (depthView) {
+      descriptor.depthStencilAttachment = {
+        view: this.object(depthView),
+        depthLoadOp: loadOp,
+        depthStoreOp: "store",
+        depthClearValue: 0,
+        stencilLoadOp: stencil ? loadOp : undefined,
+        stencilStoreOp: stencil ? "store" : undefined,
+      };
+    }
+    this.pass = this.commands().beginRenderPass(descriptor) as typeof this.pass;
   }
 
   private commands(): GPUCommandEncoder {
@@ -104,28 +162,19 @@ export class GpuHost {
     },
 
     beginRenderPass: (colorView: number, depthView: number, stencil: number): void => {
-      const descriptor: GPURenderPassDescriptor = {
-        colorAttachments: colorView ? [{ view: this.object(colorView), loadOp: "clear", storeOp: "store" }] : [],
-      };
-      if (depthView) {
-        descriptor.depthStencilAttachment = {
-          view: this.object(depthView),
-          depthLoadOp: "clear",
-          depthStoreOp: "store",
-          depthClearValue: 0,
-          stencilLoadOp: stencil ? "clear" : undefined,
-          stencilStoreOp: stencil ? "store" : undefined,
-        };
-      }
-      this.pass = this.commands().beginRenderPass(descriptor) as typeof this.pass;
+      this.renderPass = { colorView, depthView, stencil };
+      this.openRenderPass("clear");
     },
+
+    resumeRenderPass: (): void => this.openRenderPass("load"),
 
     beginComputePass: (): void => {
       this.pass = this.commands().beginComputePass() as unknown as typeof this.pass;
     },
 
     setViewport: (width: number, height: number): void => this.pass.setViewport(0, 0, width, height, 0, 1),
-    setScissor: (left: number, width: number, height: number): void => this.pass.setScissorRect(left, 0, width, height),
+    setScissor: (left: number, top: number, width: number, height: number): void =>
+      this.pass.setScissorRect(left, top, width, height),
     setPipeline: (pipeline: number): void => this.pass.setPipeline(this.object(pipeline)),
     setBindGroup: (index: number, group: number): void => this.pass.setBindGroup(index, this.object(group)),
     setVertexBuffer: (slot: number, buffer: number): void => this.pass.setVertexBuffer(slot, this.object(buffer)),
@@ -143,10 +192,7 @@ export class GpuHost {
     submit: (): void => {
       if (this.encoder) this.device.queue.submit([this.encoder.finish()]);
       this.encoder = undefined;
-      this.reads =
-        this.unsubmittedReads.length > 0
-          ? Promise.all(this.unsubmittedReads.splice(0).map((read) => read()))
-          : undefined;
+      for (const read of this.unsubmittedReads.splice(0)) this.awaited.push(read());
     },
   };
 }

@@ -3,6 +3,7 @@ package gputest
 
 import (
 	"fmt"
+	"image"
 
 	"gnomon/internal/gpu"
 )
@@ -11,14 +12,24 @@ import (
 type Device struct {
 	// Live holds the descriptor of each object that has not been destroyed.
 	Live map[gpu.Handle]gpu.Dict
-	// Passes are those of the last frame submitted.
+	// Passes are those of the last submission.
 	Passes []Pass
+	// Frames counts submissions, of which a default frame has one.
 	Frames int
 	// CanvasPx is the canvas's width and height.
 	CanvasPx [2]int
 
-	last  gpu.Handle
-	begun []Pass
+	// Each of these that is set stands in for the GPU or the browser.
+	OnShader      func(code string)
+	OnDraw        func(pipeline gpu.Dict, scissor image.Rectangle)
+	OnRead        func(bytes int, done func([]byte))
+	OnQueueWatch  func(done func())
+	OnScopePopped func(done func(failed bool))
+
+	last     gpu.Handle
+	begun    []Pass
+	pipeline gpu.Handle
+	scissor  image.Rectangle
 }
 
 // Pass is what one pass drew.
@@ -47,12 +58,18 @@ func (d *Device) use(handle gpu.Handle) {
 func (d *Device) CreateBuffer(descriptor gpu.Dict) gpu.Handle          { return d.create(descriptor) }
 func (d *Device) CreateTexture(descriptor gpu.Dict) gpu.Handle         { return d.create(descriptor) }
 func (d *Device) CreateSampler(descriptor gpu.Dict) gpu.Handle         { return d.create(descriptor) }
-func (d *Device) CreateShaderModule(descriptor gpu.Dict) gpu.Handle    { return d.create(descriptor) }
 func (d *Device) CreateBindGroupLayout(descriptor gpu.Dict) gpu.Handle { return d.create(descriptor) }
 func (d *Device) CreateBindGroup(descriptor gpu.Dict) gpu.Handle       { return d.create(descriptor) }
 func (d *Device) CreatePipelineLayout(descriptor gpu.Dict) gpu.Handle  { return d.create(descriptor) }
 func (d *Device) CreateRenderPipeline(descriptor gpu.Dict) gpu.Handle  { return d.create(descriptor) }
 func (d *Device) CreateComputePipeline(descriptor gpu.Dict) gpu.Handle { return d.create(descriptor) }
+
+func (d *Device) CreateShaderModule(descriptor gpu.Dict) gpu.Handle {
+	if d.OnShader != nil {
+		d.OnShader(descriptor["code"].(string))
+	}
+	return d.create(descriptor)
+}
 
 func (d *Device) CreateView(texture gpu.Handle, descriptor gpu.Dict) gpu.Handle {
 	d.use(texture)
@@ -75,23 +92,40 @@ func (d *Device) WriteBuffer(buffer gpu.Handle, offset int, data []byte) {
 
 func (d *Device) WriteTexture(texture gpu.Handle, _, _, _ int, _ []byte) { d.use(texture) }
 func (d *Device) CopyExternalImageToTexture(image, _ gpu.Handle)         { d.use(image) }
-func (d *Device) ReadBuffer(buffer gpu.Handle, _ func([]byte))           { d.use(buffer) }
+func (d *Device) PushErrorScope()                                        {}
 func (d *Device) CanvasFormat() string                                   { return "bgra8unorm" }
+
+func (d *Device) ReadBuffer(buffer gpu.Handle, done func([]byte)) {
+	d.use(buffer)
+	if d.OnRead != nil {
+		d.OnRead(d.Live[buffer]["size"].(int), done)
+	}
+}
+
+func (d *Device) OnSubmittedWorkDone(done func()) {
+	if d.OnQueueWatch != nil {
+		d.OnQueueWatch(done)
+	}
+}
+
+func (d *Device) PopErrorScope(done func(failed bool)) {
+	if d.OnScopePopped != nil {
+		d.OnScopePopped(done)
+	}
+}
 
 func (d *Device) CanvasView(width, height int) gpu.Handle {
 	d.CanvasPx = [2]int{width, height}
 	return 1
 }
 
-func (d *Device) BeginRenderPass(_, _ gpu.Handle)          { d.begun = append(d.begun, Pass{}) }
 func (d *Device) BeginStencilPass(view gpu.Handle)         { d.BeginRenderPass(0, view) }
+func (d *Device) ResumeRenderPass()                        { d.BeginRenderPass(0, 0) }
 func (d *Device) BeginComputePass()                        { d.BeginRenderPass(0, 0) }
 func (d *Device) Dispatch(_, _, _ int)                     {}
 func (d *Device) ClearBuffer(buffer gpu.Handle)            { d.use(buffer) }
 func (d *Device) CopyBuffer(from, _ gpu.Handle)            { d.use(from) }
-func (d *Device) SetScissor(_, _, _ int)                   {}
 func (d *Device) SetViewport(_, _ int)                     {}
-func (d *Device) SetPipeline(pipeline gpu.Handle)          { d.use(pipeline) }
 func (d *Device) SetBindGroup(_ int, group gpu.Handle)     { d.use(group) }
 func (d *Device) SetVertexBuffer(_ int, buffer gpu.Handle) { d.use(buffer) }
 func (d *Device) SetIndexBuffer(buffer gpu.Handle, _ int)  { d.use(buffer) }
@@ -99,7 +133,26 @@ func (d *Device) Draw(vertexCount int)                     { d.DrawIndexed(uint3
 func (d *Device) End()                                     {}
 func (d *Device) Submit()                                  { d.Frames, d.Passes, d.begun = d.Frames+1, d.begun, d.Passes[:0] }
 
+func (d *Device) BeginRenderPass(_, _ gpu.Handle) {
+	d.begun = append(d.begun, Pass{})
+	d.pipeline = 0
+	d.scissor = image.Rectangle{}
+}
+
+func (d *Device) SetPipeline(pipeline gpu.Handle) {
+	d.use(pipeline)
+	d.pipeline = pipeline
+}
+
+func (d *Device) SetScissor(left, top, width, height int) {
+	d.scissor = image.Rect(left, top, left+width, top+height)
+}
+
 func (d *Device) DrawIndexed(indexCount, _, _, _ uint32) {
+	d.use(d.pipeline)
+	if d.OnDraw != nil {
+		d.OnDraw(d.Live[d.pipeline], d.scissor)
+	}
 	pass := &d.begun[len(d.begun)-1]
 	pass.Draws, pass.Triangles = pass.Draws+1, pass.Triangles+int(indexCount/3)
 }

@@ -1,0 +1,139 @@
+package viewer
+
+import (
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"gnomon/internal/state"
+)
+
+const (
+	firefoxTimerMs = 100
+	displayMs      = 16
+)
+
+// openTimed opens a page whose browser reports on a timer, and lets it come to rest.
+func openTimed(t *testing.T, takesMs, fillsMs float64) *page {
+	p := openPage(t, demoHandler(), orbit)
+	p.reportEveryMs = firefoxTimerMs
+	p.paintEveryMs = displayMs
+	p.gpuTakesMs = takesMs
+	p.gpuFillsMs = fillsMs
+	p.settle(t).runFor(1000)
+	return p
+}
+
+// drag moves the view at each refresh of the display, and returns the frames a second and their least width.
+func (p *page) drag(durationMs float64) (perSecond float64, minWidthPx int) {
+	frames := p.drawn.frames
+	minWidthPx = math.MaxInt
+	for step := range int(durationMs / displayMs) {
+		p.Key([]string{"ArrowLeft", "ArrowRight"}[step%2], false)
+		p.runFor(displayMs)
+		minWidthPx = min(minWidthPx, p.device.CanvasPx[0])
+	}
+	return float64(p.drawn.frames-frames) * 1000 / durationMs, minWidthPx
+}
+
+func TestAFastGPUIsNotSlowedByATimerOnItsReports(t *testing.T) {
+	for _, takesMs := range []float64{1, 5, 14} {
+		p := openTimed(t, takesMs, 0)
+		startPerSecond, startWidthPx := p.drag(1000)
+		perSecond, widthPx := p.drag(2000)
+		if startPerSecond < 40 || perSecond < 58 || min(startWidthPx, widthPx) != 960 {
+			t.Errorf("at %g ms a frame: %g and then %g a second, %d and %d px wide",
+				takesMs, startPerSecond, perSecond, startWidthPx, widthPx)
+		}
+		if gpuMs := p.Stats()["gpuMs"].(float64); gpuMs < takesMs-1e-6 || gpuMs > takesMs+displayMs {
+			t.Errorf("a frame of %g ms is said to take %g", takesMs, gpuMs)
+		}
+	}
+}
+
+func TestLoneFramesUnderATimerKeepTheirPixels(t *testing.T) {
+	p := openTimed(t, 5, 0)
+	for range 30 {
+		p.Key("ArrowLeft", false)
+		p.runFor(130)
+		if p.device.CanvasPx[0] != 960 {
+			t.Fatalf("a frame is %d px wide", p.device.CanvasPx[0])
+		}
+	}
+}
+
+func TestASlowGPUUnderATimerDropsPixelsAndBuildsNoLag(t *testing.T) {
+	for _, fillsMs := range []float64{70, 150, 400, 2000} {
+		p := openTimed(t, 2, fillsMs)
+		p.maxLagMs = 0
+		p.drag(2000 + 3*fillsMs)
+		if p.maxLagMs > 2*firefoxTimerMs+1.2*fillsMs {
+			t.Errorf("at %g ms a frame, one waited %g ms", fillsMs, p.maxLagMs)
+		}
+		p.drag(1000)
+		share := math.Pow(float64(p.device.CanvasPx[0])/960, 2)
+		if share*fillsMs > 60 && share > 1.0/16 || share*fillsMs < 8 {
+			t.Errorf("at %g ms a frame, it draws %g of the pixels", fillsMs, share)
+		}
+		p.runFor(3000 + 2*fillsMs)
+		if p.device.CanvasPx[0] != 960 {
+			t.Errorf("at rest it is %d px wide", p.device.CanvasPx[0])
+		}
+	}
+}
+
+func TestAGPUThatSlowsSuddenlyIsGivenFewFrames(t *testing.T) {
+	p := openTimed(t, 5, 0)
+	p.drag(2000)
+	p.gpuTakesMs = 1000
+	perSecond, _ := p.drag(1000)
+	// Until the timer's next tick, nothing can tell it from a fast one.
+	if perSecond > (firefoxTimerMs+slowFrameMs)/displayMs+1 {
+		t.Errorf("it is given %g frames", perSecond)
+	}
+}
+
+func TestPixelsComeBackUnderATimerWhenTheGPUSpeedsUp(t *testing.T) {
+	p := openTimed(t, 300, 0)
+	p.drag(3000)
+	slowWidthPx := p.device.CanvasPx[0]
+	p.gpuTakesMs = 5
+	p.drag(3000)
+	if perSecond, widthPx := p.drag(1000); slowWidthPx != 240 || widthPx != 960 || perSecond < 58 {
+		t.Errorf("%d px became %d, at %g frames a second", slowWidthPx, widthPx, perSecond)
+	}
+}
+
+func TestAMapKeepsSeveralSamplesInFlightUnderATimer(t *testing.T) {
+	p := openTimed(t, 5, 0)
+	startMs := p.nowMs
+	p.set(t, state.Fields{"view": "hours", "study": state.Fields{"step": 2.0}})
+	perSecond := float64(p.survey.steps) * 1000 / (p.nowMs - startMs)
+	if p.survey.steps < 300 || perSecond < 100 || p.mapProgress() != 1 {
+		t.Errorf("%d samples at %g a second reach %g", p.survey.steps, perSecond, p.mapProgress())
+	}
+}
+
+func TestTheBoundsOnAFramesTimeHoldIt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		takesMs := rapid.Float64Range(0.5, 500).Draw(t, "takesMs")
+		periodMs := rapid.SampledFrom([]float64{0, 16, 100}).Draw(t, "periodMs")
+		p := pacer{delay: reportDelay{probesMs: [3]float64{periodMs}, probes: 1}}
+		var nowMs, freeAtMs float64
+		var reportsMs []float64
+		for _, gapMs := range rapid.SliceOfN(rapid.Float64Range(0, 150), 1, 40).Draw(t, "gapsMs") {
+			nowMs += gapMs
+			p.submit(nowMs, true)
+			freeAtMs = max(freeAtMs, nowMs) + takesMs
+			reportsMs = append(reportsMs, nextTickMs(freeAtMs, periodMs))
+		}
+		for number, atMs := range reportsMs {
+			p.finish(atMs)
+			minMs, maxMs := p.bounds(number)
+			if minMs > takesMs+1e-6 || maxMs < takesMs-1e-6 || maxMs-minMs > 2*periodMs+1e-6 {
+				t.Fatalf("frame %d takes from %g to %g ms", number, minMs, maxMs)
+			}
+		}
+	})
+}

@@ -1,0 +1,127 @@
+package viewer
+
+import (
+	"image"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"gnomon/internal/gpu"
+	"gnomon/internal/state"
+)
+
+// everyPipeline has changes to the default state that, between them, use every shader.
+var everyPipeline = []string{
+	"view=mask", "view=cascades", "view=maps", "view=texels", "view=frusta", "view=errors", noonMap[1:],
+	"shadows.technique=psm&shadows.filter=hard", "shadows.technique=logpsm&shadows.filter=linear",
+	"shadows.technique=sdsm&shadows.filter=pcss", "shadows.technique=volumes&shadows.filter=pcf4",
+	"shadows.technique=raytraced&shadows.soft=true", "shadows.filter=vsm",
+	"shadows.filter=vsm&shadows.prefilter=sat", "shadows.filter=vsm&shadows.prefilter=mipmap",
+}
+
+// WebKit refuses a constant that an entry point never reads, and cannot compile a matrix read through a pointer.
+func TestNoPipelineUsesWhatSafariRefuses(t *testing.T) {
+	refused := regexp.MustCompile(`(?m)^\s*(@id.*)?override\b.*|let \w+ = &.*|ptr<(storage|uniform).*`)
+	p := openPage(t, demoHandler(), street).withModel(t)
+	var modules []string
+	p.device.OnShader = func(code string) { modules = append(modules, code) }
+	p.SetDevice(p.device)
+	p.Resize(160, 90)
+	p.settle(t)
+	p.set(t, onTheStreet("a.glb"))
+	p.set(t, state.Fields{"lights": []any{state.Fields{"lon": -122.4467, "lat": 37.77, "above": 6.0}}})
+	defaults := p.state.Fields()
+	for _, query := range everyPipeline {
+		p.visit(t, query)
+		p.settle(t).set(t, defaults)
+	}
+	p.set(t, state.Fields{"plan": state.Fields{"url": "plan.png", "lon": -122.4467, "lat": 37.77}})
+
+	all := strings.Join(modules, "\n")
+	if found := refused.FindString(all); found != "" {
+		t.Errorf("a shader has %q", found)
+	}
+	for _, descriptor := range p.device.Live {
+		for _, name := range []string{"vertex", "fragment", "compute"} {
+			if stage, _ := descriptor[name].(gpu.Dict); stage["constants"] != nil {
+				t.Errorf("%s is given constants", descriptor["label"])
+			}
+		}
+	}
+	files, _ := filepath.Glob("../../wgsl/*.wgsl")
+	if len(files) == 0 {
+		t.Fatal("there are no shaders")
+	}
+	for _, file := range files {
+		source, _ := os.ReadFile(file)
+		if firstLine, _, _ := strings.Cut(string(source), "\n"); !strings.Contains(all, firstLine) {
+			t.Errorf("no pipeline was built from %s", file)
+		}
+	}
+}
+
+func TestNoSubmissionCastsMoreThanAMillionRays(t *testing.T) {
+	const widthPx, heightPx = 2560, 1440
+	for query, raysPerPx := range map[string]int{"": 1, "&shadows.soft=true": 32} {
+		p := openPage(t, demoHandler(), orbit+"&shadows.technique=raytraced"+query)
+		p.Resize(widthPx, heightPx)
+		p.settle(t)
+		var lit image.Rectangle
+		litPx, rays := 0, map[int]int{}
+		p.device.OnDraw = func(pipeline gpu.Dict, scissor image.Rectangle) {
+			if pipeline["label"] == "view_shaded" {
+				lit = lit.Union(scissor)
+				litPx += scissor.Dx() * scissor.Dy()
+				rays[p.device.Frames] += scissor.Dx() * scissor.Dy() * raysPerPx
+			}
+		}
+		p.Draw()
+		if lit != image.Rect(0, 0, widthPx, heightPx) || litPx != widthPx*heightPx {
+			t.Errorf("the bands cover %v with %d pixels", lit, litPx)
+		}
+		for _, count := range rays {
+			if count > 1<<20 {
+				t.Fatalf("a submission casts %d rays", count)
+			}
+		}
+	}
+}
+
+func TestManyLampsOverALargeModelAreDrawnInSeveralSubmissions(t *testing.T) {
+	p := openPage(t, demoHandler(), street).withModel(t)
+	lights := make([]any, state.MostLights)
+	for i := range lights {
+		lights[i] = state.Fields{"lon": -122.4467, "lat": 37.77, "above": float64(3 + i)}
+	}
+	p.set(t, onTheStreet("a.glb")).set(t, state.Fields{"lights": lights})
+	const triangles = 2_000_000
+	large := *p.frame.Models[0].Model
+	large.Indices = make([]uint32, 3*triangles)
+	large.Parts[0].IndexCount = 3 * triangles
+	p.frame.Models[0].Model = &large
+
+	drawn := map[int]int{}
+	p.device.OnDraw = func(pipeline gpu.Dict, _ image.Rectangle) {
+		if pipeline["label"] == "casters_model" {
+			drawn[p.device.Frames] += triangles
+		}
+	}
+	total := p.world.renderer.Draw().Triangles
+	for _, count := range drawn {
+		if total < 32e6 || count > 17e6 {
+			t.Fatalf("a submission draws %d of %d triangles", count, total)
+		}
+	}
+}
+
+func TestTheDefaultFrameIsOneSubmissionOnTheLargestCanvas(t *testing.T) {
+	p := openPage(t, demoHandler(), mountains)
+	p.Resize(2560, 1440)
+	before := p.settle(t).device.Frames
+	p.Draw()
+	if p.device.Frames != before+1 {
+		t.Errorf("%d submissions for %d triangles", p.device.Frames-before, p.drawn.Triangles)
+	}
+}
