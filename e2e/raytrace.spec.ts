@@ -81,3 +81,23 @@ test("the lab's share of wrong pixels is the float64 ray trace's", async ({ glob
   await globe.settle({ compare: { technique: "raytraced" } });
   expect((await globe.stats()).compare.errors).toEqual({ differing: 0, wrong: 0 });
 });
+
+test("the lab scores each side on the whole picture, wherever the divider is", async ({ globe, demo }) => {
+  const coarse = { technique: "single", mapSize: 256, fit: false };
+  await globe.open(demo, `ui=0&view=errors&camera=${ROOFS[0]}&sun=${ROOFS[1]}`);
+  const alone = await globe.withShadows(coarse);
+  const { errors } = await globe.stats();
+  expect(errors.wrong).toBeGreaterThan(0.02);
+  for (const divider of [0, 0.3, 1]) {
+    await globe.settle({ compare: coarse, divider });
+    const stats = await globe.stats();
+    expect([stats.errors, stats.compare.errors]).toEqual([errors, errors]);
+  }
+
+  // Each side still shows only on its own part.
+  const halves = await globe.picture({ compare: globe.opening, divider: 0.5 });
+  const changed = (x, y) => halves.rgb(x, y).some((value, band) => value !== alone.rgb(x, y)[band]);
+  expect(halves.count((x, y) => x < SIZE.width / 2 && changed(x, y))).toBe(0);
+  expect(halves.count((x, y) => x >= SIZE.width / 2 && changed(x, y))).toBeGreaterThan(1000);
+  expect((await globe.stats()).errors).toEqual(errors);
+});
