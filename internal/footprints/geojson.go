@@ -48,8 +48,10 @@ type geometry struct {
 }
 
 // Read returns the buildings of a GeoJSON file under the default options, where the ground is not known.
-func Read(file io.Reader) (Found, error) {
-	table, err := Scan(file, Options{})
+func Read(file io.Reader) (Found, error) { return read(file, Options{}) }
+
+func read(file io.Reader, options Options) (Found, error) {
+	table, err := Scan(file, options)
 	if err != nil {
 		return Found{}, err
 	}

@@ -25,6 +25,9 @@ type Options struct {
 	Vertical vertical.Reference
 	// NoData has more values that stand for an unknown height.
 	NoData []float64
+
+	// keepsNames is for a proposal. A city has no use for them.
+	keepsNames bool
 }
 
 // isAboveSea includes heights above the ellipsoid, which the caller corrects by the geoid.

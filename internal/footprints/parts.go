@@ -96,14 +96,20 @@ func markParts(list []scene.Footprint) {
 	}
 }
 
-// bequeath gives an outline's height to those of its parts that have none.
+// bequeath gives an outline's name and height to those of its parts that have none.
 func bequeath(outline *scene.Footprint, parts []*scene.Footprint) {
 	for _, part := range parts {
+		isInside := func() bool {
+			// A neighbour's part may lie within the outline's bounds.
+			return coveredShare(part, boundsOf(part.Polygons...), []*scene.Footprint{outline}) > 0.5
+		}
+		if part.Name == "" && outline.Name != "" && isInside() {
+			part.Name = outline.Name
+		}
 		if !part.Heightless || outline.Heightless || outline.HeightM <= part.MinHeightM {
 			continue
 		}
-		// A neighbour's part may lie within the outline's bounds.
-		if coveredShare(part, boundsOf(part.Polygons...), []*scene.Footprint{outline}) > 0.5 {
+		if isInside() {
 			part.HeightM = outline.HeightM
 			part.AboveSea = outline.AboveSea
 			part.Heightless = false

@@ -104,6 +104,9 @@ func (t *Table) addShape(number int, shape *shape, properties map[string]any) er
 
 	e := entry{Description: description, relief: shape.relief(&r), levels: r[levelsField].levels(), isLine: shape.isLine}
 	e.Polygons = shape.polygons
+	if t.options.keepsNames {
+		e.Name = nameOf(properties)
+	}
 	e.isLand = !isTagged && r[landField].value != nil
 	e.hasBase = r[minHeightField].rank >= looseRank
 	e.groundM = r[groundField].number() * cmp.Or(t.options.Vertical.UnitM, 1)

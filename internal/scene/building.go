@@ -28,6 +28,8 @@ func (p Polygon) Holds(point mgl64.Vec2) (inside bool) {
 
 // Footprint is a building as a map has it, in longitude and latitude.
 type Footprint struct {
+	// Name is read only for a proposal.
+	Name     string
 	Polygons []Polygon
 	// The heights of the roof and the underside, above the lowest ground under
 	// the corners of the outer rings.

@@ -76,6 +76,9 @@ func (b *Building) record() record {
 	}
 }
 
+// CheckBuilding says why some fields are no entry of the list of buildings.
+func CheckBuilding(fields Fields) error { return new(newBuilding()).record().set("", fields) }
+
 // Tree is a trunk under a round crown of some width.
 type Tree struct {
 	Name            string
