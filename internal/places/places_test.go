@@ -134,15 +134,18 @@ func geocoder(t *testing.T, answer string) *places.Geocoder {
 func TestAGeocodersAnswersFollowExactCitiesAndRepeatNone(t *testing.T) {
 	found, err := places.Find(t.Context(), places.Query{Words: "Paris"}, cities(t), geocoder(t, `{"features": [
 		{"geometry": {"coordinates": [2.32, 48.859]}, "properties": {"name": "Paris", "country": "France", "countrycode": "FR", "type": "city"}},
-		{"geometry": {"coordinates": [-95.56, 33.66]}, "properties": {"name": "Paris", "state": "Texas", "country": "United States", "countrycode": "us"}},
+		{"geometry": {"coordinates": [-95.56, 33.66]}, "properties": {"name": "Paris", "state": "Texas",
+			"country": "United States", "countrycode": "us"}},
 		{"geometry": {"coordinates": [-111.4, 42.2]}, "properties": {"name": "Paris", "state": "Idaho", "countrycode": "us",
 			"extent": [-111.5, 42.3, -111.3, 42.2]}},
 		{"geometry": {"coordinates": [200, 0]}, "properties": {"name": "Off the map"}},
 		{"geometry": {"coordinates": [2.35, 48.85]}, "properties": {"street": "Rue de Paris", "housenumber": "3", "country": "France", "countrycode": "<>"}}]}`))
-	if want := "Paris FR; Paris US; Paris CA; Paris US; Rue de Paris 3, France ; "; err != nil || !strings.HasPrefix(names(found), want) {
+	want := "Paris FR; Paris US; Paris CA; Paris US; Rue de Paris 3, France ; "
+	if err != nil || !strings.HasPrefix(names(found), want) {
 		t.Fatalf("found %s want %s (%v)", names(found), want, err)
 	}
-	if found[0].DistanceM < 10e3 || found[3].DistanceM != 11100 || found[4].DistanceM != 1500 || found[3].Region != "Idaho" {
+	if found[0].DistanceM < 10e3 || found[3].DistanceM != 11100 || found[4].DistanceM != 1500 ||
+		found[3].Region != "Idaho" {
 		t.Errorf("the distances or regions are wrong: %v", found)
 	}
 }
@@ -152,7 +155,8 @@ func TestAGeocodersFailureIsAnErrorUnlessACityHasTheName(t *testing.T) {
 	if found, err := places.Find(t.Context(), places.Query{Words: "Innsbruck"}, list, broken); err != nil || names(found) != "Innsbruck AT; " {
 		t.Error(found, err)
 	}
-	if found, err := places.Find(t.Context(), places.Query{Words: "Paris, Idaho"}, list, broken); !upstream.IsFailure(err) {
+	found, err := places.Find(t.Context(), places.Query{Words: "Paris, Idaho"}, list, broken)
+	if !upstream.IsFailure(err) {
 		t.Error(found, err)
 	}
 }

@@ -157,8 +157,8 @@ func (g *gazetteer) addAreas(towns, cities []town) {
 }
 
 // kindOfArea is what a region's name may have round it, and people leave out.
-var kindOfArea = regexp.MustCompile(`(?i)^(Free (and \w+ )?|Autonomous )?(State|City|Province|Region|Department|Canton|` +
-	`Principality|Republic|Community|National Capital Territory) of |^(Estado|Provincia|Departamento) de |-ken$|` +
+var kindOfArea = regexp.MustCompile(`(?i)^(Free (and \w+ )?|Autonomous )?(State|City|Province|Region|Department|` +
+	`Canton|Principality|Republic|Community|National Capital Territory) of |^(Estado|Provincia|Departamento) de |-ken$|` +
 	`(( Uyghur| Zhuang| Hui)? Autonomous)? (State|Province|Region|Department|Prefecture|Municipality|Governorate|` +
 	`County|Division|Voivodeship|Oblast|Republic)$`)
 
