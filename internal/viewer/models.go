@@ -22,9 +22,6 @@ type ImplausibleError struct{ error }
 type shelf struct {
 	assets map[model.Source]*asset
 	solids map[*model.Model]*solid.Solid
-	// whole is the last list of models that was all here, if hasWhole.
-	whole    []state.Model
-	hasWhole bool
 	// castersLeftOut counts the models that would cast, but are not shown for being implausible.
 	castersLeftOut int
 	// doubts says why each of those models is not shown, and reported is what the user was last told.
@@ -56,11 +53,10 @@ func (s *shelf) loading() (count int) {
 	return count
 }
 
-// keepOnly notes a list as whole, and drops the models that it has no use for.
+// keepOnly drops the models that a list has no use for.
 func (s *shelf) keepOnly(models []state.Model) {
-	s.whole, s.hasWhole = models, true
 	maps.DeleteFunc(s.assets, func(source model.Source, a *asset) bool {
-		return a.model != nil && !slices.ContainsFunc(models, func(m state.Model) bool { return m.Source() == source })
+		return a.model != nil && !usesSource(models, source)
 	})
 }
 
@@ -118,21 +114,6 @@ func fileName(url string) string {
 	}
 	path, _, _ := strings.Cut(url, "?")
 	return path[strings.LastIndex(path, "/")+1:]
-}
-
-// withdraw undoes the change that asked for a file that is no good. A page that is
-// still opening has nothing to go back to, and keeps the rest of its models.
-func (v *Viewer) withdraw(source model.Source, reason error) {
-	uses := func(m state.Model) bool { return m.Source() == source }
-	if !slices.ContainsFunc(v.state.Models, uses) {
-		return
-	}
-	next := v.state
-	if next.Models = v.shelf.whole; !v.shelf.hasWhole {
-		next.Models = slices.DeleteFunc(slices.Clone(v.state.Models), uses)
-	}
-	v.SetState(next)
-	v.host.Problem(reason.Error())
 }
 
 // AddModel loads a model and only then adds it to the state. It calls done with
@@ -193,6 +174,8 @@ func (v *Viewer) placeModels() {
 	v.reportDoubts()
 	if allHere {
 		v.shelf.keepOnly(v.state.Models)
+		v.modelHistory.restart(v.state.Models)
+		v.modelHistory.shown = true
 	}
 }
 

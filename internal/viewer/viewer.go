@@ -63,6 +63,7 @@ type Viewer struct {
 	survey   *survey
 	revision int
 
+	modelHistory   modelHistory
 	drawnBuildings shapes[state.Building]
 	drawnTrees     shapes[state.Tree]
 
@@ -83,6 +84,7 @@ type Viewer struct {
 func New(host Host, opening state.State, imagery Imagery) *Viewer {
 	v := &Viewer{host: host, state: opening, imagery: imagery}
 	v.shelf = shelf{assets: map[model.Source]*asset{}, solids: map[*model.Model]*solid.Solid{}}
+	v.noteModels()
 	v.timeLeftMs = func() float64 { return v.deadlineMs - host.NowMs() }
 	return v
 }
@@ -164,6 +166,7 @@ func (v *Viewer) replaceState(next state.State) {
 		v.revision++
 	}
 	v.state = next
+	v.noteModels()
 	v.host.Changed()
 }
 
