@@ -1,33 +1,11 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { plainSheet } from "./support/gltf.ts";
-import { test as base, onEachDevice } from "./support/person.ts";
+import { test } from "./support/host.ts";
+import { onEachDevice } from "./support/person.ts";
 import { Picture } from "./support/picture.ts";
 import { serve } from "./support/server.ts";
 import { expect } from "./support/test.ts";
-
-/** Another origin. It serves the example, pointed at the demo, and the pages that a test adds. */
-const test = base.extend({
-  host: async ({ demo }, use) => {
-    const pages = {
-      "/": readFileSync("examples/embed.html", "utf8").replace("http://127.0.0.1:8080/", demo),
-      "/garden.js": readFileSync("examples/garden.js"),
-    };
-    const server = createServer(({ url }, response) => {
-      response.writeHead(200, {
-        "Content-Type": url.endsWith(".js") ? "text/javascript" : "text/html",
-        "Access-Control-Allow-Origin": "*",
-      });
-      response.end(pages[decodeURI(url)] ?? "");
-    }).listen(0, "127.0.0.1");
-    await once(server, "listening");
-    await use({ pages, url: `http://localhost:${server.address().port}/` });
-    server.closeAllConnections();
-    server.close();
-  },
-});
 
 const ORBIT = "view=mask&camera=0,0,2e7,0,-90";
 
@@ -37,7 +15,7 @@ onEachDevice(() => {
     page.on("request", (request) => request.url().includes("viewer.wasm") && loads.push(request.url()));
     await page.goto(host.url);
     const [street, valley] = [page.locator("#street"), page.locator("#valley")];
-    const early = valley.evaluate((globe) => globe.set({ fov: 50 }).then(() => globe.get()));
+    await valley.evaluate((globe) => globe.setAttribute("view", "mask"));
     await person.press("Build a tower");
     await street.evaluate((globe) => globe.idle());
     expect(loads).toHaveLength(1);
@@ -79,7 +57,9 @@ onEachDevice(() => {
 
     await street.evaluate((globe) => globe.idle());
     await valley.scrollIntoViewIfNeeded();
-    expect(await early).toMatchObject({ fov: 50, camera: { lon: 85.515 }, buildings: [] });
+    await expect.poll(() => loads.length).toBe(2);
+    const arrived = await valley.evaluate((globe) => globe.get());
+    expect(arrived).toMatchObject({ view: "mask", camera: { lon: 85.515 }, buildings: [] });
     const frames = async () => (await street.evaluate((globe) => globe.stats())).frames;
     const resting = await frames();
     await street.evaluate((globe) => globe.setAttribute("time", "2026-12-21T14:00:00-08:00"));

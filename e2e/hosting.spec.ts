@@ -1,10 +1,10 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { extname, join } from "node:path";
+import { listen } from "./support/host.ts";
 import { NGINX, nginx } from "./support/nginx.ts";
 import { serve } from "./support/server.ts";
 import { expect, test } from "./support/test.ts";
-
-test.skip(!NGINX, "nginx is not installed");
 
 const VIEW = "ui=0&camera=-122.447,37.7675,400,0,-60&sun=250,20";
 
@@ -13,6 +13,7 @@ test("an export runs from nginx alone, under a sub-path, and shows what the serv
   demo,
   page,
 }, info) => {
+  test.skip(!NGINX, "nginx is not installed");
   const flags = ["export", "--bbox", "-122.452,37.766,-122.442,37.773", info.outputPath("www/my globe")];
   execFileSync("bin/gnomon", flags, { stdio: "pipe" });
   expect(spawnSync("bin/gnomon", flags, { encoding: "utf8" }).stderr).toContain("new or empty");
@@ -51,6 +52,7 @@ test("an export runs from nginx alone, under a sub-path, and shows what the serv
 });
 
 test("two copies take turns behind nginx, under a sub-path", async ({ globe, demo }, info) => {
+  test.skip(!NGINX, "nginx is not installed");
   const other = await serve();
   const routes = `location /sun/ { proxy_pass ${demo}; } location ~ ^/sun/(tiles/.*[02468])$ { proxy_pass ${other.url}$1$is_args$args; }`;
   const proxy = await nginx(info.outputPath("nginx"), routes);
@@ -67,4 +69,47 @@ test("two copies take turns behind nginx, under a sub-path", async ({ globe, dem
   expect(two.headers.get("Cache-Control")).toContain("public");
   proxy.stop();
   await other.stop();
+});
+
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
+
+/** Serves files by their exact names, as a bucket does: no redirect, and no index for a folder. */
+function filesOf(folder) {
+  return ({ url }, response) => {
+    const path = join(folder, new URL(url, "http://localhost").pathname);
+    try {
+      const body = readFileSync(path);
+      response.writeHead(200, { "Content-Type": TYPES[extname(path)] ?? "application/octet-stream" }).end(body);
+    } catch {
+      response.writeHead(404).end();
+    }
+  };
+}
+
+test("an export's element works from a host that never redirects, and through one that does", async ({
+  page,
+}, info) => {
+  const area = ["--bbox", "-122.448,37.769,-122.446,37.771", "--max-zoom", "8"];
+  execFileSync("bin/gnomon", ["export", ...area, info.outputPath("www/globe")], { stdio: "pipe" });
+  const plain = await listen(filesOf(info.outputPath("www")));
+  const redirecting = await listen(({ url }, response) => {
+    const path = url.replace(/embed(\?|$)/, "embed/index.html$1");
+    response.writeHead(302, { Location: new URL(path, plain.url).href }).end();
+  });
+  for (const [script, src] of [
+    [plain.url, ""],
+    [redirecting.url, ""],
+    [plain.url, `src="${redirecting.url}globe/embed"`],
+  ]) {
+    const html = `<script src="${script}globe/embed.js"></script>
+      <gnomon-globe ${src} view="mask" fov="40" camera="0,0,2e7,0,-90"></gnomon-globe>`;
+    writeFileSync(info.outputPath("www/host.html"), html);
+    await page.goto(`http://localhost:${plain.port}/host.html`);
+    const element = page.locator("gnomon-globe");
+    await element.evaluate((globe) => globe.idle());
+    expect(await element.evaluate((globe) => globe.get())).toMatchObject({ fov: 40 });
+    expect(await element.evaluate((globe) => globe.stats())).toMatchObject({ tilesFailed: 0, missing: [] });
+  }
+  redirecting.stop();
+  plain.stop();
 });

@@ -2,6 +2,7 @@
 package export
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -10,6 +11,7 @@ import (
 	"io/fs"
 	"math"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -184,7 +186,10 @@ func (e *exporter) writeApp(data *site.Site) error {
 	}
 	config := data.Config(e.Version, e.overlay())
 	centre := e.Area.Centre()
-	config["exported"], files[web.Widget] = map[string]string{"zone": zones.At(centre.Lon, centre.Lat).Name}, web.InFolder(files[web.Widget])
+	config["exported"] = map[string]string{"zone": zones.At(centre.Lon, centre.Lat).Name}
+	files[web.Widget] = web.InFolder(files[web.Widget])
+	// The element names the widget's file, since a static host may not redirect to a folder or know its index.
+	files["embed.js"] = bytes.Replace(files["embed.js"], []byte(`"./embed"`), []byte(strconv.Quote(web.Widget)), 1)
 	if files["config.json"], err = json.Marshal(config); err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-import { measureCanvas } from "./canvas";
+import { measureCanvas, sizeOf } from "./canvas";
 import type { Core } from "./core";
 import { smoothly } from "./page";
 import type { Gnomon, SunQuestion } from "./state";
@@ -52,7 +52,8 @@ export function publicApi(core: Core, canvas: HTMLCanvasElement, caster: Caster,
     plot: () => caster.plot(),
     hoursAt(x, y) {
       check(Number.isFinite(x) && Number.isFinite(y) ? null : "x and y must be numbers of pixels");
-      return core.hoursAt((2 * x) / canvas.clientWidth - 1, 1 - (2 * y) / canvas.clientHeight);
+      const { width, height } = sizeOf(canvas);
+      return core.hoursAt((2 * x) / width - 1, 1 - (2 * y) / height);
     },
     stats() {
       const stats = core.stats();

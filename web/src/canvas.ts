@@ -12,15 +12,31 @@ const PINCH_STEP_PX = 50;
 /** A press that strays farther than this is a drag. */
 const CLICK_SLOP_PX = 6;
 
+interface Size {
+  width: number;
+  height: number;
+}
+
+/** In CSS pixels, for a canvas that has been hidden from the start. */
+const UNSEEN_SIZE: Size = { width: 640, height: 420 };
+const lastSizes = new WeakMap<HTMLCanvasElement, Size>();
+
+/** The canvas's size in CSS pixels. While it is hidden or has no area, that is the size that it last had. */
+export function sizeOf(canvas: HTMLCanvasElement): Size {
+  const { clientWidth: width, clientHeight: height } = canvas;
+  if (width > 0 && height > 0) lastSizes.set(canvas, { width, height });
+  return lastSizes.get(canvas) ?? UNSEEN_SIZE;
+}
+
 /** Tells the viewer the canvas's size in device pixels. */
 export function measureCanvas(canvas: HTMLCanvasElement, core: Core): void {
-  const { clientWidth: width, clientHeight: height } = canvas;
+  const { width, height } = sizeOf(canvas);
   const scale = Math.min(
     devicePixelRatio,
     Math.sqrt(MOST_PIXELS / (width * height)),
     LONGEST_SIDE_PX / Math.max(width, height),
   );
-  core.resize(Math.round(width * scale), Math.round(height * scale));
+  core.resize(Math.max(1, Math.round(width * scale)), Math.max(1, Math.round(height * scale)));
 }
 
 /** Where an event is on the canvas: from -1 to 1, y upward. */

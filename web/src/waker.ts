@@ -1,8 +1,12 @@
+/** A background tab has no animation frames, nor has another site's frame while it is hidden or out of view. */
+const MAX_FRAME_WAIT_MS = 250;
+
 /** Calls back when the viewer asks to be woken, and never otherwise. */
 export class Waker {
   private readonly channel = new MessageChannel();
   private posted = false;
-  private frameRequested = false;
+  private frameRequest = 0;
+  private frameTimer = 0;
   private timer = 0;
   private timerAtMs = Number.POSITIVE_INFINITY;
 
@@ -29,11 +33,15 @@ export class Waker {
   }
 
   forFrame(): void {
-    if (this.frameRequested) return;
-    this.frameRequested = true;
-    requestAnimationFrame(() => {
-      this.frameRequested = false;
-      this.tick();
-    });
+    if (this.frameRequest) return;
+    this.frameRequest = requestAnimationFrame(this.onFrame);
+    this.frameTimer = setTimeout(this.onFrame, MAX_FRAME_WAIT_MS);
   }
+
+  private readonly onFrame = (): void => {
+    cancelAnimationFrame(this.frameRequest);
+    clearTimeout(this.frameTimer);
+    this.frameRequest = 0;
+    this.tick();
+  };
 }

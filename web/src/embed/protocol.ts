@@ -1,5 +1,5 @@
 /** What a host page and a widget say to each other. docs/embed.md describes it. */
-import type { Gnomon, LonLat, State } from "../state";
+import type { Gnomon, LonLat, PartialState, State } from "../state";
 
 export const VERSION = 1;
 
@@ -26,6 +26,12 @@ export const CALLS = [
 
 export type Call = (typeof CALLS)[number];
 
+/** The calls that may change the state. */
+export const CHANGING_CALLS: Call[] = ["set", "flyTo", "addBuilding", "removeBuilding", "addModel", "removeModel"];
+
+/** The element's own call. A widget answers it at once with the time of its loading, and does not start for it. */
+export const HELLO = "hello";
+
 /** The calls as a host page has them. */
 export type Remote = {
   [Name in Call]: (...args: Parameters<Gnomon[Name]>) => Promise<Awaited<ReturnType<Gnomon[Name]>>>;
@@ -48,10 +54,14 @@ export type GnomonGlobeElement = Remote & {
 export interface Request {
   gnomon: typeof VERSION;
   id?: number | string;
-  call?: Call;
+  call?: Call | typeof HELLO;
   args?: unknown[];
+  /** From the element: the state to go on from. It also asks for a Snapshot after each change. */
+  resume?: PartialState;
 }
 
 export type Answer = { id: Request["id"]; result: unknown } | { id: Request["id"]; error: string };
 export type Notice = { [Name in keyof Events]: { event: Name; detail: Events[Name] } }[keyof Events];
-export type Reply = { gnomon: typeof VERSION } & (Answer | Notice);
+/** It comes before the answer to the call that made the change, which a `change` event may not. */
+export type Snapshot = { snapshot: State };
+export type Reply = { gnomon: typeof VERSION } & (Answer | Notice | Snapshot);

@@ -1,42 +1,53 @@
 import type { Core, Place, Point } from "../core";
-import { element, problems, reasonOf } from "../page";
-import type { Gnomon } from "../state";
+import { element, problems, reasonOf, showNotice } from "../page";
+import type { Gnomon, PartialState } from "../state";
 import { t } from "../words";
-import { type Answer, CALLS, type Notice, type Request, VERSION } from "./protocol";
+import {
+  type Answer,
+  CALLS,
+  type Call,
+  CHANGING_CALLS,
+  HELLO,
+  type Notice,
+  type Request,
+  type Snapshot,
+  VERSION,
+} from "./protocol";
 
 const CHANGE_INTERVAL_MS = 100;
 const HINT_MS = 1500;
 
 /** The page as a guest in another's: it answers its parent, leaves it its scrolling, and rests out of sight. */
 export class Widget {
+  /** Resolves when there is a reason to start: the widget is in view, or has had a call. */
   readonly inView: Promise<void>;
+  private wake!: () => void;
   private core: Core | undefined;
   private visible = false;
   private readonly started: Promise<Gnomon>;
   private start!: (gnomon: Gnomon) => void;
+  private failure: string | undefined;
+  private readonly unanswered = new Set<Request>();
   private parentOrigin: string | undefined;
+  private sendsSnapshots = false;
   /** Events wait here until the parent has spoken, and so said where they may go. */
   private readonly unsent: Notice[] = [];
   private hintTimer = 0;
 
   constructor(private readonly canvas: HTMLCanvasElement) {
-    this.started = new Promise((start, fail) => {
+    this.started = new Promise((start) => {
       this.start = start;
-      problems.addEventListener("problem", (event) => {
-        const [message, fatal] = [(event as CustomEvent<string>).detail, document.body.dataset.phase === "failed"];
-        this.send({ event: "error", detail: { message, fatal } });
-        if (fatal) fail(new Error(message));
-      });
     });
-    this.started.catch(() => {}); // each call hears of it
-    this.inView = new Promise((seen) => {
-      new IntersectionObserver((entries) => {
-        this.visible = entries.at(-1)?.isIntersecting ?? false;
-        this.core?.pause(!this.visible);
-        if (this.visible) seen();
-        else this.release();
-      }).observe(canvas);
+    this.inView = new Promise((wake) => {
+      this.wake = wake;
     });
+    problems.addEventListener("problem", (event) => this.report((event as CustomEvent<string>).detail));
+    new IntersectionObserver((entries) => {
+      this.visible = entries.at(-1)?.isIntersecting ?? false;
+      this.core?.pause(!this.visible);
+      if (this.visible) this.wake();
+      else this.release();
+    }).observe(canvas);
     addEventListener("message", (event) => this.hear(event));
     addEventListener("blur", () => this.release());
     canvas.addEventListener("click", () => {
@@ -50,16 +61,21 @@ export class Widget {
   connect(gnomon: Gnomon, core: Core): () => void {
     this.core = core;
     core.pause(!this.visible);
-    let [due, told] = [false, JSON.stringify(gnomon.get())];
+    let due = false;
+    let told = JSON.stringify(gnomon.get());
     this.send({ event: "ready", detail: gnomon.get() });
     this.start(gnomon);
     return () => {
       if (!this.parentOrigin || due) return;
       due = true;
       setTimeout(() => {
+        due = false;
         const detail = gnomon.get();
-        if (JSON.stringify(detail) !== told) this.send({ event: "change", detail });
-        [due, told] = [false, JSON.stringify(detail)];
+        const text = JSON.stringify(detail);
+        if (text === told) return;
+        told = text;
+        this.sendSnapshot();
+        this.send({ event: "change", detail });
       }, CHANGE_INTERVAL_MS);
     };
   }
@@ -87,9 +103,28 @@ export class Widget {
     this.canvas.classList.toggle("passive", parent !== window);
   }
 
-  private send(message: Answer | Notice): void {
+  private send(message: Answer | Notice | Snapshot): void {
     if (this.parentOrigin) parent.postMessage({ gnomon: VERSION, ...message }, this.parentOrigin);
     else if ("event" in message) this.unsent.push(message);
+  }
+
+  /** The core's state, unlike the public one, tells a model's scale that was given from one that was not. */
+  private sendSnapshot(): void {
+    if (this.sendsSnapshots && this.core) this.send({ snapshot: this.core.get() });
+  }
+
+  private report(message: string): void {
+    const fatal = document.body.dataset.phase === "failed";
+    this.send({ event: "error", detail: { message, fatal } });
+    if (!fatal) return;
+    this.failure ??= message;
+    for (const request of this.unanswered) this.answer(request, { error: message });
+  }
+
+  private answer(request: Request, outcome: { result: unknown } | { error: string }): void {
+    if (!this.unanswered.has(request)) return;
+    this.send({ id: request.id, ...outcome });
+    this.unanswered.delete(request);
   }
 
   private async hear({ source, origin, data }: MessageEvent<Request | null>): Promise<void> {
@@ -97,17 +132,39 @@ export class Widget {
     // A page from a file has no origin to name. This frame ends with it, so no other can be the parent.
     this.parentOrigin = origin === "null" ? "*" : origin;
     for (const notice of this.unsent.splice(0)) this.send(notice);
-    const { gnomon: version, id, call, args = [] } = data;
+    const { gnomon: version, call, args = [], resume } = data;
+    if (version === VERSION && call === undefined) {
+      if (resume) this.resume(resume);
+      return;
+    }
+    this.unanswered.add(data);
     try {
       if (version !== VERSION) throw new Error(`gnomon must be ${VERSION}, the version of these messages`);
-      if (call === undefined) return;
-      if (!CALLS.includes(call)) throw new Error(`call must be one of ${CALLS.join(", ")}`);
-      if (!Array.isArray(args)) throw new Error("args must be a list");
-      const gnomon = await this.started;
-      if (document.body.dataset.phase === "failed") throw new Error(element("failure").textContent ?? "");
-      this.send({ id, result: await Reflect.apply(gnomon[call], gnomon, args) });
+      this.answer(data, { result: call === HELLO ? performance.timeOrigin : await this.run(call, args) });
     } catch (error) {
-      this.send({ id, error: reasonOf(error) });
+      this.answer(data, { error: reasonOf(error) });
     }
+  }
+
+  private async resume(state: PartialState): Promise<void> {
+    const gnomon = await this.started;
+    try {
+      gnomon.set(state);
+    } catch (error) {
+      showNotice(reasonOf(error));
+    }
+    this.sendsSnapshots = true;
+    this.sendSnapshot();
+  }
+
+  private async run(call: Call | undefined, args: unknown): Promise<unknown> {
+    if (!call || !CALLS.includes(call)) throw new Error(`call must be one of ${CALLS.join(", ")}`);
+    if (!Array.isArray(args)) throw new Error("args must be a list");
+    if (this.failure) throw new Error(this.failure);
+    this.wake();
+    const gnomon = await this.started;
+    const result = await Reflect.apply(gnomon[call], gnomon, args);
+    if (CHANGING_CALLS.includes(call)) this.sendSnapshot();
+    return result;
   }
 }
