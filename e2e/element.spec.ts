@@ -212,8 +212,9 @@ test("an element that is moved keeps its state, and its calls end", async ({ pag
   await expect.poll(() => earthOnPage(page)).toBe("lit");
   expect(await call("get")).toEqual({ ...zoomed, time });
 
+  const restarted = page.waitForRequest(/viewer\.wasm/);
   await page.frame({ url: /embed/ }).evaluate(() => location.reload());
-  await page.waitForEvent("request", /viewer\.wasm/);
+  await restarted;
   expect(await call("get")).toEqual({ ...zoomed, time });
   expect(await page.evaluate(() => [heard.ready.length, heard.error])).toEqual([1, []]);
 });
