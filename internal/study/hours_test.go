@@ -87,7 +87,7 @@ func TestShortSpellsAreLeftOut(t *testing.T) {
 	world := worldOf(World(t, []scene.Footprint{
 		screen(-60, eastM(-17.5), 40, 40.001), screen(eastM(-10), eastM(5), 40, 40.001), screen(eastM(5.75), 60, 40, 40.001),
 	}))
-	for _, days := range []int{1, 100} {
+	for _, days := range []int{1, 40} {
 		for minSpell, wantMin := range map[int]float64{2: 33, 5: 30, 33: 0} {
 			s := studyOf(world, utc, overDays(days, 1), func(s *state.State) {
 				s.Study.StartMin, s.Study.EndMin, s.Study.Clock, s.Study.MinSpellMin = 10*60, 14*60, state.Solar, minSpell

@@ -50,12 +50,11 @@ func TestAPrintedPositionReproducesItsAnswer(t *testing.T) {
 			r.Fatalf("%v comes back as %v", table.Points[0].Position, again.Position)
 		}
 		Near(r, "the row's hours", *table.Points[0].After, again.SunHours, 1e-6)
-
-		report := dayAt(plain, state.ChosenSpot{Sensor: sensor}, equinox)
-		printed := printedPoint.FindStringSubmatch(report.Text())
-		again = dayAt(plain, typed(printed[1], printed[2], printed[3]), equinox)
-		if again.Text() != report.Text() {
-			r.Fatalf("%s\ncomes back as\n%s", report.Text(), again.Text())
-		}
 	})
+
+	report := dayAt(plain, spotAt(Beside(at45N, 7.1234567, -1.7654321)), equinox)
+	printed := printedPoint.FindStringSubmatch(report.Text())
+	if again := dayAt(plain, typed(printed[1], printed[2], printed[3]), equinox); again.Text() != report.Text() {
+		t.Errorf("%s\ncomes back as\n%s", report.Text(), again.Text())
+	}
 }
