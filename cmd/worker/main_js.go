@@ -62,6 +62,10 @@ func (j *job) run(name string) (any, error) {
 			return nil, err
 		}
 		return loaded.Encode(), nil
+	case "locate":
+		return j.locate()
+	case "needs":
+		return j.needs()
 	case "narration":
 		mp3, err := j.read(j.URL, "", narration.MostBytes)
 		if err != nil {

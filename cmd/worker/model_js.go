@@ -8,12 +8,8 @@ import (
 )
 
 func (j *job) model(source model.Source) (*model.Model, error) {
-	open := func(path string) ([]byte, error) { return j.read(source.URL, path, gltf.MostBytes) }
-	data, err := open("")
-	if err != nil {
-		return nil, err
-	}
-	file, err := gltf.Parse(data, open)
+	files := modelFiles{job: j, url: source.URL}
+	file, err := files.parse()
 	if err != nil {
 		return nil, err
 	}

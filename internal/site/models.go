@@ -103,10 +103,15 @@ func (s *Site) openModel(name, sceneFolder string, inside map[string][]byte, pre
 		folder, name = filepath.Dir(name), filepath.Base(name)
 	}
 	name = filepath.ToSlash(name)
+	insidePaths := slices.Collect(maps.Keys(inside))
 	data, isInside := inside[name]
 	var err error
 	if !isInside {
 		data, err = readAtMost(os.Open(filepath.Join(folder, name)))
+	}
+	if packed, ok := scenefile.Locate(insidePaths, name, name); err != nil && ok {
+		name = packed
+		data, isInside, err = inside[packed], true, nil
 	}
 	if err != nil {
 		return nil, err
@@ -115,8 +120,8 @@ func (s *Site) openModel(name, sceneFolder string, inside map[string][]byte, pre
 	file, err := gltf.Parse(data, func(relative string) ([]byte, error) {
 		needed := path.Join(path.Dir(name), relative)
 		data, found := inside[needed]
-		if !found && isInside { // files that were dropped together may have lost their folders
-			data, found = inside[path.Join(path.Dir(name), path.Base(relative))]
+		if packed, ok := scenefile.Locate(insidePaths, name, needed); isInside && ok {
+			data, found = inside[packed], true
 		}
 		var err error
 		if !found {

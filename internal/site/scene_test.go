@@ -154,3 +154,18 @@ func TestABadSceneIsRefusedWithItsCause(t *testing.T) {
 		}
 	}
 }
+
+// Files that were picked together have lost their folders, and each model must find its own among them.
+func TestPackedModelsFindTheirOwnFiles(t *testing.T) {
+	model := GLB(nil, `"buffers": [{"uri": "parts/a.bin"}]`)
+	longer := append(TriangleBytes(), 0, 0, 0, 0)
+	files, _ := json.Marshal(map[string][]byte{"1/oak.glb": model, "1/A.bin": TriangleBytes(), "2/oak.glb": model, "2/x/a.bin": longer})
+	models := `[{"url": "1/oak.glb", "lon": -40, "lat": 30}, {"url": "2/trees/oak.glb", "lon": -40, "lat": 30}]`
+	data, err := openScene(t, `{"version": 1, "models": `+models+`, "files": `+string(files)+`}`, map[string][]byte{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(data.Files["models/1/1/parts/a.bin"]) != 36 || len(data.Files["models/2/2/parts/a.bin"]) != 40 {
+		t.Errorf("it serves %v", data.Files)
+	}
+}

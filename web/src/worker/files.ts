@@ -25,26 +25,20 @@ async function fetchBeside(address: string, path: string, mostBytes: number): Pr
   return new Blob(chunks, { type: response.headers.get("Content-Type") ?? "" });
 }
 
-/** Files picked from several folders arrive with no folders, so a name alone will do. */
-function findBeside(files: Map<string, File>, address: string, path: string, mostBytes: number): Blob {
-  const wanted = path ? address.replace(/[^/]*$/, "") + path : address;
-  const name = wanted.replace(/.*\//, "").toLowerCase();
-  const drop = address.replace(/\/.*/, "/");
-  const alike = [...files].filter(([held, file]) => held.startsWith(drop) && file.name.toLowerCase() === name);
-  const file = files.get(wanted) ?? (alike.length === 1 ? alike[0]?.[1] : undefined);
+function readHeld(file: Blob | undefined, mostBytes: number): Blob {
   if (!file) throw new Error("drop that file with it, or their folder");
   if (file.size > mostBytes) throw tooLarge(mostBytes);
   return file;
 }
 
-/** Reads the file at a URL of the state's, for the path "", or else one that it names. */
+/** Reads the file at a URL of the state's, for the path "", or else one that it names on the web. */
 export async function readBeside(
-  { base, files }: { base: string; files: Map<string, File> },
+  { base, files }: { base: string; files: Map<string, Blob> },
   url: string,
   path: string,
   mostBytes: number,
 ): Promise<Blob> {
-  if (url.startsWith(DROPPED)) return findBeside(files, url.slice(DROPPED.length), path, mostBytes);
+  if (url.startsWith(DROPPED)) return readHeld(files.get(url.slice(DROPPED.length)), mostBytes);
   if (!URL.canParse(url, base)) throw new Error("its address is not a URL");
   return fetchBeside(new URL(url, base).href, path, mostBytes);
 }

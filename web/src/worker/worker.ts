@@ -7,6 +7,7 @@ import type { Reply, Request } from "./messages";
 
 interface Client {
   read(url: string, path: string, mostBytes: number): Promise<Uint8Array>;
+  pathsIn(folder: string): string[];
   progress(share: number): void;
   /** Takes a model's bytes, or else JSON. */
   finish(result: Uint8Array | string): void;
@@ -53,6 +54,7 @@ addEventListener("message", async ({ data: request }: MessageEvent<Request>) => 
   const reply = (message: Reply, transfer: Transferable[] = []) => postMessage(message, { transfer });
   (await started)(request.job, JSON.stringify(request.given), {
     read: async (...file) => new Uint8Array(await (await readBeside(request, ...file)).arrayBuffer()),
+    pathsIn: (folder) => [...request.files.keys()].filter((path) => path.startsWith(folder)),
     progress: (progress) => reply({ id, progress }),
     finish: (result) =>
       typeof result === "string" ? reply({ id, result: JSON.parse(result) }) : reply({ id, result }, [result.buffer]),
