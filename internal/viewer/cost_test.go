@@ -90,6 +90,7 @@ func TestALongFlightStaysInsideItsMemory(t *testing.T) {
 func heapBytes() int {
 	var memory runtime.MemStats
 	runtime.GC()
+	runtime.GC() // what the server's pools hold lasts through one
 	runtime.ReadMemStats(&memory)
 	return int(memory.HeapAlloc)
 }
