@@ -59,7 +59,7 @@ $(WASM): $(DIST)/%.wasm: $(GO_SOURCES)
 $(filter-out %/main.js,$(PAGE)): $(DIST)/main.js
 	@touch $@
 
-$(DIST)/main.js: $(shell find web/src -type f)
+$(DIST)/main.js: $(shell find web/src -type f) node_modules/.package-lock.json
 	$(ESBUILD) web/src/main.ts web/src/style.css web/src/index.html web/src/icon.svg --loader:.html=copy --loader:.svg=copy --external:icon.svg
 	$(ESBUILD) web/src/embed/embed.ts --format=iife
 

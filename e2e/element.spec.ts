@@ -67,9 +67,7 @@ for (const [name, [hide, show]] of Object.entries(HIDINGS)) {
       expect(await call("hoursAt", 0, 0)).toBeNull();
       const outcome = await screenshotOf(page).then(summaryOf, ({ message }) => message);
       const width = fromStart && name !== "scrolled away" ? 640 : 320;
-      const right = `${width} px, shaded in the sky`;
-      const hasArea = name !== "no size" && width === 320;
-      expect(outcome).toMatch(hasArea ? right : new RegExp(`${right}|the picture could not be made`));
+      expect(outcome).toMatch(`${width} px, shaded in the sky`);
 
       await page.evaluate(show);
       await expect.poll(() => earthOnPage(page)).toBe("shaded");

@@ -130,7 +130,8 @@ onEachDevice(() => {
       if (name) await person.press(name);
       await person.checkAccess();
       const words = await page.locator("#top, .panel:visible, #time").allInnerTexts();
-      expect(words.join(" ").match(/\b[A-Z]?[a-z]{3,}\b/g) ?? []).toEqual(name === "更多" ? ["English", "Shift"] : []);
+      const prose = words.join("\n").replace(/^gnomon sun .*/m, "");
+      expect(prose.match(/\b[A-Z]?[a-z]{3,}\b/g) ?? []).toEqual(name === "更多" ? ["English", "Shift"] : []);
     }
   });
 });

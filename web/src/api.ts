@@ -1,6 +1,7 @@
 import { measureCanvas, sizeOf } from "./canvas";
 import type { Core } from "./core";
 import { smoothly } from "./page";
+import { settled } from "./settling";
 import type { Gnomon, SunQuestion } from "./state";
 import type { Caster } from "./study/caster";
 
@@ -66,7 +67,7 @@ export function publicApi(core: Core, canvas: HTMLCanvasElement, caster: Caster,
     },
     idle() {
       measureCanvas(canvas, core);
-      return new Promise((resolve) => core.idle(resolve));
+      return settled(core);
     },
   };
   return gnomon;

@@ -12,12 +12,13 @@ const PINCH_STEP_PX = 50;
 /** A press that strays farther than this is a drag. */
 const CLICK_SLOP_PX = 6;
 
-interface Size {
+/** In CSS pixels. */
+export interface Size {
   width: number;
   height: number;
 }
 
-/** In CSS pixels, for a canvas that has been hidden from the start. */
+/** For a canvas that has been hidden from the start. */
 const UNSEEN_SIZE: Size = { width: 640, height: 420 };
 const lastSizes = new WeakMap<HTMLCanvasElement, Size>();
 

@@ -40,6 +40,9 @@ export interface Day {
   polar: "day" | "night" | null;
   /** The dates of the equinoxes and solstices, from March's. */
   seasons: [string, string, string, string];
+  /** Grows whenever the time is set, but not when it is only put into another zone. */
+  timeSets: number;
+  zoneFailed: boolean;
 }
 
 export interface SunPaths extends Record<"ring" | "day" | "june" | "december", Point[][]> {
@@ -175,5 +178,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
       },
     });
     go.run(instance).finally(onCrash);
+    // Go has read it, and it would keep a report's viewer in memory.
+    Reflect.deleteProperty(globalThis, "gnomonHost");
   });
 }

@@ -1,9 +1,8 @@
 import type { Core } from "./core";
 import type { GpuHost } from "./gpu-host";
-
 import { embedded } from "./options";
 import { showNotice } from "./page";
-import { t, translated } from "./words";
+import { t } from "./words";
 
 const NO_WEBGPU = t(
   "This browser has no WebGPU, or has it turned off. Use a current Chrome, Edge, Safari or Firefox, with hardware acceleration on.",
@@ -29,8 +28,8 @@ export async function requestDevice(): Promise<GPUDevice> {
   return adapter.requestDevice();
 }
 
-const PICTURE_FAILED = "The graphics device reported an error, so the picture may be wrong.";
-const MAP_FAILED = "The graphics device reported an error, so the map was stopped.";
+const PICTURE_FAILED = t("The graphics device reported an error, so the picture may be wrong.");
+const MAP_FAILED = t("The graphics device reported an error, so the map was stopped.");
 /** A broken pipeline raises its errors again in every frame. */
 const MAX_LOGGED_ERRORS = 10;
 
@@ -45,8 +44,8 @@ function errorReporter(core: Core, lost: Promise<unknown>): (message: string) =>
     if (isLost) return;
     errors++;
     if (errors <= MAX_LOGGED_ERRORS) console.error(`WebGPU: ${message}`);
-    if (core.gpuFailed()) showNotice(translated(MAP_FAILED));
-    else if (errors === 1) showNotice(translated(PICTURE_FAILED));
+    if (core.gpuFailed()) showNotice(MAP_FAILED);
+    else if (errors === 1) showNotice(PICTURE_FAILED);
   };
 }
 

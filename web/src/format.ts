@@ -9,11 +9,28 @@ export function percent(share: number): string {
   return `${number(100 * share)}%`;
 }
 
-export function duration(hours: number): string {
-  const minutes = Math.round(Math.abs(hours) * 60);
-  const [h, m] = [Math.floor(minutes / 60), minutes % 60];
+/** A share that someone may hold against a pass mark. It is rounded down, so it never reaches one that it misses. */
+export function strictPercent(share: number): string {
+  return `${number(Math.floor(1000 * share + 1e-9) / 10, 1)}%`;
+}
+
+/** The nearest whole minutes that are on the same side of a threshold. */
+function minutesOf(hours: number, thresholdHours: number): number {
+  const minutes = Math.round(60 * hours);
+  const firstToReach = Math.ceil(60 * thresholdHours - 1e-6);
+  return hours >= thresholdHours - 1e-6 ? Math.max(minutes, firstToReach) : Math.min(minutes, firstToReach - 1);
+}
+
+export function duration(hours: number, thresholdHours = 0): string {
+  const minutes = minutesOf(Math.abs(hours), thresholdHours);
+  const h = Math.floor(minutes / 60);
+  const m = minutes % 60;
   const text = h > 0 && m > 0 ? t("{h} h {m} min", { h, m }) : m > 0 ? t("{m} min", { m }) : t("{h} h", { h });
   return hours < 0 && minutes > 0 ? `−${text}` : text;
+}
+
+export function list(items: string[]): string {
+  return new Intl.ListFormat(locale).format(items);
 }
 
 export function length(metres: number): string {
@@ -22,10 +39,15 @@ export function length(metres: number): string {
     : `${number(metres / 1000, metres < 1e4 ? 1 : 0)} km`;
 }
 
-export function coordinates({ lon, lat }: LonLat): string {
+export function coordinates({ lon, lat }: LonLat, decimals = 5): string {
   const part = (degrees: number, positive: string, negative: string) =>
-    `${Math.abs(degrees).toFixed(5)}° ${degrees < 0 ? negative : positive}`;
+    `${Math.abs(degrees).toFixed(decimals)}° ${degrees < 0 ? negative : positive}`;
   return `${part(lat, "N", "S")}, ${part(lon, "E", "W")}`;
+}
+
+/** A place that has an answer, to the millimetre: a metre off, it could be inside a wall. */
+export function position(place: LonLat & { height: number }): string {
+  return `${coordinates(place, 8)}, ${place.height} m`;
 }
 
 /** Writes a date such as 2026-06-21 in words. */
@@ -46,9 +68,15 @@ export function clockMinutes(text: string): number {
   return 60 * Number(text.slice(0, 2)) + Number(text.slice(3, 5));
 }
 
+/** A zone at sea, such as Etc/GMT+9, has the sign the other way round in its name, so its offset stands alone. */
 export function zone({ zone: name, offset }: { zone: string; offset: string }): string {
   const city = name.startsWith("Etc/") ? "" : name.replaceAll("_", " ");
   return `${city} UTC${offset.replace("-", "−")}`.trim();
+}
+
+/** The zone of an answer, at its RFC 3339 time. */
+export function zoneAt({ zone: name, time }: { zone: string; time: string }): string {
+  return zone({ zone: name, offset: /[+-]\d\d:\d\d$/.exec(time)?.[0] ?? "+00:00" });
 }
 
 export function fileName(url: string): string {
@@ -56,11 +84,12 @@ export function fileName(url: string): string {
 }
 
 /** The days and the window of a study that has no dates of its own on some day. */
-export function period({ from, to, start, end, clock: kind, minElevation }: Study, today: string): string {
+export function period({ from, to, start, end, clock: kind, minElevation, minSpell }: Study, today: string): string {
   const days = [...new Set([from ?? today, to ?? from ?? today])]
     .map((day) => date(day, { dateStyle: "medium" }))
     .join(" – ");
   const window = `${start}–${end}${kind === "solar" ? ` ${t("true solar time")}` : ""}`;
   const least = minElevation > 0 && t("sun over {degrees}°", { degrees: minElevation });
-  return [days, (start !== "00:00" || end !== "24:00") && window, least].filter(Boolean).join(", ");
+  const spells = minSpell > 0 && t("spells of {minutes} min or more", { minutes: minSpell });
+  return [days, (start !== "00:00" || end !== "24:00") && window, least, spells].filter(Boolean).join(", ");
 }

@@ -1,5 +1,6 @@
 /** The URL's parameters that are not the viewer's state. */
 import { showNotice } from "./page";
+import { preference } from "./preferences";
 import { t } from "./words";
 
 const CONTROLS = ["search", "time", "navigation", "point", "map", "design", "tour", "share", "menu"] as const;
@@ -32,7 +33,7 @@ function controls(): Set<Control> {
 export function readOptions() {
   return {
     bare: choice("ui", ["0", "1"]) === "0",
-    theme: choice("theme", ["light", "dark"]),
+    theme: choice("theme", ["light", "dark"]) ?? preference("theme"),
     controls: controls(),
     poster: parameters.get("poster"),
   };

@@ -1,4 +1,5 @@
 /** The page's elements, and the messages shown on it. */
+import { signal } from "@preact/signals";
 
 export function element<T extends HTMLElement>(id: string): T {
   return document.getElementById(id) as T;
@@ -25,23 +26,27 @@ export function isCancelled(error: unknown): boolean {
 /** Says "problem", with the message as its detail, for each failure and notice. */
 export const problems = new EventTarget();
 
+export function reportProblem(message: string): void {
+  problems.dispatchEvent(new CustomEvent("problem", { detail: message }));
+}
+
 /** Shows what stops the viewer altogether. */
 export function showFailure(message: string): void {
   element("failure").replaceChildren(create("span", {}, message));
   document.body.dataset.phase = "failed";
-  problems.dispatchEvent(new CustomEvent("problem", { detail: message }));
+  reportProblem(message);
 }
+
+export const notices = signal<string[]>([]);
 
 /** Shows something that the viewer carries on in spite of, until it is dismissed. */
 export function showNotice(message: string): void {
-  hideNotice(message);
-  const notice = create("button", { className: "notice", onclick: () => notice.remove() }, message);
-  element("notices").append(notice);
-  problems.dispatchEvent(new CustomEvent("problem", { detail: message }));
+  notices.value = [...notices.peek().filter((shown) => shown !== message), message];
+  reportProblem(message);
 }
 
 export function hideNotice(message: string): void {
-  [...element("notices").querySelectorAll("button")].find((shown) => shown.textContent === message)?.remove();
+  if (notices.peek().includes(message)) notices.value = notices.peek().filter((shown) => shown !== message);
 }
 
 export function showError(error: unknown): void {

@@ -175,6 +175,9 @@ export interface State {
   tour: { narration: string | null; stops: Stop[] };
 }
 
+/** The state but for the fields that change with every frame of a move. */
+export type Scene = Omit<State, "camera" | "time" | "sun">;
+
 export type NewModel = Pick<Model, "url" | "lon" | "lat"> & Partial<Model>;
 export type NewBuilding = Pick<Building, "footprint"> & Partial<Building>;
 

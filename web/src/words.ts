@@ -1,8 +1,13 @@
+import { preference } from "./preferences";
 import { CHINESE } from "./words-zh";
 
 export type Phrase = keyof typeof CHINESE;
 
-const asked = [new URLSearchParams(location.search).get("lang") ?? "", ...navigator.languages];
+const asked = [
+  new URLSearchParams(location.search).get("lang") ?? "",
+  preference("lang") ?? "",
+  ...navigator.languages,
+];
 export const language = /^zh/i.test(asked.find((tag) => /^(en|zh)\b/i.test(tag)) ?? "") ? "zh" : "en";
 
 /** Dates and numbers follow the reader's own kind of English. */

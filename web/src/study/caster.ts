@@ -1,6 +1,5 @@
 import type { Config } from "../config";
-import type { Core, Point } from "../core";
-import type { LonLat, State, SunQuestion } from "../state";
+import type { LonLat, Scene, State, SunQuestion } from "../state";
 import { Lane } from "../worker/lane";
 import { zoneAt } from "../zones";
 
@@ -8,8 +7,13 @@ import { zoneAt } from "../zones";
 const LINGER_MS = 120_000;
 
 /** The part of a state that stops rays. */
-export function obstacles({ proposal, buildings, trees, edits, models }: State) {
+export function obstacles({ proposal, buildings, trees, edits, models }: Scene) {
   return { proposal, buildings, trees, edits, models };
+}
+
+/** What a question about the proposal's before and after depends on. */
+export function bothSides({ buildings, trees, edits, models, study }: Scene): unknown[] {
+  return [buildings, trees, edits, models, study];
 }
 
 /** Puts questions to the ray caster, about the state as it is when they are asked. A long one holds up no click. */
@@ -18,15 +22,16 @@ export class Caster {
   private readonly slow: Lane;
 
   constructor(
-    private readonly core: Core,
+    private readonly state: () => State,
     private readonly config: Config,
-    files: Map<string, File>,
+    files: Map<string, Blob>,
   ) {
-    [this.quick, this.slow] = [new Lane(files, LINGER_MS), new Lane(files, LINGER_MS)];
+    this.quick = new Lane(files, LINGER_MS);
+    this.slow = new Lane(files, LINGER_MS);
   }
 
   private async about(place: LonLat | undefined) {
-    const state = this.core.get();
+    const state = this.state();
     const { time, study, points, plot } = state;
     return {
       state: JSON.stringify({ ...obstacles(state), time, study, points, plot }),
@@ -36,13 +41,12 @@ export class Caster {
     };
   }
 
-  async pick(point: Point) {
-    const ray = this.core.rayAt(...point);
+  async pick(ray: number[]) {
     return this.quick.run("pick", { ...(await this.about(undefined)), ray });
   }
 
-  async tops(places: LonLat[]) {
-    return this.quick.run("tops", { ...(await this.about(undefined)), places });
+  async resolve(places: LonLat[]) {
+    return this.quick.run("resolve", { ...(await this.about(undefined)), places });
   }
 
   private async aboutSpot({ date = "", year = false, ...spot }: SunQuestion) {
@@ -59,15 +63,21 @@ export class Caster {
   }
 
   async table(progress?: (share: number) => void) {
-    return this.slow.run("table", await this.about(this.core.get().points[0]), progress);
+    return this.slow.run("table", await this.about(this.state().points[0]), progress);
   }
 
   async plot(progress?: (share: number) => void) {
-    const [corner] = this.core.get().plot?.outline ?? [];
+    const [corner] = this.state().plot?.outline ?? [];
     return this.slow.run("plot", await this.about(corner && { lon: corner[0], lat: corner[1] }), progress);
   }
 
+  /** Fails the questions that are under way. */
   cancel(): void {
     for (const lane of [this.quick, this.slow]) if (lane.busy) lane.stop(new DOMException("", "AbortError"));
+  }
+
+  /** The same, and frees the workers. */
+  close(): void {
+    for (const lane of [this.quick, this.slow]) lane.stop(new DOMException("", "AbortError"));
   }
 }

@@ -1,6 +1,7 @@
-import type { App } from "../app";
+import { signal } from "@preact/signals";
+import type { App, Tool } from "../app/app";
 import type { Place, Point } from "../core";
-import { showError, showNotice } from "../page";
+import { hideNotice, showError, showNotice } from "../page";
 import type { Outline } from "../state";
 import { t } from "../words";
 
@@ -18,35 +19,47 @@ export function drawOutline<Corner extends Place>(
   cornerAt: (point: Point) => Promise<Corner | null> | Corner | null,
   drawn: (outline: Outline, corners: Corner[]) => void,
 ): void {
-  const corners: Corner[] = [];
+  const corners = signal<Corner[]>([]);
+  let takenBack: Corner[] = [];
+  const tooFew = t("An outline needs three corners or more.");
   // A corner may take a moment to find, and must keep its turn.
   let queue: Promise<unknown> = Promise.resolve();
   const inTurn = (step: () => unknown) => {
-    queue = queue.then(() => app.tool === tool && step()).catch(showError);
+    queue = queue.then(() => app.tool.value === tool && step()).catch(showError);
   };
   const finish = () => {
-    if (corners.length < 3) return showNotice(t("An outline needs three corners or more."));
-    app.use(undefined);
-    drawn(
-      corners.map(({ lon, lat }) => [Number(lon.toFixed(8)), Number(lat.toFixed(8))]),
-      corners,
-    );
+    if (corners.value.length < 3) return showNotice(tooFew);
+    app.tool.value = undefined;
+    const outline: Outline = corners.value.map(({ lon, lat }) => [Number(lon.toFixed(8)), Number(lat.toFixed(8))]);
+    drawn(outline, corners.value);
   };
   const add = async (point: Point) => {
-    const ends = app.core.project([...corners.slice(0, 1), ...corners.slice(-1)]);
-    if (ends.some((end) => end && pixelsApart(end, point) < CLOSING_PX)) return corners.length >= 3 && finish();
+    const ends = app.core.project([...corners.value.slice(0, 1), ...corners.value.slice(-1)]);
+    if (ends.some((end) => end && pixelsApart(end, point) < CLOSING_PX)) return corners.value.length >= 3 && finish();
     const corner = await cornerAt(point);
-    if (corner) corners.push(corner);
-    app.refresh();
+    if (!corner) return;
+    corners.value = [...corners.value, corner];
+    takenBack = [];
+    hideNotice(tooFew);
   };
-  const tool: App["tool"] = {
+  const undo = () => {
+    if (corners.value.length === 0) app.tool.value = undefined;
+    takenBack.push(...corners.value.slice(-1));
+    corners.value = corners.value.slice(0, -1);
+  };
+  const redo = () => {
+    corners.value = [...corners.value, ...takenBack.splice(-1)];
+  };
+  const tool: Tool = {
     hint: t("Click each corner, then the first again."),
     click: (point) => inTurn(() => add(point)),
     finish: () => inTurn(finish),
+    undo: () => inTurn(undo),
+    redo: () => inTurn(redo),
     paint(sketch) {
-      sketch.ring(corners, colour);
-      for (const at of app.core.project(corners)) sketch.dot(at, colour, 5);
+      sketch.ring(corners.value, colour);
+      for (const at of app.core.project(corners.value)) sketch.dot(at, colour, 5);
     },
   };
-  app.use(tool);
+  app.tool.value = tool;
 }

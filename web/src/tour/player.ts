@@ -1,126 +1,132 @@
-import type { App } from "../app";
-import * as format from "../format";
-import { reasonOf, showNotice, smoothly } from "../page";
-import type { Narration } from "../study/results";
-import { t } from "../words";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import type { Store } from "../app/store";
+import type { Core } from "../core";
+import { smoothly } from "../page";
+import { isAwaited } from "../settling";
+import type { Stop } from "../state";
+import type { Files } from "../work/files";
+import { Narrator } from "./narrator";
 
-/** As narration.MostBytes. */
-const MOST_BYTES = 32 << 20;
 /** A tour goes on this long after its last stop, if its narration does not. */
 const LAST_STOP_S = 6;
 
+type StopView = Pick<Stop, "camera" | "time" | "proposal">;
+
+function keyOf({ camera, time, proposal }: StopView): string {
+  return JSON.stringify([camera, Date.parse(time), proposal]);
+}
+
 /** Plays the state's tour, by its narration's clock while there is one. */
 export class Player {
-  playing = false;
-  seconds = 0;
-  /** The stop whose caption shows, or -1 before the tour has begun. */
-  stop = -1;
-  narration: Narration | undefined;
-  /** Called as the seconds move. */
-  readonly watchers: (() => void)[] = [];
-  private readonly audio = new Audio();
-  private url: string | null = null;
-  private loaded: Promise<void> = Promise.resolve();
+  readonly playing = signal(false);
+  readonly seconds = signal(0);
+  /** Whether the view is the tour's, and so has its caption. */
+  readonly showing = signal(false);
+  /** A tour's bar is offered from when the tour arrives until it is closed. */
+  readonly offered = signal(false);
+  readonly narrator: Narrator;
+  readonly stops = computed(() => this.store.scene.value.tour.stops);
+  readonly duration = computed(() =>
+    Math.max(this.narrator.narration.value?.duration ?? 0, (this.stops.value.at(-1)?.at ?? 0) + LAST_STOP_S),
+  );
+  readonly caption = computed(() => {
+    const stops = this.showing.value ? this.stops.value : [];
+    return (stops.findLast(({ at }) => at <= this.seconds.value) ?? stops[0])?.caption ?? "";
+  });
+  /** The view as the tour last left it. Any other is one that the user has set up. */
+  private left = "";
   private frame = 0;
 
-  constructor(private readonly app: App) {}
-
-  get duration(): number {
-    return Math.max(this.narration?.duration ?? 0, (this.app.state.tour.stops.at(-1)?.at ?? 0) + LAST_STOP_S);
+  constructor(
+    private readonly core: Core,
+    private readonly store: Store,
+    files: Files,
+  ) {
+    this.narrator = new Narrator(store, files);
+    let known: string[] = [];
+    effect(() => {
+      const keys = this.stops.value.map(keyOf);
+      const isAnother = !keys.some((key) => known.includes(key));
+      const hadStops = known.length > 0;
+      known = keys;
+      if (isAnother) untracked(() => this.meet(hadStops));
+    });
   }
 
-  /** Reads the narration, unless it has been read. */
-  load(): Promise<void> {
-    const url = this.app.state.tour.narration;
-    if (url === this.url) return this.loaded;
-    [this.url, this.narration] = [url, undefined];
-    this.audio.pause();
-    URL.revokeObjectURL(this.audio.src);
-    this.loaded = url ? this.read(url).catch((error: unknown) => this.fail(url, error)) : Promise.resolve();
-    return this.loaded;
-  }
-
-  private async read(url: string): Promise<void> {
-    const { files } = this.app;
-    const narration = await files.reader.run("narration", { url });
-    // A blob can be scrubbed, whether or not its server takes ranges.
-    const blob = await files.read(url, MOST_BYTES);
-    if (url !== this.url) return;
-    this.narration = narration;
-    this.audio.src = URL.createObjectURL(new Blob([blob], { type: "audio/mpeg" }));
-    this.app.refresh();
-  }
-
-  private fail(url: string, error: unknown): void {
-    if (url !== this.url) return;
-    this.narration = undefined;
-    showNotice(
-      t("{name} cannot be played: {reason}. The tour has captions alone.", {
-        name: format.fileName(url),
-        reason: reasonOf(error),
-      }),
-    );
-    this.app.refresh();
-  }
-
-  private get narrated(): boolean {
-    return this.seconds < (this.narration?.duration ?? 0);
-  }
-
-  async play(from = this.seconds < this.duration ? this.seconds : 0): Promise<void> {
-    this.playing = true;
-    this.app.refresh();
-    await this.load();
-    if (!this.playing) return;
+  async play(from = this.seconds.value < this.duration.value ? this.seconds.value : 0): Promise<void> {
+    batch(() => {
+      this.playing.value = true;
+      this.offered.value = true;
+    });
+    await this.narrator.load();
+    if (!this.playing.value) return;
     this.seek(from);
     cancelAnimationFrame(this.frame);
     let lastMs = performance.now();
     const step = () => {
-      const byAudio = this.narrated && !this.audio.ended;
-      this.show(byAudio ? this.audio.currentTime : this.seconds + (performance.now() - lastMs) / 1000);
+      const heardS = this.narrator.secondsHeard(this.seconds.value);
+      if (!isAwaited()) this.show(heardS ?? this.seconds.value + (performance.now() - lastMs) / 1000);
       lastMs = performance.now();
-      if (this.seconds >= this.duration || (byAudio && this.audio.paused)) this.pause();
+      const isOver = this.seconds.value >= this.duration.value;
+      if (isOver || (heardS !== undefined && this.narrator.paused)) this.pause();
       else this.frame = requestAnimationFrame(step);
     };
     this.frame = requestAnimationFrame(step);
   }
 
   pause(): void {
-    if (!this.playing) return;
-    this.playing = false;
+    if (!this.playing.peek()) return;
+    this.playing.value = false;
     cancelAnimationFrame(this.frame);
-    this.audio.pause();
-    this.app.refresh();
+    this.narrator.pause();
+    this.claimView();
   }
 
-  /** Stops, and takes the caption away. */
-  close(): void {
+  /** Whoever takes hold of the globe or the time has stopped watching. */
+  interrupt(): void {
     this.pause();
-    this.stop = -1;
-    this.app.refresh();
+    this.showing.value = false;
   }
 
+  rewind(): void {
+    this.interrupt();
+    this.seconds.value = 0;
+  }
+
+  /** Shows the tour as it is at some moment. */
   seek(seconds: number): void {
     this.show(seconds);
-    if (!this.narrated) {
-      this.audio.pause();
+    this.narrator.seek(this.seconds.value, this.playing.value);
+    this.claimView();
+  }
+
+  /** Moves the bar for a stop to be added. A view that the user has set up for it stays. */
+  scrub(seconds: number): void {
+    if (this.playing.value || keyOf(this.core.get()) === this.left) {
+      this.seek(seconds);
       return;
     }
-    this.audio.currentTime = this.seconds;
-    if (this.playing)
-      this.audio.play().catch((error: Error) => error.name === "AbortError" || this.fail(this.url ?? "", error));
+    this.showing.value = false;
+    this.seconds.value = Math.min(seconds, this.duration.value);
+  }
+
+  /** Notes that the present view is the tour's. */
+  claimView(): void {
+    this.left = keyOf(this.core.get());
+  }
+
+  /** A tour that shares no stop with the last is another, and starts from its beginning. */
+  private meet(hadStops: boolean): void {
+    if (hadStops) this.rewind();
+    this.offered.value = this.stops.value.length > 0;
+    if (this.offered.value) this.claimView();
   }
 
   private show(seconds: number): void {
-    this.seconds = Math.min(seconds, this.duration);
-    this.stop = this.app.core.showTour(this.seconds, smoothly());
-    for (const watcher of this.watchers) watcher();
-  }
-
-  /** The nearest pause in the narration, if one is near. */
-  async snapped(at: number): Promise<number> {
-    await this.load();
-    const pauses = this.narration?.pauses;
-    return Number((pauses && at > 0 ? await this.app.files.reader.run("snap", { at, pauses }) : at).toFixed(2));
+    batch(() => {
+      this.seconds.value = Math.min(seconds, this.duration.value);
+      this.showing.value = true;
+    });
+    this.core.showTour(this.seconds.value, smoothly());
   }
 }

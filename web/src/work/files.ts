@@ -2,14 +2,18 @@ import type { PartialState } from "../state";
 import { readBeside } from "../worker/files";
 import { Lane } from "../worker/lane";
 import { DROPPED } from "../worker/messages";
+import { digestsOf, type Manifest, storedFile, storeFiles, sweepFiles } from "./storage";
 
-const MOST_PICTURE_BYTES = 64 << 20;
+const MAX_PICTURE_BYTES = 64 << 20;
+/** As gltf.MostBytes, the highest limit of any kind of file. */
+const MAX_FILE_BYTES = 256 << 20;
 /** As render.planSidePx. */
 const PLAN_SIDE_PX = 2048;
 
 /** The URL of every file that some fields name. */
 export function urlsOf({ models = [], plan, tour }: PartialState): string[] {
-  return [...models.map(({ url }) => url), plan?.url, tour?.narration].filter((url) => typeof url === "string");
+  const urls = [...models.map(({ url }) => url), plan?.url, tour?.narration];
+  return [...new Set(urls.filter((url) => typeof url === "string"))];
 }
 
 /** Returns some fields with each of those URLs changed. */
@@ -23,36 +27,98 @@ export function withUrls(state: PartialState, change: (url: string) => string): 
   };
 }
 
+export function isModelOf({ models = [] }: PartialState, url: string): boolean {
+  return models.some((model) => model.url === url);
+}
+
+async function digestOf(bytes: ArrayBuffer): Promise<string> {
+  return new Uint32Array(await crypto.subtle.digest("SHA-256", bytes)).join("-");
+}
+
 /** Holds the files that the user has given the page, and reads those that the state names. */
 export class Files {
-  /** Each path starts with a folder for the files that came together. */
-  readonly held = new Map<string, File>();
+  /** Each path starts with a numbered folder for the files that came together. */
+  readonly held = new Map<string, Blob>();
   readonly reader = new Lane(this.held, 1000);
+  private readonly kept: Manifest = {};
+  private lastFolder = 0;
+  private swept: Promise<void> | undefined;
 
-  /** Returns what goes before one of their paths to make its URL. */
-  offer(files: Map<string, File>): string {
-    const folder = `${1 + Math.max(0, ...new Set([...this.held.keys()].map((path) => Number.parseInt(path, 10))))}/`;
+  /** Lends some files to `use`, with what goes before their paths to make URLs. Only those that it keeps are held on. */
+  async borrow<T>(files: Map<string, Blob>, use: (folder: string) => Promise<T>): Promise<T> {
+    const folder = `${++this.lastFolder}/`;
     for (const [path, file] of files) this.held.set(folder + path, file);
-    return DROPPED + folder;
+    try {
+      return await use(DROPPED + folder);
+    } finally {
+      this.forgetUnkept([...files.keys()].map((path) => folder + path));
+    }
   }
 
-  /** Those that some fields need, with all that came with them. */
-  neededBy(state: PartialState): Map<string, File> {
-    const urls = urlsOf(state);
-    const needed = (path: string) =>
-      urls.some(
-        (url) =>
-          url === DROPPED + path || (/\.gl(b|tf)$/i.test(url) && url.startsWith(DROPPED + path.replace(/\/.*/, "/"))),
-      );
-    return new Map([...this.held].filter(([path]) => needed(path)));
+  /** Copies and stores the file that a dropped URL means, with those that a model needs. Returns its exact URL. */
+  async keep(wanted: string, isModel: boolean): Promise<string> {
+    const named = wanted.slice(DROPPED.length);
+    const own = this.held.has(named) ? named : await this.reader.run("locate", { url: wanted });
+    const url = DROPPED + own;
+    const others = isModel ? await this.reader.run("needs", { url }) : [];
+    const digests: Record<string, string> = {};
+    for (const path of new Set([own, ...others])) {
+      // A file on disk may be changed or deleted before the scene is saved.
+      const bytes = await (await this.read(DROPPED + path, MAX_FILE_BYTES)).arrayBuffer();
+      this.held.set(path, new Blob([bytes]));
+      digests[path] = await digestOf(bytes);
+    }
+    this.kept[url] = digests;
+    this.swept ??= sweepFiles(digestsOf(this.kept));
+    // Stored before the edit shows, they survive a reload straight after it. The link reports a store that fails.
+    await this.swept.then(() => storeFiles(this.byDigest({ [url]: digests }))).catch(() => {});
+    return url;
   }
 
-  read(url: string, mostBytes: number, path = ""): Promise<Blob> {
-    return readBeside({ base: document.baseURI, files: this.held }, url, path, mostBytes);
+  /** Holds the files of stored work again. One that is gone is named by whatever needs it. */
+  async restore(manifest: Manifest): Promise<void> {
+    Object.assign(this.kept, manifest);
+    for (const [path, digest] of Object.values(manifest).flatMap((files) => Object.entries(files))) {
+      this.hold(path, await storedFile(digest));
+    }
+  }
+
+  /** The same for version 1, which does not say what needs which file. Returns the state with exact URLs. */
+  async restoreUnsorted(state: PartialState, files: Map<string, Blob>): Promise<PartialState> {
+    for (const [path, file] of files) this.hold(path, file);
+    const exact = new Map<string, string>();
+    for (const url of urlsOf(state).filter((url) => url.startsWith(DROPPED))) {
+      exact.set(url, await this.keep(url, isModelOf(state, url)).catch(() => url));
+    }
+    return withUrls(state, (url) => exact.get(url) ?? url);
+  }
+
+  manifestOf(state: PartialState): Manifest {
+    const dropped = urlsOf(state).filter((url) => url.startsWith(DROPPED));
+    return Object.fromEntries(dropped.map((url) => [url, this.kept[url] ?? {}]));
+  }
+
+  /** The files that some fields need, and no others, by their paths. */
+  neededBy(state: PartialState): Map<string, Blob> {
+    const paths = new Set(Object.values(this.manifestOf(state)).flatMap((files) => Object.keys(files)));
+    return new Map([...this.held].filter(([path]) => paths.has(path)));
+  }
+
+  byDigest(manifest: Manifest): Map<string, Blob> {
+    const files = new Map<string, Blob>();
+    for (const [path, digest] of Object.values(manifest).flatMap((needs) => Object.entries(needs))) {
+      const file = this.held.get(path);
+      if (file) files.set(digest, file);
+    }
+    return files;
+  }
+
+  read(url: string, maxBytes: number): Promise<Blob> {
+    return readBeside({ base: document.baseURI, files: this.held }, url, "", maxBytes);
   }
 
   async plan(url: string): Promise<{ bitmap: ImageBitmap; aspect: number }> {
-    const whole = await createImageBitmap(await this.read(url, MOST_PICTURE_BYTES)).catch(() => {
+    const whole = await createImageBitmap(await this.read(url, MAX_PICTURE_BYTES)).catch(() => {
       throw new Error("it is not a PNG, JPEG or WebP picture that can be read");
     });
     const bitmap = await createImageBitmap(whole, {
@@ -63,5 +129,17 @@ export class Files {
     const aspect = whole.height / whole.width;
     whole.close();
     return { bitmap, aspect };
+  }
+
+  private hold(path: string, file: Blob | undefined): void {
+    this.lastFolder = Math.max(this.lastFolder, Number.parseInt(path, 10));
+    if (file) this.held.set(path, file);
+  }
+
+  private forgetUnkept(paths: string[]): void {
+    const kept = new Set(Object.values(this.kept).flatMap((files) => Object.keys(files)));
+    for (const path of paths) {
+      if (!kept.has(path)) this.held.delete(path);
+    }
   }
 }

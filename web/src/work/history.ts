@@ -1,51 +1,39 @@
-import type { Core } from "../core";
-import type { PartialState, State } from "../state";
+/** Undo and redo, as pure functions. */
+import type { PartialState } from "../state";
+import type { Selection } from "./selection";
 
-const MOST_STEPS = 200;
+const MAX_STEPS = 200;
 
-/** The user's edits, to undo and redo. Each step holds the fields that it replaced. */
-export class History {
-  readonly done: PartialState[] = [];
-  readonly undone: PartialState[] = [];
-  private gesture: unknown;
+/** What to put back: the fields that an edit replaced, and what was selected then. */
+export interface Step {
+  fields: PartialState;
+  selection: Selection | null;
+}
 
-  constructor(private readonly core: Core) {}
+export interface History {
+  done: Step[];
+  undone: Step[];
+  /** That of the last edit, while more of it may follow. */
+  gesture?: unknown;
+}
 
-  /** Returns what is wrong with a change, or makes it. Changes in a row with one gesture are one step. */
-  edit(partial: PartialState, gesture?: unknown): string | null {
-    const before = this.present(partial);
-    const problem = this.core.set(partial);
-    if (problem) return problem;
-    if (gesture === undefined || gesture !== this.gesture) this.remember(before);
-    this.gesture = gesture;
-    return null;
+export const NO_HISTORY: History = { done: [], undone: [] };
+
+/** Notes what an edit replaced. Edits in a row with one gesture, such as a drag, are one step. */
+export function recorded(history: History, before: Step, gesture?: unknown): History {
+  const last = history.done.at(-1);
+  if (last && gesture !== undefined && gesture === history.gesture) {
+    const merged = { ...last, fields: { ...before.fields, ...last.fields } };
+    return { done: history.done.with(-1, merged), undone: [], gesture };
   }
+  return { done: [...history.done, before].slice(-MAX_STEPS), undone: [], gesture };
+}
 
-  /** Notes a change that was made in another way. */
-  remember(before: PartialState): void {
-    this.done.push(before);
-    this.done.splice(0, this.done.length - MOST_STEPS);
-    this.undone.length = 0;
-  }
+/** The history once its last step is undone, given what that step replaced in its turn. */
+export function afterUndo({ done, undone }: History, replaced: Step): History {
+  return { done: done.slice(0, -1), undone: [...undone, replaced] };
+}
 
-  undo(): void {
-    this.move(this.done, this.undone);
-  }
-
-  redo(): void {
-    this.move(this.undone, this.done);
-  }
-
-  private move(from: PartialState[], to: PartialState[]): void {
-    const step = from.pop();
-    if (!step) return;
-    to.push(this.present(step));
-    this.gesture = undefined;
-    this.core.set(step);
-  }
-
-  private present(fields: PartialState): PartialState {
-    const state = this.core.get();
-    return Object.fromEntries(Object.keys(fields).map((name) => [name, state[name as keyof State]]));
-  }
+export function afterRedo({ done, undone }: History, replaced: Step): History {
+  return { done: [...done, replaced], undone: undone.slice(0, -1) };
 }

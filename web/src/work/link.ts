@@ -1,41 +1,31 @@
 import type { Core } from "../core";
-import { showNotice } from "../page";
+import { hideNotice, showNotice } from "../page";
 import type { PartialState, State } from "../state";
 import { t } from "../words";
 import type { Files } from "./files";
-import { storedWork, storeWork } from "./store";
+import { clearJournal, readJournal, writeJournal } from "./journal";
+import { applyQuery, bulkOf, type Pair, queryOf, stateQuery } from "./query";
+import { storedWork, storeWork } from "./storage";
 
 const SETTLE_MS = 400;
 /** An edit made while the time plays must be kept too. */
-const LONGEST_WAIT_MS = 3000;
-/** Servers and mail programs take this much. */
-const LONGEST_QUERY = 6000;
-const BULKY = ["models", "lights", "buildings", "trees", "edits", "plan", "points", "plot", "tour"] as const;
+const MAX_WAIT_MS = 3000;
 
-type Pair = [string, string];
-
-function queryOf(pairs: Pair[]): string {
-  return new URLSearchParams(pairs).toString().replaceAll("%2C", ",").replaceAll("%3A", ":");
-}
-
-/** What is not JSON is left for the viewer to name. */
-function parsed(text: string): unknown {
-  try {
-    return /^\s*[[{]/.test(text) ? JSON.parse(text) : text;
-  } catch {
-    return text;
-  }
-}
+const NOT_STORED = t("This browser could not store the study, so a reload will lose it. Save it as a scene file.");
 
 /** Keeps the state in the address bar, and in the browser's storage what does not fit there. */
 export class Link {
-  /** While this is set, the state is not the user's. */
-  held = false;
+  /** This page's own, so that no two tabs write to one record. Work that it opens is copied there. */
+  private readonly workId = crypto.randomUUID().slice(0, 13);
+  /** The record that the address names, and the fields that it gives. One that is `unread` could not be opened. */
+  private stored = { id: "", text: "", unread: false };
+  /** The fields that the store last refused. */
+  private refused = "";
+  private changes = 0;
+  private savedChanges = 0;
+  private writing: Promise<void> = Promise.resolve();
   private timer = 0;
   private dueMs = Number.POSITIVE_INFINITY;
-  /** This page's own, so that another tab never writes over its work. */
-  private readonly workId = crypto.randomUUID().slice(0, 13);
-  private stored = { id: "", text: "" };
 
   constructor(
     private readonly core: Core,
@@ -43,67 +33,116 @@ export class Link {
   ) {}
 
   async restore(): Promise<void> {
-    const parameters = new URLSearchParams(location.search);
-    this.core.applyParameters([...parameters].map(([name, text]) => [name, parsed(text)])).forEach(showNotice);
-    const id = parameters.get("work");
-    if (id === null) return;
-    const work = await storedWork(id).catch(() => undefined);
-    for (const [path, file] of work?.files ?? []) this.files.held.set(path, file);
-    const problem = work
-      ? this.core.set(work.state)
-      : t("The study in this link is stored in the browser that made it. Ask for its scene file.");
-    if (problem) showNotice(problem);
-    else this.stored = { id, text: JSON.stringify(this.bulkOf(this.core.get())) };
+    const unsaved = readJournal();
+    const query = unsaved?.query ?? location.search;
+    applyQuery(this.core, query).forEach(showNotice);
+    const id = new URLSearchParams(query).get("work");
+    if (unsaved?.work) {
+      await this.files.restore(unsaved.work.manifest).catch(() => {});
+      const problem = this.core.set(unsaved.work.state);
+      if (problem) showNotice(problem);
+    } else if (id !== null) {
+      await this.open(id);
+    }
   }
 
-  private bulkOf(state: State): PartialState {
-    return Object.fromEntries(BULKY.map((name) => [name, state[name]]));
-  }
-
-  /** The state's own parameters, and whether they are all of it. */
-  query(): { text: string; whole: boolean } {
-    const pairs = this.core
-      .parameters()
-      .map(([name, value]): Pair => [name, typeof value === "string" ? value : JSON.stringify(value)]);
-    const text = queryOf(pairs);
-    if (text.length <= LONGEST_QUERY) return { text, whole: this.files.neededBy(this.core.get()).size === 0 };
-    return { text: queryOf(pairs.filter(([name]) => !BULKY.some((bulky) => bulky === name))), whole: false };
+  /** Saves what is unsaved as the page closes, or else asks the user to stay. */
+  guard(): void {
+    addEventListener("pagehide", () => this.journal());
+    addEventListener("beforeunload", (event) => this.journal() || event.preventDefault());
   }
 
   /** Writes once the state has stopped changing, or has gone on for a while. */
   changed(): void {
+    this.changes++;
     clearTimeout(this.timer);
-    this.dueMs = Math.min(this.dueMs, performance.now() + LONGEST_WAIT_MS);
-    this.timer = setTimeout(
-      () => {
-        this.dueMs = Number.POSITIVE_INFINITY;
-        if (!this.held) this.write();
-      },
-      Math.min(SETTLE_MS, this.dueMs - performance.now()),
-    );
+    this.dueMs = Math.min(this.dueMs, performance.now() + MAX_WAIT_MS);
+    this.timer = setTimeout(() => this.write(), Math.min(SETTLE_MS, this.dueMs - performance.now()));
   }
 
   /** Also sets some parameters that are not the state's. */
-  async write(options: Record<string, string> = {}): Promise<void> {
-    const [state, { text, whole }] = [this.core.get(), this.query()];
-    const work = whole ? [] : await this.store(this.bulkOf(state));
-    const others = [...new URLSearchParams(location.search)].filter(
-      ([name]) => name !== "work" && !Object.hasOwn(options, name) && !Object.hasOwn(state, name.replace(/\..*/, "")),
-    );
-    const query = [text, queryOf([...others, ...Object.entries(options), ...work])].filter(Boolean).join("&");
-    history.replaceState(null, "", `${location.pathname}?${query}${location.hash}`);
+  write(options: Record<string, string> = {}): Promise<void> {
+    this.dueMs = Number.POSITIVE_INFINITY;
+    const save = () => this.save(options);
+    this.writing = this.writing.then(save, save);
+    return this.writing;
   }
 
-  private async store(state: PartialState): Promise<Pair[]> {
-    const text = JSON.stringify(state);
-    try {
-      if (text !== this.stored.text) {
-        await storeWork(this.workId, { state, files: this.files.neededBy(state) });
-        this.stored = { id: this.workId, text };
-      }
-    } catch {
-      showNotice(t("This browser could not store the study, so a reload will lose it. Save it as a scene file."));
-    }
-    return this.stored.id ? [["work", this.stored.id]] : [];
+  private async open(id: string): Promise<void> {
+    const state = await this.read(id).catch(() => undefined);
+    const problem = state
+      ? this.core.set(state)
+      : t("The study in this link is stored in the browser that made it. Ask for its scene file.");
+    if (problem) showNotice(problem);
+    this.stored = { id, text: JSON.stringify(bulkOf(this.core.get())), unread: Boolean(problem) };
   }
+
+  private async read(id: string): Promise<PartialState | undefined> {
+    const work = await storedWork(id);
+    if (work?.version === 1) return this.files.restoreUnsorted(work.state, work.files);
+    if (work) await this.files.restore(work.manifest);
+    return work?.state;
+  }
+
+  private async save(options: Record<string, string>): Promise<void> {
+    const { changes } = this;
+    const state = this.core.get();
+    const { text, whole } = stateQuery(this.core, state);
+    const isKept = await this.store(bulkOf(state), whole);
+    const work: Pair[] = this.stored.id ? [["work", this.stored.id]] : [];
+    const rest = queryOf([...otherParameters(state, options), ...work]);
+    const query = [text, rest].filter(Boolean).join("&");
+    history.replaceState(history.state, "", `${location.pathname}?${query}${location.hash}`);
+    if (!isKept) return;
+    this.savedChanges = changes;
+    if (changes === this.changes) clearJournal();
+    hideNotice(NOT_STORED);
+  }
+
+  /** Returns whether the address, with the record that it names, has these fields. */
+  private async store(state: PartialState, fitsInLink: boolean): Promise<boolean> {
+    const text = JSON.stringify(state);
+    const unchanged = text === this.stored.text;
+    if (unchanged && (this.stored.unread || (this.stored.id === this.workId && !fitsInLink))) return true;
+    if (fitsInLink) {
+      this.stored = { id: "", text: "", unread: false };
+      return true;
+    }
+    if (text === this.refused) return unchanged;
+    try {
+      const manifest = this.files.manifestOf(state);
+      await storeWork(this.workId, { state, manifest }, this.files.byDigest(manifest));
+      this.stored = { id: this.workId, text, unread: false };
+      this.refused = "";
+      return true;
+    } catch {
+      this.refused = text;
+      if (!unchanged) showNotice(NOT_STORED);
+      return unchanged;
+    }
+  }
+
+  /** Returns false if some work would be lost. */
+  private journal(): boolean {
+    const { revision } = this.core.outlook();
+    // A number that is being typed is set when its field loses the focus.
+    document.activeElement?.dispatchEvent(new FocusEvent("blur"));
+    if (this.savedChanges === this.changes && revision === this.core.outlook().revision) return true;
+    const present = this.core.get();
+    const state = bulkOf(present);
+    const { text, whole } = stateQuery(this.core, present);
+    const manifest = this.files.manifestOf(state);
+    const isStored = JSON.stringify(state) === this.stored.text;
+    const query = isStored ? `${text}&work=${this.stored.id}` : text;
+    const written = writeJournal(whole || isStored ? { query } : { query, work: { state, manifest } });
+    const losesFiles = this.refused !== "" && Object.keys(manifest).length > 0;
+    return whole || isStored || (written && !losesFiles);
+  }
+}
+
+/** The address's parameters that are not the state's, with some replaced. */
+function otherParameters(state: State, replaced: Record<string, string>): Pair[] {
+  const isOther = (name: string) =>
+    name !== "work" && !Object.hasOwn(replaced, name) && !Object.hasOwn(state, name.replace(/\..*/, ""));
+  return [...[...new URLSearchParams(location.search)].filter(([name]) => isOther(name)), ...Object.entries(replaced)];
 }

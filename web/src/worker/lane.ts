@@ -15,7 +15,7 @@ export class Lane {
   private timer = 0;
 
   constructor(
-    private readonly files: Map<string, File>,
+    private readonly files: Map<string, Blob>,
     private readonly lingerMs: number,
   ) {}
 

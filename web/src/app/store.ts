@@ -1,0 +1,135 @@
+import { batch, computed, signal } from "@preact/signals";
+import type { Core } from "../core";
+import type { PartialState, Scene, State } from "../state";
+import type { Change } from "../work/edits";
+import { afterRedo, afterUndo, NO_HISTORY, recorded, type Step } from "../work/history";
+import { type Selection, selected } from "../work/selection";
+import { inWords } from "./refusals";
+
+/** While only the camera moves, the day is worked out no more often than this. */
+const DAY_INTERVAL_MS = 250;
+
+function isSame(a: unknown, b: unknown): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
+}
+
+/** Keeps each field that has not changed, so that `===` tells whether it has. */
+function sceneOf({ camera: _camera, time: _time, sun: _sun, ...scene }: State, last?: Scene): Scene {
+  const names = Object.keys(scene) as (keyof Scene)[];
+  const unchanged = names.filter((name) => last && isSame(last[name], scene[name]));
+  return { ...scene, ...Object.fromEntries(unchanged.map((name) => [name, last?.[name]])) };
+}
+
+/** The viewer's state as signals, and the edits to it. The viewer holds the truth, and this only follows. */
+export class Store {
+  readonly scene;
+  readonly outlook;
+  readonly day;
+  readonly stats;
+  /** The place in view, as often as the day. */
+  readonly place;
+  readonly date = computed(() => this.day.value.date);
+  readonly time = computed(() => this.outlook.value.time);
+  readonly placedSun = computed(() => this.outlook.value.placedSun);
+  /** Counts the frames that the GPU has finished. */
+  readonly frames = signal(0);
+  readonly selection = signal<Selection | null>(null);
+  readonly history = signal(NO_HISTORY);
+  private dayTimer = 0;
+
+  constructor(private readonly core: Core) {
+    this.scene = signal(sceneOf(core.get()));
+    this.outlook = signal(core.outlook());
+    this.day = signal(core.day());
+    this.stats = signal(core.stats());
+    this.place = signal(core.placeInView());
+  }
+
+  /** Catches up with the viewer. What was selected is so no longer if something else has changed it. */
+  refresh(): void {
+    batch(() => {
+      const before = this.scene.peek();
+      const selection = this.selection.peek();
+      this.read();
+      if (selection && !isSame(selected(before, selection), selected(this.scene.peek(), selection))) {
+        this.selection.value = null;
+      }
+    });
+  }
+
+  frameDrawn(): void {
+    batch(() => {
+      this.stats.value = this.core.stats();
+      this.frames.value++;
+    });
+  }
+
+  /** Changes how the scene is looked at, which is no step to undo. Returns what is wrong, if anything. */
+  set(fields: PartialState): string | null {
+    const problem = this.core.set(fields);
+    this.refresh();
+    return problem && inWords(problem);
+  }
+
+  /** Makes a change as a step that can be undone. Returns what is wrong, if anything. */
+  edit({ fields, selection }: Change, gesture?: unknown): string | null {
+    return batch(() => {
+      this.refresh();
+      const before = this.present(fields);
+      const problem = this.core.set(fields);
+      if (problem) return inWords(problem);
+      this.read();
+      if (!isSame(before.fields, this.present(fields).fields)) {
+        this.history.value = recorded(this.history.peek(), before, gesture);
+      }
+      if (selection !== undefined) this.selection.value = selection;
+      return null;
+    });
+  }
+
+  undo(): void {
+    this.travel(this.history.peek().done.at(-1), afterUndo);
+  }
+
+  redo(): void {
+    this.travel(this.history.peek().undone.at(-1), afterRedo);
+  }
+
+  private travel(step: Step | undefined, after: typeof afterUndo): void {
+    if (!step) return;
+    batch(() => {
+      this.refresh();
+      this.history.value = after(this.history.peek(), this.present(step.fields));
+      this.core.set(step.fields);
+      this.read();
+      this.selection.value = step.selection;
+    });
+  }
+
+  /** The step that brings back the present values of some fields. */
+  private present(fields: PartialState): Step {
+    const names = Object.keys(fields) as (keyof State)[];
+    const scene = this.scene.peek();
+    const state: Partial<State> = names.every((name) => name in scene) ? scene : this.core.get();
+    return { fields: Object.fromEntries(names.map((name) => [name, state[name]])), selection: this.selection.peek() };
+  }
+
+  private read(): void {
+    const before = this.outlook.peek();
+    const outlook = this.core.outlook();
+    if (outlook.revision !== before.revision) this.scene.value = sceneOf(this.core.get(), this.scene.peek());
+    if (!isSame(outlook, before)) this.outlook.value = outlook;
+    this.stats.value = this.core.stats();
+    if (outlook.time !== before.time) this.readDay();
+    this.dayTimer ||= setTimeout(() => {
+      this.dayTimer = 0;
+      this.readDay();
+      this.place.value = this.core.placeInView();
+    }, DAY_INTERVAL_MS);
+  }
+
+  private readDay(): void {
+    const day = this.core.day();
+    if (!isSame(day, this.day.peek())) this.day.value = day;
+  }
+}

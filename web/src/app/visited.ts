@@ -1,0 +1,54 @@
+import { effect, signal } from "@preact/signals";
+import type { Place } from "../core";
+import type { LonLat } from "../state";
+import type { Store } from "./store";
+
+/** A place that was searched for, and how far to look at it from. */
+export interface Sought extends Place {
+  name: string;
+  distance: number;
+  /** Coordinates are no name to put under a picture. */
+  isNamed: boolean;
+}
+
+const METRES_PER_DEGREE = 111_200;
+/** Longer than any flight. */
+const ARRIVAL_MS = 5000;
+
+/** The place that was last searched for, for as long as the view is bound for it or on it. */
+export class Visited {
+  readonly place = signal<Sought | undefined>(undefined);
+  private readonly arrived = signal(false);
+  private timer = 0;
+
+  constructor(store: Store) {
+    effect(() => {
+      if (!this.place.value) return;
+      if (this.holds(store.place.value)) this.arrived.value = true;
+      else if (this.arrived.value) this.set(undefined);
+    });
+  }
+
+  set(place: Sought | undefined): void {
+    clearTimeout(this.timer);
+    this.arrived.value = false;
+    this.place.value = place;
+    if (!place) return;
+    this.timer = setTimeout(() => {
+      this.arrived.value = true;
+    }, ARRIVAL_MS);
+  }
+
+  /** A place is taken to be as wide as the distance that shows it. */
+  holds({ lon, lat }: LonLat): boolean {
+    const place = this.place.peek();
+    if (!place) return false;
+    const east = (((lon - place.lon + 540) % 360) - 180) * Math.cos((lat * Math.PI) / 180);
+    return METRES_PER_DEGREE * Math.hypot(east, lat - place.lat) < place.distance / 2;
+  }
+
+  nameAt(at: LonLat): string | undefined {
+    const place = this.place.peek();
+    return place?.isNamed && this.holds(at) ? place.name : undefined;
+  }
+}

@@ -1,0 +1,31 @@
+import type { App } from "../app/app";
+import { sideCaption } from "../picture/keys";
+import { t } from "../words";
+
+const KEY_STEPS: Record<string, number> = { ArrowLeft: -0.02, ArrowRight: 0.02, Home: -1, End: 1 };
+
+/** The line between two shadow settings, with what each is. */
+export function Divider({ app: { store } }: { app: App }) {
+  const { shadows, compare, divider } = store.scene.value;
+  if (!compare) return null;
+  const moveTo = (share: number) => store.set({ divider: Math.min(Math.max(share, 0), 1) });
+  return (
+    <div
+      id="divider"
+      class="chrome"
+      role="slider"
+      tabIndex={0}
+      aria-label={t("Divider")}
+      aria-valuenow={Math.round(100 * divider)}
+      style={{ left: `${100 * divider}%` }}
+      onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
+      onPointerMove={({ currentTarget, pointerId, clientX }) =>
+        currentTarget.hasPointerCapture(pointerId) && moveTo(clientX / innerWidth)
+      }
+      onKeyDown={({ key }) => moveTo(divider + (KEY_STEPS[key] ?? 0))}
+    >
+      <span id="left-caption">{sideCaption(shadows, compare).join("\n")}</span>
+      <span id="right-caption">{sideCaption(compare, shadows).join("\n")}</span>
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import type { App } from "../app/app";
+import { element } from "../page";
+import { remove } from "../work/edits";
+import { closePanel } from "./shell";
+
+/** Fields that hold no part of the scene, such as the search, keep the browser's own undo. */
+const OWN_UNDO = "input:not([type=range], [type=checkbox], [data-edits]), dialog";
+
+function isForGlobe({ target }: KeyboardEvent): boolean {
+  return target === element("globe") || target === document.body;
+}
+
+function press(app: App, event: KeyboardEvent): boolean {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey) {
+    const letter = key.toLowerCase();
+    if (!["y", "z"].includes(letter) || (target instanceof Element && target.closest(OWN_UNDO))) return false;
+    if (letter === "y" || event.shiftKey) app.redo();
+    else app.undo();
+    return true;
+  }
+  // Anywhere else, these keys are for the control that has the focus.
+  if (!isForGlobe(event) || (key !== "Delete" && key !== "Backspace")) return false;
+  const selection = app.store.selection.value;
+  if (app.tool.value) app.tool.value.undo?.();
+  else if (selection && app.panel.value?.name === "design") app.edit(remove(app.store.scene.value, selection));
+  return true;
+}
+
+function dismiss(app: App): void {
+  if (document.querySelector("dialog[open], :popover-open")) return;
+  if (app.tool.value) app.tool.value = undefined;
+  else closePanel(app);
+}
+
+export function connectKeys(app: App): void {
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape") return dismiss(app);
+    // The globe has taken the key, and so whoever pressed it has stopped watching a tour.
+    if (event.defaultPrevented && isForGlobe(event)) app.player.interrupt();
+    else if (press(app, event)) event.preventDefault();
+  });
+}

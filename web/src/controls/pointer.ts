@@ -1,0 +1,24 @@
+import { signal } from "@preact/signals";
+import { pointOf } from "../canvas";
+import type { Point } from "../core";
+import { element } from "../page";
+
+/** Where the mouse is on the globe, or a finger last was. Readouts fall back on the middle of the view. */
+export const pointer = signal<{ at: Point; isTouch: boolean } | undefined>(undefined);
+
+export function watchPointer(): void {
+  const canvas = element<HTMLCanvasElement>("globe");
+  const follow = (event: PointerEvent) => {
+    pointer.value = { at: pointOf(canvas, event), isTouch: event.pointerType === "touch" };
+  };
+  canvas.addEventListener("pointerdown", follow);
+  canvas.addEventListener("pointermove", follow);
+  // A tap may open a panel under the finger, which would then get the click that follows the tap.
+  canvas.addEventListener("touchend", (event) => {
+    const { clientX = 0, clientY = 0 } = event.changedTouches[0] ?? {};
+    if (event.cancelable && document.elementFromPoint(clientX, clientY) !== canvas) event.preventDefault();
+  });
+  canvas.addEventListener("pointerleave", (event) => {
+    if (event.pointerType !== "touch") pointer.value = undefined;
+  });
+}

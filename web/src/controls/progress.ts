@@ -1,0 +1,39 @@
+/** The bar at the top of the page, which is there before any script. */
+import { effect } from "@preact/signals";
+import type { Store } from "../app/store";
+import { element } from "../page";
+
+/** The share of the bar that the viewer's own download takes, before any tile. */
+const DOWNLOAD_SHARE = 0.5;
+
+function showProgress(share: number): void {
+  const bar = element("progress");
+  bar.style.setProperty("--share", String(share));
+  bar.ariaValueNow = (100 * share).toFixed(0);
+}
+
+export async function watchDownload(response: Response): Promise<void> {
+  const reader = response.clone().body?.getReader();
+  const next = () => reader?.read().catch(() => undefined);
+  for (let bytes = 0, part = await next(); part?.value; part = await next()) {
+    bytes += part.value.length;
+    showProgress((DOWNLOAD_SHARE * bytes) / Number(document.body.dataset.viewerBytes));
+  }
+}
+
+export function watchTiles(store: Store): void {
+  let share = DOWNLOAD_SHARE;
+  let heldBefore = 0;
+  effect(() => {
+    const { frames, tiles, tilesLoading } = store.stats.value;
+    const loading = tilesLoading > 0 || frames === 0;
+    // Each tile may ask for more, so the bar counts on a few that it has not heard of.
+    const arrived = Math.max(tiles - heldBefore, 0);
+    share = loading ? Math.max(share, arrived / (arrived + 2 * tilesLoading + 10)) : 0;
+    if (!loading) heldBefore = tiles;
+    showProgress(loading ? share : 1);
+    const { dataset } = document.body;
+    const phase = loading ? "loading" : "ready";
+    if (dataset.phase !== "failed" && dataset.phase !== phase) dataset.phase = phase;
+  });
+}

@@ -1,0 +1,101 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import type { App } from "../app/app";
+import { ALLOW } from "../embed/protocol";
+import type { Control } from "../options";
+import { savePicture } from "../picture/picture";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { Flag } from "../ui/fields";
+import { Note, Row } from "../ui/parts";
+import { t } from "../words";
+import { stateQuery } from "../work/query";
+
+const OFFERED: [Control, string][] = [
+  ["time", t("Time bar")],
+  ["navigation", t("Compass and zoom")],
+  ["search", t("Search")],
+  ["point", t("Sun here")],
+  ["map", t("Sun map")],
+  ["tour", t("Tour")],
+];
+
+function snippetFor(src: string): string {
+  // Its own document, so that the frame is written out but never loaded.
+  const frame = document.implementation.createHTMLDocument().createElement("iframe");
+  Object.assign(frame, { src, title: "Gnomon", width: "100%", height: "420", loading: "lazy", allow: ALLOW });
+  frame.style.border = "0";
+  return frame.outerHTML;
+}
+
+function Shown({ label, text, rows }: { label: string; text: string; rows: number }) {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <textarea readOnly rows={rows} value={text} onFocus={({ currentTarget }) => currentTarget.select()} />
+    </label>
+  );
+}
+
+function CopyRow({ label, text, children }: { label: string; text: string; children?: ComponentChildren }) {
+  const copied = useSignal("");
+  const copy = async () => {
+    await navigator.clipboard.writeText(text);
+    copied.value = text;
+  };
+  return (
+    <Row>
+      <Button class="primary" onPress={copy}>
+        {label}
+      </Button>
+      {children}
+      <span role="status" class="note">
+        {copied.value === text && t("Copied")}
+      </span>
+    </Row>
+  );
+}
+
+function ShareDialog({ app, query, whole }: { app: App; query: string; whole: boolean }) {
+  const chosen = useSignal<Partial<Record<Control, boolean>>>({ time: true, navigation: true, tour: true });
+  const controls = OFFERED.flatMap(([control]) => (chosen.value[control] ? control : [])).join() || "none";
+  const link = new URL(`./?${query}`, document.baseURI).href;
+  const widget = `embed${app.config.exported ? "/" : ""}?${query}&controls=${controls}`;
+  const snippet = snippetFor(new URL(widget, document.baseURI).href);
+  const choose = (control: Control, on: boolean) => {
+    chosen.value = { ...chosen.value, [control]: on };
+  };
+  return (
+    <Dialog app={app} title={t("Share")}>
+      <section>
+        <Shown label={t("Link")} text={link} rows={2} />
+        <CopyRow label={t("Copy the link")} text={link}>
+          <Button onPress={() => savePicture(app)}>{t("Save a picture")}</Button>
+        </CopyRow>
+        {!whole && (
+          <Note>{t("A link cannot hold your own files or a large study. Save a scene file to share those.")}</Note>
+        )}
+      </section>
+      <section>
+        <Shown label={t("To embed in a page")} text={snippet} rows={5} />
+        <fieldset class="grid">
+          <legend>{t("Controls")}</legend>
+          {OFFERED.map(([control, label]) => (
+            <Flag
+              key={control}
+              label={label}
+              value={chosen.value[control] ?? false}
+              write={(on) => choose(control, on)}
+            />
+          ))}
+        </fieldset>
+        <CopyRow label={t("Copy the code")} text={snippet} />
+      </section>
+    </Dialog>
+  );
+}
+
+export function openShare(app: App): void {
+  const { text, whole } = stateQuery(app.core, app.store.scene.value);
+  app.dialog.value = <ShareDialog app={app} query={text} whole={whole} />;
+}

@@ -1,0 +1,34 @@
+import type { App } from "../../app/app";
+import * as format from "../../format";
+import type { Scene } from "../../state";
+import { Choice } from "../../ui/fields";
+import { t } from "../../words";
+import { keyOf, type Selection } from "../../work/selection";
+
+type Entry = [selection: Selection, name: string];
+
+function entriesOf({ buildings, trees, models, edits, plan }: Scene): Entry[] {
+  return [
+    ...buildings.map(
+      ({ name }, i): Entry => [{ kind: "buildings", index: i }, name || t("Building {n}", { n: i + 1 })],
+    ),
+    ...trees.map(({ name }, i): Entry => [{ kind: "trees", index: i }, name || t("Tree {n}", { n: i + 1 })]),
+    ...models.map(({ url }, i): Entry => [{ kind: "models", index: i }, format.fileName(url)]),
+    ...edits.map(
+      ({ lon, lat }, i): Entry => [{ kind: "existing", at: { lon, lat } }, t("Existing building {n}", { n: i + 1 })],
+    ),
+    ...(plan ? [[{ kind: "plan" }, t("Site plan")] satisfies Entry] : []),
+  ];
+}
+
+/** A list of all that can be chosen, for what is hidden, out of view or reached by keyboard. */
+export function Chooser({ app: { store } }: { app: App }) {
+  const entries = entriesOf(store.scene.value);
+  if (entries.length === 0) return null;
+  const choices = Object.fromEntries([["", ""], ...entries.map(([selection, name]) => [keyOf(selection), name])]);
+  const key = keyOf(store.selection.value);
+  const choose = (chosen: string) => {
+    store.selection.value = entries.find(([selection]) => keyOf(selection) === chosen)?.[0] ?? null;
+  };
+  return <Choice<string> label={t("Edit")} choices={choices} value={key in choices ? key : ""} write={choose} />;
+}

@@ -1,0 +1,108 @@
+import type { App } from "../../app/app";
+import { SUN } from "../../picture/sketch";
+import { drawOutline } from "../../study/outline";
+import { Button, IconButton } from "../../ui/button";
+import { Segments } from "../../ui/fields";
+import { Row, Section } from "../../ui/parts";
+import { t } from "../../words";
+import { pickFiles } from "../../work/drop";
+import { add, freshName } from "../../work/edits";
+import type { Panel } from "../panel";
+import { Period } from "../period";
+import { openReport } from "../report/report";
+import { Chooser } from "./chooser";
+import { grabHandle, paintSelection, selectAt } from "./handles";
+import { Points } from "./points";
+import { Properties } from "./properties";
+
+function drawBuilding(app: App): void {
+  drawOutline(
+    app,
+    SUN,
+    (point) => app.core.groundAt(...point),
+    (footprint) => {
+      const scene = app.store.scene.value;
+      const name = freshName(scene, (n) => t("Building {n}", { n }));
+      app.edit(add(scene, "buildings", [{ name, footprint }]));
+    },
+  );
+}
+
+function plantTree(app: App): void {
+  app.tool.value = {
+    hint: t("Click where the tree stands."),
+    click(point) {
+      const ground = app.core.groundAt(...point);
+      if (!ground) return;
+      const scene = app.store.scene.value;
+      const name = freshName(scene, (n) => t("Tree {n}", { n }));
+      app.tool.value = undefined;
+      app.edit(add(scene, "trees", [{ name, lon: ground.lon, lat: ground.lat }]));
+    },
+  };
+}
+
+function Tools({ app }: { app: App }) {
+  const { done, undone } = app.store.history.value;
+  const tool = app.tool.value;
+  const canUndo = done.length > 0 || Boolean(tool?.undo);
+  const canRedo = undone.length > 0 || Boolean(tool?.redo);
+  return (
+    <>
+      <Row>
+        <Button class="primary" onPress={() => drawBuilding(app)}>
+          {t("Draw a building")}
+        </Button>
+        <Button onPress={() => plantTree(app)}>{t("Plant a tree")}</Button>
+      </Row>
+      <Row>
+        <Button onPress={() => pickFiles(app)}>{t("Add a file")}</Button>
+        <IconButton repeats icon="undo" label={t("Undo")} disabled={!canUndo} onPress={() => app.undo()} />
+        <IconButton repeats icon="redo" label={t("Redo")} disabled={!canRedo} onPress={() => app.redo()} />
+      </Row>
+    </>
+  );
+}
+
+function Sides({ app: { store } }: { app: App }) {
+  const { view, proposal } = store.scene.value;
+  const side = proposal ? "after" : "before";
+  const plainView = view === "lost" ? "shaded" : view;
+  return (
+    <Segments
+      label={t("Before and after")}
+      choices={{ before: t("Before"), after: t("After"), lost: t("Hours lost") }}
+      value={view === "lost" ? view : side}
+      write={(chosen) => store.set({ proposal: chosen !== "before", view: chosen === "lost" ? chosen : plainView })}
+    />
+  );
+}
+
+function DesignBody({ app }: { app: App }) {
+  return (
+    <>
+      <Tools app={app} />
+      <Chooser app={app} />
+      <Properties app={app} />
+      <Section title={t("Before and after")}>
+        <Sides app={app} />
+        <Period app={app} />
+        <Points app={app} />
+        <Row>
+          <Button onPress={() => openReport(app)}>{t("Make a report")}</Button>
+        </Row>
+      </Section>
+    </>
+  );
+}
+
+export const designPanel: Panel = {
+  name: "design",
+  title: t("Proposal"),
+  icon: "design",
+  needs: ["design"],
+  Body: DesignBody,
+  click: selectAt,
+  grab: grabHandle,
+  paint: paintSelection,
+};

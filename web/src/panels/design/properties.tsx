@@ -1,0 +1,118 @@
+/** The fields and buttons of whatever is selected. */
+import type { ComponentChildren } from "preact";
+import type { App } from "../../app/app";
+import type { Building, Model, Plan, Tree } from "../../state";
+import { Button, IconButton } from "../../ui/button";
+import { Grid, Note, Row } from "../../ui/parts";
+import { t } from "../../words";
+import { change, changeExisting, remove } from "../../work/edits";
+import { type ExistingBuilding, editAt, keyOf, type Selection } from "../../work/selection";
+import { BuildingForm, ExistingForm, ModelForm, PlanForm, TreeForm } from "./forms";
+import { nudge } from "./handles";
+
+const NUDGES = [
+  { label: t("Move west"), arrow: "←", eastM: -1, northM: 0 },
+  { label: t("Move north"), arrow: "↑", eastM: 0, northM: 1 },
+  { label: t("Move south"), arrow: "↓", eastM: 0, northM: -1 },
+  { label: t("Move east"), arrow: "→", eastM: 1, northM: 0 },
+];
+
+function Existing({ app, selection }: { app: App; selection: ExistingBuilding }) {
+  const { store } = app;
+  const { at, thing } = selection;
+  const edit = editAt(store.scene.value, at);
+  return (
+    <>
+      <Grid>
+        <ExistingForm
+          of={edit ?? { hidden: false, height: null }}
+          thing={thing}
+          write={(partial, gesture) => store.edit(changeExisting(store.scene.value, at, partial), gesture)}
+        />
+      </Grid>
+      {thing?.guessed && !edit?.height && (
+        <Note>{t("The data has no height for this building, so it is a guess.")}</Note>
+      )}
+      {edit && (
+        <Row>
+          <Button onPress={() => app.edit(remove(store.scene.value, selection))}>{t("Restore")}</Button>
+        </Row>
+      )}
+    </>
+  );
+}
+
+interface MovableProps {
+  app: App;
+  selection: Selection;
+  form: ComponentChildren;
+  /** More buttons. */
+  children?: ComponentChildren;
+}
+
+function Movable({ app, selection, form, children }: MovableProps) {
+  return (
+    <>
+      <Grid>{form}</Grid>
+      <Row>
+        {NUDGES.map(({ label, arrow, eastM, northM }) => (
+          <Button
+            key={arrow}
+            repeats
+            class="round"
+            aria-label={label}
+            title={label}
+            onPress={() => nudge(app, eastM, northM)}
+          >
+            {arrow}
+          </Button>
+        ))}
+        {children}
+        <IconButton icon="bin" label={t("Delete")} onPress={() => app.edit(remove(app.store.scene.value, selection))} />
+      </Row>
+    </>
+  );
+}
+
+function Selected({ app, selection }: { app: App; selection: Selection }) {
+  const { store, core } = app;
+  const scene = store.scene.value;
+  const shared = { app, selection };
+  if (selection.kind === "existing") return <Existing app={app} selection={selection} />;
+  if (selection.kind === "plan") {
+    const write = (plan: Partial<Plan>, gesture: unknown) => store.edit({ fields: { plan } }, gesture);
+    return scene.plan && <Movable {...shared} form={<PlanForm of={scene.plan} write={write} />} />;
+  }
+
+  const { kind, index } = selection;
+  const write = (partial: Partial<Building> | Partial<Tree> | Partial<Model>, gesture?: unknown) =>
+    store.edit(change(store.scene.value, kind, index, partial), gesture);
+  const tree = kind === "trees" && scene.trees[index];
+  if (tree) return <Movable {...shared} form={<TreeForm of={tree} write={write} />} />;
+  const model = kind === "models" && scene.models[index];
+  if (model) return <Movable {...shared} form={<ModelForm of={model} write={write} />} />;
+  const building = kind === "buildings" && scene.buildings[index];
+  if (!building) return null;
+  const turnRoof = () => write({ roofHeading: ((building.roofHeading ?? core.roofHeading(index)) + 90) % 360 });
+  return (
+    <Movable {...shared} form={<BuildingForm of={building} write={write} />}>
+      {building.roof !== "flat" && (
+        <Button repeats onPress={turnRoof}>
+          {t("Turn the roof")}
+        </Button>
+      )}
+    </Movable>
+  );
+}
+
+export function Properties({ app }: { app: App }) {
+  const selection = app.store.selection.value;
+  if (selection) return <Selected key={keyOf(selection)} app={app} selection={selection} />;
+  return (
+    <Note>
+      {t(
+        "Click a building to change its height or pull it down. Drop GeoJSON, a glTF model or a picture of a site plan on the ground.",
+      )}
+    </Note>
+  );
+}

@@ -1,0 +1,96 @@
+/** The controls of one shadow setting. */
+import type { ShadowControl } from "../../core";
+import { useDraft } from "../../ui/draft";
+import { snapBack } from "../../ui/fields";
+import { t } from "../../words";
+
+export type Value = string | number | boolean | number[];
+
+interface Props {
+  control: ShadowControl;
+  value: Value;
+  label: string;
+  /** Why it is of no use, or "". */
+  unread: string;
+  change(value: Value): undefined;
+}
+
+const EXPLICIT = "distances";
+
+function attributesOf({ label, unread }: Props) {
+  return { "aria-label": label, title: unread, disabled: unread !== "" };
+}
+
+function Select(props: Props & { choices: string[] }) {
+  const shown = String(props.value);
+  const choose = (text: string) => props.change(/^\d+$/.test(text) ? Number(text) : text);
+  return (
+    <select
+      {...attributesOf(props)}
+      value={shown}
+      onChange={({ currentTarget }) => choose(snapBack(currentTarget, "value", shown))}
+    >
+      {props.choices.map((choice) => (
+        <option key={choice} value={choice}>
+          {choice}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function Switch(props: Props) {
+  const checked = Boolean(props.value);
+  return (
+    <input
+      {...attributesOf(props)}
+      type="checkbox"
+      checked={checked}
+      onChange={({ currentTarget }) => props.change(snapBack(currentTarget, "checked", checked))}
+    />
+  );
+}
+
+function NumberInput(props: Props) {
+  const { low, high } = props.control;
+  const draft = useDraft({ value: String(props.value), write: (text) => props.change(Number.parseFloat(text)) });
+  const step = high <= 1 ? 0.05 : "any";
+  return <input {...attributesOf(props)} {...draft.props} data-edits type="number" step={step} min={low} max={high} />;
+}
+
+function Distances(props: Props) {
+  const write = (text: string) => props.change((text.match(/[^\s,;]+/g) ?? []).map(Number));
+  const draft = useDraft({ value: String(props.value), write });
+  return <input {...attributesOf(props)} {...draft.props} data-edits type="text" class="distances" />;
+}
+
+export function SettingInput(props: Props & { side: string }) {
+  const { control, value, change, side } = props;
+  const first = { ...props, label: props.label + side };
+  const second = { ...props, label: props.label + t(" values") + side };
+  if (control.name === "splits") {
+    const choose = (scheme: Value) => change(scheme === EXPLICIT ? [30, 150, 800] : scheme);
+    const isExplicit = Array.isArray(value);
+    return (
+      <>
+        <Select
+          {...first}
+          choices={[...control.choices, EXPLICIT]}
+          value={isExplicit ? EXPLICIT : value}
+          change={choose}
+        />
+        {isExplicit && <Distances {...second} />}
+      </>
+    );
+  }
+  if (control.name.endsWith("Bias")) {
+    return (
+      <>
+        <Switch {...first} change={(on) => change(Number(on))} />
+        <NumberInput {...second} />
+      </>
+    );
+  }
+  if (control.choices.length > 0) return <Select {...first} choices={control.choices} />;
+  return typeof control.fallback === "boolean" ? <Switch {...first} /> : <NumberInput {...first} />;
+}

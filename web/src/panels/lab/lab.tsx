@@ -1,0 +1,95 @@
+import { useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import type { App } from "../../app/app";
+import { showError } from "../../page";
+import type { State } from "../../state";
+import { Options } from "../../ui/fields";
+import { t } from "../../words";
+import type { Panel } from "../panel";
+import { Figures } from "./figures";
+import { type Apply, Settings } from "./settings";
+
+const VIEWS = {
+  shaded: t("Shaded"),
+  mask: t("Visibility mask"),
+  errors: t("Against ray trace"),
+  texels: t("Texels per pixel"),
+  cascades: t("Cascades"),
+  maps: t("Shadow maps"),
+  frusta: t("Frusta, frozen"),
+};
+
+/** The first frame of new settings also compiles their shaders, so it is a second that is timed. */
+function timeAgain({ gnomon }: App): () => void {
+  let wanted = true;
+  gnomon.idle().then(() => wanted && gnomon.draw(), showError);
+  return () => {
+    wanted = false;
+  };
+}
+
+function LabBody({ app }: { app: App }) {
+  const { store } = app;
+  const { view, shadows, compare } = store.scene.value;
+  const remark = useSignal("");
+  useEffect(() => timeAgain(app), [view, shadows, compare]);
+  const apply: Apply = (fields, said = "") => {
+    remark.value = store.edit({ fields }) ?? said;
+  };
+  const showView = (chosen: string) => store.set({ view: chosen as State["view"] });
+  return (
+    <div>
+      <p id="lab-remark" role="status">
+        {remark.value}
+      </p>
+      <table>
+        <colgroup>
+          <col />
+        </colgroup>
+        <tbody>
+          <tr>
+            <th>
+              <label for="view">{t("View")}</label>
+            </th>
+            <td>
+              <select id="view" value={view} onChange={({ currentTarget }) => showView(currentTarget.value)}>
+                <Options choices={VIEWS} />
+              </select>
+            </td>
+          </tr>
+          <tr>
+            <th>
+              <label for="comparing">{t("Side by side")}</label>
+            </th>
+            <td>
+              <input
+                id="comparing"
+                type="checkbox"
+                checked={compare !== null}
+                onChange={() => apply({ compare: compare ? null : shadows })}
+              />
+            </td>
+          </tr>
+        </tbody>
+      </table>
+      <table>
+        <colgroup>
+          <col />
+        </colgroup>
+        {compare && (
+          <thead>
+            <tr>
+              <td />
+              <th scope="col">{t("Left")}</th>
+              <th scope="col">{t("Right")}</th>
+            </tr>
+          </thead>
+        )}
+        <Figures app={app} />
+        <Settings app={app} apply={apply} />
+      </table>
+    </div>
+  );
+}
+
+export const labPanel: Panel = { name: "lab", title: t("Shadow lab"), needs: ["menu"], Body: LabBody };

@@ -1,0 +1,66 @@
+import type { App } from "../../app/app";
+import { reasonInWords, SHADOW_LABELS } from "../../app/refusals";
+import type { Core, ShadowControl } from "../../core";
+import type { PartialState, Shadows } from "../../state";
+import { t } from "../../words";
+import { SettingInput, type Value } from "./inputs";
+
+/** Sets a part of the state, and shows a remark or else why it was refused. */
+export type Apply = (fields: PartialState, remark?: string) => undefined;
+
+/** Returns some settings with one changed. What that leaves unread goes back to its default, and a remark says so. */
+function withSetting(core: Core, settings: Shadows, name: keyof Shadows, value: Value) {
+  let next: Record<string, unknown> = { ...settings, [name]: value };
+  const remarks: string[] = [];
+  for (;;) {
+    const controls = core.shadowControls(next);
+    const isStale = (c: ShadowControl) => c.unread && c.name !== name && next[c.name] !== c.fallback;
+    const stale = typeof controls === "string" ? undefined : controls.find(isStale);
+    if (!stale) return { next, remark: remarks.join(" ") };
+    next = { ...next, [stale.name]: stale.fallback };
+    const values = { name: SHADOW_LABELS[stale.name], reason: reasonInWords(stale.unread) };
+    remarks.push(t("{name} was reset: {reason}.", values));
+  }
+}
+
+/** A row for each setting that is in use, and a column for each side. */
+export function Settings({ app: { core, store }, apply }: { app: App; apply: Apply }) {
+  const sides = (["shadows", "compare"] as const).flatMap((group) => {
+    const settings = store.scene.value[group];
+    return settings ? [{ group, settings, controls: core.shadowControls(settings) as ShadowControl[] }] : [];
+  });
+  const cell = ({ group, settings, controls }: (typeof sides)[number], index: number) => {
+    const control = controls[index] as ShadowControl;
+    const change = (value: Value) => {
+      const { next, remark } = withSetting(core, settings, control.name, value);
+      return apply({ [group]: next }, remark);
+    };
+    return (
+      <td key={group}>
+        <div>
+          <SettingInput
+            control={control}
+            value={settings[control.name]}
+            label={SHADOW_LABELS[control.name]}
+            side={group === "compare" ? t(", right") : ""}
+            unread={reasonInWords(control.unread)}
+            change={change}
+          />
+        </div>
+      </td>
+    );
+  };
+  return (
+    <tbody id="settings">
+      {sides[0]?.controls.map(
+        ({ name }, index) =>
+          sides.some(({ controls }) => !controls[index]?.unread) && (
+            <tr key={name}>
+              <th scope="row">{SHADOW_LABELS[name]}</th>
+              {sides.map((side) => cell(side, index))}
+            </tr>
+          ),
+      )}
+    </tbody>
+  );
+}

@@ -1,0 +1,57 @@
+import { signal } from "@preact/signals";
+import type { App } from "../app/app";
+import { savePicture } from "../picture/picture";
+import { prefer } from "../preferences";
+import { Button } from "../ui/button";
+import { Segments } from "../ui/fields";
+import { Facts, Section } from "../ui/parts";
+import { language, t } from "../words";
+import { pickFiles } from "../work/drop";
+import { saveScene } from "../work/scene-file";
+import type { Panel } from "./panel";
+
+const chosenTheme = signal<string | undefined>(undefined);
+
+function MenuBody({ app }: { app: App }) {
+  const systemTheme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const setTheme = (theme: string) => {
+    chosenTheme.value = theme;
+    document.documentElement.style.colorScheme = theme;
+    prefer("theme", theme);
+    app.link.write({ theme });
+  };
+  const setLanguage = async (lang: string) => {
+    prefer("lang", lang);
+    await app.link.write({ lang });
+    if (lang !== language) location.reload();
+  };
+  return (
+    <>
+      <div class="list">
+        <Button onPress={() => savePicture(app)}>{t("Save a picture")}</Button>
+        <Button onPress={() => saveScene(app)}>{t("Save as a scene file")}</Button>
+        <Button onPress={() => pickFiles(app)}>{t("Open a file")}</Button>
+        <Button onPress={() => app.open("lab")}>{t("Shadow lab")}</Button>
+      </div>
+      <Segments
+        label={t("Theme")}
+        choices={{ light: t("Light"), dark: t("Dark") }}
+        value={chosenTheme.value ?? app.options.theme ?? systemTheme}
+        write={setTheme}
+      />
+      <Segments label={t("Language")} choices={{ en: "English", zh: "中文" }} value={language} write={setLanguage} />
+      <Section title={t("Moving about")}>
+        <Facts
+          pairs={[
+            [t("Move"), t("Drag, or the arrow keys")],
+            [t("Zoom"), t("Scroll or pinch, or + and −")],
+            [t("Turn and tilt"), t("Right-drag or two fingers, or Shift and arrows")],
+            [t("Choose a point"), t("Click, or Enter for the middle")],
+          ]}
+        />
+      </Section>
+    </>
+  );
+}
+
+export const menuPanel: Panel = { name: "menu", title: t("More"), icon: "menu", needs: ["menu"], Body: MenuBody };

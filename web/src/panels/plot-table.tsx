@@ -1,0 +1,33 @@
+import * as format from "../format";
+import type { Scene } from "../state";
+import type { PlotResult } from "../study/results";
+import { Table } from "../ui/parts";
+import { t } from "../words";
+import { proposes } from "../work/edits";
+
+/** A plot's figures, with the scene and the moment that they are of. */
+export interface PlotAnswer {
+  plot: PlotResult;
+  scene: Scene;
+  moment: string;
+}
+
+export function PlotTable({ plot: { area, before, after }, scene, moment }: PlotAnswer) {
+  const sides = proposes(scene) ? [before, after] : [before];
+  const { threshold } = scene.study;
+  const hours = format.duration(threshold);
+  const squareMetres = (value: number) => `${format.number(value)} m²`;
+  const row = (label: string, text: (side: PlotResult["before"]) => string) => [label, ...sides.map(text)];
+  const isBuiltOn = sides.some(({ openArea }) => openArea < 0.999 * area);
+  const rows = [
+    row(t("Area"), () => squareMetres(area)),
+    ...(isBuiltOn ? [row(t("Not built on"), ({ openArea }) => squareMetres(openArea))] : []),
+    row(t("Shaded at {clock}", { clock: moment }), ({ shadedArea }) => squareMetres(shadedArea)),
+    row(t("With {hours} or more", { hours }), ({ sunnyArea }) => squareMetres(sunnyArea)),
+    row(isBuiltOn ? t("Its share of what is not built on") : t("Its share"), ({ share }) =>
+      format.strictPercent(share),
+    ),
+    row(t("Mean sun a day"), ({ meanHours }) => format.duration(meanHours, threshold)),
+  ];
+  return <Table heads={sides.length > 1 ? ["", t("Before"), t("After")] : ["", t("Plot")]} rows={rows} />;
+}

@@ -1,0 +1,74 @@
+/** What can be done with the spot of Sun here. */
+import type { App } from "../../app/app";
+import type { Point } from "../../core";
+import * as format from "../../format";
+import { hideNotice, isCancelled, saveFile, showNotice, smoothly } from "../../page";
+import type { Spot } from "../../state";
+import { noAnswer } from "../../ui/answer";
+import { t } from "../../words";
+
+const EYE_M = 1.7;
+/** From higher than this, a click beside the Earth is only a slip. */
+const ORBIT_M = 1e4;
+
+let spotNotice = "";
+let latestClick: Point | undefined;
+
+/** Shows a notice that lasts until the next click. */
+function showSpotNotice(message: string): void {
+  hideNotice(spotNotice);
+  spotNotice = message;
+  showNotice(message);
+}
+
+export async function chooseSpot(app: App, point: Point): Promise<void> {
+  latestClick = point;
+  if (!app.core.groundAt(...point) && app.core.get().camera.height > ORBIT_M) return;
+  hideNotice(spotNotice);
+  app.open("point");
+  try {
+    const picked = await app.caster.pick(app.core.rayAt(...point));
+    if (!picked || point !== latestClick) return;
+    const leans = picked.surface !== "ground" && picked.tilt > 1;
+    const plane = leans ? { tilt: Math.round(picked.tilt), azimuth: Math.round(picked.azimuth) } : {};
+    app.store.set({ spot: { ...picked.position, tilt: 0, azimuth: null, ...plane } });
+  } catch (error) {
+    if (point !== latestClick) return;
+    // The last spot's figures would pass for those of the place that was clicked.
+    app.store.set({ spot: null });
+    if (!isCancelled(error)) showSpotNotice(noAnswer(error));
+  }
+}
+
+export async function standAt(app: App, spot: Spot): Promise<void> {
+  const { lon, lat, height, azimuth } = (await app.caster.point(spot)).report;
+  // At a wall, this is the view from a window in it.
+  const eye =
+    spot.tilt > 60 ? { height, heading: spot.azimuth ?? azimuth } : { height: height + EYE_M, heading: azimuth };
+  app.player.interrupt();
+  app.core.flyTo({ lon, lat, ...eye, pitch: 12 }, smoothly());
+}
+
+export async function saveYear(app: App, spot: Spot, kind: "csv" | "json"): Promise<void> {
+  const { csv, report } = await app.caster.point({ ...spot, year: true });
+  saveFile(`gnomon-sun.${kind}`, new Blob([kind === "csv" ? csv : JSON.stringify(report)]));
+}
+
+export async function saveHorizon(app: App, spot: Spot): Promise<void> {
+  const { file, difference } = await app.caster.horizon(spot);
+  saveFile("gnomon-horizon.txt", new Blob([file]));
+  if (!difference) return;
+  const { date, year, maxDay } = difference;
+  showSpotNotice(
+    t(
+      "A horizon file cannot show a roof, bridge or crown with sky beneath it, so it has the nearest skyline instead. That gives {day} of sun on this date, where there are {trueDay}, and {year} h in the year, where there are {trueYear}. The largest difference on a day is {max}.",
+      {
+        day: format.duration(date.skyline),
+        trueDay: format.duration(date.true),
+        year: format.number(year.skyline),
+        trueYear: format.number(year.true),
+        max: format.duration(maxDay),
+      },
+    ),
+  );
+}

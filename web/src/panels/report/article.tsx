@@ -1,0 +1,96 @@
+/** A report's text, tables and plans. */
+import type { Config } from "../../config";
+import * as format from "../../format";
+import { credits } from "../../picture/keys";
+import type { Edit, State } from "../../state";
+import type { Table as PointsTable } from "../../study/results";
+import { Facts, Note, Section, Table, Warning } from "../../ui/parts";
+import { t } from "../../words";
+import { hasEffect } from "../../work/edits";
+import { Caveats } from "../caveats";
+import { rowFigures, TABLE_HEADS } from "../design/points";
+import { PlotTable } from "../plot-table";
+import type { Findings } from "./findings";
+
+const metres = (height: number | null) => (height === null ? "–" : `${format.number(height, 1)} m`);
+
+function editName(edit: Edit): string {
+  const done = [edit.height !== null && t("Height corrected"), edit.hidden && t("Pulled down")];
+  return `${done.filter(Boolean).join(", ")}: ${format.coordinates(edit)}`;
+}
+
+function Changes({ state }: { state: State }) {
+  const rows = [
+    ...state.buildings.map(({ name, height }) => [name || t("Building"), metres(height)]),
+    ...state.trees.map(({ name, height }) => [name || t("Tree"), metres(height)]),
+    ...state.models.filter(({ existing }) => !existing).map(({ url }) => [format.fileName(url), "–"]),
+    ...state.edits.filter(hasEffect).map((edit) => [editName(edit), metres(edit.height)]),
+  ];
+  return rows.length > 0 ? <Table heads={[t("Name"), t("Height")]} rows={rows} /> : <p>{t("None")}</p>;
+}
+
+function Points({ table, thresholdHours }: { table: PointsTable; thresholdHours: number }) {
+  const rows = table.points.map((point) => [
+    <span key="name">
+      {point.name} <small class="note position">{format.position(point)}</small>
+    </span>,
+    ...rowFigures(point, thresholdHours),
+  ]);
+  return <Table heads={TABLE_HEADS} rows={rows} />;
+}
+
+export function Article({ findings, config }: { findings: Findings; config: Config }) {
+  const { state, middle, table, plot, plans } = findings;
+  const stepMin = table?.step ?? plot?.step;
+  const facts: [string, string][] = [
+    [t("Place"), format.coordinates(plans.place)],
+    [t("Time zone"), format.zoneAt(middle)],
+    [t("Period"), format.period(state.study, middle.date)],
+  ];
+  if (stepMin !== undefined) facts.push([t("Step (min)"), format.number(stepMin, 1)]);
+  return (
+    <article>
+      <Facts pairs={facts} />
+      <Section title={t("Proposal")}>
+        <Changes state={state} />
+      </Section>
+      {table && (
+        <Section title={t("Sun hours a day")}>
+          <Points table={table} thresholdHours={state.study.threshold} />
+        </Section>
+      )}
+      {plot && (
+        <Section title={t("Plot")}>
+          <PlotTable plot={plot} scene={state} moment={`${format.clock(middle.time)}, ${format.date(middle.date)}`} />
+        </Section>
+      )}
+      <Section title={t("Data")}>
+        <Caveats data={table?.data ?? plot?.data ?? middle.data} />
+        {plans.incomplete && <Warning>{t("Some data did not load, so the plans may lack shadows.")}</Warning>}
+        <Note>{credits(config)}</Note>
+      </Section>
+      <Section title={t("Method")}>
+        <Note>
+          {t(
+            "Hours come from rays cast towards the refracted centre of the sun at each step, through the terrain out to the horizon, the buildings and the proposal. The sky is taken as clear, and trees as opaque. Existing roofs are level, and only trees that were added cast shade. This study does not judge compliance with any rule.",
+          )}
+        </Note>
+        <Note>
+          {t("The plans are {side} across, with north up, in local time.", { side: format.length(plans.sideM) })}
+        </Note>
+      </Section>
+      {plans.days.map(({ title, pictures }) => (
+        <Section key={title} title={title}>
+          <div class="plans">
+            {pictures.map(({ src, caption }) => (
+              <figure key={caption}>
+                <img src={src} alt={caption} />
+                <figcaption aria-hidden="true">{caption}</figcaption>
+              </figure>
+            ))}
+          </div>
+        </Section>
+      ))}
+    </article>
+  );
+}

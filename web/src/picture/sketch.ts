@@ -1,0 +1,89 @@
+import type { Size } from "../canvas";
+import type { Core, Located, Point } from "../core";
+
+export const SUN = "#ffc94d";
+export const WHITE = "#ffffff";
+export const TEAL = "#5ff0dc";
+const HALO = "rgb(12 16 26 / 70%)";
+
+/** Draws over the globe, on a canvas that has no size until something is drawn. */
+export class Sketch {
+  private context: CanvasRenderingContext2D | undefined;
+
+  constructor(
+    readonly core: Core,
+    private readonly canvas: HTMLCanvasElement,
+    private readonly size: Size,
+  ) {}
+
+  private get pen(): CanvasRenderingContext2D {
+    if (this.context) return this.context;
+    const { canvas } = this;
+    Object.assign(canvas, {
+      width: this.size.width * devicePixelRatio,
+      height: this.size.height * devicePixelRatio,
+      hidden: false,
+    });
+    this.context = canvas.getContext("2d") as CanvasRenderingContext2D;
+    this.context.scale(devicePixelRatio, devicePixelRatio);
+    return Object.assign(this.context, {
+      lineJoin: "round",
+      lineCap: "round",
+      textAlign: "center",
+      textBaseline: "middle",
+      font: "600 12px system-ui, sans-serif",
+    });
+  }
+
+  pixel([x, y]: Point): Point {
+    return [((1 + x) / 2) * this.size.width, ((1 - y) / 2) * this.size.height];
+  }
+
+  lines(runs: Point[][], colour: string, widthPx: number, dashes: number[] = []): void {
+    const { pen } = this;
+    this.trace(runs);
+    pen.setLineDash(dashes);
+    this.stroke(HALO, widthPx + 2);
+    this.stroke(colour, widthPx);
+    pen.setLineDash([]);
+  }
+
+  /** Dims the inside of a loop that is whole, so that lines over it stand out. */
+  wash(runs: Point[][]): void {
+    if (runs.length !== 1 || String(runs[0]?.[0]) !== String(runs[0]?.at(-1))) return;
+    this.trace(runs);
+    Object.assign(this.pen, { fillStyle: "rgb(12 16 26 / 22%)" }).fill();
+  }
+
+  ring(corners: Located[], colour: string): void {
+    this.lines(this.core.projectLine([...corners, ...corners.slice(0, 1)]), colour, 2);
+  }
+
+  dot(at: Point | null | undefined, colour: string, radiusPx: number): void {
+    if (!at) return;
+    this.pen.beginPath();
+    this.pen.arc(...this.pixel(at), radiusPx, 0, 2 * Math.PI);
+    this.stroke(HALO, 3);
+    this.pen.fillStyle = colour;
+    this.pen.fill();
+  }
+
+  label(at: Point | null | undefined, text: string, colour: string, upPx = 0): void {
+    if (!at) return;
+    const [x, y] = this.pixel(at);
+    Object.assign(this.pen, { strokeStyle: HALO, lineWidth: 4, fillStyle: colour });
+    this.pen.strokeText(text, x, y - upPx);
+    this.pen.fillText(text, x, y - upPx);
+  }
+
+  private trace(runs: Point[][]): void {
+    this.pen.beginPath();
+    for (const run of runs) {
+      for (const [i, point] of run.entries()) this.pen[i > 0 ? "lineTo" : "moveTo"](...this.pixel(point));
+    }
+  }
+
+  private stroke(strokeStyle: string, lineWidth: number): void {
+    Object.assign(this.pen, { strokeStyle, lineWidth }).stroke();
+  }
+}

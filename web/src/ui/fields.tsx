@@ -1,0 +1,148 @@
+/** Labelled inputs that show a part of the scene, and edit it. */
+import type { ComponentChildren, ComponentProps } from "preact";
+import { outOfRange } from "../app/refusals";
+import { t } from "../words";
+import { Button } from "./button";
+import { type DraftOptions, useDraft, type Write } from "./draft";
+
+export const DATE_LIMITS = { min: "1000-01-01", max: "9999-12-31" };
+
+interface Labelled<T> {
+  label: string;
+  value: T;
+  write: Write<T>;
+}
+
+export function Problem({ text }: { text: string }) {
+  return (
+    text && (
+      <small class="problem" role="alert">
+        {text}
+      </small>
+    )
+  );
+}
+
+type InputProps = DraftOptions & { label: string; class?: string; input: ComponentProps<"input"> };
+
+function Field({ label, class: kind = "field", input, ...options }: InputProps) {
+  const { props, problem } = useDraft(options);
+  return (
+    <div class="entry">
+      <label class={kind}>
+        <span>{label}</span>
+        <input data-edits {...input} {...props} />
+      </label>
+      <Problem text={problem} />
+    </div>
+  );
+}
+
+export function TextField(props: Labelled<string> & { class?: string }) {
+  return <Field {...props} isLive={() => true} input={{ type: "text", maxLength: 60 }} />;
+}
+
+export function TextArea({ label, placeholder, ...options }: Labelled<string> & { placeholder: string }) {
+  const { props, problem } = useDraft({ ...options, isLive: () => true });
+  return (
+    <>
+      <textarea rows={2} maxLength={600} placeholder={placeholder} aria-label={label} {...props} />
+      <Problem text={problem} />
+    </>
+  );
+}
+
+interface NumberProps extends Omit<Labelled<number>, "value"> {
+  /** Null shows the placeholder. */
+  value: number | null;
+  range: [min: number, max: number];
+  whole?: boolean;
+  placeholder?: string;
+  class?: string;
+}
+
+export function NumberField({ value, write, range, whole = false, placeholder = "", ...rest }: NumberProps) {
+  const [min, max] = range;
+  const steps = min > 0 && min < 0.01 ? 1e6 : 100;
+  const writeText: Write<string> = (text, gesture) => {
+    const number = text === "" ? Number.NaN : Number(text);
+    const isGood = number >= min && number <= max && (!whole || Number.isInteger(number));
+    return isGood ? write(number, gesture) : outOfRange(rest.label, min, max, whole);
+  };
+  const text = value === null ? "" : String(Math.round(value * steps) / steps);
+  return (
+    <Field {...rest} value={text} write={writeText} input={{ type: "number", step: "any", min, max, placeholder }} />
+  );
+}
+
+/** One that is cleared writes "". */
+export function DateField({ write, ...rest }: Labelled<string> & Pick<DraftOptions, "isLive">) {
+  const writeDate: Write<string> = (date, gesture) =>
+    date === "" || /^[1-9]\d{3}-/.test(date)
+      ? write(date, gesture)
+      : t("{label} must have a year from 1000 to 9999.", { label: rest.label });
+  return <Field {...rest} write={writeDate} input={{ type: "date", ...DATE_LIMITS }} />;
+}
+
+export function TimeField(props: Labelled<string> & Pick<DraftOptions, "isLive">) {
+  return <Field {...props} input={{ type: "time" }} />;
+}
+
+interface ChoiceProps<T extends string> {
+  label: string;
+  choices: Record<T, string>;
+  value: string;
+  write(value: T): void;
+}
+
+export function Options({ choices }: { choices: Record<string, string> }): ComponentChildren {
+  return Object.entries(choices).map(([value, text]) => (
+    <option key={value} value={value}>
+      {text}
+    </option>
+  ));
+}
+
+export function Choice<T extends string>({ label, choices, value, write }: ChoiceProps<T>) {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <select value={value} onChange={({ currentTarget }) => write(snapBack(currentTarget, "value", value) as T)}>
+        <Options choices={choices} />
+      </select>
+    </label>
+  );
+}
+
+/** Returns what a control was changed to, and puts it back: it shows the new value only if the state takes that. */
+export function snapBack<Control, Key extends keyof Control>(control: Control, key: Key, shown: Control[Key]) {
+  const chosen = control[key];
+  control[key] = shown;
+  return chosen;
+}
+
+export function Flag({ label, value, write }: { label: string; value: boolean; write(value: boolean): void }) {
+  return (
+    <label class="flag">
+      <span>{label}</span>
+      <input
+        type="checkbox"
+        checked={value}
+        onChange={({ currentTarget }) => write(snapBack(currentTarget, "checked", value))}
+      />
+    </label>
+  );
+}
+
+/** Buttons of which one is pressed. */
+export function Segments<T extends string>({ label, choices, value, write }: ChoiceProps<T>) {
+  return (
+    <fieldset class="segments" aria-label={label}>
+      {Object.entries<string>(choices).map(([choice, text]) => (
+        <Button key={choice} repeats aria-pressed={choice === value} onPress={() => write(choice as T)}>
+          {text}
+        </Button>
+      ))}
+    </fieldset>
+  );
+}

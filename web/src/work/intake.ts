@@ -1,0 +1,165 @@
+/** Turns the files of one drop into one edit. Each is added, or named as not added. */
+import type { App } from "../app/app";
+import type { Point } from "../core";
+import * as format from "../format";
+import { reasonOf, showNotice, smoothly } from "../page";
+import type { LonLat, PartialState } from "../state";
+import { t } from "../words";
+import { DROPPED, type OpenedBuildings } from "../worker/messages";
+import { add, type Change } from "./edits";
+import { unpackScene } from "./scene-file";
+
+/** A plan first takes this share of the view's width, until it is given its own. */
+const PLAN_SHARE = 0.4;
+const MAX_NAMES_SHOWN = 12;
+
+const JSON_FILE = /\.(geo)?json$/i;
+const MODEL = /\.gl(b|tf)$/i;
+const PICTURE = /\.(png|jpe?g|webp|gif|bmp)$/i;
+const MP3 = /\.mp3$/i;
+
+class Intake {
+  /** The paths that have been added or named. */
+  private readonly settled = new Set<string>();
+  private hasScene = false;
+  /** Taken at once, since the view may move while the files are read. */
+  private readonly ground: LonLat | null;
+
+  constructor(
+    private readonly app: App,
+    private readonly folder: string,
+    private readonly paths: string[],
+    point: Point,
+  ) {
+    this.ground = app.core.groundAt(...point);
+  }
+
+  async run(): Promise<void> {
+    await this.addJson();
+    await this.each(this.left(MODEL), (url) => this.addModel(url));
+    // A picture or a recording that merely lies beside a model is no site plan or narration.
+    const hasModel = this.hasScene || this.paths.some((path) => MODEL.test(path));
+    const hasTextures = this.paths.some((path) => /\.gltf$/i.test(path));
+    const isMeant = (path: string) => !hasModel || !path.includes("/");
+    const pictures = hasTextures ? [] : this.left(PICTURE).filter(isMeant);
+    await this.first(pictures, (url) => this.addPlan(url), t("there can be only one site plan"));
+    await this.first(this.left(MP3).filter(isMeant), (url) => this.addNarration(url), t("a tour has one narration"));
+    const unknown = t("it must be a scene file, GeoJSON, a .glb or .gltf model, a picture or an MP3");
+    this.refuse(this.left(/./), hasModel ? t("no model or scene that was added uses it") : unknown);
+  }
+
+  private left(kind: RegExp): string[] {
+    const needed = this.app.files.neededBy(this.app.store.scene.value);
+    const isUsed = (path: string) => needed.has((this.folder + path).slice(DROPPED.length));
+    return this.paths.filter((path) => kind.test(path) && !this.settled.has(path) && !isUsed(path));
+  }
+
+  private async each(paths: string[], addOne: (url: string) => Promise<void>): Promise<void> {
+    for (const path of paths) {
+      this.settled.add(path);
+      await addOne(this.folder + path).catch((error: unknown) => this.refuse([path], reasonOf(error)));
+    }
+  }
+
+  private async first(paths: string[], addOne: (url: string) => Promise<void>, whyNoMore: string): Promise<void> {
+    await this.each(paths.slice(0, 1), addOne);
+    this.refuse(paths.slice(1), whyNoMore);
+  }
+
+  private refuse(paths: string[], cause: string): void {
+    for (const path of paths) this.settled.add(path);
+    const reason = cause.replace(/\.$/, "");
+    const [name, second] = paths;
+    if (name === undefined) return;
+    const more = paths.length - MAX_NAMES_SHOWN;
+    const shown = more > 0 ? [...paths.slice(0, MAX_NAMES_SHOWN), t("{count} more", { count: more })] : paths;
+    showNotice(
+      second === undefined
+        ? t("{name} was not added: {reason}.", { name, reason })
+        : t("{names} were not added. For each, {reason}.", { names: format.list(shown), reason }),
+    );
+  }
+
+  private apply(change: Change): void {
+    const problem = this.app.store.edit(change, this);
+    if (problem) throw new Error(problem);
+  }
+
+  private place(): LonLat {
+    if (!this.ground) throw new Error(t("drop it on the ground, not on the sky"));
+    return { lon: this.ground.lon, lat: this.ground.lat };
+  }
+
+  /** A scene replaces the work, so it goes before the buildings that come with it. */
+  private async addJson(): Promise<void> {
+    const later = new Map<string, () => void>();
+    await this.each(this.left(JSON_FILE), async (url) => {
+      const opened = await this.app.files.reader.run("open", { url });
+      if ("scene" in opened) await this.openScene(url, opened.scene, opened.files ?? {});
+      else later.set(url, () => this.addBuildings(opened));
+    });
+    const paths = [...later.keys()].map((url) => url.slice(this.folder.length));
+    await this.each(paths, async (url) => later.get(url)?.());
+  }
+
+  private async openScene(url: string, scene: PartialState, packed: Record<string, string>): Promise<void> {
+    if (this.hasScene) throw new Error(t("only one scene can be open"));
+    const fields = await unpackScene(this.app.files, url.replace(/[^/]*$/, ""), scene, packed);
+    this.app.forgetView();
+    this.apply({ fields, selection: null });
+    this.hasScene = true;
+    if (!scene.camera) this.showProposal();
+  }
+
+  private addBuildings({ buildings, guessed, skipped, refused }: OpenedBuildings): void {
+    const causes = refused.slice(0, MAX_NAMES_SHOWN).join("; ");
+    if (buildings.length === 0) throw new Error(causes || t("it has no polygon"));
+    this.apply(add(this.app.store.scene.value, "buildings", buildings));
+    if (guessed + skipped > 0) {
+      const counts = { count: buildings.length, guessed, skipped };
+      showNotice(t("Buildings added: {count}. Heights guessed: {guessed}. Features skipped: {skipped}.", counts));
+    }
+    if (causes) showNotice(t("These buildings were not added. {causes}.", { causes }));
+    this.showProposal();
+    this.app.open("design");
+  }
+
+  private showProposal(): void {
+    const { place, side } = this.app.core.planCamera(60);
+    this.app.core.visit({ lon: place.lon, lat: place.lat, distance: 1.5 * side }, smoothly(), false);
+  }
+
+  /** One whose size or origin cannot be believed is listed all the same, since its properties are where to settle that. */
+  private async addModel(dropped: string): Promise<void> {
+    const { core, files, store } = this.app;
+    const model = { ...this.place(), url: await files.keep(dropped, true) };
+    const [problem, implausible] = await new Promise<[string | null, boolean]>((done) =>
+      core.addModel(model, (...outcome) => done(outcome)),
+    );
+    if (problem && !implausible) return showNotice(problem);
+    // The viewer has read the file and listed it. It is listed again as an edit, which can be undone.
+    store.set({ models: core.get().models.filter(({ url }) => url !== model.url) });
+    this.apply(add(store.scene.value, "models", [model]));
+    if (implausible) this.app.open("design");
+  }
+
+  private async addPlan(dropped: string): Promise<void> {
+    const { core, files } = this.app;
+    const place = this.place();
+    (await files.plan(dropped)).bitmap.close();
+    const url = await files.keep(dropped, false);
+    const width = Math.min(Math.max(core.scaleBar(PLAN_SHARE)[0], 10), 1000);
+    const heading = Math.round(core.outlook().heading);
+    this.apply({ fields: { plan: { url, ...place, width, heading } }, selection: { kind: "plan" } });
+    this.app.open("design");
+  }
+
+  private async addNarration(dropped: string): Promise<void> {
+    this.apply({ fields: { tour: { narration: await this.app.files.keep(dropped, false) } } });
+    this.app.open("tour");
+  }
+}
+
+export function addFiles(app: App, files: Map<string, File>, point: Point): Promise<void> {
+  return app.files.borrow(files, (folder) => new Intake(app, folder, [...files.keys()].sort(), point).run());
+}

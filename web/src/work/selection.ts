@@ -1,0 +1,47 @@
+import type { Edit, LonLat, Scene } from "../state";
+import type { Thing } from "../study/results";
+
+export type List = "buildings" | "trees" | "models";
+
+/** What the Proposal panel edits. One of the data's buildings goes by a place in it, since it may have no edit yet. */
+export type Selection = { kind: List; index: number } | { kind: "plan" } | ExistingBuilding;
+
+export interface ExistingBuilding {
+  kind: "existing";
+  at: LonLat;
+  /** As it was picked. */
+  thing?: Thing;
+}
+
+export function isAt(place: LonLat, other: LonLat): boolean {
+  return place.lon === other.lon && place.lat === other.lat;
+}
+
+export function editAt(scene: Scene, at: LonLat): Edit | undefined {
+  return scene.edits.find((edit) => isAt(edit, at));
+}
+
+/** The part of a scene that a selection names, if it is there. */
+export function selected(scene: Scene, selection: Selection): unknown {
+  if (selection.kind === "plan") return scene.plan ?? undefined;
+  if (selection.kind === "existing") return editAt(scene, selection.at);
+  return scene[selection.kind][selection.index];
+}
+
+/** Tells one selection from another. */
+export function keyOf(selection: Selection | null): string {
+  if (!selection) return "";
+  if (selection.kind === "plan") return "plan";
+  if (selection.kind === "existing") return `existing ${selection.at.lon},${selection.at.lat}`;
+  return `${selection.kind} ${selection.index}`;
+}
+
+const LISTS = { drawn: "buildings", tree: "trees", model: "models" } as const;
+
+export function selectionOf(scene: Scene, thing: Thing | null | undefined): Selection | null {
+  if (!thing || thing.kind === "terrain") return null;
+  if (thing.kind !== "building") return { kind: LISTS[thing.kind], index: thing.index };
+  const [insideLon = 0, insideLat = 0] = thing.inside ?? [];
+  const { lon, lat } = scene.edits[thing.index] ?? { lon: insideLon, lat: insideLat };
+  return { kind: "existing", at: { lon, lat }, thing };
+}

@@ -1,0 +1,37 @@
+/** What a named view brings with it, such as the demo's tower and tour, and takes away again. */
+import type { PartialState, Scene } from "../state";
+
+const LISTS = ["buildings", "trees", "edits", "points", "models", "lights"] as const;
+
+/** Whether a value has all that another gives. */
+function covers(value: unknown, given: unknown): boolean {
+  if (typeof given !== "object" || given === null) return value === given;
+  const sameLength = !Array.isArray(given) || given.length === Object(value).length;
+  return sameLength && Object.entries(given).every(([key, inner]) => covers(Object(value)[key], inner));
+}
+
+/** The work that a view would replace. */
+export function displacedBy(scene: Scene, view: PartialState): PartialState {
+  const lists = LISTS.filter((name) => scene[name].length > 0 && view[name] && !covers(scene[name], view[name]));
+  const hasTour = scene.tour.stops.length > 0 || scene.tour.narration !== null;
+  const replacesTour = hasTour && view.tour && !covers(scene.tour, view.tour);
+  return {
+    ...Object.fromEntries(lists.map((name) => [name, scene[name]])),
+    ...(replacesTour && { tour: scene.tour }),
+  };
+}
+
+/** The fields that take out what some views brought, and put back what that displaced. What was changed is the user's. */
+export function leaving(scene: Scene, views: PartialState[], displaced: PartialState): PartialState {
+  const fields: PartialState = {};
+  for (const name of LISTS) {
+    const brought = views.flatMap((view): unknown[] => view[name] ?? []);
+    const own = scene[name].filter((entry) => !brought.some((given) => covers(entry, given)));
+    if (own.length < scene[name].length) Object.assign(fields, { [name]: [...(displaced[name] ?? []), ...own] });
+  }
+  if (views.some(({ tour }) => tour?.stops?.length && covers(scene.tour, tour))) {
+    fields.tour = displaced.tour ?? { stops: [], narration: null };
+    fields.proposal = true; // a stop may have left the site as it was before
+  }
+  return fields;
+}
