@@ -1,27 +1,16 @@
 import { writeFileSync } from "node:fs";
 import { PNG } from "pngjs";
-import { beside, lookingAt, offset } from "./support/geometry.ts";
+import { beside, offset } from "./support/geometry.ts";
 import { plainSheet } from "./support/gltf.ts";
-import { cameraQuery, drop, onEachDevice, test } from "./support/person.ts";
+import { drop, onEachDevice, test } from "./support/person.ts";
 import { serve } from "./support/server.ts";
+import { above, ring, SITE, square } from "./support/site.ts";
 import { expect } from "./support/test.ts";
 import { BOX } from "./support/yard.ts";
 
-/** Open sea, where the ground is level. */
-const SITE = { lon: -40, lat: 20 };
 const SOUTH_SUN = { azimuth: 180, elevation: 45 };
-const square = (centre, halfM) =>
-  [
-    [-1, -1],
-    [1, -1],
-    [1, 1],
-    [-1, 1],
-  ].map(([east, north]) => beside(centre, east * halfM, north * halfM));
-const ring = (corners) => corners.map(({ lon, lat }) => [lon, lat]);
-const above = (place, view = "mask") =>
-  `view=${view}&time=2026-12-21T14:38:00Z&${cameraQuery(lookingAt(place, 160, 0, -89))}`;
 
-/** Whether the ray caster has the sun on a place. At this time it is due south, 46.6° up at 20° N and 36.6° at 30° N. */
+/** Whether the ray caster has the sun on a place. */
 const sunlit = (page, { lon, lat }) => page.evaluate(async (place) => (await gnomon.sun(place)).sunlit, { lon, lat });
 
 onEachDevice(() => {

@@ -1,8 +1,7 @@
-import { onEachDevice, test } from "./support/person.ts";
+import { drop, onEachDevice, test } from "./support/person.ts";
+import { DESK, MIDDLE, MP3, SITE, write } from "./support/site.ts";
 import { expect } from "./support/test.ts";
 
-/** Four seconds of tone, with pauses from 1 to 1.5 s and from 2.6 to 3.4 s. */
-const MP3 = "internal/narration/testdata/stereo-vbr.mp3";
 const ORBIT = "view=mask&camera=0,0,2e7,0,-90&time=2026-03-20T12:00:00Z";
 
 onEachDevice(() => {
@@ -79,4 +78,87 @@ test("the demo's tour plays, but asks before it replaces one's own work", async 
   await expect(page.locator("#caption")).toContainText("Haight");
   await expect(page.locator("#caption")).toContainText("a tower of 48 m");
   expect((await globe.get()).proposal).toBe(true);
+});
+
+test.describe("on a desk", () => {
+  test.use(DESK);
+  const stopsAt = (camera, time, ...lons) =>
+    lons.map((lon, i) => ({ at: 10 * i, camera: { ...camera, lon }, time, caption: `At ${lon}` }));
+
+  test("the demo's caption and tower go when it is left, and one's own work comes back", async ({
+    globe,
+    demo,
+    page,
+    person,
+  }) => {
+    await page.setViewportSize({ width: 480, height: 400 });
+    page.on("dialog", (dialog) => dialog.accept());
+    const own = `buildings=[{"footprint":[[0,0],[0,0.001],[0.001,0]],"name":"Mine"}]&lights=[{"lon":0,"lat":0}]`;
+    await globe.open(demo, `${ORBIT}&${own}`);
+    for (const way of ["Earth", "Close the tour"]) {
+      await page.locator("#views").getByRole("button", { name: "Tour" }).click();
+      await expect(page.locator("#caption")).toContainText("Haight");
+      await person.press(way);
+      await expect(page.locator("#caption")).toBeEmpty({ timeout: 5000 });
+      const left = { buildings: [{ name: "Mine" }], lights: [{ lon: 0 }], tour: { stops: [] }, proposal: true };
+      expect(await globe.get()).toMatchObject(left);
+    }
+  });
+
+  test("a new scene's tour starts from its beginning", async ({ globe, yard, page, person }, info) => {
+    await globe.open(yard, ORBIT);
+    const { camera, time } = await globe.get();
+    await globe.settle({ tour: { stops: stopsAt(camera, time, 0, 40) } });
+    await person.find("slider", "Time in the tour").fill("14");
+    await expect(page.locator("#caption")).toHaveText("At 40");
+    const scene = { version: 1, camera, tour: { stops: stopsAt(camera, time, 0, 80) } };
+    await drop(page, write(info, { "scene.json": JSON.stringify(scene) }), MIDDLE);
+    await expect.poll(async () => (await globe.get()).tour.stops[1].camera.lon).toBe(80);
+    await expect(page.locator("#tour-clock")).toHaveText("0:00 / 0:16", { timeout: 5000 });
+    await expect(page.locator("#caption")).toBeEmpty();
+  });
+
+  test("a stop has the view that was set up, even after scrubbing, and the bar's moment", async ({
+    globe,
+    yard,
+    person,
+  }) => {
+    await globe.open(yard, ORBIT);
+    const { camera, time } = await globe.get();
+    await globe.settle({ tour: { stops: stopsAt(camera, time, 0, 40) } });
+    await person.press("Tour");
+    const slider = person.find("slider", "Time in the tour");
+    await slider.fill("15");
+    expect((await globe.get()).camera.lon).toBe(40);
+    await globe.settle({ camera: { lon: -70 }, time: "2026-03-20T16:00:00Z" });
+    await slider.fill("5");
+    await person.press("Add this view as a stop");
+    await expect.poll(async () => (await globe.get()).tour.stops).toHaveLength(3);
+    expect((await globe.get()).tour.stops[1]).toMatchObject({
+      at: 5,
+      camera: { lon: -70 },
+      time: "2026-03-20T16:00:00Z",
+    });
+  });
+
+  test("in a widget, the wheel leaves a tour playing, and the host hears of each notice", async ({ yard, page }) => {
+    const camera = { ...SITE, height: 500, heading: 0, pitch: -90 };
+    const tour = JSON.stringify({ stops: [0, 600].map((at) => ({ at, camera, time: "2026-03-20T12:00:00Z" })) });
+    await page.route("**/host", (route) =>
+      route.fulfill({
+        contentType: "text/html",
+        body: `<script src="embed.js"></script><gnomon-globe view="mask" tour='${tour}'></gnomon-globe>
+          <script>heard = []; document.querySelector("gnomon-globe").addEventListener("error", (e) => heard.push(e.detail.message))</script>`,
+      }),
+    );
+    await page.goto(`${yard}host`);
+    const widget = page.frameLocator("iframe");
+    await widget.getByRole("button", { name: "Play the tour" }).click();
+    await expect(widget.locator("#coarse")).toBeVisible();
+    await expect.soft.poll(() => page.evaluate(() => heard)).toEqual([await widget.locator("#coarse").innerText()]);
+    await page.mouse.move(400, 150);
+    await page.mouse.wheel(0, 100);
+    await expect(widget.locator("#gesture")).toContainText("Hold Ctrl");
+    await expect(widget.getByRole("button", { name: "Pause" })).toBeVisible({ timeout: 1000 });
+  });
 });
