@@ -1,4 +1,5 @@
 import type { App } from "../app/app";
+import { element } from "../page";
 import { sideCaption } from "../picture/keys";
 import { t } from "../words";
 
@@ -9,6 +10,10 @@ export function Divider({ app: { store } }: { app: App }) {
   const { shadows, compare, divider } = store.scene.value;
   if (!compare) return null;
   const moveTo = (share: number) => store.set({ divider: Math.min(Math.max(share, 0), 1) });
+  const follow = ({ clientX }: PointerEvent) => {
+    const { left, width } = element("globe").getBoundingClientRect();
+    moveTo((clientX - left) / width);
+  };
   return (
     <div
       id="divider"
@@ -19,9 +24,7 @@ export function Divider({ app: { store } }: { app: App }) {
       aria-valuenow={Math.round(100 * divider)}
       style={{ left: `${100 * divider}%` }}
       onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
-      onPointerMove={({ currentTarget, pointerId, clientX }) =>
-        currentTarget.hasPointerCapture(pointerId) && moveTo(clientX / innerWidth)
-      }
+      onPointerMove={(event) => event.currentTarget.hasPointerCapture(event.pointerId) && follow(event)}
       onKeyDown={({ key }) => moveTo(divider + (KEY_STEPS[key] ?? 0))}
     >
       <span id="left-caption">{sideCaption(shadows, compare).join("\n")}</span>

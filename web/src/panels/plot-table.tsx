@@ -24,9 +24,7 @@ export function PlotTable({ plot: { area, before, after }, scene, moment }: Plot
     ...(isBuiltOn ? [row(t("Not built on"), ({ openArea }) => squareMetres(openArea))] : []),
     row(t("Shaded at {clock}", { clock: moment }), ({ shadedArea }) => squareMetres(shadedArea)),
     row(t("With {hours} or more", { hours }), ({ sunnyArea }) => squareMetres(sunnyArea)),
-    row(isBuiltOn ? t("Its share of what is not built on") : t("Its share"), ({ share }) =>
-      format.strictPercent(share),
-    ),
+    row(isBuiltOn ? t("Share of the open area") : t("Share of the area"), ({ share }) => format.strictPercent(share)),
     row(t("Mean sun a day"), ({ meanHours }) => format.duration(meanHours, threshold)),
   ];
   return <Table heads={sides.length > 1 ? ["", t("Before"), t("After")] : ["", t("Plot")]} rows={rows} />;

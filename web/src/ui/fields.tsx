@@ -13,10 +13,15 @@ interface Labelled<T> {
   write: Write<T>;
 }
 
-export function Problem({ text }: { text: string }) {
+/** In a short panel, what is said of the field in use could lie out of sight. */
+function reveal(problem: HTMLElement | null): void {
+  if (problem?.parentElement?.contains(document.activeElement)) problem.scrollIntoView({ block: "nearest" });
+}
+
+function Problem({ text }: { text: string }) {
   return (
     text && (
-      <small class="problem" role="alert">
+      <small class="problem" role="alert" ref={reveal}>
         {text}
       </small>
     )

@@ -36,7 +36,7 @@ function Points({ table, thresholdHours }: { table: PointsTable; thresholdHours:
     </span>,
     ...rowFigures(point, thresholdHours),
   ]);
-  return <Table heads={TABLE_HEADS} rows={rows} />;
+  return <Table class="points" heads={TABLE_HEADS} rows={rows} />;
 }
 
 export function Article({ findings, config }: { findings: Findings; config: Config }) {
