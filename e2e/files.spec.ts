@@ -6,6 +6,7 @@ import { drop, test } from "./support/person.ts";
 import { serve } from "./support/server.ts";
 import {
   above,
+  blankPicture,
   DESK,
   flattenedSheet,
   geoJson,
@@ -13,7 +14,6 @@ import {
   MIDDLE,
   MP3,
   namesInside,
-  picture,
   SITE,
   write,
 } from "./support/site.ts";
@@ -59,13 +59,13 @@ test("a scene file holds only what its state uses", async ({ globe, yard, page, 
   const others = {
     "note.txt": "private",
     "fees.csv": "client,fee",
-    "me.png": picture(),
+    "me.png": blankPicture(),
     "memo.mp3": readFileSync(MP3),
   };
   write(info, inFolder("job", { ...plainSheet(), ...others }));
   await drop(page, [info.outputPath("job")], MIDDLE);
   await count(globe, "models").toBe(1);
-  await drop(page, write(info, { "plan.png": picture() }), MIDDLE);
+  await drop(page, write(info, { "plan.png": blankPicture() }), MIDDLE);
   await expect(person.find("spinbutton", "Opacity")).toBeVisible();
   await drop(page, [MP3], MIDDLE);
   await expect(person.find("button", "Remove the narration")).toBeVisible();
@@ -106,7 +106,7 @@ test("each file of a drop is added or named, as one step", async ({ globe, yard,
   await page.keyboard.press("Control+z");
   expect(await globe.get()).toMatchObject({ models: [], buildings: [] });
 
-  await drop(page, write(info, { "a.png": picture(), "b.png": picture() }), MIDDLE);
+  await drop(page, write(info, { "a.png": blankPicture(), "b.png": blankPicture() }), MIDDLE);
   await expect(page.locator("#notices")).toContainText("b.png was not added: there can be only one site plan");
 });
 
@@ -127,4 +127,14 @@ test("a scene that is dropped with its model's files opens", async ({ globe, yar
   await globe.settle();
   expect((await globe.get()).models).toMatchObject([{ heading: 30 }]);
   await expect(page.locator("#notices > button:visible:not(#coarse)")).toHaveCount(0);
+});
+
+test("a scene that only lies in a model's folder does not replace the work", async ({ globe, yard, page }, info) => {
+  await globe.open(yard, above(SITE));
+  await globe.settle({ trees: [SITE] });
+  write(info, inFolder("job", { ...plainSheet(), "old.json": '{"version": 1}' }));
+  await drop(page, [info.outputPath("job")], MIDDLE);
+  await count(globe, "models").toBe(1);
+  await expect(page.locator("#notices")).toContainText("job/old.json was not added: it would replace your work");
+  expect((await globe.get()).trees).toHaveLength(1);
 });

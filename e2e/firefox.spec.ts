@@ -5,6 +5,7 @@ import { firefoxPath, SIZE, test } from "./support/firefox.ts";
 import { beside, lookingAt, pixelOf } from "./support/geometry.ts";
 import { plainSheet } from "./support/gltf.ts";
 import { judgeHours, rayTrace } from "./support/oracle.ts";
+import { above, blankPicture, ring, SITE, square } from "./support/site.ts";
 import { expect } from "./support/test.ts";
 import { BOX } from "./support/yard.ts";
 
@@ -133,4 +134,44 @@ test("in Firefox, maps of hours and a study agree with plain rays", async ({ glo
   expect(studied.after).toBeCloseTo(12, 0);
   expect(studied.lost).toBeLessThan(-2);
   expect(mapped).toBeCloseTo(studied.lost, 0);
+});
+
+test("in Firefox, typing and a dropped file survive a reload, and a report is made", async ({ globe, yard }) => {
+  const { page } = globe;
+  const press = async (name) => {
+    const button = await page.waitForSelector(`::-p-xpath(//button[contains(., "${name}")])`);
+    await button.evaluate((element) => element.scrollIntoView());
+    await button.click();
+  };
+  await page.setViewport({ width: 760, height: 460 });
+  await globe.open(yard, above(SITE));
+  await globe.settle();
+  await page.evaluate(
+    (bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], "plan.png"));
+      dispatchEvent(new DragEvent("drop", { dataTransfer, clientX: 500, clientY: 230 }));
+    },
+    [...blankPicture()],
+  );
+  await page.waitForSelector("#design input[type=number]");
+  await press("Tour");
+  await press("Add this view");
+  await page.locator("#tour textarea").click();
+  await page.keyboard.type("Half a thou");
+  await page.reload();
+  await page.waitForFunction(() => window.gnomon);
+  await globe.settle();
+  expect(await globe.get()).toMatchObject({
+    plan: { url: "dropped:1/plan.png" },
+    tour: { stops: [{ caption: "Half a thou" }] },
+  });
+  expect(await page.$$("#notices > button:not(#coarse)")).toEqual([]);
+
+  await globe.settle({ buildings: [{ footprint: ring(square(SITE, 5)), height: 20 }] });
+  await press("Proposal");
+  await press("Make a report");
+  await page.waitForSelector(".report img", { timeout: 120_000 });
+  const plans = await page.$$eval(".report img", (images) => images.map(({ src }) => src));
+  expect(new Set(plans).size).toBeGreaterThan(15);
 });

@@ -3,7 +3,7 @@
 import { randomBytes } from "node:crypto";
 import { plainSheet } from "./support/gltf.ts";
 import { drop, test } from "./support/person.ts";
-import { above, DESK, flattenedSheet, MIDDLE, namesInside, picture, SITE, write } from "./support/site.ts";
+import { above, blankPicture, DESK, flattenedSheet, MIDDLE, namesInside, SITE, write } from "./support/site.ts";
 import { expect, Globe } from "./support/test.ts";
 
 test.use(DESK);
@@ -80,7 +80,7 @@ test("a full store is reported, and leaving asks first", async ({ globe, yard, p
   const browser = await context.newCDPSession(page);
   await browser.send("Storage.overrideQuotaForOrigin", { origin: new URL(yard).origin, quotaSize: 100_000 });
   await globe.settle();
-  await drop(page, write(info, { "plan.png": Buffer.concat([picture(), randomBytes(1 << 20)]) }), MIDDLE);
+  await drop(page, write(info, { "plan.png": Buffer.concat([blankPicture(), randomBytes(1 << 20)]) }), MIDDLE);
   await expect(page.locator("#notices")).toContainText("This browser could not store the study");
 
   await person.press("More");
@@ -105,7 +105,7 @@ test("work that was stored in version 1 opens whole, and saves none of what lay 
     trees: forest("Ash"),
   };
   const dropped = Object.entries({ ...flattenedSheet(), "fees.csv": Buffer.from("fee") });
-  const files = [...dropped.map(([name, bytes]) => [`1/${name}`, [...bytes]]), ["2/plan.png", [...picture()]]];
+  const files = [...dropped.map(([name, bytes]) => [`1/${name}`, [...bytes]]), ["2/plan.png", [...blankPicture()]]];
   await page.evaluate(
     async (work) => {
       const opening = indexedDB.open("gnomon");

@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { drop, test } from "./support/person.ts";
 import {
   above,
+  blankPicture,
   DESK,
   flattenedSheet,
   geoJson,
@@ -12,7 +13,6 @@ import {
   MIDDLE,
   MP3,
   namesInside,
-  picture,
   SITE,
   write,
 } from "./support/site.ts";
@@ -151,7 +151,7 @@ const ADDING = [
     ...dropping(
       "drop a plan",
       () => ({ plan: "plan.png" }),
-      (info) => write(info, { "plan.png": picture() }),
+      (info) => write(info, { "plan.png": blankPicture() }),
     ),
     check: (model) => !model.work.plan,
   },

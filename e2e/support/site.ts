@@ -51,7 +51,7 @@ export function flattenedSheet() {
   return plainSheet(({ images }) => Object.assign(images[0], { uri: "textures/my%20leaf.png" }));
 }
 
-export function picture() {
+export function blankPicture() {
   return PNG.sync.write(new PNG({ width: 8, height: 4, fill: true }));
 }
 

@@ -136,6 +136,7 @@ export const CHINESE = {
   "These buildings were not added. {causes}.": "以下建筑未添加。{causes}。",
   "{count} more": "另外 {count} 个",
   "no model or scene that was added uses it": "已添加的模型或场景没有用到它",
+  "it would replace your work, so open it by itself": "它会替换您当前的内容，请单独打开",
   "only one scene can be open": "一次只能打开一个场景",
   "there can be only one site plan": "只能有一张总平面图",
   "a tour has one narration": "导览只能有一段旁白",

@@ -7,6 +7,7 @@ import type { LonLat, PartialState } from "../state";
 import { t } from "../words";
 import { DROPPED, type OpenedBuildings } from "../worker/messages";
 import { add, type Change } from "./edits";
+import { urlsOf } from "./files";
 import { unpackScene } from "./scene-file";
 
 /** A plan first takes this share of the view's width, until it is given its own. */
@@ -104,6 +105,12 @@ class Intake {
 
   private async openScene(url: string, scene: PartialState, packed: Record<string, string>): Promise<void> {
     if (this.hasScene) throw new Error(t("only one scene can be open"));
+    // A scene that was once saved into a model's folder must not replace the work when that model is dropped.
+    const namesLooseFiles = urlsOf(scene).some((named) => !(named in packed) && !named.includes(":"));
+    const isInFolder = url.slice(this.folder.length).includes("/");
+    if (isInFolder && !namesLooseFiles && this.paths.some((path) => MODEL.test(path))) {
+      throw new Error(t("it would replace your work, so open it by itself"));
+    }
     const fields = await unpackScene(this.app.files, url.replace(/[^/]*$/, ""), scene, packed);
     this.app.forgetView();
     this.apply({ fields, selection: null });
