@@ -141,3 +141,16 @@ test("the theme and the language are remembered at the plain address", async ({ 
   await expect(page.locator("html")).toHaveAttribute("lang", "en");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "light");
 });
+
+test("an edit survives a slow reload, in which the old page changes its address too late", async ({
+  globe,
+  yard,
+  page,
+}) => {
+  await globe.open(yard, ORBIT);
+  await page.route(/\/\?/, (route) => setTimeout(() => route.continue(), 1500));
+  for (const trees of [forest("Ash"), [{ name: "Oak", ...SITE }]]) {
+    await reloadNow(globe, (given) => gnomon.set({ trees: given }), trees);
+    expect((await globe.get()).trees).toMatchObject(trees);
+  }
+});

@@ -21,8 +21,7 @@ export class Link {
   private stored = { id: "", text: "", unread: false };
   /** The fields that the store last refused. */
   private refused = "";
-  private changes = 0;
-  private savedChanges = 0;
+  private isStoring = false;
   private writing: Promise<void> = Promise.resolve();
   private timer = 0;
   private dueMs = Number.POSITIVE_INFINITY;
@@ -54,7 +53,6 @@ export class Link {
 
   /** Writes once the state has stopped changing, or has gone on for a while. */
   changed(): void {
-    this.changes++;
     clearTimeout(this.timer);
     this.dueMs = Math.min(this.dueMs, performance.now() + MAX_WAIT_MS);
     this.timer = setTimeout(() => this.write(), Math.min(SETTLE_MS, this.dueMs - performance.now()));
@@ -85,7 +83,6 @@ export class Link {
   }
 
   private async save(options: Record<string, string>): Promise<void> {
-    const { changes } = this;
     const state = this.core.get();
     const { text, whole } = stateQuery(this.core, state);
     const isKept = await this.store(bulkOf(state), whole);
@@ -94,8 +91,7 @@ export class Link {
     const query = [text, rest].filter(Boolean).join("&");
     history.replaceState(history.state, "", `${location.pathname}?${query}${location.hash}`);
     if (!isKept) return;
-    this.savedChanges = changes;
-    if (changes === this.changes) clearJournal();
+    clearJournal();
     hideNotice(NOT_STORED);
   }
 
@@ -111,6 +107,7 @@ export class Link {
     if (text === this.refused) return unchanged;
     try {
       const manifest = this.files.manifestOf(state);
+      this.isStoring = true;
       await storeWork(this.workId, { state, manifest }, this.files.byDigest(manifest));
       this.stored = { id: this.workId, text, unread: false };
       this.refused = "";
@@ -119,20 +116,23 @@ export class Link {
       this.refused = text;
       if (!unchanged) showNotice(NOT_STORED);
       return unchanged;
+    } finally {
+      this.isStoring = false;
     }
   }
 
-  /** Returns false if some work would be lost. */
+  /**
+   * Returns false if some work would be lost. It writes even if the address is up to date, since a
+   * reload keeps the address that it began with, however long the old page lives on.
+   */
   private journal(): boolean {
-    const { revision } = this.core.outlook();
     // A number that is being typed is set when its field loses the focus.
     document.activeElement?.dispatchEvent(new FocusEvent("blur"));
-    if (this.savedChanges === this.changes && revision === this.core.outlook().revision) return true;
     const present = this.core.get();
     const state = bulkOf(present);
     const { text, whole } = stateQuery(this.core, present);
     const manifest = this.files.manifestOf(state);
-    const isStored = JSON.stringify(state) === this.stored.text;
+    const isStored = !this.isStoring && JSON.stringify(state) === this.stored.text;
     const query = isStored ? `${text}&work=${this.stored.id}` : text;
     const written = writeJournal(whole || isStored ? { query } : { query, work: { state, manifest } });
     const losesFiles = this.refused !== "" && Object.keys(manifest).length > 0;
