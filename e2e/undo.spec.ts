@@ -102,3 +102,22 @@ test("a name that is being typed outlasts the table's next answer", async ({ glo
   await page.keyboard.press("Enter");
   expect((await globe.get()).points[0].name).toBe("Attic window");
 });
+
+test("a point stays on a building that is renamed and moved, and comes back with it", async ({ page, person }) => {
+  const roofLat = async () => {
+    const row = (await page.evaluate(() => gnomon.table())).points.at(-1);
+    return row.after === null ? null : row.lat;
+  };
+  await person.press("Mark points");
+  await person.point({ ...SITE, height: 9 });
+  await expect(page.locator("#design table input")).toHaveCount(4);
+  await person.press("Done");
+  await person.find("textbox", "Name").first().fill("");
+  await person.press("Move north");
+  const moved = await roofLat();
+  expect(moved).toBeCloseTo(beside(SITE, 0, 1).lat, 5);
+  await person.find("button", "Delete").first().click();
+  expect(await roofLat()).toBeNull();
+  await person.press("Undo");
+  expect(await roofLat()).toBe(moved);
+});

@@ -32,7 +32,8 @@ type Anchor struct {
 	Picked mgl64.Vec3
 
 	// The state's things have no ids. So one that has moved is known by its Name, if no other had that,
-	// or by its Index in a list of Count and its SizeM.
+	// or by its Index in a list of Count and its SizeM. A change of the list brings these up to date, and
+	// clears the size, which is then no longer needed as proof.
 	Name         string
 	Index, Count int
 	SizeM        float64

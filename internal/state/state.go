@@ -134,6 +134,7 @@ func (s State) Merged(partial any) (State, error) {
 }
 
 func (s *State) merge(partial any) error {
+	before := *s
 	if err := s.record().set("", partial); err != nil {
 		return err
 	}
@@ -154,6 +155,7 @@ func (s *State) merge(partial any) error {
 			s.Points[i].dropStaleAnchor()
 		}
 	}
+	s.followAnchors(&before, fields)
 	return nil
 }
 

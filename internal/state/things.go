@@ -2,6 +2,7 @@ package state
 
 import (
 	"encoding/hex"
+	"path"
 	"strings"
 
 	"gnomon/globe"
@@ -76,6 +77,12 @@ const (
 // Source returns what has to be read for the model.
 func (m *Model) Source() model.Source {
 	return model.Source{URL: m.URL, Layout: model.Layout{ZUp: m.Up == ZUp, Centred: m.Origin == OriginBase}}
+}
+
+// FileName returns the last part of the model's URL.
+func (m *Model) FileName() string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(m.URL, DroppedPrefix), "?")
+	return path.Base(strings.ReplaceAll(name, `\`, "/"))
 }
 
 // DroppedPrefix starts the URL of a file that was dropped on the page, and that no link can bring back.

@@ -44,7 +44,7 @@ func (s *Study) anchored(
 		axes = frame.axes
 		a.At = roundedVector(frame.local(outward.Origin), 1e7)
 		a.SizeM = rounded(frame.sizeM, 1e3)
-		names := s.namesOf(thing.Kind)
+		names := s.state.Names(a.Kind)
 		a.Index = thing.Index
 		a.Count = len(names)
 		if onlyIndex(names, thing.Name) >= 0 && len(thing.Name) <= state.MaxNameBytes {
@@ -68,25 +68,6 @@ func roundedVector(v mgl64.Vec3, stepsPerUnit float64) mgl64.Vec3 {
 // hasRoofOverPlan reports whether an anchor is on a building's roof, which is found from above whatever its form.
 func hasRoofOverPlan(a *state.Anchor) bool {
 	return a.Surface == state.RoofSurface && (Kind(a.Kind) == Building || Kind(a.Kind) == Drawn)
-}
-
-// namesOf returns the name of each entry in one of the state's lists.
-func (s *Study) namesOf(kind Kind) (names []string) {
-	switch kind {
-	case Drawn:
-		for i := range s.state.Buildings {
-			names = append(names, s.state.Buildings[i].Name)
-		}
-	case Tree:
-		for i := range s.state.Trees {
-			names = append(names, s.state.Trees[i].Name)
-		}
-	case Model:
-		for i := range s.state.Models {
-			names = append(names, modelName(&s.state.Models[i]))
-		}
-	}
-	return names
 }
 
 // onlyIndex returns -1 unless exactly one entry has a name.
@@ -118,7 +99,7 @@ func (s *Study) follow(v *survey, a *state.Anchor) (place globe.Place, isThere b
 func (s *Study) owner(setting *setting, a *state.Anchor) (owner *trace.Obstacle, frame *ownFrame) {
 	// Staying in place outweighs either of the other signs, but not both.
 	const placeWeight, nameWeight, slotWeight = 3, 2, 2
-	names := s.namesOf(Kind(a.Kind))
+	names := s.state.Names(a.Kind)
 	named := onlyIndex(names, a.Name)
 	picked := pickedPlace(a)
 	maxWeight := 0
@@ -138,7 +119,7 @@ func (s *Study) owner(setting *setting, a *state.Anchor) (owner *trace.Obstacle,
 		if thing.Index == named {
 			weight += nameWeight
 		}
-		if inSlot && math.Abs(frames[wall].sizeM-a.SizeM) < samePlaceM {
+		if inSlot && (a.SizeM == 0 || math.Abs(frames[wall].sizeM-a.SizeM) < samePlaceM) {
 			weight += slotWeight
 		}
 		if weight > maxWeight {

@@ -3,8 +3,6 @@ package study
 import (
 	"context"
 	"fmt"
-	"path"
-	"strings"
 	"sync"
 
 	"gnomon/globe"
@@ -12,7 +10,6 @@ import (
 	"gnomon/internal/model"
 	"gnomon/internal/scene"
 	"gnomon/internal/solid"
-	"gnomon/internal/state"
 	"gnomon/internal/trace"
 )
 
@@ -51,7 +48,7 @@ func (s *Study) set(proposed bool) (*setting, error) {
 		if !placed.Shadows.Casts() || !placed.Existing && !proposed {
 			continue
 		}
-		name := modelName(&placed)
+		name := placed.FileName()
 		loaded, err := s.model(&placed)
 		if err != nil {
 			return nil, fmt.Errorf("the model %s: %w", name, err)
@@ -81,11 +78,6 @@ func (s *Study) set(proposed bool) (*setting, error) {
 		return nil, err
 	}
 	return made, ground.Err()
-}
-
-func modelName(placed *state.Model) string {
-	name, _, _ := strings.Cut(strings.TrimPrefix(placed.URL, state.DroppedPrefix), "?")
-	return path.Base(strings.ReplaceAll(name, `\`, "/"))
 }
 
 // edit takes the edited buildings out of their districts, and adds back those that still stand.

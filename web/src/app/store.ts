@@ -75,12 +75,16 @@ export class Store {
   edit({ fields, selection }: Change, gesture?: unknown): string | null {
     return batch(() => {
       this.refresh();
+      const { points } = this.scene.peek();
       const before = this.present(fields);
       const problem = this.core.set(fields);
       if (problem) return inWords(problem);
       this.read();
       if (!isSame(before.fields, this.present(fields).fields)) {
-        this.history.value = recorded(this.history.peek(), before, gesture);
+        // The viewer ties points to their buildings again when those change.
+        const retied = points !== this.scene.peek().points && { points };
+        const step = { ...before, fields: { ...before.fields, ...retied } };
+        this.history.value = recorded(this.history.peek(), step, gesture);
       }
       if (selection !== undefined) this.selection.value = selection;
       return null;
