@@ -6,14 +6,14 @@ import type { Options } from "../options";
 import { showNotice, smoothly } from "../page";
 import type { Panel } from "../panels/panel";
 import type { Sketch } from "../picture/sketch";
-import type { Gnomon, PartialState } from "../state";
+import type { Gnomon, PartialState, Scene } from "../state";
 import type { Caster } from "../study/caster";
 import { Player } from "../tour/player";
 import { t } from "../words";
 import type { Change } from "../work/edits";
 import type { Files } from "../work/files";
 import type { Link } from "../work/link";
-import { displacedBy, leaving } from "../work/views";
+import { arriving, displacedBy, leaving } from "../work/views";
 import { Store } from "./store";
 import { Sweep } from "./sweep";
 import { type Sought, Visited } from "./visited";
@@ -59,8 +59,6 @@ export class App implements Services {
   readonly panel = signal<Panel | undefined>(undefined);
   readonly tool = signal<Tool | undefined>(undefined);
   readonly dialog = signal<ComponentChild>(null);
-  /** The user's work that the named view in use has replaced. */
-  private displaced: PartialState = {};
 
   constructor(services: Services, panels: Panel[]) {
     this.core = services.core;
@@ -125,17 +123,19 @@ export class App implements Services {
     this.core.visit({ lon, lat, height, distance }, smoothly(), true);
   }
 
-  /** Goes to one of the views that the server offers. */
-  showView({ camera, time, ...content }: PartialState): void {
-    const gesture = {};
-    const own = { ...this.store.scene.value, ...this.leavingFields() } as Parameters<typeof displacedBy>[0];
-    const displaced = displacedBy(own, content);
+  /** Goes to one of the views that the server offers. The first, which the page opens with, replaces the work. */
+  showView(view: PartialState): void {
+    const { camera, time, ...content } = view;
+    const isFirst = view === this.config.views[0]?.state;
+    const own = { ...this.store.scene.value, ...this.leavingFields() } as Scene;
+    const displaced = displacedBy(own, isFirst ? content : { tour: content.tour });
     const question = t("This view has its own proposal or tour. Replace yours with it?");
     if (Object.keys(displaced).length > 0 && !confirm(question)) return;
+    const gesture = {};
     this.leaveView(gesture);
     this.store.set({ spot: null, ...(time && { time }) });
-    this.edit({ fields: content }, gesture);
-    this.displaced = displaced;
+    this.edit({ fields: isFirst ? content : arriving(own, content) }, gesture);
+    if (!isFirst) this.link.aside = displaced;
     if (content.tour?.stops?.length) this.player.play(0);
     else this.core.flyTo(camera, smoothly());
   }
@@ -148,7 +148,7 @@ export class App implements Services {
 
   /** Forgets what belongs to the place or the scene that is being left. */
   forgetView(): void {
-    this.displaced = {};
+    this.link.aside = {};
     this.tool.value = undefined;
     this.player.rewind();
     this.visited.set(undefined);
@@ -157,6 +157,6 @@ export class App implements Services {
   private leavingFields(): PartialState {
     // What the first view has is what the page opens with, and stays.
     const views = this.config.views.slice(1).map(({ state }) => state);
-    return leaving(this.store.scene.value, views, this.displaced);
+    return leaving(this.store.scene.value, views, this.link.aside);
   }
 }

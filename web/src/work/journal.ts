@@ -1,18 +1,19 @@
 /**
- * Holds the last changes across a reload. A page that is closing can neither change its address nor wait for
+ * Holds the state across a reload. A page that is closing can neither change its address nor wait for
  * IndexedDB, but it can write to sessionStorage, which is the tab's own.
  */
 import type { Work } from "./storage";
 
-export interface Unsaved {
+export interface Entry {
   query: string;
+  /** What is neither in that query nor in the record that it names. */
   work?: Work;
+  /** What a named view has displaced. */
+  aside?: Work;
 }
 
-/** Names this entry of the tab's history, which a reload comes back to and a link does not. */
-function entryKey(): string {
-  if (typeof history.state?.journal !== "string") history.replaceState({ journal: crypto.randomUUID() }, "");
-  return `gnomon.unsaved.${history.state.journal}`;
+function keyOf(address: string): string {
+  return `gnomon.journal ${address}`;
 }
 
 /** A browser may deny a page its storage, or have no room in it. */
@@ -24,20 +25,23 @@ function attempt<T>(use: (storage: Storage) => T): T | undefined {
   }
 }
 
-export function readJournal(): Unsaved | undefined {
-  const key = entryKey();
-  return attempt((storage) => JSON.parse(storage.getItem(key) ?? "null") ?? undefined);
+/** A link that is followed means what it says. Only a reload or Back comes back to what was left. */
+export function readJournal(address: string): Entry | undefined {
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  if (navigation?.type === "navigate") return undefined;
+  return attempt((storage) => JSON.parse(storage.getItem(keyOf(address)) ?? "null") ?? undefined);
 }
 
 /** Returns whether it could. */
-export function writeJournal(unsaved: Unsaved): boolean {
+export function writeJournal(address: string, entry: Entry): boolean {
+  clearJournal(address); // an older entry must not outlast a write that fails
   const written = attempt((storage) => {
-    storage.setItem(entryKey(), JSON.stringify(unsaved));
+    storage.setItem(keyOf(address), JSON.stringify(entry));
     return true;
   });
   return written ?? false;
 }
 
-export function clearJournal(): void {
-  attempt((storage) => storage.removeItem(entryKey()));
+export function clearJournal(address: string): void {
+  attempt((storage) => storage.removeItem(keyOf(address)));
 }

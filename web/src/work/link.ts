@@ -15,6 +15,10 @@ const NOT_STORED = t("This browser could not store the study, so a reload will l
 
 /** Keeps the state in the address bar, and in the browser's storage what does not fit there. */
 export class Link {
+  /** The user's work that a named view has displaced. It is no part of the state, but outlasts a reload. */
+  aside: PartialState = {};
+  /** The addresses that the journal has an entry under. */
+  private readonly journaled = new Set([location.href]);
   /** This page's own, so that no two tabs write to one record. Work that it opens is copied there. */
   private readonly workId = crypto.randomUUID().slice(0, 13);
   /** The record that the address names, and the fields that it gives. One that is `unread` could not be opened. */
@@ -32,10 +36,14 @@ export class Link {
   ) {}
 
   async restore(): Promise<void> {
-    const unsaved = readJournal();
+    const unsaved = readJournal(location.href);
     const query = unsaved?.query ?? location.search;
     applyQuery(this.core, query).forEach(showNotice);
     const id = new URLSearchParams(query).get("work");
+    if (unsaved?.aside) {
+      await this.files.restore(unsaved.aside.manifest).catch(() => {});
+      this.aside = unsaved.aside.state;
+    }
     if (unsaved?.work) {
       await this.files.restore(unsaved.work.manifest).catch(() => {});
       const problem = this.core.set(unsaved.work.state);
@@ -47,8 +55,15 @@ export class Link {
 
   /** Saves what is unsaved as the page closes, or else asks the user to stay. */
   guard(): void {
-    addEventListener("pagehide", () => this.journal());
-    addEventListener("beforeunload", (event) => this.journal() || event.preventDefault());
+    // A reload keeps the address that it began with, whatever the old page does with its own meanwhile.
+    let leavingFrom = location.href;
+    addEventListener("beforeunload", (event) => {
+      leavingFrom = location.href;
+      if (!this.journal(leavingFrom)) event.preventDefault();
+    });
+    addEventListener("pagehide", () => {
+      for (const address of new Set([leavingFrom, location.href])) this.journal(address);
+    });
   }
 
   /** Writes once the state has stopped changing, or has gone on for a while. */
@@ -91,7 +106,8 @@ export class Link {
     const query = [text, rest].filter(Boolean).join("&");
     history.replaceState(history.state, "", `${location.pathname}?${query}${location.hash}`);
     if (!isKept) return;
-    clearJournal();
+    for (const address of this.journaled) clearJournal(address);
+    this.journaled.clear();
     hideNotice(NOT_STORED);
   }
 
@@ -121,11 +137,8 @@ export class Link {
     }
   }
 
-  /**
-   * Returns false if some work would be lost. It writes even if the address is up to date, since a
-   * reload keeps the address that it began with, however long the old page lives on.
-   */
-  private journal(): boolean {
+  /** Returns false if some work would be lost. */
+  private journal(address: string): boolean {
     // A number that is being typed is set when its field loses the focus.
     document.activeElement?.dispatchEvent(new FocusEvent("blur"));
     const present = this.core.get();
@@ -134,7 +147,9 @@ export class Link {
     const manifest = this.files.manifestOf(state);
     const isStored = !this.isStoring && JSON.stringify(state) === this.stored.text;
     const query = isStored ? `${text}&work=${this.stored.id}` : text;
-    const written = writeJournal(whole || isStored ? { query } : { query, work: { state, manifest } });
+    const aside = { state: this.aside, manifest: this.files.manifestOf(this.aside) };
+    const written = writeJournal(address, { query, aside, ...(!whole && !isStored && { work: { state, manifest } }) });
+    this.journaled.add(address);
     const losesFiles = this.refused !== "" && Object.keys(manifest).length > 0;
     return whole || isStored || (written && !losesFiles);
   }

@@ -21,13 +21,19 @@ export function displacedBy(scene: Scene, view: PartialState): PartialState {
   };
 }
 
-/** The fields that take out what some views brought, and put back what that displaced. What was changed is the user's. */
+/** A view's fields, with its lists added to those that are there. */
+export function arriving(scene: Scene, view: PartialState): PartialState {
+  const lists = LISTS.flatMap((name) => (view[name] ? [[name, [...scene[name], ...view[name]]]] : []));
+  return { ...view, ...Object.fromEntries(lists) };
+}
+
+/** The fields that take out what some views brought, and put back the tour that was displaced. What was changed is the user's. */
 export function leaving(scene: Scene, views: PartialState[], displaced: PartialState): PartialState {
   const fields: PartialState = {};
   for (const name of LISTS) {
     const brought = views.flatMap((view): unknown[] => view[name] ?? []);
     const own = scene[name].filter((entry) => !brought.some((given) => covers(entry, given)));
-    if (own.length < scene[name].length) Object.assign(fields, { [name]: [...(displaced[name] ?? []), ...own] });
+    if (own.length < scene[name].length) Object.assign(fields, { [name]: own });
   }
   if (views.some(({ tour }) => tour?.stops?.length && covers(scene.tour, tour))) {
     fields.tour = displaced.tour ?? { stops: [], narration: null };
