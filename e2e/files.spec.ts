@@ -108,6 +108,7 @@ test("each file of a drop is added or named, as one step", async ({ globe, yard,
 
   await drop(page, write(info, { "a.png": blankPicture(), "b.png": blankPicture() }), MIDDLE);
   await expect(page.locator("#notices")).toContainText("b.png was not added: there can be only one site plan");
+  await expect(page.locator("#notices")).not.toContainText("fees.csv");
 });
 
 test("a model that is dropped while Before is shown can be seen", async ({ globe, yard, page }, info) => {

@@ -41,6 +41,8 @@ test("at 640 × 320 a panel has most of the height, and covers no control", asyn
     expect((await page.locator(id).boundingBox()).x).toBeGreaterThanOrEqual(panel.x + panel.width);
   }
   await person.checkAccess();
+  await person.press("Seasons and now");
+  await expect(person.find("button", "Now")).toBeInViewport({ ratio: 1 });
 });
 
 test("a point's name has room", async ({ globe, yard, page, person }) => {

@@ -2,6 +2,7 @@
 
 import { lookingAt } from "./support/geometry.ts";
 import { cameraQuery, test } from "./support/person.ts";
+import { Picture } from "./support/picture.ts";
 import { above, DESK, ring, SITE, square, watchLettering } from "./support/site.ts";
 import { expect } from "./support/test.ts";
 import { BOX } from "./support/yard.ts";
@@ -102,4 +103,28 @@ test("a comparison has its key in a link and in a picture", async ({ globe, yard
   await expect(page.locator("#divider span")).toHaveText([/Map size 2048/, /Map size 512/]);
   await expect(page.getByText("Red is ⅛ of a texel")).toBeVisible();
   expect(await caption()).toMatch(/Red is ⅛.*Left: csm · pcf16, Map size 2048.*Right: csm · pcf16, Map size 512/);
+});
+
+test("a picture has no handles, says when it waits, and is not of another view", async ({
+  globe,
+  yard,
+  page,
+  person,
+}) => {
+  await globe.open(yard, above(SITE));
+  await globe.settle({ buildings: [TOWER], study: { step: 1 } });
+  await person.press("More");
+  const plain = new Picture(await person.download("Save a picture"));
+  await person.press("Proposal");
+  await person.find("combobox", "Edit").selectOption("Tower");
+  await person.press("Share");
+  expect(new Picture(await person.download("Save a picture")).differences(plain)).toBe(0);
+  await page.keyboard.press("Escape");
+
+  await person.press("Hours lost");
+  await person.press("More");
+  await person.press("Save a picture");
+  await expect(page.locator("#notices")).toContainText("once the view is complete");
+  await page.locator("#legend").getByRole("button", { name: "Cancel" }).click();
+  await expect(page.locator("#notices > button:not(#coarse)")).toHaveText([/The picture was not saved/]);
 });

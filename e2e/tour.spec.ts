@@ -1,5 +1,5 @@
 import { drop, onEachDevice, test } from "./support/person.ts";
-import { DESK, MIDDLE, MP3, SITE, write } from "./support/site.ts";
+import { DESK, MIDDLE, MP3, namesInside, SITE, write } from "./support/site.ts";
 import { expect } from "./support/test.ts";
 
 const ORBIT = "view=mask&camera=0,0,2e7,0,-90&time=2026-03-20T12:00:00Z";
@@ -67,12 +67,14 @@ onEachDevice(() => {
   });
 });
 
-test("the demo's tour plays, but asks before it replaces one's own work", async ({ globe, demo, page }) => {
+test("the demo's tour plays, but asks before it replaces one's own", async ({ globe, demo, page }) => {
   await page.setViewportSize({ width: 480, height: 400 });
-  await globe.open(demo, `${ORBIT}&buildings=[{"footprint":[[0,0],[0,0.001],[0.001,0]],"name":"Mine"}]`);
+  await globe.open(demo, ORBIT);
+  const { camera, time } = await globe.get();
+  await globe.settle({ tour: { stops: [{ at: 0, camera, time, caption: "Mine" }] } });
   const tour = page.locator("#views").getByRole("button", { name: "Tour" });
   await tour.click(); // a dialog with no listener is dismissed
-  expect((await globe.get()).buildings).toMatchObject([{ name: "Mine" }]);
+  expect((await globe.get()).tour.stops).toMatchObject([{ caption: "Mine" }]);
   page.once("dialog", (dialog) => dialog.accept());
   await tour.click();
   await expect(page.locator("#caption")).toContainText("Haight");
@@ -103,6 +105,57 @@ test.describe("on a desk", () => {
       const left = { buildings: [{ name: "Mine" }], lights: [{ lon: 0 }], tour: { stops: [] }, proposal: true };
       expect(await globe.get()).toMatchObject(left);
     }
+  });
+
+  test("one's own work outlasts a reload during the demo's tour", async ({ globe, demo, page, person }) => {
+    await page.setViewportSize({ width: 480, height: 400 });
+    page.on("dialog", (dialog) => dialog.accept());
+    await globe.open(demo, `${ORBIT}&buildings=[{"footprint":[[0,0],[0,0.001],[0.001,0]],"name":"Mine"}]`);
+    const { camera, time } = await globe.get();
+    await globe.settle({ tour: { stops: stopsAt(camera, time, 40) } });
+    await drop(page, [MP3], { x: 240, y: 100 });
+    await expect(person.find("button", "Remove the narration")).toBeVisible();
+    await person.press("Close");
+    await page.locator("#views").getByRole("button", { name: "Tour" }).click();
+    await expect(page.locator("#caption")).toContainText("Haight");
+    expect((await globe.get()).buildings).toMatchObject([{ name: "Mine" }, { name: "Invented tower" }]);
+    await page.reload();
+    await person.press("Close the tour");
+    expect(await globe.get()).toMatchObject({ buildings: [{ name: "Mine" }], tour: { stops: [{ caption: "At 40" }] } });
+    await person.press("More");
+    expect(namesInside(await person.download("Save as a scene file"))).toEqual(["stereo-vbr.mp3"]);
+  });
+
+  test("what follows a new moment is done to the same stop", async ({ globe, yard, page, person }) => {
+    await globe.open(yard, ORBIT);
+    await person.press("Tour");
+    for (const caption of ["A a", "B", "C"]) {
+      await person.press("Add this view as a stop");
+      await expect(page.locator("#tour textarea").last()).toBeFocused();
+      await page.keyboard.type(caption);
+    }
+    const first = page.locator("#tour li").first();
+    await first.getByRole("spinbutton").fill("7");
+    await first.getByRole("textbox").click();
+    await page.keyboard.type("x");
+    const stops = async () => (await globe.get()).tour.stops.map(({ at, caption }) => `${at} ${caption}`);
+    expect(await stops()).toEqual(["6 B", "7 A ax", "12 C"]);
+    await first.getByRole("spinbutton").fill("30");
+    await first.getByRole("button", { name: "Delete" }).click();
+    expect(await stops()).toEqual(["6 B", "12 C"]);
+  });
+
+  test("a broken MP3 replaces no good one, and its notice goes with it", async ({ globe, yard, page, person }) => {
+    const junk = { name: "junk.mp3", mimeType: "audio/mpeg", buffer: Buffer.from("not sound") };
+    await globe.open(yard, ORBIT);
+    await person.press("Tour");
+    await person.choose("Choose an MP3", junk);
+    await expect(page.locator("#notices")).toContainText("captions alone");
+    await person.choose("Choose an MP3", MP3);
+    await expect(page.locator("#notices")).not.toContainText("captions alone");
+    await person.choose("Choose an MP3", junk);
+    await expect(page.locator("#notices")).toContainText("junk.mp3 was not added");
+    expect((await globe.get()).tour.narration).toContain("stereo-vbr.mp3");
   });
 
   test("a new scene's tour starts from its beginning", async ({ globe, yard, page, person }, info) => {

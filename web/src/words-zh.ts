@@ -90,6 +90,8 @@ export const CHINESE = {
   "{h} h": "{h}小时",
 
   // Sharing and embedding
+  "The picture will be saved once the view is complete.": "画面完成后将保存图片。",
+  "The picture was not saved: the view was changed.": "视图已更改，图片未保存。",
   Copied: "已复制",
   Link: "链接",
   "Copy the link": "复制链接",
@@ -134,6 +136,7 @@ export const CHINESE = {
   "{name} was not added: {reason}.": "未添加 {name}：{reason}。",
   "{names} were not added. For each, {reason}.": "未添加 {names}：{reason}。",
   "These buildings were not added. {causes}.": "以下建筑未添加。{causes}。",
+  "Nothing was added: there is no file in what was dropped.": "未添加任何内容：拖入的内容中没有文件。",
   "{count} more": "另外 {count} 个",
   "no model or scene that was added uses it": "已添加的模型或场景没有用到它",
   "it would replace your work, so open it by itself": "它会替换您当前的内容，请单独打开",

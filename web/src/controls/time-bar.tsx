@@ -37,6 +37,7 @@ function Shortcuts({ app }: { app: App }) {
     const { top, right } = currentTarget.getBoundingClientRect();
     const inset = `auto auto ${innerHeight - top + 14}px ${Math.max(8, right - MENU_WIDTH_PX)}px`;
     menu.current?.style.setProperty("inset", inset);
+    menu.current?.style.setProperty("--room", `${top - 20}px`);
   };
   const choice = (label: string, act: () => void) => {
     const choose = () => {

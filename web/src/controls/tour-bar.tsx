@@ -71,7 +71,13 @@ function Bar({ app }: { app: App }) {
   useEffect(() => {
     player.narrator.load();
   }, [player, narration]);
-  useEffect(() => () => player.interrupt(), [player]);
+  useEffect(
+    () => () => {
+      player.interrupt();
+      if (!app.store.scene.peek().tour.narration) player.narrator.load(); // so that it forgets the last
+    },
+    [app, player],
+  );
   const close = () => {
     app.leaveView();
     player.offered.value = false;

@@ -1,23 +1,23 @@
+import { useSignal } from "@preact/signals";
 import type { App } from "../app/app";
 import * as format from "../format";
-import { chooseFiles, showError } from "../page";
-import type { Stop } from "../state";
+import { chooseFiles, reasonOf, showNotice } from "../page";
 import { Button, IconButton } from "../ui/button";
-import { NumberField, TextArea } from "../ui/fields";
 import { Note, Row, Section } from "../ui/parts";
 import { t } from "../words";
-import { addStop, changeStop, removeStop } from "../work/edits";
+import { addStop } from "../work/edits";
+import { narratedBy } from "../work/intake";
 import { saveScene } from "../work/scene-file";
 import type { Panel } from "./panel";
+import { StopList } from "./stop-list";
 
 /** A stop that is added with the bar at rest on another comes this long after the last. */
 const STOP_GAP_S = 6;
 /** Stops that are closer than this are at one moment. */
 const SAME_MOMENT_S = 0.5;
-/** As long as the way to a stop takes. */
-const LEG_S = 3;
 
-async function addView(app: App): Promise<void> {
+/** Returns the moment of the new stop. */
+async function addView(app: App): Promise<number> {
   const { player } = app;
   player.pause();
   const { camera, time, proposal } = app.core.get();
@@ -30,69 +30,35 @@ async function addView(app: App): Promise<void> {
   app.edit(addStop(app.store.scene.value, { at, camera, time, proposal, caption: "" }));
   player.seconds.value = at;
   player.claimView();
+  return at;
 }
 
 function chooseNarration(app: App): void {
-  const narrate = async (url: string) =>
-    app.edit({ fields: { tour: { narration: await app.files.keep(url, false) } } });
   chooseFiles(".mp3,audio/mpeg", ([file]) => {
-    if (file) app.files.borrow(new Map([[file.name, file]]), (folder) => narrate(folder + file.name)).catch(showError);
+    if (!file) return;
+    app.files
+      .borrow(new Map([[file.name, file]]), async (folder) => app.edit(await narratedBy(app, folder + file.name)))
+      .catch((error: unknown) =>
+        showNotice(t("{name} was not added: {reason}.", { name: file.name, reason: reasonOf(error) })),
+      );
   });
-}
-
-function StopItem({ app, stop, index }: { app: App; stop: Stop; index: number }) {
-  const { player, store } = app;
-  const n = index + 1;
-  const change = (partial: Partial<Stop>, gesture?: unknown) =>
-    store.edit(changeStop(store.scene.value, index, partial), gesture);
-  const show = () => {
-    const nextS = player.stops.value[index + 1]?.at ?? Number.POSITIVE_INFINITY;
-    player.seek(Math.min(stop.at + (index > 0 ? LEG_S : 0), nextS - 0.01));
-  };
-  const move = (at: number) => {
-    if (!player.narrator.narration.value) return change({ at });
-    return player.narrator.snapped(at).then((snapped) => change({ at: snapped }), showError);
-  };
-  const remove = () => app.edit(removeStop(store.scene.value, index));
-  return (
-    <li>
-      <Row>
-        <Button onPress={show}>{t("Stop {n}", { n })}</Button>
-        <NumberField class="inline" label={t("At (s)")} range={[0, 86400]} value={stop.at} write={move} />
-        <IconButton icon="bin" label={t("Delete stop {n}", { n })} onPress={remove} />
-      </Row>
-      <TextArea
-        label={t("Caption of stop {n}", { n })}
-        placeholder={t("Caption")}
-        value={stop.caption}
-        write={(caption, gesture) => change({ caption }, gesture)}
-      />
-    </li>
-  );
-}
-
-/** A stop keeps its fields, and so the focus, when a new time moves it up or down the list. */
-function keysOf(stops: Stop[]): string[] {
-  const views = stops.map(({ camera, time }) => JSON.stringify([camera, time]));
-  return views.map((view, index) => `${view} ${views.slice(0, index).filter((other) => other === view).length}`);
 }
 
 function TourBody({ app }: { app: App }) {
   const { stops, narration } = app.store.scene.value.tour;
-  const keys = keysOf(stops);
+  const addedAt = useSignal<number | undefined>(undefined);
+  const add = async () => {
+    addedAt.value = await addView(app);
+  };
   const removeNarration = () => app.edit({ fields: { tour: { narration: null } } });
   return (
     <>
       {stops.length === 0 && (
         <p>{t("Set the view and the time, then add a stop. The tour glides from each stop to the next.")}</p>
       )}
-      <ol class="stops">
-        {stops.map((stop, index) => (
-          <StopItem key={keys[index]} app={app} stop={stop} index={index} />
-        ))}
-      </ol>
+      <StopList app={app} addedAt={addedAt} />
       <Row>
-        <Button class="primary" onPress={() => addView(app)}>
+        <Button class="primary" onPress={add}>
           {t("Add this view as a stop")}
         </Button>
         {stops.length > 0 && (

@@ -7,6 +7,16 @@ import { obstacles } from "../study/caster";
 import { paintMarks, paintSpot, placesToResolve, resolveMarks, type Whereabouts } from "./marks";
 import { Sketch } from "./sketch";
 
+const showsTools = signal(true);
+
+/** Runs `copy` while the overlay has the marks alone, and no handle or half-drawn outline. */
+export function withoutTools<T>(copy: () => T): T {
+  showsTools.value = false;
+  const copied = copy();
+  showsTools.value = true;
+  return copied;
+}
+
 /** Keeps what is drawn over the globe up to date. Returns what to call when a frame is submitted. */
 export function connectOverlay(app: App): () => void {
   const { store, caster } = app;
@@ -27,8 +37,9 @@ export function connectOverlay(app: App): () => void {
     const whereabouts = marks.outcome.value?.result;
     const paintPanel = app.panel.value?.paint;
     paintMarks(sketch, store.scene.value, whereabouts);
-    if (paintPanel) paintPanel(app, sketch);
-    else paintSpot(sketch, store.scene.value, whereabouts);
+    if (!paintPanel) paintSpot(sketch, store.scene.value, whereabouts);
+    if (!showsTools.value) return;
+    paintPanel?.(app, sketch);
     app.tool.value?.paint?.(sketch);
   });
   return coalesced(() => submitted.value++);

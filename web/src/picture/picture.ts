@@ -3,10 +3,11 @@ import type { App, Services } from "../app/app";
 import type { Visited } from "../app/visited";
 import { sizeOf } from "../canvas";
 import * as format from "../format";
-import { create, element, saveFile } from "../page";
+import { create, element, hideNotice, saveFile, showNotice } from "../page";
 import { t } from "../words";
 import { proposes } from "../work/edits";
 import { type ColourKey, colourKeyOf, credits, mapWarning, sideCaption } from "./keys";
+import { withoutTools } from "./overlay";
 
 type Source = Pick<Services, "core" | "gnomon" | "config"> & { visited?: Visited };
 
@@ -108,13 +109,36 @@ export async function pictureOf(source: Source): Promise<Blob> {
   source.core.day(); // so that idle waits for the time zone too
   await source.gnomon.idle();
   source.gnomon.draw();
-  const picture = captioned(flatten(element("globe"), element("sketch")), source);
+  const picture = captioned(
+    withoutTools(() => flatten(element("globe"), element("sketch"))),
+    source,
+  );
   return new Promise((done, fail) =>
     picture.toBlob((blob) => (blob ? done(blob) : fail(new Error("the picture could not be made")))),
   );
 }
 
-export async function savePicture({ gnomon, core }: App): Promise<void> {
+/** A picture that takes longer than this says what it waits for. */
+const QUICK_MS = 1000;
+let isSaving = false;
+
+/** Saves the view once it has settled, unless another has been chosen by then. */
+export async function savePicture({ gnomon, core, store }: App): Promise<void> {
+  if (isSaving) return;
+  isSaving = true;
   const { date, clock } = core.day();
-  saveFile(`gnomon-${date}-${clock.replace(":", "")}.png`, await gnomon.screenshot());
+  const { view, proposal } = store.scene.value;
+  const waiting = t("The picture will be saved once the view is complete.");
+  const timer = setTimeout(() => showNotice(waiting), QUICK_MS);
+  try {
+    const picture = await gnomon.screenshot();
+    const now = store.scene.value;
+    if (now.view !== view || now.proposal !== proposal)
+      showNotice(t("The picture was not saved: the view was changed."));
+    else saveFile(`gnomon-${date}-${clock.replace(":", "")}.png`, picture);
+  } finally {
+    isSaving = false;
+    clearTimeout(timer);
+    hideNotice(waiting);
+  }
 }

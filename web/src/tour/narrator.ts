@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { Store } from "../app/store";
 import * as format from "../format";
-import { reasonOf, showNotice } from "../page";
+import { hideNotice, reasonOf, showNotice } from "../page";
 import type { Narration } from "../study/results";
 import { t } from "../words";
 import type { Files } from "../work/files";
@@ -14,6 +14,7 @@ export class Narrator {
   readonly narration = signal<Narration | undefined>(undefined);
   private readonly audio = new Audio();
   private url: string | null = null;
+  private failure = "";
   private loaded: Promise<void> = Promise.resolve();
 
   constructor(
@@ -30,6 +31,7 @@ export class Narrator {
     const url = this.store.scene.peek().tour.narration;
     if (url === this.url) return this.loaded;
     this.url = url;
+    hideNotice(this.failure);
     this.narration.value = undefined;
     this.audio.pause();
     URL.revokeObjectURL(this.audio.src);
@@ -80,6 +82,7 @@ export class Narrator {
     if (url !== this.url) return;
     this.narration.value = undefined;
     const values = { name: format.fileName(url), reason: reasonOf(error) };
-    showNotice(t("{name} cannot be played: {reason}. The tour has captions alone.", values));
+    this.failure = t("{name} cannot be played: {reason}. The tour has captions alone.", values);
+    showNotice(this.failure);
   }
 }

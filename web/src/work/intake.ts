@@ -2,7 +2,7 @@
 import type { App } from "../app/app";
 import type { Point } from "../core";
 import * as format from "../format";
-import { reasonOf, showNotice, smoothly } from "../page";
+import { hideNotice, reasonOf, showNotice, smoothly } from "../page";
 import type { LonLat, PartialState } from "../state";
 import { t } from "../words";
 import { DROPPED, type OpenedBuildings } from "../worker/messages";
@@ -18,6 +18,20 @@ const JSON_FILE = /\.(geo)?json$/i;
 const MODEL = /\.gl(b|tf)$/i;
 const PICTURE = /\.(png|jpe?g|webp|gif|bmp)$/i;
 const MP3 = /\.mp3$/i;
+
+/** Reading a recording is slow, so only one that would replace another must first prove good. */
+export async function narratedBy({ files, store }: App, dropped: string): Promise<Change> {
+  if (store.scene.value.tour.narration) await files.reader.run("narration", { url: dropped });
+  return { fields: { tour: { narration: await files.keep(dropped, false) } } };
+}
+
+/** What was said of the last drop, which the next one takes away. */
+let remarks: string[] = [];
+
+function remark(message: string): void {
+  remarks.push(message);
+  showNotice(message);
+}
 
 class Intake {
   /** The paths that have been added or named. */
@@ -74,7 +88,7 @@ class Intake {
     if (name === undefined) return;
     const more = paths.length - MAX_NAMES_SHOWN;
     const shown = more > 0 ? [...paths.slice(0, MAX_NAMES_SHOWN), t("{count} more", { count: more })] : paths;
-    showNotice(
+    remark(
       second === undefined
         ? t("{name} was not added: {reason}.", { name, reason })
         : t("{names} were not added. For each, {reason}.", { names: format.list(shown), reason }),
@@ -124,9 +138,9 @@ class Intake {
     this.apply(add(this.app.store.scene.value, "buildings", buildings));
     if (guessed + skipped > 0) {
       const counts = { count: buildings.length, guessed, skipped };
-      showNotice(t("Buildings added: {count}. Heights guessed: {guessed}. Features skipped: {skipped}.", counts));
+      remark(t("Buildings added: {count}. Heights guessed: {guessed}. Features skipped: {skipped}.", counts));
     }
-    if (causes) showNotice(t("These buildings were not added. {causes}.", { causes }));
+    if (causes) remark(t("These buildings were not added. {causes}.", { causes }));
     this.showProposal();
     this.app.open("design");
   }
@@ -143,7 +157,7 @@ class Intake {
     const [problem, implausible] = await new Promise<[string | null, boolean]>((done) =>
       core.addModel(model, (...outcome) => done(outcome)),
     );
-    if (problem && !implausible) return showNotice(problem);
+    if (problem && !implausible) return remark(problem);
     // The viewer has read the file and listed it. It is listed again as an edit, which can be undone.
     store.set({ models: core.get().models.filter(({ url }) => url !== model.url) });
     this.apply(add(store.scene.value, "models", [model]));
@@ -162,11 +176,14 @@ class Intake {
   }
 
   private async addNarration(dropped: string): Promise<void> {
-    this.apply({ fields: { tour: { narration: await this.app.files.keep(dropped, false) } } });
+    this.apply(await narratedBy(this.app, dropped));
     this.app.open("tour");
   }
 }
 
 export function addFiles(app: App, files: Map<string, File>, point: Point): Promise<void> {
+  remarks.forEach(hideNotice);
+  remarks = [];
+  if (files.size === 0) remark(t("Nothing was added: there is no file in what was dropped."));
   return app.files.borrow(files, (folder) => new Intake(app, folder, [...files.keys()].sort(), point).run());
 }

@@ -1,0 +1,96 @@
+/** A tour's stops, each with its moment and its caption. */
+import { type Signal, useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { App } from "../app/app";
+import { showError } from "../page";
+import type { Stop } from "../state";
+import { Button, IconButton } from "../ui/button";
+import { NumberField, TextArea } from "../ui/fields";
+import { Row } from "../ui/parts";
+import { t } from "../words";
+import { changeStop, removeStop } from "../work/edits";
+
+/** As long as the way to a stop takes. */
+const LEG_S = 3;
+
+interface Keyed {
+  key: number;
+  stop: Stop;
+  index: number;
+}
+
+const isSame = (a: Stop, b: Stop) => JSON.stringify(a) === JSON.stringify(b);
+
+/** Stops have no ids, and a new moment moves one in the list. So those that are unchanged keep their keys first. */
+function rekeyed(stops: Stop[], before: Keyed[]): Keyed[] {
+  const left = [...before];
+  const take = (index: number) => (index < 0 ? undefined : left.splice(index, 1)[0]?.key);
+  const unchanged = stops.map((stop) => take(left.findIndex((old) => isSame(old.stop, stop))));
+  let newKey = Math.max(0, ...before.map(({ key }) => key));
+  return stops.map((stop, index) => ({ stop, index, key: unchanged[index] ?? take(0) ?? ++newKey }));
+}
+
+function StopItem({ app, stop, index }: { app: App; stop: Stop; index: number }) {
+  const { player, store } = app;
+  const n = index + 1;
+  const show = () => {
+    const nextS = player.stops.value[index + 1]?.at ?? Number.POSITIVE_INFINITY;
+    player.seek(Math.min(stop.at + (index > 0 ? LEG_S : 0), nextS - 0.01));
+  };
+  // The list may have changed by the time that a pause in the speech is found.
+  const moveTo = (at: number) => {
+    const now = player.stops.value.findIndex((other) => isSame({ ...other, caption: "" }, { ...stop, caption: "" }));
+    return store.edit(changeStop(store.scene.value, now, { at }));
+  };
+  const move = (at: number) =>
+    player.narrator.narration.value ? player.narrator.snapped(at).then(moveTo, showError) : moveTo(at);
+  const remove = () => app.edit(removeStop(store.scene.value, index));
+  return (
+    <li data-at={stop.at}>
+      <Row>
+        <Button onPress={show}>{t("Stop {n}", { n })}</Button>
+        <NumberField class="inline" label={t("At (s)")} range={[0, 86400]} value={stop.at} write={move} />
+        <IconButton icon="bin" label={t("Delete stop {n}", { n })} onPress={remove} />
+      </Row>
+      <TextArea
+        label={t("Caption of stop {n}", { n })}
+        placeholder={t("Caption")}
+        value={stop.caption}
+        write={(caption, gesture) => store.edit(changeStop(store.scene.value, index, { caption }), gesture)}
+      />
+    </li>
+  );
+}
+
+/** `addedAt` is the moment of a stop that has just been added, whose caption is to be typed next. */
+export function StopList({ app, addedAt }: { app: App; addedAt: Signal<number | undefined> }) {
+  const list = useRef<HTMLOListElement>(null);
+  const shown = useRef<Keyed[]>([]);
+  const isInUse = useSignal(false);
+  const before = shown.current;
+  const keyed = rekeyed(app.player.stops.value, before);
+  // Rows keep their order while one is being worked on, or the next click would land on another stop.
+  const rowOf = ({ key }: Keyed) => before.findIndex((old) => old.key === key);
+  const keepsOrder = isInUse.value && keyed.every((entry) => rowOf(entry) >= 0);
+  shown.current = keepsOrder ? keyed.toSorted((a, b) => rowOf(a) - rowOf(b)) : keyed;
+
+  useLayoutEffect(() => {
+    list.current?.querySelector<HTMLElement>(`[data-at="${addedAt.value}"] textarea`)?.focus();
+    addedAt.value = undefined;
+  }, [addedAt, addedAt.value]);
+  const noteFocus = (target: EventTarget | null) => {
+    isInUse.value = target instanceof Node && Boolean(list.current?.contains(target));
+  };
+  return (
+    <ol
+      class="stops"
+      ref={list}
+      onFocusIn={({ target }) => noteFocus(target)}
+      onFocusOut={({ relatedTarget }) => noteFocus(relatedTarget)}
+    >
+      {shown.current.map(({ key, stop, index }) => (
+        <StopItem key={key} app={app} stop={stop} index={index} />
+      ))}
+    </ol>
+  );
+}
