@@ -87,11 +87,12 @@ async function choose(real, index) {
   await real.person.find("combobox", "Edit").selectOption({ index: index + 1 });
 }
 
-/** Clicks a spot of ground that has not been clicked, right of the panel. */
+/** Clicks a spot of ground that has not been clicked, right of the panel, with no notice in the way. */
 async function clickGround(model, { globe, page }) {
   await globe.settle();
+  await page.locator("button.notice").evaluateAll((notices) => notices.map((notice) => notice.click()));
   model.clicks++;
-  await page.mouse.click(400 + 25 * (model.clicks % 11), 300 + 3 * (model.clicks % 13));
+  await page.mouse.click(400 + 25 * (model.clicks % 11), 240 + 3 * (model.clicks % 13));
 }
 
 async function expectAgreement({ work, done, undone }, real) {

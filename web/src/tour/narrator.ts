@@ -33,8 +33,7 @@ export class Narrator {
     this.url = url;
     hideNotice(this.failure);
     this.narration.value = undefined;
-    this.audio.pause();
-    URL.revokeObjectURL(this.audio.src);
+    this.unload();
     this.loaded = url ? this.read(url).catch((error: unknown) => this.fail(url, error)) : Promise.resolve();
     return this.loaded;
   }
@@ -63,6 +62,14 @@ export class Narrator {
     await this.load();
     const pauses = this.narration.peek()?.pauses;
     return Number((pauses && at > 0 ? await this.files.reader.run("snap", { at, pauses }) : at).toFixed(2));
+  }
+
+  /** The element must let go of its blob first, or a read that is under way fails. */
+  private unload(): void {
+    const { src } = this.audio;
+    this.audio.removeAttribute("src");
+    this.audio.load();
+    URL.revokeObjectURL(src);
   }
 
   private covers(seconds: number): boolean {
