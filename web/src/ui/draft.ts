@@ -15,6 +15,8 @@ type Field = HTMLInputElement | HTMLTextAreaElement;
 
 /** A date or a time says that it has changed at every key, when it is still half typed. */
 const SEGMENTED = ["date", "time"];
+/** In a scene so large that an edit takes longer than this, setting each key would hold up the typing. */
+const MAX_LIVE_MS = 100;
 
 /**
  * Returns the props of a field that shows a value of the state. While it is typed in, it shows
@@ -23,11 +25,11 @@ const SEGMENTED = ["date", "time"];
 export function useDraft({ value, write, isLive }: DraftOptions) {
   const draft = useSignal<string | undefined>(undefined);
   const problem = useSignal("");
-  const visit = useRef({ gesture: {}, keyed: false, unwritten: false }).current;
+  const visit = useRef({ gesture: {}, keyed: false, unwritten: false, isSlow: false }).current;
 
   const discard = () => {
     draft.value = undefined;
-    Object.assign(visit, { gesture: {}, keyed: false, unwritten: false });
+    Object.assign(visit, { gesture: {}, keyed: false, unwritten: false, isSlow: false });
   };
   const tryWrite = (text: string) => {
     const refusal = write(text, visit.gesture);
@@ -47,8 +49,11 @@ export function useDraft({ value, write, isLive }: DraftOptions) {
     onInput({ currentTarget: field }: { currentTarget: Field }) {
       problem.value = "";
       visit.unwritten = true;
-      if (field.validity.valid && isLive?.(field.value)) tryWrite(field.value);
-      const followsState = !visit.unwritten && !SEGMENTED.includes(field.type);
+      const startMs = performance.now();
+      const isSegmented = SEGMENTED.includes(field.type);
+      if (field.validity.valid && !visit.isSlow && isLive?.(field.value)) tryWrite(field.value);
+      visit.isSlow ||= !isSegmented && performance.now() - startMs > MAX_LIVE_MS;
+      const followsState = !visit.unwritten && !isSegmented;
       draft.value = followsState ? undefined : field.value;
     },
     onChange({ currentTarget: field }: { currentTarget: Field }) {
