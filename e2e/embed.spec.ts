@@ -15,10 +15,10 @@ onEachDevice(() => {
     page.on("request", (request) => request.url().includes("viewer.wasm") && loads.push(request.url()));
     await page.goto(host.url);
     const [street, valley] = [page.locator("#street"), page.locator("#valley")];
-    await valley.evaluate((globe) => globe.setAttribute("view", "mask"));
     await person.press("Build a tower");
     await street.evaluate((globe) => globe.idle());
     expect(loads).toHaveLength(1);
+    await valley.evaluate((globe) => globe.setAttribute("view", "mask"));
     expect(await street.evaluate((globe) => globe.get())).toMatchObject({ fov: 60, buildings: [{ name: "Tower" }] });
     await expect(street.frameLocator("iframe").locator("#clock")).toHaveText("12:00");
     await expect(street.frameLocator("iframe").locator("#navigation")).toBeHidden();

@@ -50,6 +50,8 @@ test("--online brings terrain, buildings, a base map and search, and no key reac
   await search("nowhere");
   await expect(page.locator("#search-remark")).toHaveText("No such place was found.");
   await search("Au & Co");
+  // The list has Aurora in Colorado too, so the geocoder's answer is only the first choice.
+  await page.getByRole("option").first().filter({ hasText: "Österreich" }).click();
   await expect(page.getByRole("combobox", { name: "Search" })).toHaveValue("<b>Au</b>, Österreich");
   await globe.settle();
   const { x, y } = pixelOf((await globe.get()).camera, TOWNS[1], picture);

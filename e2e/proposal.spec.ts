@@ -102,7 +102,7 @@ onEachDevice(() => {
     await person.press("Done");
     const figures = async (name) =>
       (await page.locator("#map tr", { hasText: name }).locator("td").allTextContents()).map(Number.parseFloat);
-    await expect.poll(() => figures("Area")).toEqual([expect.closeTo(400, -1.5), expect.closeTo(400, -1.5)]);
+    await expect.poll(() => figures(/^Area/)).toEqual([expect.closeTo(400, -1.5), expect.closeTo(400, -1.5)]);
     // The shadow is 10 m wide, and 20 m / tan 46.6° long.
     expect(await figures("Shaded at")).toEqual([0, expect.closeTo(189, -1.4)]);
 

@@ -1,5 +1,5 @@
 import { useComputed, useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import type { App } from "../app/app";
 import * as format from "../format";
 import { embedded } from "../options";
@@ -42,7 +42,10 @@ function CoarseGround({ app: { store, config } }: { app: App }) {
   const isShown = useComputed(() => store.stats.value.coarse && !config.online && !dismissed.value).value;
   const remedy = IS_OWN_SERVER && !config.exported ? t("Start Gnomon with --online for detail anywhere.") : "";
   const text = isShown ? `${t("The ground here is only the coarse globe, with cells of 10 km.")} ${remedy}`.trim() : "";
-  useReported(text);
+  // It comes and goes as tiles load, and the host need hear of it only once.
+  const firstShown = useRef("");
+  firstShown.current ||= text;
+  useReported(firstShown.current);
   const dismiss = () => {
     dismissed.value = true;
   };
