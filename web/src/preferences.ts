@@ -1,20 +1,15 @@
 /** The theme and the language that were chosen in this browser. A widget follows its address alone. */
 
+import { tryStorage } from "./web-storage";
+
 type Name = "theme" | "lang";
 
-/** A browser may deny a page its storage. */
-function withStorage<T>(use: (storage: Storage) => T): T | null {
-  try {
-    return "embed" in document.body.dataset ? null : use(localStorage);
-  } catch {
-    return null;
-  }
-}
+const isWidget = "embed" in document.body.dataset;
 
 export function preference(name: Name): string | null {
-  return withStorage((storage) => storage.getItem(`gnomon.${name}`));
+  return isWidget ? null : tryStorage(() => localStorage.getItem(`gnomon.${name}`));
 }
 
 export function prefer(name: Name, value: string): void {
-  withStorage((storage) => storage.setItem(`gnomon.${name}`, value));
+  if (!isWidget) tryStorage(() => localStorage.setItem(`gnomon.${name}`, value));
 }

@@ -1,5 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Core } from "../core";
+import { isSame } from "../json";
 import type { PartialState, Scene, State } from "../state";
 import type { Change } from "../work/edits";
 import { afterRedo, afterUndo, NO_HISTORY, recorded, type Step } from "../work/history";
@@ -8,10 +9,6 @@ import { inWords } from "./refusals";
 
 /** While only the camera moves, the day is worked out no more often than this. */
 const DAY_INTERVAL_MS = 250;
-
-function isSame(a: unknown, b: unknown): boolean {
-  return a === b || JSON.stringify(a) === JSON.stringify(b);
-}
 
 /** Keeps each field that has not changed, so that `===` tells whether it has. */
 function sceneOf({ camera: _camera, time: _time, sun: _sun, ...scene }: State, last?: Scene): Scene {

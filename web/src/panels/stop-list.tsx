@@ -2,6 +2,7 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { App } from "../app/app";
+import { isSame } from "../json";
 import { showError } from "../page";
 import type { Stop } from "../state";
 import { Button, IconButton } from "../ui/button";
@@ -18,8 +19,6 @@ interface Keyed {
   stop: Stop;
   index: number;
 }
-
-const isSame = (a: Stop, b: Stop) => JSON.stringify(a) === JSON.stringify(b);
 
 /** Stops have no ids, and a new moment moves one in the list. So those that are unchanged keep their keys first. */
 function rekeyed(stops: Stop[], before: Keyed[]): Keyed[] {

@@ -2,7 +2,7 @@ import type { PartialState } from "../state";
 import { readBeside } from "../worker/files";
 import { Lane } from "../worker/lane";
 import { DROPPED } from "../worker/messages";
-import { digestsOf, type Manifest, storedFile, storeFiles, sweepFiles } from "./storage";
+import { digestsOf, filesIn, type Manifest, storedFile, storeFiles, sweepFiles } from "./storage";
 
 const MAX_PICTURE_BYTES = 64 << 20;
 /** As gltf.MostBytes, the highest limit of any kind of file. */
@@ -78,13 +78,13 @@ export class Files {
   /** Holds the files of stored work again. One that is gone is named by whatever needs it. */
   async restore(manifest: Manifest): Promise<void> {
     Object.assign(this.kept, manifest);
-    for (const [path, digest] of Object.values(manifest).flatMap((files) => Object.entries(files))) {
+    for (const [path, digest] of filesIn(manifest)) {
       this.hold(path, await storedFile(digest));
     }
   }
 
   /** The same for version 1, which does not say what needs which file. Returns the state with exact URLs. */
-  async restoreUnsorted(state: PartialState, files: Map<string, Blob>): Promise<PartialState> {
+  async restoreVersion1(state: PartialState, files: Map<string, Blob>): Promise<PartialState> {
     for (const [path, file] of files) this.hold(path, file);
     const exact = new Map<string, string>();
     for (const url of urlsOf(state).filter((url) => url.startsWith(DROPPED))) {
@@ -100,13 +100,13 @@ export class Files {
 
   /** The files that some fields need, and no others, by their paths. */
   neededBy(state: PartialState): Map<string, Blob> {
-    const paths = new Set(Object.values(this.manifestOf(state)).flatMap((files) => Object.keys(files)));
-    return new Map([...this.held].filter(([path]) => paths.has(path)));
+    const needed = filesIn(this.manifestOf(state));
+    return new Map([...this.held].filter(([path]) => needed.has(path)));
   }
 
   byDigest(manifest: Manifest): Map<string, Blob> {
     const files = new Map<string, Blob>();
-    for (const [path, digest] of Object.values(manifest).flatMap((needs) => Object.entries(needs))) {
+    for (const [path, digest] of filesIn(manifest)) {
       const file = this.held.get(path);
       if (file) files.set(digest, file);
     }
@@ -137,7 +137,7 @@ export class Files {
   }
 
   private forgetUnkept(paths: string[]): void {
-    const kept = new Set(Object.values(this.kept).flatMap((files) => Object.keys(files)));
+    const kept = filesIn(this.kept);
     for (const path of paths) {
       if (!kept.has(path)) this.held.delete(path);
     }

@@ -2,6 +2,7 @@
  * Holds the state across a reload. A page that is closing can neither change its address nor wait for
  * IndexedDB, but it can write to sessionStorage, which is the tab's own.
  */
+import { tryStorage } from "../web-storage";
 import type { Work } from "./storage";
 
 export interface Entry {
@@ -16,32 +17,23 @@ function keyOf(address: string): string {
   return `gnomon.journal ${address}`;
 }
 
-/** A browser may deny a page its storage, or have no room in it. */
-function attempt<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return undefined;
-  }
-}
-
 /** A link that is followed means what it says. Only a reload or Back comes back to what was left. */
 export function readJournal(address: string): Entry | undefined {
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   if (navigation?.type === "navigate") return undefined;
-  return attempt((storage) => JSON.parse(storage.getItem(keyOf(address)) ?? "null") ?? undefined);
+  return tryStorage(() => JSON.parse(sessionStorage.getItem(keyOf(address)) ?? "null")) ?? undefined;
 }
 
 /** Returns whether it could. */
 export function writeJournal(address: string, entry: Entry): boolean {
   clearJournal(address); // an older entry must not outlast a write that fails
-  const written = attempt((storage) => {
-    storage.setItem(keyOf(address), JSON.stringify(entry));
+  const written = tryStorage(() => {
+    sessionStorage.setItem(keyOf(address), JSON.stringify(entry));
     return true;
   });
   return written ?? false;
 }
 
 export function clearJournal(address: string): void {
-  attempt((storage) => storage.removeItem(keyOf(address)));
+  tryStorage(() => sessionStorage.removeItem(keyOf(address)));
 }

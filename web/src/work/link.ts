@@ -92,7 +92,7 @@ export class Link {
 
   private async read(id: string): Promise<PartialState | undefined> {
     const work = await storedWork(id);
-    if (work?.version === 1) return this.files.restoreUnsorted(work.state, work.files);
+    if (work?.version === 1) return this.files.restoreVersion1(work.state, work.files);
     if (work) await this.files.restore(work.manifest);
     return work?.state;
   }
@@ -104,7 +104,7 @@ export class Link {
     const work: Pair[] = this.stored.id ? [["work", this.stored.id]] : [];
     const rest = queryOf([...otherParameters(state, options), ...work]);
     const query = [text, rest].filter(Boolean).join("&");
-    history.replaceState(history.state, "", `${location.pathname}?${query}${location.hash}`);
+    history.replaceState(null, "", `${location.pathname}?${query}${location.hash}`);
     if (!isKept) return;
     for (const address of this.journaled) clearJournal(address);
     this.journaled.clear();

@@ -31,8 +31,13 @@ async function transact<T>(mode: IDBTransactionMode, ask: (store: IDBObjectStore
   return asked;
 }
 
+/** The digest of each file that a manifest names, by its path. */
+export function filesIn(manifest: Manifest): Map<string, string> {
+  return new Map(Object.values(manifest).flatMap((files) => Object.entries(files)));
+}
+
 export function digestsOf(manifest: Manifest): string[] {
-  return Object.values(manifest).flatMap((files) => Object.values(files));
+  return [...filesIn(manifest).values()];
 }
 
 function putMissing(store: IDBObjectStore, files: Map<string, Blob>): void {
