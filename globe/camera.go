@@ -51,11 +51,11 @@ type View struct {
 
 // NewView returns the view of a canvas whose longer side spans fov degrees.
 func NewView(camera Camera, fov float64, widthPx, heightPx int) View {
-	const mostDetailPx = 1920
+	const maxDetailPx = 1920
 	var lens View
 	lens.SpanSlope = 2 * math.Tan(mgl64.DegToRad(fov)/2)
 	lens.PixelSlope = lens.SpanSlope / float64(max(widthPx, heightPx))
-	lens.DetailSlope = max(lens.PixelSlope, lens.SpanSlope/mostDetailPx)
+	lens.DetailSlope = max(lens.PixelSlope, lens.SpanSlope/maxDetailPx)
 	lens.TanX, lens.TanY = lens.PixelSlope*float64(widthPx)/2, lens.PixelSlope*float64(heightPx)/2
 	return lens.Moved(camera)
 }

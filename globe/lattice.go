@@ -3,7 +3,7 @@ package globe
 import "math"
 
 const (
-	mostLatticeSteps  = TileCells / 2
+	maxLatticeSteps   = TileCells / 2
 	roughLatticeSteps = 4
 )
 
@@ -24,7 +24,7 @@ func (m *Mesher) chooseLattice(tolerance Tolerance) {
 	case Coarsest:
 		m.steps, m.limitM = roughLatticeSteps, float32(m.patch.CellM/4)
 	default:
-		m.steps = int(min(max(cells*divisions, 2), mostLatticeSteps))
+		m.steps = int(min(max(cells*divisions, 2), maxLatticeSteps))
 		// A fine lattice has lines through the samples as it is.
 		if stepsPerCell := float64(m.steps) / cells; m.patch.Grid.Centred && stepsPerCell <= 2 && cells >= 2 {
 			m.shift = stepsPerCell / 2

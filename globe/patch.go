@@ -75,12 +75,12 @@ func BoxOver(tile Address, lowM, highM float64) Box {
 }
 
 func (p *Patch) bounds() Box {
-	const mostSteps = 8
+	const maxSteps = 8
 	steps := 2
 	if p.Address.Z < 4 {
-		steps = mostSteps
+		steps = maxSteps
 	}
-	points := make([]mgl64.Vec3, 0, 2*(mostSteps+1)*(mostSteps+1))
+	points := make([]mgl64.Vec3, 0, 2*(maxSteps+1)*(maxSteps+1))
 	for row := range steps + 1 {
 		for column := range steps + 1 {
 			up := p.Address.Up(float64(column)/float64(steps), float64(row)/float64(steps))

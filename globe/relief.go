@@ -52,7 +52,7 @@ func (g *HeightGrid) measure(square Address) Relief {
 	u, v, side := square.Within(g.Address.Z)
 	west, east, north, south := g.Index(u), g.Index(u+side), g.Index(v), g.Index(v+side)
 	low, high := float32(math.Inf(1)), float32(math.Inf(-1))
-	var eastRise, westRise, northRise, southRise, leastTwist, mostTwist float32
+	var eastRise, westRise, northRise, southRise, minTwist, maxTwist float32
 	for row := int(north); row <= int(math.Ceil(south)); row++ {
 		heights := g.HeightsM[row*GridSide+int(west) : row*GridSide+int(math.Ceil(east))+1]
 		above := g.HeightsM[max(row-1, int(north))*GridSide+int(west):]
@@ -62,11 +62,11 @@ func (g *HeightGrid) measure(square Address) Relief {
 			westRise, eastRise = widen(westRise, eastRise, height-previous)
 			rise := height - above[i]
 			northRise, southRise = widen(northRise, southRise, rise)
-			leastTwist, mostTwist = widen(leastTwist, mostTwist, rise-previousRise)
+			minTwist, maxTwist = widen(minTwist, maxTwist, rise-previousRise)
 			previous, previousRise = height, rise
 		}
 	}
-	relief := Relief{float64(low), float64(high), float64(eastRise), float64(-westRise), float64(-northRise), float64(southRise), float64(max(mostTwist, -leastTwist)) / 4}
+	relief := Relief{float64(low), float64(high), float64(eastRise), float64(-westRise), float64(-northRise), float64(southRise), float64(max(maxTwist, -minTwist)) / 4}
 	if side*TileCells < 1 {
 		// Inside a cell the extremes are at the corners, and far closer than the samples'.
 		a, b, c, d := g.Sample(west, north), g.Sample(east, north), g.Sample(west, south), g.Sample(east, south)

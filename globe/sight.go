@@ -7,8 +7,8 @@ const (
 	cellPx = 2.0
 	// The mesh only places pixels: their heights and slopes come from the grid.
 	meshErrorPx = 0.65
-	// MostMeshErrorPx bounds the error in height where it does not show, as from straight above.
-	MostMeshErrorPx = 3.0
+	// MaxMeshErrorPx bounds the error in height where it does not show, as from straight above.
+	MaxMeshErrorPx = 3.0
 )
 
 // patchShare of the canvas is the widest patch: wide enough for few draws, narrow enough to cull.
@@ -32,7 +32,7 @@ func (v *View) DetailAt(distanceM, errorPx float64) Detail {
 }
 
 // Look implements Observer.
-func (s *Sight) Look(p *Patch, among Members, details *[MostMembers]Detail) Members {
+func (s *Sight) Look(p *Patch, among Members, details *[MaxMembers]Detail) Members {
 	if !s.Sees(&p.Box) {
 		return 0
 	}
@@ -44,7 +44,7 @@ func (s *Sight) Look(p *Patch, among Members, details *[MostMembers]Detail) Memb
 	// An error in height shows only as far as the line of sight leaves the vertical.
 	eastM, northM, _ := p.Box.Offset(&s.Eye)
 	asideM := math.Sqrt(eastM*eastM+northM*northM) + p.WidthM
-	details[0] = s.DetailAt(distanceM, lesser(MostMeshErrorPx, meshErrorPx*greater(1, distanceM/asideM)))
+	details[0] = s.DetailAt(distanceM, lesser(MaxMeshErrorPx, meshErrorPx*greater(1, distanceM/asideM)))
 	details[0].Pictured = s.Overlay.ZoomFor(p.Address, MaxZoom) > p.Address.Z
 	return among
 }

@@ -28,8 +28,8 @@ type Detail struct {
 // Members is a set of an observer's members, one bit for each.
 type Members uint8
 
-// MostMembers is the size of the largest set.
-const MostMembers = 8
+// MaxMembers is the size of the largest set.
+const MaxMembers = 8
 
 // First returns the lowest member of a set that is not empty.
 func (m Members) First() int { return bits.TrailingZeros8(uint8(m)) }
@@ -38,7 +38,7 @@ func (m Members) First() int { return bits.TrailingZeros8(uint8(m)) }
 // cascade. Members share a walk of the quadtree, and most of the work on a patch.
 type Observer interface {
 	// Look returns those among some members to whom the patch matters, and fills in their details.
-	Look(p *Patch, among Members, details *[MostMembers]Detail) Members
+	Look(p *Patch, among Members, details *[MaxMembers]Detail) Members
 }
 
 // Selected is a patch to draw, with the error that its mesh may have.
@@ -56,7 +56,7 @@ type Terrain struct {
 	epoch  uint64
 
 	// These are the state of a walk.
-	details          [MostMembers]Detail
+	details          [MaxMembers]Detail
 	selectsOccluders bool
 }
 
@@ -124,14 +124,14 @@ func (p *Patch) tooCoarse(detail *Detail, tolerance Tolerance) bool {
 	switch {
 	case p.Address.Z == MaxZoom:
 		return false
-	case cells > mostLatticeSteps || detail.Pictured && p.WidthM > detail.WidthM:
+	case cells > maxLatticeSteps || detail.Pictured && p.WidthM > detail.WidthM:
 		return true
 	case !p.Grid.Final:
 		return p.CellM > detail.CellM || p.WidthM > detail.WidthM
 	default:
 		// The Earth's curve makes a wide patch's box thick, and cascades fit it badly.
 		curved := p.WidthM*p.WidthM > EquatorRadiusM*detail.DistanceM/8
-		return p.WidthM > detail.WidthM && (cells >= fewestCellsWorthSplitting || curved) || cells*p.cellDivisions(tolerance) > mostLatticeSteps
+		return p.WidthM > detail.WidthM && (cells >= fewestCellsWorthSplitting || curved) || cells*p.cellDivisions(tolerance) > maxLatticeSteps
 	}
 }
 

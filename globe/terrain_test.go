@@ -34,7 +34,7 @@ var hills = gridSource(func(tile globe.Address) *globe.HeightGrid {
 // towards refines the patches over one place, down to a zoom.
 type towards globe.Address
 
-func (to towards) Look(p *globe.Patch, among globe.Members, details *[globe.MostMembers]globe.Detail) globe.Members {
+func (to towards) Look(p *globe.Patch, among globe.Members, details *[globe.MaxMembers]globe.Detail) globe.Members {
 	target := globe.Address(to)
 	if p.Address.Z > target.Z || target.Ancestor(p.Address.Z) != p.Address {
 		return 0

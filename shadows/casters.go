@@ -12,8 +12,8 @@ import (
 // pixels of its receivers. A low sun stretches each error over the ground, so it
 // is finer than the view's; an oblique view foreshortens that stretch again.
 func casterErrorPx(view *globe.View, mapSize int) float64 {
-	const fromAbovePx, mostForeshortening = 0.21, 0.7
-	errorPx := fromAbovePx / max(mostForeshortening, math.Sin(mgl64.DegToRad(-view.Camera.Pitch)))
+	const fromAbovePx, maxForeshortening = 0.21, 0.7
+	errorPx := fromAbovePx / max(maxForeshortening, math.Sin(mgl64.DegToRad(-view.Camera.Pitch)))
 	// The map cannot show more detail than a canvas of about half its size.
 	finestSlope := view.SpanSlope / (0.6 * float64(mapSize))
 	return errorPx * max(1, finestSlope/view.DetailSlope)
@@ -28,7 +28,7 @@ const (
 )
 
 // Look implements globe.Observer for the ground that casts, with a member for each list.
-func (p *Plan) Look(patch *globe.Patch, among globe.Members, details *[globe.MostMembers]globe.Detail) globe.Members {
+func (p *Plan) Look(patch *globe.Patch, among globe.Members, details *[globe.MaxMembers]globe.Detail) globe.Members {
 	slackM := 0.0
 	if !patch.Grid.Final {
 		slackM = hiddenSpireM
@@ -40,8 +40,8 @@ func (p *Plan) Look(patch *globe.Patch, among globe.Members, details *[globe.Mos
 		i := rest.First()
 		details[i] = p.view.DetailAt(p.seenFromM[i], p.casterErrorPx)
 		// Cutting a patch finer than this would save few triangles for many draws.
-		if leastWidthM := p.Cascades[i].Box.X.Length() / 3; details[i].WidthM < leastWidthM {
-			details[i].WidthM = leastWidthM
+		if minWidthM := p.Cascades[i].Box.X.Length() / 3; details[i].WidthM < minWidthM {
+			details[i].WidthM = minWidthM
 		}
 	}
 	return shaded

@@ -11,14 +11,14 @@ import (
 const (
 	// LampMapSize is the side of each of a lamp's maps.
 	LampMapSize = 512
-	// MostFaces is the number of a point light's maps.
-	MostFaces = 6
+	// MaxFaces is the number of a point light's maps.
+	MaxFaces = 6
 	// Each face sees this far into its neighbours, so that no filter has to cross an edge.
 	overlapTexels = 4
 )
 
 // cubeFaces are the heading and pitch of east, west, north, south, up and down: the order in wgsl/lamps.wgsl.
-var cubeFaces = [MostFaces][2]float64{{90, 0}, {270, 0}, {0, 0}, {180, 0}, {0, 90}, {0, -90}}
+var cubeFaces = [MaxFaces][2]float64{{90, 0}, {270, 0}, {0, 0}, {180, 0}, {0, 90}, {0, -90}}
 
 // Lamp is the maps of a spot or a point light. It is a globe.Observer with a member for each.
 type Lamp struct {
@@ -66,7 +66,7 @@ func (l *Lamp) Lit(box *globe.Box, among globe.Members) (lit globe.Members) {
 }
 
 // Look implements globe.Observer.
-func (l *Lamp) Look(patch *globe.Patch, among globe.Members, details *[globe.MostMembers]globe.Detail) globe.Members {
+func (l *Lamp) Look(patch *globe.Patch, among globe.Members, details *[globe.MaxMembers]globe.Detail) globe.Members {
 	lit := l.Lit(&patch.Box, among)
 	// A lamp's texels at a quarter of its range show no more than a view from this far.
 	texelsFromM := l.RangeM / 4 * l.Faces[0].PixelSlope / l.view.DetailSlope

@@ -31,8 +31,8 @@ func (p *Plan) Maps() int {
 	return len(p.Cascades)
 }
 
-// MostMaps returns the number of maps that the settings may come to need in any view.
-func (s *Settings) MostMaps() int {
+// MaxMaps returns the number of maps that the settings may come to need in any view.
+func (s *Settings) MaxMaps() int {
 	switch {
 	case s.Technique == Raytraced:
 		return 0

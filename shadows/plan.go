@@ -9,7 +9,7 @@ import (
 )
 
 // strayPx is how far a pixel's true ground may lie from the mesh that placed it.
-const strayPx = globe.MostMeshErrorPx + 1
+const strayPx = globe.MaxMeshErrorPx + 1
 
 // Plan is the cascades of one frame. Fitting it again reuses its memory.
 type Plan struct {
@@ -30,7 +30,7 @@ type Plan struct {
 	splitsM   []float64
 
 	casterErrorPx, spread float64
-	seenFromM             [MostCascades]float64
+	seenFromM             [MaxCascades]float64
 }
 
 type receiver struct {

@@ -31,7 +31,7 @@ func anySettings(t *rapid.T) shadows.Settings {
 	s := shadows.DefaultSettings()
 	s.Technique = rapid.SampledFrom([]shadows.Technique{shadows.CSM, shadows.Single, shadows.PSM, shadows.LiSPSM, shadows.LogPSM}).Draw(t, "technique")
 	s.Splits = rapid.SampledFrom([]shadows.Scheme{shadows.Auto, shadows.Uniform, shadows.Logarithmic, shadows.Midway, shadows.Blend, shadows.Explicit}).Draw(t, "splits")
-	s.Cascades, s.MapSize, s.Lambda, s.Fit = rapid.IntRange(1, shadows.MostCascades).Draw(t, "cascades"), 1024, Between(t, "lambda", 0, 1), rapid.Bool().Draw(t, "fit")
+	s.Cascades, s.MapSize, s.Lambda, s.Fit = rapid.IntRange(1, shadows.MaxCascades).Draw(t, "cascades"), 1024, Between(t, "lambda", 0, 1), rapid.Bool().Draw(t, "fit")
 	copy(s.DistancesM[:], []float64{0.5, 40, 3000})
 	return s
 }
@@ -132,8 +132,8 @@ func TestEachSchemeSplitsWhereItsNameSays(t *testing.T) {
 
 func TestShortCascadesTakeOverAtEyeLevel(t *testing.T) {
 	splitsM := shadows.Splits(shadows.Range{Low: 3, High: 33000}, new(shadows.DefaultSettings()), nil)
-	for i, mostM := range []float64{25, 150, 700} {
-		if splitsM[i] > mostM {
+	for i, maxM := range []float64{25, 150, 700} {
+		if splitsM[i] > maxM {
 			t.Errorf("cascade %d reaches %.0f m", i, splitsM[i])
 		}
 	}

@@ -12,7 +12,7 @@ import (
 func (p *Plan) postPerspective(depths Range) Warp {
 	// From close to the cube, the sun would need a lens of 180°. The cube's nearest
 	// corner must lie this share of the way to its centre.
-	const leastClearance = 0.25
+	const minClearance = 0.25
 	tanX, tanY := p.lens()
 	right, up := p.Light.Direction(p.view.Right).Mul(1/tanX), p.Light.Direction(p.view.Up).Mul(1/tanY)
 	forward := p.Light.Direction(p.view.Forward)
@@ -28,7 +28,7 @@ func (p *Plan) postPerspective(depths Range) Warp {
 		backM, farM := nearM-depths.Low, nearM+depths.Length()
 		stretch := (farM + nearM) / (farM - nearM)
 		sun, sunW := mgl64.Vec3{right[2], up[2], stretch * forward[2]}, forward[2]
-		if math.Abs(sunW)*(math.Abs(sun[0])+math.Abs(sun[1])+math.Abs(sun[2])) > (1-leastClearance)*sun.LenSqr() {
+		if math.Abs(sunW)*(math.Abs(sun[0])+math.Abs(sun[1])+math.Abs(sun[2])) > (1-minClearance)*sun.LenSqr() {
 			continue
 		}
 		// The camera's projection, of points with z = 0: all along one ray fall on one texel.

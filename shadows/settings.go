@@ -2,8 +2,8 @@ package shadows
 
 import "gnomon/globe"
 
-// MostCascades is the upper limit of Settings.Cascades.
-const MostCascades = globe.MostMembers
+// MaxCascades is the upper limit of Settings.Cascades.
+const MaxCascades = globe.MaxMembers
 
 // Technique is a way to find what the sun reaches. docs/shadows.md describes each.
 type Technique string
@@ -98,7 +98,7 @@ type Settings struct {
 	// Lambda blends uniform (0) and logarithmic (1) splits.
 	Lambda float64
 	// DistancesM rises, and is padded with zeros.
-	DistancesM [MostCascades - 1]float64
+	DistancesM [MaxCascades - 1]float64
 	// Cascades is their number, or under Auto the most that may be used.
 	Cascades int
 	// MapSize is the side of each map in texels.
@@ -122,7 +122,7 @@ type Settings struct {
 func DefaultSettings() Settings {
 	return Settings{
 		Technique: CSM, Filter: PCF16, Prefilter: Gaussian, Bleed: 0.2,
-		Splits: Auto, Lambda: 0.9, Cascades: MostCascades, MapSize: 2048, DepthBits: 32, Fit: true, Faces: FilterFaces,
+		Splits: Auto, Lambda: 0.9, Cascades: MaxCascades, MapSize: 2048, DepthBits: 32, Fit: true, Faces: FilterFaces,
 		Bias: Bias{Constant: 1, Slope: 1, Normal: 1}, NormalShading: true, Darkness: 1, Terrain: Both, Buildings: Both,
 	}
 }

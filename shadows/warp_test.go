@@ -41,10 +41,10 @@ func TestAWarpGivesTheNearGroundSmallerTexelsAndMirrorsNothing(t *testing.T) {
 
 func TestWarpsEaseToUniformAsViewAndSunAlign(t *testing.T) {
 	above := globe.Camera{Place: globe.Place{Lon: plain.Lon, Lat: plain.Lat, Height: 1000}, Pitch: -90}
-	for technique, mostRatio := range map[shadows.Technique]float64{shadows.LiSPSM: 1.01, shadows.PSM: 1.01, shadows.LogPSM: 1.15} {
+	for technique, maxRatio := range map[shadows.Technique]float64{shadows.LiSPSM: 1.01, shadows.PSM: 1.01, shadows.LogPSM: 1.15} {
 		plan := warpOverPlain(technique, above, plain.Frame().Direction(0, 89.99))
 		ratio := texelAreaM2(plan, Beside(plain, 0, 300)) / texelAreaM2(plan, Beside(plain, 0, -300))
-		Near(t, string(technique)+"'s change in texel area", math.Log(ratio), 0, math.Log(mostRatio))
+		Near(t, string(technique)+"'s change in texel area", math.Log(ratio), 0, math.Log(maxRatio))
 	}
 }
 

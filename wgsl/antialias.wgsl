@@ -1,7 +1,7 @@
 // Smooths edges after the idea of FXAA (Lottes 2009): find how far a stair step
 // runs either way, and blend across the edge by the pixel's place on that step.
 
-const LEAST_CONTRAST = 0.06;
+const MIN_CONTRAST = 0.06;
 const SEARCH_STEPS = 5;
 
 // Luminance is in alpha.
@@ -30,7 +30,7 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
     // Each way: how far the edge runs, and which side has taken over where it ends.
     var runsPx = vec2f(0);
     var drifts = vec2f(0);
-    var running = vec2(contrast > LEAST_CONTRAST);
+    var running = vec2(contrast > MIN_CONTRAST);
     for (var i = 0; i < SEARCH_STEPS && any(running); i++) {
         runsPx += vec2f(running) * max(1, f32(i));
         let before = textureSampleLevel(lit, linearSampler, edgeUv - along * runsPx.x, 0).a;
@@ -41,6 +41,6 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
     let nearerDrift = select(drifts.y, drifts.x, runsPx.x < runsPx.y);
     let onStep = select(0, 0.5 - (min(runsPx.x, runsPx.y) - 0.5) / (runsPx.x + runsPx.y - 1), nearerDrift >= 0.25);
     // A lone pixel has no step, but still wants softening.
-    let lone = min(0.3, abs(dot(changes, vec4f(0.1))) / max(contrast, LEAST_CONTRAST));
+    let lone = min(0.3, abs(dot(changes, vec4f(0.1))) / max(contrast, MIN_CONTRAST));
     return vec4f(textureSampleLevel(lit, linearSampler, screen.uv + across * max(onStep, lone), 0).rgb, 1);
 }

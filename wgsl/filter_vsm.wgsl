@@ -4,14 +4,14 @@
 const BLEED: f32 = 0.2;
 
 // Float32 leaves no less of the difference between two moments near 1.
-const LEAST_VARIANCE = 2.4e-7;
+const MIN_VARIANCE = 2.4e-7;
 
 @group(2) @binding(4) var<storage> moments: array<vec2u>;
 
 fn filterShadow(at: MapPoint) -> f32 {
     let pixelTexels = at.pixelM / sqrt(abs(determinant(at.axesM)));
     let mean = meanMoments(at.layer, at.texel / f32(MOMENT_TEXELS), pixelTexels / f32(MOMENT_TEXELS)) / MOMENT_ONE;
-    let variance = max(mean.y - mean.x * mean.x, LEAST_VARIANCE);
+    let variance = max(mean.y - mean.x * mean.x, MIN_VARIANCE);
     let behind = max(mean.x - momentDepth(at.layer, at.depth), 0);
     // Light bleeds in the bound's tail, so that is cut off (Lauritzen 2007).
     return saturate((variance / (variance + behind * behind) - BLEED) / (1 - BLEED));

@@ -12,8 +12,8 @@ const OWN_MESH_PX: f32 = 0.0;
 const PLANE_BIAS: f32 = 0.0;
 const DRAWS_FRONTS: bool = false;
 
-const MOST_SLOPE = 2.0;
-const MOST_OWN_SLOPE = 12.0;
+const MAX_SLOPE = 2.0;
+const MAX_OWN_SLOPE = 12.0;
 // How much higher a receiver in a hollow looks: over the casters' error and the filter's reach.
 const HOLLOW_PX = 0.2;
 const HOLLOW_TEXELS = vec2f(0.4, 0.8);
@@ -35,7 +35,7 @@ struct MapPoint {
 // (Isidoro 2006). Across a silhouette they mean nothing, hence the limit.
 fn planeRise(lightM: vec3f) -> vec2f {
     let normal = cross(dpdx(lightM), dpdy(lightM));
-    return -normal.xy * sign(normal.z) / max(abs(normal.z), length(normal) / MOST_OWN_SLOPE + 1e-20);
+    return -normal.xy * sign(normal.z) / max(abs(normal.z), length(normal) / MAX_OWN_SLOPE + 1e-20);
 }
 
 fn mapVisibility(receiver: Receiver, wanted: bool) -> f32 {
@@ -43,7 +43,7 @@ fn mapVisibility(receiver: Receiver, wanted: bool) -> f32 {
     let normal = toLight(receiver.surface.normal);
     // Models cast with both sides, since they may be open sheets.
     let inMap = DRAWS_FRONTS | isModel(receiver);
-    let bias = select(vec4f(CONSTANT_BIAS, SLOPE_BIAS, NORMAL_BIAS, MOST_SLOPE), vec4f(OWN_CONSTANT_BIAS, OWN_SLOPE_BIAS, OWN_NORMAL_BIAS, MOST_OWN_SLOPE), inMap);
+    let bias = select(vec4f(CONSTANT_BIAS, SLOPE_BIAS, NORMAL_BIAS, MAX_SLOPE), vec4f(OWN_CONSTANT_BIAS, OWN_SLOPE_BIAS, OWN_NORMAL_BIAS, MAX_OWN_SLOPE), inMap);
     let slope = min(1 / max(normal.z, 1e-3), bias.w);
     var lightM = toLight(receiver.eyeM);
     var rise = vec2f(0);

@@ -1,6 +1,6 @@
 // What the surface pass leaves for each pixel, in 64 bits.
 
-const MOST_LIFT_PX = 4.0;
+const MAX_LIFT_PX = 4.0;
 
 // The exact surface faces away from the sun, whatever its smoothed normal says.
 const AVERTED = 0u;
@@ -15,7 +15,7 @@ const MODEL = 1u;
 const UNSHADOWED_MODEL = 2u;
 const GROUND = 3u;
 const NO_LIFT = 129.0;
-const LIFT_STEPS = (255 - NO_LIFT) / MOST_LIFT_PX;
+const LIFT_STEPS = (255 - NO_LIFT) / MAX_LIFT_PX;
 
 struct Surface {
     // Gamma 2, so that eight bits do for dark colours.

@@ -67,11 +67,11 @@ fn hitsGround(index: u32, eyeM: vec3f, toward: vec3f) -> bool {
 
 fn march(grid: u32, start: vec3f, pace: vec3f, bend: vec3f) -> bool {
     // The diagonal of a patch, cell by cell and level by level, takes fewer.
-    const MOST_STEPS = 1024;
+    const MAX_STEPS = 1024;
     let nudge = 2e-3 / max(max(abs(pace.x), abs(pace.y)), 1);
     var level = 2u;
     var s = 0.0;
-    for (var steps = 0; s < 1 && steps < MOST_STEPS; steps++) {
+    for (var steps = 0; s < 1 && steps < MAX_STEPS; steps++) {
         let here = start + s * (pace + s * bend);
         let rate = pace + 2 * s * bend;
         let side = f32(1u << (2 * level));

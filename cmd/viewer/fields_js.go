@@ -29,7 +29,7 @@ func fieldsOf(value js.Value, depth int) any {
 		return unaccepted{}
 	case js.Global().Get("Array").Call("isArray", value).Bool():
 		// One too many is enough to be refused.
-		list := make([]any, min(value.Length(), state.MostBuildings+1))
+		list := make([]any, min(value.Length(), state.MaxBuildings+1))
 		for i := range list {
 			list[i] = fieldsOf(value.Index(i), depth+1)
 		}

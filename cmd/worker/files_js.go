@@ -21,7 +21,7 @@ type modelFiles struct {
 }
 
 func (f *modelFiles) parse() (*gltf.File, error) {
-	data, err := f.job.read(f.url, "", gltf.MostBytes)
+	data, err := f.job.read(f.url, "", gltf.MaxBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -31,14 +31,14 @@ func (f *modelFiles) parse() (*gltf.File, error) {
 func (f *modelFiles) readBeside(relative string) ([]byte, error) {
 	model, dropped := strings.CutPrefix(f.url, state.DroppedPrefix)
 	if !dropped {
-		return f.job.read(f.url, relative, gltf.MostBytes)
+		return f.job.read(f.url, relative, gltf.MaxBytes)
 	}
 	found, ok := scenefile.Locate(f.job.droppedWith(model), model, path.Join(path.Dir(model), relative))
 	if !ok {
 		return nil, errNotDropped
 	}
 	f.used = append(f.used, found)
-	return f.job.read(state.DroppedPrefix+found, "", gltf.MostBytes)
+	return f.job.read(state.DroppedPrefix+found, "", gltf.MaxBytes)
 }
 
 // droppedWith returns the paths of the files that came with one. They share its first folder.

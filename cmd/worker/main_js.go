@@ -67,7 +67,7 @@ func (j *job) run(name string) (any, error) {
 	case "needs":
 		return j.needs()
 	case "narration":
-		mp3, err := j.read(j.URL, "", narration.MostBytes)
+		mp3, err := j.read(j.URL, "", narration.MaxBytes)
 		if err != nil {
 			return nil, err
 		}
@@ -81,8 +81,8 @@ func (j *job) run(name string) (any, error) {
 	}
 }
 
-func (j *job) read(url, path string, mostBytes int) ([]byte, error) {
-	return bytesOf(await(j.client.Call("read", url, path, mostBytes)))
+func (j *job) read(url, path string, maxBytes int) ([]byte, error) {
+	return bytesOf(await(j.client.Call("read", url, path, maxBytes)))
 }
 
 func (j *job) finish(result any, err error) {

@@ -11,7 +11,7 @@ import (
 
 // open reads a scene file, or else GeoJSON.
 func (j *job) open() (any, error) {
-	text, err := j.read(j.URL, "", scenefile.MostBytes)
+	text, err := j.read(j.URL, "", scenefile.MaxBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -15,8 +15,8 @@ func readPair(text string) (pair, bool) {
 
 // pairOf finds where the first angle ends.
 func pairOf(tokens []token) (pair, bool) {
-	const mostTokens = 13
-	for split := 1; split < len(tokens) && len(tokens) <= mostTokens; split++ {
+	const maxTokens = 13
+	for split := 1; split < len(tokens) && len(tokens) <= maxTokens; split++ {
 		before, after := tokens[:split], tokens[split:]
 		separated := after[0].kind == separator
 		if separated {

@@ -8,13 +8,13 @@ import (
 	"gnomon/globe"
 )
 
-// mostBytes is more than any map's link.
-const mostBytes = 8 << 10
+// maxBytes is more than any map's link.
+const maxBytes = 8 << 10
 
 // Read returns nil for text that is not coordinates, and one place where the order is certain.
 // Otherwise it returns two: with the latitude first, and with the longitude first.
 func Read(text string) []globe.Place {
-	if len(text) > mostBytes {
+	if len(text) > maxBytes {
 		return nil
 	}
 	text = strings.Trim(strings.Map(plainRune, text), " .,;")

@@ -100,8 +100,8 @@ func (r roof) creased(ring []mgl64.Vec2) (creased []mgl64.Vec2) {
 	return creased
 }
 
-// leastAreaM2 is that of a triangle that is more than a line.
-const leastAreaM2 = 1e-3
+// minAreaM2 is that of a triangle that is more than a line.
+const minAreaM2 = 1e-3
 
 func (m *mesh) addBody(polygon scene.Polygon, bottomM float64, r roof) {
 	corners, areaM2 := slices.Concat(polygon...), 0.0
@@ -110,7 +110,7 @@ func (m *mesh) addBody(polygon scene.Polygon, bottomM float64, r roof) {
 		triangle := []mgl64.Vec2{corners[three[0]], corners[three[1]], corners[three[2]]}
 		triangles, areaM2 = append(triangles, r.creased(triangle)), areaM2+scene.Area(triangle)
 	}
-	if areaM2 < leastAreaM2 {
+	if areaM2 < minAreaM2 {
 		return
 	}
 	for _, triangle := range triangles {

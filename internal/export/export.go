@@ -24,13 +24,13 @@ import (
 	"gnomon/web"
 )
 
-// MostTiles bounds the tiles of one zoom. The deepest zoom is the last to keep within it.
-const MostTiles = 4096
+// MaxTiles bounds the tiles of one zoom. The deepest zoom is the last to keep within it.
+const MaxTiles = 4096
 
 // Options say what to write.
 type Options struct {
 	Area globe.Area
-	// LastZoom is the deepest, or 0 for as deep as the data and MostTiles allow.
+	// LastZoom is the deepest, or 0 for as deep as the data and MaxTiles allow.
 	LastZoom int
 	App      fs.FS
 	Version  string
@@ -54,12 +54,12 @@ func Write(ctx context.Context, data site.Site, folder string, options Options) 
 		return err
 	}
 	if options.LastZoom == 0 {
-		for options.LastZoom < globe.MaxZoom && options.Area.Count(options.LastZoom+1) <= MostTiles {
+		for options.LastZoom < globe.MaxZoom && options.Area.Count(options.LastZoom+1) <= MaxTiles {
 			options.LastZoom++
 		}
 	}
-	if count := options.Area.Count(options.LastZoom); count > MostTiles {
-		return fmt.Errorf("the area has %d tiles at zoom %d, and the limit is %d: make it or --max-zoom smaller", count, options.LastZoom, MostTiles)
+	if count := options.Area.Count(options.LastZoom); count > MaxTiles {
+		return fmt.Errorf("the area has %d tiles at zoom %d, and the limit is %d: make it or --max-zoom smaller", count, options.LastZoom, MaxTiles)
 	}
 	if err := data.CheckBulk(options.Area); err != nil {
 		return err

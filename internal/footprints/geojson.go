@@ -17,8 +17,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MostBytes is the largest file that is read.
-const MostBytes = 2 << 30
+// MaxBytes is the largest file that is read.
+const MaxBytes = 2 << 30
 
 var (
 	// ErrProjected marks coordinates that GDAL must convert.
@@ -152,7 +152,7 @@ func expect(decoder *json.Decoder, delimiter json.Delim) error {
 func ScanLines(file io.Reader, options Options, layer Layer) (*Table, error) {
 	const recordSeparator = "\x1e" // RFC 8142 starts each feature with it
 	lines := bufio.NewScanner(file)
-	lines.Buffer(nil, MostBytes-1)
+	lines.Buffer(nil, MaxBytes-1)
 	c := newCollector(options, layer)
 	for more := true; more && lines.Scan(); {
 		more = c.add(bytes.Clone(bytes.TrimPrefix(lines.Bytes(), []byte(recordSeparator))))

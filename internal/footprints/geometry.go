@@ -13,8 +13,8 @@ import (
 	"gnomon/internal/scene"
 )
 
-// MostCorners bounds one polygon, whose roof takes quadratic time to triangulate.
-const MostCorners = 10_000
+// MaxCorners bounds one polygon, whose roof takes quadratic time to triangulate.
+const MaxCorners = 10_000
 
 const (
 	// A face is a wall if it is this high, in the file's unit, and this thin from above.
@@ -97,7 +97,7 @@ func (s *shape) addGeometry(g *geometry, takesLines bool) error {
 }
 
 func isClosed(line []position) bool {
-	if len(line) < 4 || len(line) > MostCorners {
+	if len(line) < 4 || len(line) > MaxCorners {
 		return false
 	}
 	first, firstErr := cornerOf(line[0])
@@ -118,8 +118,8 @@ func (s *shape) addPolygon(rings [][]position) error {
 			return err
 		}
 		corners += len(ring)
-		if corners > MostCorners {
-			return fmt.Errorf("a polygon has more than %d corners", MostCorners)
+		if corners > MaxCorners {
+			return fmt.Errorf("a polygon has more than %d corners", MaxCorners)
 		}
 		if len(ring) >= 3 && (i == 0 || polygon != nil) {
 			polygon = append(polygon, ring)

@@ -35,9 +35,9 @@ func ReadProposal(file io.Reader) (Proposal, error) {
 	p := Proposal{Buildings: []state.Fields{}, Skipped: found.Skipped, Refused: []string{}}
 	for i := range found.List {
 		p.add(&found.List[i])
-		if len(p.Buildings) > state.MostBuildings {
+		if len(p.Buildings) > state.MaxBuildings {
 			return Proposal{}, fmt.Errorf("it has more than the %d buildings that a proposal may: "+
-				"give it to --buildings instead", state.MostBuildings)
+				"give it to --buildings instead", state.MaxBuildings)
 		}
 	}
 	if len(p.Buildings) == 0 && len(p.Refused) > 0 {
@@ -78,13 +78,13 @@ func (p *Proposal) add(f *scene.Footprint) {
 
 // outlineOf drops the corners that matter least from a ring that has too many, such as a finely drawn curve.
 func outlineOf(ring []mgl64.Vec2) []any {
-	if len(ring) > state.MostCorners {
+	if len(ring) > state.MaxCorners {
 		closed := make(orb.LineString, len(ring)+1)
 		for i := range closed {
 			closed[i] = orb.Point(ring[i%len(ring)])
 		}
 		// It goes by triangles' areas, whose order the map's stretch does not change.
-		kept := simplify.VisvalingamKeep(state.MostCorners + 1).LineString(closed)
+		kept := simplify.VisvalingamKeep(state.MaxCorners + 1).LineString(closed)
 		ring = nil
 		for _, corner := range kept[:len(kept)-1] {
 			ring = append(ring, mgl64.Vec2(corner))

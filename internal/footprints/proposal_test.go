@@ -88,7 +88,7 @@ func TestWhatTheStateCannotHoldIsFittedOrNamed(t *testing.T) {
 		}
 	}
 
-	town := slices.Repeat([]string{ringFeature(`{"height": 8}`, Square(globe.Place{}, 10))}, state.MostBuildings+1)
+	town := slices.Repeat([]string{ringFeature(`{"height": 8}`, Square(globe.Place{}, 10))}, state.MaxBuildings+1)
 	_, err := footprints.ReadProposal(strings.NewReader(collection(town...)))
 	if err == nil || !strings.Contains(err.Error(), "--buildings") {
 		t.Errorf("a whole town gives %v", err)

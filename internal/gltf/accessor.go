@@ -27,7 +27,7 @@ var components = map[whole]component{
 
 var widths = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 
-// table is an accessor's elements. float32 holds every index below mostVertices exactly.
+// table is an accessor's elements. float32 holds every index below maxVertices exactly.
 type table struct {
 	numbers []float32
 	width   int
@@ -56,8 +56,8 @@ func (a *accessor) layout() (kind component, width int) {
 func (a *accessor) unpack(data []byte, stride int) table {
 	kind, width := a.layout()
 	stride = cmp.Or(stride, kind.bytes*width)
-	if a.Count > mostVertices {
-		fail("it has more than %d triangles", MostTriangles)
+	if a.Count > maxVertices {
+		fail("it has more than %d triangles", MaxTriangles)
 	}
 	if a.Count > 0 && int(a.ByteOffset)+(int(a.Count)-1)*stride+kind.bytes*width > len(data) {
 		fail("an accessor runs past the end of its data")
@@ -80,7 +80,7 @@ func (r *reader) accessor(index whole) table {
 		values = a.unpack(r.view(*a.BufferView), int(r.BufferViews[*a.BufferView].ByteStride))
 	} else {
 		_, width := a.layout()
-		values = table{make([]float32, int(min(a.Count, mostVertices+1))*width), width}
+		values = table{make([]float32, int(min(a.Count, maxVertices+1))*width), width}
 	}
 	if sparse := a.Sparse; sparse != nil {
 		places := accessor{ByteOffset: sparse.Indices.ByteOffset, ComponentType: sparse.Indices.ComponentType, Count: sparse.Count, Type: "SCALAR"}

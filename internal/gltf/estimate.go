@@ -19,14 +19,14 @@ func (f *File) Bytes() (_ int, err error) {
 	// A mesh is counted once, however many nodes show it.
 	copies := map[whole]int{}
 	f.visitMeshNodes(mgl64.Ident4(), func(n *node, _ mgl64.Mat4) {
-		copies[*n.Mesh] = min(copies[*n.Mesh]+f.instanceCount(n), MostTriangles)
+		copies[*n.Mesh] = min(copies[*n.Mesh]+f.instanceCount(n), MaxTriangles)
 	})
 	for mesh, count := range copies {
 		for _, p := range item(f.Meshes, mesh, "mesh").Primitives {
 			ownVertices, ownTriangles := f.declaredCounts(&p)
 			// Past these limits, Model refuses the file.
-			vertices = min(vertices+count*ownVertices, mostVertices)
-			triangles = min(triangles+count*ownTriangles, MostTriangles)
+			vertices = min(vertices+count*ownVertices, maxVertices)
+			triangles = min(triangles+count*ownTriangles, MaxTriangles)
 			if p.Material != nil && ownTriangles > 0 {
 				materials[*p.Material] = true
 			}
@@ -41,7 +41,7 @@ func (f *File) Bytes() (_ int, err error) {
 	for _, each := range pictureBytes {
 		total += each
 	}
-	return max(total, MostBytes-f.leftBytes), nil
+	return max(total, MaxBytes-f.leftBytes), nil
 }
 
 func (f *File) instanceCount(n *node) int {

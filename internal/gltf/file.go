@@ -19,14 +19,14 @@ import (
 
 // The limits of one model.
 const (
-	// MostBytes counts the file, those that it names, and what is unpacked from them.
-	MostBytes     = 256 << 20
-	MostTriangles = 1_000_000
-	mostVertices  = 3 * MostTriangles
+	// MaxBytes counts the file, those that it names, and what is unpacked from them.
+	MaxBytes     = 256 << 20
+	MaxTriangles = 1_000_000
+	maxVertices  = 3 * MaxTriangles
 )
 
-// ErrTooLarge is the refusal of more than MostBytes.
-var ErrTooLarge = fmt.Errorf("it is larger than %d MB", MostBytes>>20)
+// ErrTooLarge is the refusal of more than MaxBytes.
+var ErrTooLarge = fmt.Errorf("it is larger than %d MB", MaxBytes>>20)
 
 var supported = []string{
 	"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression", "KHR_materials_pbrSpecularGlossiness",
@@ -74,7 +74,7 @@ func item[T any](list []T, index whole, name string) *T {
 // Parse reads a file's JSON. It calls open with the relative path of each other file that the model needs.
 func Parse(data []byte, open func(path string) ([]byte, error)) (f *File, err error) {
 	defer catch(&err)
-	f = &File{pictures: map[whole][]byte{}, leftBytes: MostBytes}
+	f = &File{pictures: map[whole][]byte{}, leftBytes: MaxBytes}
 	f.take("it", data)
 	text, chunk := splitGLB(data)
 	f.readJSON(text)

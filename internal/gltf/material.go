@@ -17,15 +17,15 @@ import (
 	"gnomon/internal/solid"
 )
 
-// mostPicturePixels bounds a picture before it is decoded.
-const mostPicturePixels = 8192 * 8192
+// maxPicturePixels bounds a picture before it is decoded.
+const maxPicturePixels = 8192 * 8192
 
 // look is a material, and the triangles so far that have it.
 type look struct {
 	part   model.Part
 	colour [4]float64
-	// leastAlpha is the alpha below which a surface is a hole.
-	leastAlpha float64
+	// minAlpha is the alpha below which a surface is a hole.
+	minAlpha float64
 	mapping
 	indices []uint32
 }
@@ -83,7 +83,7 @@ func (r *reader) lookOf(index whole) *look {
 	colour, use := m.base()
 	l := &look{part: model.Part{Texture: model.NoTexture, DoubleSided: m.DoubleSided}, colour: colour}
 	l.uvName = "TEXCOORD_0"
-	l.leastAlpha = m.minAlpha()
+	l.minAlpha = m.minAlpha()
 	r.looks[index] = l
 	g := r.glassOf(m)
 	r.hasGlass = r.hasGlass || g.transmission > 0 || m.AlphaMode == "BLEND"
@@ -93,11 +93,11 @@ func (r *reader) lookOf(index whole) *look {
 	}
 	opacity := g.opacity(1, 1)
 	if !m.stops(1, opacity) {
-		l.leastAlpha = math.Inf(1)
+		l.minAlpha = math.Inf(1)
 		return l
 	}
 	if m.AlphaMode == "BLEND" {
-		l.leastAlpha /= opacity
+		l.minAlpha /= opacity
 	}
 	if r.pictured(use) != nil {
 		r.addTexture(l, use)
@@ -112,8 +112,8 @@ func (r *reader) addTexture(l *look, use *textureUse) {
 		r.model.Textures = append(r.model.Textures, *r.decode(source))
 	}
 	l.part.Texture = r.textures[source]
-	if l.leastAlpha > 0 && !r.model.Textures[l.part.Texture].Opaque() {
-		l.part.Cutoff = uint8(math.Ceil(math.MaxUint8 * min(l.leastAlpha/l.colour[3], 1)))
+	if l.minAlpha > 0 && !r.model.Textures[l.part.Texture].Opaque() {
+		l.part.Cutoff = uint8(math.Ceil(math.MaxUint8 * min(l.minAlpha/l.colour[3], 1)))
 	}
 	r.lay(l, use)
 }
@@ -161,7 +161,7 @@ func (r *reader) decode(source whole) *model.Texture {
 		return r.decoded[source]
 	}
 	file := r.pictureFile(source)
-	if size, _, err := image.DecodeConfig(bytes.NewReader(file)); err == nil && size.Width*size.Height > mostPicturePixels {
+	if size, _, err := image.DecodeConfig(bytes.NewReader(file)); err == nil && size.Width*size.Height > maxPicturePixels {
 		fail("image %d has more pixels than 8192 × 8192", source)
 	}
 	picture, _, err := image.Decode(bytes.NewReader(file))

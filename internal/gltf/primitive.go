@@ -76,7 +76,7 @@ func (s *shape) assemble(indices table, mode whole) {
 		for _, corner := range triangle {
 			alpha += s.colours.at(int(corner))[3] / 3
 		}
-		if alpha*s.look.colour[3] >= s.look.leastAlpha {
+		if alpha*s.look.colour[3] >= s.look.minAlpha {
 			s.triangles = append(s.triangles, triangle)
 		}
 	}
@@ -85,14 +85,14 @@ func (s *shape) assemble(indices table, mode whole) {
 func (r *reader) addPrimitive(p *primitive, localFromMesh mgl64.Mat4) {
 	s, first := r.shapeOf(p), uint32(len(r.model.Vertices))
 	// Counting one more bounds the work on primitives that are empty.
-	if r.triangles += max(1, len(s.triangles)); r.triangles > MostTriangles {
-		fail("it has more than %d triangles", MostTriangles)
+	if r.triangles += max(1, len(s.triangles)); r.triangles > MaxTriangles {
+		fail("it has more than %d triangles", MaxTriangles)
 	}
 	if len(s.triangles) == 0 {
 		return
 	}
-	if int(first)+s.positions.count() > mostVertices {
-		fail("it has more than %d vertices", mostVertices)
+	if int(first)+s.positions.count() > maxVertices {
+		fail("it has more than %d vertices", maxVertices)
 	}
 	// Cofactors carry normals as the inverse transpose does, and exist for any matrix.
 	x, y, z := localFromMesh.Mat3().Cols()

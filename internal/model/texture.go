@@ -7,8 +7,8 @@ import (
 
 const (
 	longestTextureSide = 2048
-	// mostTexels is shared among a model's textures: 85 MB with their mipmaps.
-	mostTexels = 4 * longestTextureSide * longestTextureSide
+	// maxTexels is shared among a model's textures: 85 MB with their mipmaps.
+	maxTexels = 4 * longestTextureSide * longestTextureSide
 )
 
 // Texture is a picture with its mipmaps.
@@ -37,7 +37,7 @@ func NewTexture(picture image.Image, among int) (t Texture) {
 }
 
 func fitsShare(width, height, among int) bool {
-	return width*height <= 1 || max(width, height) <= longestTextureSide && width*height*among <= mostTexels
+	return width*height <= 1 || max(width, height) <= longestTextureSide && width*height*among <= maxTexels
 }
 
 func straight(picture image.Image) *image.NRGBA {

@@ -46,7 +46,7 @@ func (d *decoder) decode(frame, pcm []byte) (err error) {
 // writeUnpadded works round go-mp3 0.3.4, which takes a padded MPEG-2 frame to be a byte short at some bit rates, and
 // then decodes noise. Only 22.05 kHz is padded. The frame is given the highest bit rate, and holds all its own data.
 func (d *decoder) writeUnpadded(h header, frame []byte) {
-	const mostReservoirBytes = 255
+	const maxReservoirBytes = 255
 	side := frame[headerBytes+h.checksumBytes():][:h.sideInfoBytes()]
 	begin := max(len(d.reservoir)-int(side[0]), 0)
 	d.reservoir = append(d.reservoir, frame[headerBytes+h.checksumBytes()+len(side):]...)
@@ -57,13 +57,13 @@ func (d *decoder) writeUnpadded(h header, frame []byte) {
 	copy(repacked[headerBytes+1:], side[1:])
 	copy(repacked[headerBytes+len(side):], d.reservoir[begin:])
 	d.input.Write(repacked)
-	d.reservoir = d.reservoir[max(len(d.reservoir)-mostReservoirBytes, 0):]
+	d.reservoir = d.reservoir[max(len(d.reservoir)-maxReservoirBytes, 0):]
 }
 
 // listen decodes all the frames, and keeps only their loudness.
 func listen(a *audio) (*loudness, error) {
 	// A recording cut from a longer one starts with frames whose data is gone, and players pass over the odd bad one.
-	const mostBadFrames = 10
+	const maxBadFrames = 10
 	// Every decoder's filters lag by this many samples. The encoder's padding allows for it.
 	const decoderDelay = 529
 	var d decoder
@@ -74,7 +74,7 @@ func listen(a *audio) (*loudness, error) {
 	}
 	for i, frame := range a.frames {
 		if d.decode(frame, pcm) != nil {
-			if bad++; bad > min(mostBadFrames, len(a.frames)/2) {
+			if bad++; bad > min(maxBadFrames, len(a.frames)/2) {
 				return nil, a.damagedAt(i)
 			}
 		}

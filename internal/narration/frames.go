@@ -28,8 +28,8 @@ func (a *audio) clockAt(frame int) string {
 	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
 }
 
-// mostStrayBytes may follow the last frame, as lyrics or padding do.
-const mostStrayBytes = 4 << 10
+// maxStrayBytes may follow the last frame, as lyrics or padding do.
+const maxStrayBytes = 4 << 10
 
 func findAudio(file []byte) (*audio, error) {
 	data := afterTags(beforeEndTags(file))
@@ -48,7 +48,7 @@ func findAudio(file []byte) (*audio, error) {
 	}
 	for ; len(data) > 0; data = afterTags(data) {
 		h := headerOf(data)
-		if h == 0 && len(data) <= mostStrayBytes && fromFirstFrame(data) == nil {
+		if h == 0 && len(data) <= maxStrayBytes && fromFirstFrame(data) == nil {
 			break
 		}
 		switch {

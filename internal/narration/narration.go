@@ -3,10 +3,10 @@ package narration
 
 import "errors"
 
-// MostBytes is the size of the largest file that is read.
-const MostBytes = 32 << 20
+// MaxBytes is the size of the largest file that is read.
+const MaxBytes = 32 << 20
 
-const mostS = 3600
+const maxS = 3600
 
 // Narration is what the tour bar shows of a recording.
 type Narration struct {
@@ -21,14 +21,14 @@ func Read(mp3 []byte) (Narration, error) {
 	switch {
 	case len(mp3) == 0:
 		return Narration{}, errors.New("the file is empty")
-	case len(mp3) > MostBytes:
+	case len(mp3) > MaxBytes:
 		return Narration{}, errors.New("the file is larger than 32 MB")
 	}
 	audio, err := findAudio(mp3)
 	if err != nil {
 		return Narration{}, err
 	}
-	if audio.durationS() > mostS {
+	if audio.durationS() > maxS {
 		return Narration{}, errors.New("the recording is longer than an hour")
 	}
 	sound, err := listen(audio)

@@ -87,7 +87,7 @@ func TestAFileThatCannotBeReadSaysWhy(t *testing.T) {
 	}
 	for want, files := range map[string][][]byte{
 		"empty":               {nil},
-		"larger than 32 MB":   {make([]byte, narration.MostBytes+1)},
+		"larger than 32 MB":   {make([]byte, narration.MaxBytes+1)},
 		"longer than an hour": {bytes.Repeat(plain, 901)},
 		"is WAV":              {[]byte("RIFF\x00\x00\x00\x00WAVEfmt ")},
 		"is M4A":              {[]byte("\x00\x00\x00\x20ftypM4A ")},

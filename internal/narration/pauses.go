@@ -13,10 +13,10 @@ type Pause struct {
 
 const (
 	// A brisk speaker leaves little more than this between sentences.
-	leastPauseBlocks = blocksPerSecond / 4
+	minPauseBlocks = blocksPerSecond / 4
 	// A click is shorter than any syllable, and does not end a pause.
-	mostClickBlocks = 5
-	silenceDB       = -80
+	maxClickBlocks = 5
+	silenceDB      = -80
 )
 
 func (l *loudness) pauses(durationS float64) []Pause {
@@ -29,7 +29,7 @@ func (l *loudness) pauses(durationS float64) []Pause {
 	quietDB, pauses := quietLevelDB(levelsDB), []Pause{}
 	from, lastQuiet := 0, -1
 	end := func() {
-		if lastQuiet+1-from >= leastPauseBlocks-2 { // the smoothing takes a block from each end
+		if lastQuiet+1-from >= minPauseBlocks-2 { // the smoothing takes a block from each end
 			pauses = append(pauses, Pause{float64(from) / blocksPerSecond, min(float64(lastQuiet+1)/blocksPerSecond, durationS)})
 		}
 	}
@@ -37,7 +37,7 @@ func (l *loudness) pauses(durationS float64) []Pause {
 		if levelDB > quietDB {
 			continue
 		}
-		if i-lastQuiet-1 > mostClickBlocks {
+		if i-lastQuiet-1 > maxClickBlocks {
 			end()
 			from = i
 		}
@@ -49,7 +49,7 @@ func (l *loudness) pauses(durationS float64) []Pause {
 
 // quietLevelDB returns a level between a recording's noise and its speech.
 func quietLevelDB(levelsDB []float64) float64 {
-	const leastRangeDB, mostRangeDB, shareOfRange = 10, 45, 0.3
+	const minRangeDB, maxRangeDB, shareOfRange = 10, 45, 0.3
 	// Silence that an editor put at the ends says nothing of the room.
 	for len(levelsDB) > 0 && levelsDB[0] == silenceDB {
 		levelsDB = levelsDB[1:]
@@ -62,11 +62,11 @@ func quietLevelDB(levelsDB []float64) float64 {
 	}
 	sorted := slices.Sorted(slices.Values(levelsDB))
 	noiseDB := sorted[len(sorted)/20]
-	firstLoud, _ := slices.BinarySearch(sorted, noiseDB+leastRangeDB)
+	firstLoud, _ := slices.BinarySearch(sorted, noiseDB+minRangeDB)
 	loud := sorted[min(firstLoud, len(sorted)-1):]
 	speechDB := loud[len(loud)*9/10]
-	rangeDB := min(speechDB-noiseDB, mostRangeDB)
-	return max(speechDB-max((1-shareOfRange)*rangeDB, leastRangeDB), silenceDB)
+	rangeDB := min(speechDB-noiseDB, maxRangeDB)
+	return max(speechDB-max((1-shareOfRange)*rangeDB, minRangeDB), silenceDB)
 }
 
 // Snap moves a moment into the nearest pause within 1.5 s, to just before the speech resumes.

@@ -103,10 +103,10 @@ func acceptLanguage(header string) string {
 
 // distanceOverM returns how far to look from, at a place that may have an extent: west, north, east and south.
 func distanceOverM(extent []float64, kind string) float64 {
-	const metresPerDegree, townDistanceM, mostDistanceM = 111e3, 4000, 5e6
+	const metresPerDegree, townDistanceM, maxDistanceM = 111e3, 4000, 5e6
 	switch {
 	case len(extent) == 4:
-		return math.Round(min(max(math.Abs(extent[1]-extent[3])*metresPerDegree, streetDistanceM), mostDistanceM))
+		return math.Round(min(max(math.Abs(extent[1]-extent[3])*metresPerDegree, streetDistanceM), maxDistanceM))
 	case kind == "city":
 		return townDistanceM
 	}

@@ -171,7 +171,7 @@ func (g *Gazetteer) ranked(words string) (ranks [noMatch][]*entry) {
 			for i := range readings {
 				best = min(best, readings[i].rank(e))
 			}
-			if best < noMatch && counts[best] < mostFound {
+			if best < noMatch && counts[best] < maxFound {
 				ranks[best] = append(ranks[best], e)
 				counts[best]++
 			}

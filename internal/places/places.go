@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	mostFound = 6
+	maxFound = 6
 	// streetDistanceM shows an address with its neighbourhood.
 	streetDistanceM = 1500
 )
@@ -66,10 +66,10 @@ func Find(ctx context.Context, query Query, gazetteer *Gazetteer, geocoder *Geoc
 		}
 		upstream.Log(err)
 	}
-	exact = exact[:min(len(exact), mostFound-min(len(asked), mostFound/2))] // the list lacks most Springfields
+	exact = exact[:min(len(exact), maxFound-min(len(asked), maxFound/2))] // the list lacks most Springfields
 	found := []Place{}
 	for _, place := range slices.Concat(exact, asked, partial) {
-		if len(found) < mostFound && !slices.ContainsFunc(found, place.repeats) {
+		if len(found) < maxFound && !slices.ContainsFunc(found, place.repeats) {
 			found = append(found, place)
 		}
 	}

@@ -55,7 +55,7 @@ func openMBTiles(source Source, start []byte) (*Pyramid, error) {
 		stored = func(tile globe.Address) globe.Address { return tile }
 	}
 	var sample []byte
-	_ = db.QueryRow("SELECT substr(tile_data, 1, ?) FROM tiles WHERE length(tile_data) > 0 LIMIT 1", MostTileBytes).
+	_ = db.QueryRow("SELECT substr(tile_data, 1, ?) FROM tiles WHERE length(tile_data) > 0 LIMIT 1", MaxTileBytes).
 		Scan(&sample) // with none, it is refused for having no tiles
 	isVector := isPackedVector(sample)
 	p.read = func(_ context.Context, tile globe.Address) ([]byte, error) {
@@ -97,13 +97,13 @@ func hasWholePages(start []byte, sizeBytes int64) bool {
 
 func queryTile(db *sql.DB, tile globe.Address, isVector bool) (data []byte, err error) {
 	const query = "SELECT substr(tile_data, 1, ?) FROM tiles WHERE zoom_level = ? AND tile_column = ? AND tile_row = ?"
-	err = db.QueryRow(query, MostTileBytes+1, tile.Z, tile.X, tile.Y).Scan(&data)
+	err = db.QueryRow(query, MaxTileBytes+1, tile.Z, tile.X, tile.Y).Scan(&data)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return nil, nil
 	case err != nil:
 		return nil, err
-	case len(data) > MostTileBytes:
+	case len(data) > MaxTileBytes:
 		return nil, errTooLarge
 	case len(data) == 0 && !isVector:
 		return nil, errEmptyTile

@@ -103,10 +103,10 @@ func openPMTiles(ctx context.Context, start []byte, size uint64, readRange range
 		return nil, errDamagedArchive
 	}
 	read := func(ctx context.Context, at span, packing uint8) ([]byte, error) {
-		if at.Length > MostTileBytes {
+		if at.Length > MaxTileBytes {
 			return nil, errTooLarge
 		}
-		if at.Length == 0 || at.Offset > math.MaxInt64-MostTileBytes {
+		if at.Length == 0 || at.Offset > math.MaxInt64-MaxTileBytes {
 			return nil, errDamagedArchive
 		}
 		if end := at.Offset + at.Length; end <= uint64(len(start)) {
@@ -151,9 +151,9 @@ func openPMTiles(ctx context.Context, start []byte, size uint64, readRange range
 }
 
 func findTile(ctx context.Context, directory func(context.Context, span) ([]entry, error), h *pmtilesHeader, id uint64) (*span, error) {
-	const mostLevels = 4
+	const maxLevels = 4
 	at := h.Root
-	for range mostLevels {
+	for range maxLevels {
 		entries, err := directory(ctx, at)
 		after := sort.Search(len(entries), func(i int) bool { return entries[i].id > id })
 		if err != nil || after == 0 {
@@ -234,7 +234,7 @@ func unpacked(data []byte, packing uint8) ([]byte, error) {
 	case brotlied:
 		reader = brotli.NewReader(reader)
 	case zstandard:
-		reader, err = zstd.NewReader(reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MostTileBytes))
+		reader, err = zstd.NewReader(reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxTileBytes))
 	default:
 		return data, nil
 	}

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// MostTileBytes bounds a tile, packed and unpacked.
-	MostTileBytes = upstream.MostBytes
+	// MaxTileBytes bounds a tile, packed and unpacked.
+	MaxTileBytes = upstream.MaxBytes
 	// DeepestZoom leaves room for a tile of 512 pixels to be four of the next zoom.
 	DeepestZoom = globe.MaxZoom - 2
 )
@@ -78,14 +78,14 @@ func unzipped(data []byte) ([]byte, error) {
 }
 
 var (
-	errTooLarge = fmt.Errorf("a tile is larger than %d MB", MostTileBytes>>20)
+	errTooLarge = fmt.Errorf("a tile is larger than %d MB", MaxTileBytes>>20)
 	// errEmptyTile is for heights and pictures. An empty vector tile is one with no features.
 	errEmptyTile = errors.New("the tile is empty: restore it, or delete it if there is nothing there")
 )
 
 func readBounded(reader io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(reader, MostTileBytes+1))
-	if len(data) > MostTileBytes {
+	data, err := io.ReadAll(io.LimitReader(reader, MaxTileBytes+1))
+	if len(data) > MaxTileBytes {
 		return nil, errTooLarge
 	}
 	if len(data) == 0 {
@@ -134,7 +134,7 @@ func openPath(ctx context.Context, source Source, web *upstream.Client) (*Pyrami
 		return openPMTilesFile(ctx, source.Location)
 	case bytes.HasPrefix(start, []byte("SQLite format 3")) && !bytes.HasPrefix(start[min(68, length):], []byte("GP")): // not a GeoPackage
 		return openMBTiles(source, start)
-	case info.Size() < mostTileJSONBytes && strings.HasSuffix(strings.ToLower(source.Location), ".json"):
+	case info.Size() < maxTileJSONBytes && strings.HasSuffix(strings.ToLower(source.Location), ".json"):
 		return openTileJSONFile(ctx, source, web)
 	}
 	return nil, ErrNotTiles

@@ -57,7 +57,7 @@ func FuzzAnyArchiveGivesAnErrorOrBoundedTiles(f *testing.F) {
 		}
 		p, err := openPMTilesFile(t.Context(), path)
 		for zoom := 0; err == nil && zoom < 3; zoom++ {
-			if data, _ := p.Read(t.Context(), globe.Address{Z: zoom}); len(data) > MostTileBytes {
+			if data, _ := p.Read(t.Context(), globe.Address{Z: zoom}); len(data) > MaxTileBytes {
 				t.Error("a tile is past the limit")
 			}
 		}

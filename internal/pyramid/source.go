@@ -105,9 +105,9 @@ var tagPattern = regexp.MustCompile(`<[^>]*>`)
 
 // plainText makes text of an attribution, which is HTML. Its links go too, and any key in them.
 func plainText(markup string) string {
-	const mostRunes = 300
+	const maxRunes = 300
 	text := []rune(strings.Join(strings.Fields(html.UnescapeString(tagPattern.ReplaceAllString(markup, ""))), " "))
-	return string(text[:min(len(text), mostRunes)])
+	return string(text[:min(len(text), maxRunes)])
 }
 
 // adopt takes on whatever is declared.

@@ -38,9 +38,9 @@ func (p *Pyramid) settle(ctx context.Context, source Source) error {
 // survey walks down a pyramid that claims the whole Earth, as many regional ones do. Were it
 // believed, the padding in their upper tiles would flatten all the rest.
 func (p *Pyramid) survey(ctx context.Context) error {
-	mostTiles := 4096
+	maxTiles := 4096
 	if p.remote {
-		mostTiles = 32
+		maxTiles = 32
 	}
 	if p.Count(p.FirstZoom) > maxTopTiles {
 		return nil // too many to try; and padding reaches no farther than one of them
@@ -58,7 +58,7 @@ func (p *Pyramid) survey(ctx context.Context) error {
 		if zoom >= 2 && 2*len(level) >= p.Count(zoom) {
 			return nil
 		}
-		if len(level) > mostTiles {
+		if len(level) > maxTiles {
 			p.Area, p.Padded = areaOf(level), true
 			return nil
 		}
@@ -127,9 +127,9 @@ type Sample struct {
 // Samples calls judge with some tiles, from the middle out, until it returns nil. Otherwise it returns the last error.
 // It also corrects a first zoom that was only assumed.
 func (p *Pyramid) Samples(ctx context.Context, judge func(Sample) error) error {
-	const mostListed = 16
+	const maxListed = 16
 	var tiles []globe.Address
-	for i := 0; i < len(p.Deepest); i += 1 + len(p.Deepest)/mostListed {
+	for i := 0; i < len(p.Deepest); i += 1 + len(p.Deepest)/maxListed {
 		tiles = append(tiles, p.Deepest[(i+len(p.Deepest)/2)%len(p.Deepest)])
 	}
 	if p.Deepest == nil {

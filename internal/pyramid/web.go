@@ -20,8 +20,8 @@ import (
 const (
 	tileMaxAge = 30 * 24 * time.Hour
 	// A TileJSON may move its tiles, as OpenFreeMap's does every week.
-	tileJSONMaxAge    = time.Hour
-	mostTileJSONBytes = 1 << 20
+	tileJSONMaxAge   = time.Hour
+	maxTileJSONBytes = 1 << 20
 	// assumedLastZoom is where a template that declares none is taken to end at the latest.
 	assumedLastZoom = 20
 )

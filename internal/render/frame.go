@@ -51,10 +51,10 @@ const (
 
 // Selection is what matters to each member of an observer.
 type Selection struct {
-	Patches [globe.MostMembers][]globe.Selected
-	Blocks  [globe.MostMembers][]Block
+	Patches [globe.MaxMembers][]globe.Selected
+	Blocks  [globe.MaxMembers][]Block
 	// Models indexes the frame's.
-	Models [globe.MostMembers][]int
+	Models [globe.MaxMembers][]int
 }
 
 // Sunlight is a plan and its casters.

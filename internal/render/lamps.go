@@ -52,7 +52,7 @@ func (l *lamps) shadowPasses() {
 		}
 	}
 	// In steps, so that a lamp passing out of view seldom makes the texture again.
-	const layersStep = 4 * shadows.MostFaces
+	const layersStep = 4 * shadows.MaxFaces
 	maps := l.own.texture("lamp maps", lampMapFormat, shadows.LampMapSize, shadows.LampMapSize, workgroupsFor(len(projections), layersStep)*layersStep)
 	faces := l.upload(raw.Bytes(projections), gpu.BufferUniform|gpu.BufferStorage)
 	for i := range projections {

@@ -12,7 +12,7 @@ import (
 
 // Settings are compiled into the shaders, so that one left alone costs nothing.
 // Each value of a number is then a pipeline, and only so many are kept.
-const mostVariants = 64
+const maxVariants = 64
 
 // lightingKey tells the pipelines of the lighting pass apart.
 type lightingKey struct {
@@ -135,7 +135,7 @@ func (p *pipelines) tuned(r recipe, groups func() gpu.List) gpu.Handle {
 }
 
 func forgetIfFull[Key comparable](device gpu.Device, pipelines map[Key]gpu.Handle) {
-	if len(pipelines) >= mostVariants {
+	if len(pipelines) >= maxVariants {
 		destroy(device, slices.Collect(maps.Values(pipelines))...)
 		clear(pipelines)
 	}

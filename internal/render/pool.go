@@ -2,8 +2,8 @@ package render
 
 import "gnomon/internal/gpu"
 
-// mostPoolBytes is WebGPU's default limit on a storage binding.
-const mostPoolBytes = 128 << 20
+// maxPoolBytes is WebGPU's default limit on a storage binding.
+const maxPoolBytes = 128 << 20
 
 // pool keeps pieces of data one after another in a buffer, so that a shader can reach
 // any of them. When a frame's no longer fit, it starts again with just those.
@@ -26,7 +26,7 @@ type piece struct {
 // hold sees that the pieces are in the buffer, and leaves their offsets in the pool.
 // Those past the largest buffer have none.
 func (p *pool) hold(own *store, name string, pieces []piece) gpu.Handle {
-	const leastBytes = 1 << 16
+	const minBytes = 1 << 16
 	seen, allBytes, newBytes, sizeBytes := map[any]bool{}, 0, 0, 0
 	for _, piece := range pieces {
 		if !seen[piece.key] {
@@ -41,7 +41,7 @@ func (p *pool) hold(own *store, name string, pieces []piece) gpu.Handle {
 	}
 	if sizeBytes == 0 || p.usedBytes+newBytes > sizeBytes {
 		p.offsets, p.usedBytes = map[any]int{}, 0
-		sizeBytes = min(allBytes/32*48+leastBytes, mostPoolBytes)
+		sizeBytes = min(allBytes/32*48+minBytes, maxPoolBytes)
 	}
 	p.buffer = own.buffer(name, sizeBytes, gpu.BufferStorage|gpu.BufferCopyDst)
 

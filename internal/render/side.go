@@ -21,7 +21,7 @@ type side struct {
 	shadowing
 	sun   *Sunlight
 	plan  *shadows.Plan
-	draws [shadows.MostCascades]casterDraws
+	draws [shadows.MaxCascades]casterDraws
 
 	uniforms *uniforms
 	maps     *stored
@@ -66,7 +66,7 @@ func (s *side) begin(sun *Sunlight) {
 	s.writeUniforms()
 
 	settings, before := &s.plan.Settings, s.maps
-	mapSize, count := settings.MapSize, settings.MostMaps()
+	mapSize, count := settings.MapSize, settings.MaxMaps()
 	if count == 0 {
 		mapSize, count = 1, 1 // a group cannot have a gap
 	}

@@ -19,9 +19,9 @@ type batch struct {
 
 const (
 	batchTriangles = 16
-	// mostWorkgroups is WebGPU's default limit on a dispatch.
-	mostWorkgroups = 65535
-	maxBatches     = min(mostWorkgroups, maxLongTriangles/batchTriangles)
+	// maxWorkgroups is WebGPU's default limit on a dispatch.
+	maxWorkgroups = 65535
+	maxBatches    = min(maxWorkgroups, maxLongTriangles/batchTriangles)
 )
 
 // appendBatches cuts a run of triangles into batches.

@@ -14,7 +14,7 @@ import (
 // extremes is Extremes in wgsl/sdsm.wgsl.
 type extremes struct {
 	depths [2]uint32
-	_      [shadows.MostCascades][4]uint32
+	_      [shadows.MaxCascades][4]uint32
 }
 
 // fitToSamples has the GPU fit the cascades and then draw them, with no wait

@@ -16,9 +16,9 @@ import (
 // fit is what sdsm writes for itself: the projections of the shadow passes, and the
 // start of Frame in wgsl/frame.wgsl.
 type fit struct {
-	projections  [shadows.MostCascades]projection
-	cascadeEndsM [shadows.MostCascades]float32
-	cascades     [shadows.MostCascades]cascadeUniforms
+	projections  [shadows.MaxCascades]projection
+	cascadeEndsM [shadows.MaxCascades]float32
+	cascades     [shadows.MaxCascades]cascadeUniforms
 }
 
 // frameUniforms is the rest of Frame, which explains the fields.
@@ -63,7 +63,7 @@ type uniforms struct {
 		frameUniforms
 	}
 	buffer, frameGroup gpu.Handle
-	projectionGroups   [shadows.MostCascades]gpu.Handle
+	projectionGroups   [shadows.MaxCascades]gpu.Handle
 }
 
 func (r *Renderer) newUniforms() *uniforms {
@@ -130,12 +130,12 @@ func exposure(sunZenithCos, heightM float64) float64 {
 
 func (f *frameUniforms) setLight(plan *shadows.Plan) {
 	// Any nearer, and 24 bits of depth would be coarser than pixels within 10 km.
-	const leastNearM = 0.5
+	const minNearM = 0.5
 	light, warp := &plan.Light, &plan.Warp
 	f.lightX, f.lightY, f.toSun = globe.Float32(light.X), globe.Float32(light.Y), globe.Float32(light.Z)
-	f.mapSize, f.cascadeCount, f.nearestM = float32(plan.Settings.MapSize), uint32(plan.Maps()), leastNearM
+	f.mapSize, f.cascadeCount, f.nearestM = float32(plan.Settings.MapSize), uint32(plan.Maps()), minNearM
 	if len(plan.Cascades) > 0 {
-		f.nearestM = float32(max(0.9*plan.Depths.Low, leastNearM))
+		f.nearestM = float32(max(0.9*plan.Depths.Low, minNearM))
 	}
 	for i, row := range warp.Rows {
 		f.warp[i] = globe.Float32(row).Vec4(0)

@@ -20,8 +20,8 @@ import (
 const (
 	// Version is the newest format.
 	Version = 1
-	// MostBytes includes the files inside.
-	MostBytes = 128 << 20
+	// MaxBytes includes the files inside.
+	MaxBytes = 128 << 20
 )
 
 // ErrGeoJSON is what Parse makes of a file that has a type and no version.

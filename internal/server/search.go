@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	mostSearchBytes = 200
+	maxSearchBytes = 200
 	// The public service throttles heavy use, so a crowd is turned away rather than queued.
 	searchesAtOnce = 4
 )
@@ -20,7 +20,7 @@ func (s *server) addSearch(data *site.Site) {
 	searches := make(slots, searchesAtOnce)
 	s.HandleFunc("GET /search", func(w http.ResponseWriter, r *http.Request) {
 		words := strings.TrimSpace(r.URL.Query().Get("q"))
-		if words == "" || len(words) > mostSearchBytes {
+		if words == "" || len(words) > maxSearchBytes {
 			http.Error(w, "q must have 1 to 200 bytes", http.StatusBadRequest)
 			return
 		}

@@ -108,7 +108,7 @@ func refuse(w http.ResponseWriter, r *http.Request, err error) {
 }
 
 const (
-	mostHeaderBytes = 64 << 10
+	maxHeaderBytes = 64 << 10
 	// shutdownGrace is how long requests under way may take once the server is told to stop.
 	shutdownGrace = 10 * time.Second
 )
@@ -116,7 +116,7 @@ const (
 // Serve answers until the context ends, and then finishes the requests that are under way.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	s := &http.Server{
-		Handler: handler, MaxHeaderBytes: mostHeaderBytes, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+		Handler: handler, MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 		ReadTimeout: 10 * time.Second, WriteTimeout: 5 * time.Minute, IdleTimeout: 2 * time.Minute,
 	}
 	failed := make(chan error, 1)

@@ -17,7 +17,7 @@ const (
 	responseCacheBytes = 80 << 20
 	// Each stream makes this many tiles at once, so that one slow source holds up no other, and lets so many wait.
 	buildsAtOnce = 8
-	mostWaiting  = 512
+	maxWaiting   = 512
 )
 
 var errBusy = errors.New("the server is busy")
@@ -31,7 +31,7 @@ type stream struct {
 
 func (s *stream) respond(ctx context.Context, tile globe.Address) (*response, error) {
 	defer s.waiting.Add(-1)
-	if s.waiting.Add(1) > mostWaiting {
+	if s.waiting.Add(1) > maxWaiting {
 		return nil, errBusy
 	}
 	select {

@@ -21,9 +21,9 @@ import (
 
 const (
 	// Each takes a core, so a crowd is turned away rather than queued.
-	answersAtOnce     = 4
-	longestAnswer     = time.Minute
-	mostQuestionBytes = 1000
+	answersAtOnce    = 4
+	longestAnswer    = time.Minute
+	maxQuestionBytes = 1000
 )
 
 func (s *server) addSun(studies site.Studies) {
@@ -68,8 +68,8 @@ func (s *server) addSun(studies site.Studies) {
 func parseQuestion(query string) (_ site.Question, format string, _ error) {
 	// A time's offset is often written with its plus as it is, which would otherwise read as a space.
 	parameters, err := url.ParseQuery(offsetPlus.ReplaceAllString(query, "$1%2B$2"))
-	if err != nil || len(query) > mostQuestionBytes {
-		return site.Question{}, "", fmt.Errorf("the query must be well formed, and of at most %d bytes", mostQuestionBytes)
+	if err != nil || len(query) > maxQuestionBytes {
+		return site.Question{}, "", fmt.Errorf("the query must be well formed, and of at most %d bytes", maxQuestionBytes)
 	}
 	var w site.Wording
 	var year string

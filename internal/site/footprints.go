@@ -119,8 +119,8 @@ func (o *opener) scanFootprints(path string, scan scanner) (*footprints.Table, e
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	if info, err := file.Stat(); err == nil && info.Size() > footprints.MostBytes {
-		return nil, fmt.Errorf("it is larger than %d GB", footprints.MostBytes>>30)
+	if info, err := file.Stat(); err == nil && info.Size() > footprints.MaxBytes {
+		return nil, fmt.Errorf("it is larger than %d GB", footprints.MaxBytes>>30)
 	}
 	return scan(io.TeeReader(file, o.edition))
 }

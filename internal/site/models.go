@@ -149,8 +149,8 @@ func readAtMost(file *os.File, err error) ([]byte, error) {
 	if err = cmp.Or(err, statErr); err != nil {
 		return nil, err
 	}
-	if info.Size() > gltf.MostBytes {
+	if info.Size() > gltf.MaxBytes {
 		return nil, gltf.ErrTooLarge
 	}
-	return io.ReadAll(io.LimitReader(file, gltf.MostBytes+1))
+	return io.ReadAll(io.LimitReader(file, gltf.MaxBytes+1))
 }

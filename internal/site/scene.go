@@ -15,8 +15,8 @@ import (
 )
 
 func (s *Site) addScene(name string) error {
-	if info, err := os.Stat(name); err == nil && info.Size() > scenefile.MostBytes {
-		return fmt.Errorf("it is larger than %d MB", scenefile.MostBytes>>20)
+	if info, err := os.Stat(name); err == nil && info.Size() > scenefile.MaxBytes {
+		return fmt.Errorf("it is larger than %d MB", scenefile.MaxBytes>>20)
 	}
 	text, err := os.ReadFile(name)
 	if err != nil {

@@ -12,11 +12,11 @@ import (
 
 // The most that a proposal may hold.
 const (
-	MostBuildings = 2000
-	MostTrees     = 2000
-	MostEdits     = 500
-	MostCorners   = 1000
-	MaxNameBytes  = 200
+	MaxBuildings = 2000
+	MaxTrees     = 2000
+	MaxEdits     = 500
+	MaxCorners   = 1000
+	MaxNameBytes = 200
 	// widestOutlineM keeps an outline as good as flat.
 	widestOutlineM = 5000
 )
@@ -123,7 +123,7 @@ func lonLat(lon, lat *float64) record {
 }
 
 func outline(name string, to *Outline) field {
-	return checked(name, to, "3 to "+strconv.Itoa(MostCorners)+" corners, each [lon, lat], within "+strconv.Itoa(widestOutlineM)+" m of the first", outlineOf, outlineValue)
+	return checked(name, to, "3 to "+strconv.Itoa(MaxCorners)+" corners, each [lon, lat], within "+strconv.Itoa(widestOutlineM)+" m of the first", outlineOf, outlineValue)
 }
 
 func outlineOf(value any) (ring Outline, good bool) {
@@ -147,7 +147,7 @@ func outlineOf(value any) (ring Outline, good bool) {
 			ring = append(ring, next)
 		}
 	}
-	return ring, len(ring) >= 3 && len(ring) <= MostCorners
+	return ring, len(ring) >= 3 && len(ring) <= MaxCorners
 }
 
 func outlineValue(ring Outline) any {

@@ -9,7 +9,7 @@ import (
 	"gnomon/shadows"
 )
 
-const mostBias = 1000
+const maxBias = 1000
 
 func shadowRecord(s *shadows.Settings) record {
 	return record{
@@ -20,14 +20,14 @@ func shadowRecord(s *shadows.Settings) record {
 		flag("soft", &s.Soft),
 		splits(s),
 		number("lambda", &s.Lambda, 0, 1),
-		whole("cascades", &s.Cascades, 1, shadows.MostCascades),
+		whole("cascades", &s.Cascades, 1, shadows.MaxCascades),
 		whole("mapSize", &s.MapSize, 256, 4096),
 		depthBits(&s.DepthBits),
 		flag("fit", &s.Fit),
 		choice("faces", &s.Faces, shadows.FilterFaces, shadows.BackFaces, shadows.FrontFaces),
-		number("constantBias", &s.Bias.Constant, 0, mostBias),
-		number("slopeBias", &s.Bias.Slope, 0, mostBias),
-		number("normalBias", &s.Bias.Normal, 0, mostBias),
+		number("constantBias", &s.Bias.Constant, 0, maxBias),
+		number("slopeBias", &s.Bias.Slope, 0, maxBias),
+		number("normalBias", &s.Bias.Normal, 0, maxBias),
 		number("planeBias", &s.Bias.Plane, 0, 1),
 		flag("normalShading", &s.NormalShading),
 		number("darkness", &s.Darkness, 0, 1),
@@ -72,10 +72,10 @@ func splits(s *shadows.Settings) field {
 			return nil
 		}
 		distances, _ := value.([]any)
-		good, leastM := len(distances) > 0 && len(distances) <= len(s.DistancesM), 0.1
+		good, minM := len(distances) > 0 && len(distances) <= len(s.DistancesM), 0.1
 		for i := 0; good && i < len(distances); i++ {
-			s.DistancesM[i], good = within(distances[i], leastM, HighestEyeM)
-			leastM = s.DistancesM[i] + 0.001
+			s.DistancesM[i], good = within(distances[i], minM, HighestEyeM)
+			minM = s.DistancesM[i] + 0.001
 		}
 		if s.Splits = shadows.Explicit; !good {
 			return errors.New(name + " must be one of " + strings.Join(named.choices, ", ") + ", or a rising list of 1 to " + strconv.Itoa(len(s.DistancesM)) + " distances from 0.1 m")

@@ -10,8 +10,8 @@ import (
 
 // The most that a study may hold.
 const (
-	MostPoints  = 200
-	MostDays    = 366
+	MaxPoints   = 200
+	MaxDays     = 366
 	maxSpellMin = 240
 )
 
@@ -146,7 +146,7 @@ func (s *Study) conflict() *conflict {
 	switch _, days := s.Dates(civil.Date{}); {
 	case s.From == (civil.Date{}) && s.To != s.From:
 		return &conflict{name: "study.to", reason: "it needs study.from"}
-	case days < 1 || days > MostDays:
+	case days < 1 || days > MaxDays:
 		return &conflict{name: "study.to", reason: "it must be from study.from to a year after that"}
 	case s.StartMin >= s.EndMin && s.StartMin > 0:
 		return &conflict{name: "study.start", reason: "it must be before study.end", fallback: "00:00"}

@@ -13,8 +13,8 @@ import (
 
 // The most that a state may hold.
 const (
-	MostModels = 256
-	MostLights = 16
+	MaxModels = 256
+	MaxLights = 16
 )
 
 // Position is where a model or a light stands: AboveM over its Height, or over the ground if it has none.

@@ -8,8 +8,8 @@ import (
 	"gnomon/globe"
 )
 
-// MostStops is the most that a tour may hold.
-const MostStops = 200
+// MaxStops is the most that a tour may hold.
+const MaxStops = 200
 
 // Tour is a sequence of views, with an MP3 to play over them unless Narration is empty.
 type Tour struct {
@@ -40,7 +40,7 @@ func (s *Stop) record() record {
 }
 
 func (t *Tour) record() record {
-	stops := list("stops", &t.Stops, MostStops, func() Stop { return Stop{Proposal: true} }, (*Stop).record)
+	stops := list("stops", &t.Stops, MaxStops, func() Stop { return Stop{Proposal: true} }, (*Stop).record)
 	setStops := stops.set
 	stops.set = func(name string, value any) error {
 		err := setStops(name, value)

@@ -86,10 +86,10 @@ func choice[T ~string](name string, to *T, choices ...T) field {
 
 func decimal(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
 
-func text(name string, to *string, mostBytes int) field {
-	return checked(name, to, "text of at most "+strconv.Itoa(mostBytes)+" bytes", func(value any) (string, bool) {
+func text(name string, to *string, maxBytes int) field {
+	return checked(name, to, "text of at most "+strconv.Itoa(maxBytes)+" bytes", func(value any) (string, bool) {
 		text, isText := value.(string)
-		return text, isText && len(text) <= mostBytes
+		return text, isText && len(text) <= maxBytes
 	}, same)
 }
 

@@ -16,7 +16,7 @@ const (
 
 // clearSky is the model of Ineichen and Perez (Solar Energy 73, 2002) at one altitude.
 type clearSky struct {
-	pressure, globalShare, globalDepth, beamShare, mostBeamShare float64
+	pressure, globalShare, globalDepth, beamShare, maxBeamShare float64
 }
 
 func clearSkyAt(heightM float64) clearSky {
@@ -25,7 +25,7 @@ func clearSkyAt(heightM float64) clearSky {
 	return clearSky{
 		pressure:    math.Pow(1-heightM/44331.5, 5.2559),
 		globalShare: 5.09e-5*heightM + 0.868, globalDepth: (3.92e-5*heightM + 0.0387) * (air + haze*(linkeTurbidity-1)),
-		beamShare: 0.664 + 0.163/air, mostBeamShare: 1 - (0.1-0.2*math.Exp(-linkeTurbidity))/(0.1+0.882/air),
+		beamShare: 0.664 + 0.163/air, maxBeamShare: 1 - (0.1-0.2*math.Exp(-linkeTurbidity))/(0.1+0.882/air),
 	}
 }
 
@@ -33,7 +33,7 @@ func clearSkyAt(heightM float64) clearSky {
 func (c *clearSky) shares(elevation, sinElevation float64) (beam, diffuse float64) {
 	airMass := c.pressure / (sinElevation + 0.50572*math.Exp(-1.6364*math.Log(6.07995+elevation))) // Kasten and Young 1989
 	global := c.globalShare * math.Exp(-c.globalDepth*airMass)
-	beam = min(c.beamShare*math.Exp(-0.09*airMass*(linkeTurbidity-1)), global*c.mostBeamShare)
+	beam = min(c.beamShare*math.Exp(-0.09*airMass*(linkeTurbidity-1)), global*c.maxBeamShare)
 	return beam, (global - beam) * sinElevation
 }
 

@@ -17,10 +17,10 @@ import (
 )
 
 const (
-	// MostCells bounds a raster, which takes four bytes for each.
-	MostCells = 50_000_000
-	// A raster whose cell is not given has from leastSide along its longer side to usualCells in all.
-	leastSide, usualCells = 256, 2048 * 2048
+	// MaxCells bounds a raster, which takes four bytes for each.
+	MaxCells = 50_000_000
+	// A raster whose cell is not given has from minSide along its longer side to usualCells in all.
+	minSide, usualCells = 256, 2048 * 2048
 	// buildingZoom has cells of about a metre.
 	buildingZoom = 17
 	// rasterInstants is each minute of a year.
@@ -65,8 +65,8 @@ func (s *Study) Raster(area globe.Area, cellM float64, progress func(done, total
 		cell = v.usualCell(area)
 	}
 	r, cells := layOut(area, cell)
-	if cells > MostCells {
-		return nil, fmt.Errorf("the area has %.0f cells, and the limit is %d: make it smaller, or its cells larger", cells, MostCells)
+	if cells > MaxCells {
+		return nil, fmt.Errorf("the area has %.0f cells, and the limit is %d: make it smaller, or its cells larger", cells, MaxCells)
 	}
 	r.Hours = make([]float32, r.Columns*r.Rows)
 
@@ -115,7 +115,7 @@ func (v *survey) usualCell(area globe.Area) float64 {
 	if near.count(v, area); near.Buildings+len(v.Added) > 0 {
 		cell = min(cell, math.Ldexp(1.0/globe.TileCells, -buildingZoom))
 	}
-	for max(area.Right-area.Left, area.Bottom-area.Top) < (leastSide-1)*cell && cell*mapM(centre.Lat) > 0.1 {
+	for max(area.Right-area.Left, area.Bottom-area.Top) < (minSide-1)*cell && cell*mapM(centre.Lat) > 0.1 {
 		cell /= 2
 	}
 	for _, cells := layOut(area, cell); cells > usualCells; _, cells = layOut(area, cell) {

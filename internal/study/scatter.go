@@ -40,7 +40,7 @@ func flatten(outline state.Outline) flatOutline {
 // scatter returns about count places in patches of neighbours, and the area that they stand for. They
 // lie on a golden-ratio lattice: a square one would misjudge every shadow that runs along its rows.
 func (f *flatOutline) scatter(count float64) (patches [][]globe.Place, areaM2 float64) {
-	const goldenShare, patchPoints, mostTries = 0.6180339887498949, 256, 20
+	const goldenShare, patchPoints, maxTries = 0.6180339887498949, 256, 20
 	low, high := f.ring[0], f.ring[0]
 	for _, corner := range f.ring {
 		low, high = mgl64.Vec2{min(low[0], corner[0]), min(low[1], corner[1])}, mgl64.Vec2{max(high[0], corner[0]), max(high[1], corner[1])}
@@ -49,7 +49,7 @@ func (f *flatOutline) scatter(count float64) (patches [][]globe.Place, areaM2 fl
 	if size[1] < 0.001 || math.IsNaN(size[1]) {
 		return nil, 0
 	}
-	tries := math.Ceil(count * min(mostTries, size[0]*size[1]/areaM2))
+	tries := math.Ceil(count * min(maxTries, size[0]*size[1]/areaM2))
 	patchM, found := min(trace.WidestBundleM, math.Sqrt(size[0]*size[1]*patchPoints/tries)), 0.0
 	indices := map[[2]int]int{}
 	for i := 0.5; i < tries; i++ {

@@ -2,8 +2,8 @@ package tiles
 
 import "gnomon/globe"
 
-// mostZoomsAbove is how far up a deepest tile still fills a whole pixel.
-const mostZoomsAbove = 8
+// maxZoomsAbove is how far up a deepest tile still fills a whole pixel.
+const maxZoomsAbove = 8
 
 // coverage is the area of a source's deepest tiles.
 type coverage struct {

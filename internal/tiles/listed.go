@@ -39,7 +39,7 @@ func (l *listed) depth(_ context.Context, tile globe.Address) (int, error) {
 }
 
 func (l *listed) pixels(ctx context.Context, tile globe.Address) ([]float32, error) {
-	if !l.coverage.holds[tile] || tile.Z < l.coverage.zoom-mostZoomsAbove {
+	if !l.coverage.holds[tile] || tile.Z < l.coverage.zoom-maxZoomsAbove {
 		return nil, nil
 	}
 	return l.loaded(ctx, tile)
@@ -52,7 +52,7 @@ func (l *listed) mayHold(_ context.Context, tile globe.Address) bool {
 func (l *listed) top() (tiles []globe.Address) {
 	seen := map[globe.Address]bool{}
 	for _, tile := range l.deepest {
-		if above := tile.Ancestor(max(0, tile.Z-mostZoomsAbove)); !seen[above] {
+		if above := tile.Ancestor(max(0, tile.Z-maxZoomsAbove)); !seen[above] {
 			seen[above] = true
 			tiles = append(tiles, above)
 		}
@@ -72,7 +72,7 @@ func (l *listed) load(ctx context.Context, tile globe.Address) ([]float32, error
 		return heightsM, err
 	}
 	slog.Warn("height tile missing, filled in from its ancestor", "source", l.files.Name, "tile", tile.Ancestor(l.files.LastZoom))
-	for zoom := tile.Z - 1; zoom >= max(0, tile.Z-mostZoomsAbove); zoom-- {
+	for zoom := tile.Z - 1; zoom >= max(0, tile.Z-maxZoomsAbove); zoom-- {
 		if ancestor, err := l.files.own(ctx, tile.Ancestor(zoom)); err != nil {
 			return nil, err
 		} else if ancestor != nil {

@@ -18,7 +18,7 @@ import (
 const (
 	photoCacheBytes = 24 << 20
 	// Above its first zoom, a picture is made of up to 64 tiles.
-	mostPhotoZoomsAbove = 3
+	maxPhotoZoomsAbove = 3
 )
 
 // photos is a pyramid of pictures.
@@ -77,7 +77,7 @@ func (s *photos) decode(ctx context.Context, tile globe.Address) (*image.RGBA, e
 }
 
 func (s *photos) Extent() globe.Extent {
-	return globe.Extent{Area: s.Snapped(s.LastZoom), FirstZoom: max(s.FirstZoom-mostPhotoZoomsAbove, 0), LastZoom: s.LastZoom + s.finer}
+	return globe.Extent{Area: s.Snapped(s.LastZoom), FirstZoom: max(s.FirstZoom-maxPhotoZoomsAbove, 0), LastZoom: s.LastZoom + s.finer}
 }
 
 func (s *photos) picture(ctx context.Context, tile globe.Address) (*image.RGBA, error) {

@@ -9,8 +9,8 @@ import (
 	"gnomon/internal/memo"
 )
 
-// mostAveraged bounds the tiles that are read to make one that is above a source's first zoom.
-const mostAveraged = 64
+// maxAveraged bounds the tiles that are read to make one that is above a source's first zoom.
+const maxAveraged = 64
 
 // sparse is the layout of a source that declares its area. Within it, a tile's parent stands in where it has none.
 type sparse struct {
@@ -99,8 +99,8 @@ func (s *sparse) top() (tiles []globe.Address) {
 
 func (s *sparse) load(ctx context.Context, tile globe.Address) ([]float32, error) {
 	if tile.Z < s.extent.FirstZoom {
-		tooSmall := tile.Z < s.extent.FirstZoom-mostZoomsAbove
-		if tooSmall || s.extent.Intersection(tile.Area()).Count(s.extent.FirstZoom) > mostAveraged {
+		tooSmall := tile.Z < s.extent.FirstZoom-maxZoomsAbove
+		if tooSmall || s.extent.Intersection(tile.Area()).Count(s.extent.FirstZoom) > maxAveraged {
 			return nil, nil
 		}
 		return fromChildren(ctx, s.pixels, tile)

@@ -126,14 +126,14 @@ func (m *Marcher) clears(area globe.Area, lowM float64, c *chord) bool {
 // probe finds where one ray is deepest in the ground along a chord, and tries all the rays there.
 func (m *Marcher) probe(b *Bundle, c *chord) {
 	const tries = 6
-	scout, deepest, leastM := b.points[m.open[len(m.open)/2]], Point{}, 0.0
+	scout, deepest, minM := b.points[m.open[len(m.open)/2]], Point{}, 0.0
 	for i := range tries {
 		offset := c.at(float64(i+1) / tries)
-		if clearanceM := m.clearanceM(scout.plus(offset)); clearanceM < leastM {
-			deepest, leastM = offset, clearanceM
+		if clearanceM := m.clearanceM(scout.plus(offset)); clearanceM < minM {
+			deepest, minM = offset, clearanceM
 		}
 	}
-	if leastM < 0 {
+	if minM < 0 {
 		m.open = keep(m.open, func(i int32) bool { return m.clearanceM(b.points[i].plus(deepest)) > 0 })
 	}
 }

@@ -22,7 +22,7 @@ type refusal struct {
 }
 
 var (
-	tooLarge = &refusal{cause: fmt.Errorf("its reply is larger than %d MB", MostBytes>>20)}
+	tooLarge = &refusal{cause: fmt.Errorf("its reply is larger than %d MB", MaxBytes>>20)}
 	noRanges = &refusal{cause: errors.New("it does not serve byte ranges")}
 	cutShort = &refusal{cause: errors.New("the connection failed or the reply was cut short"), passing: true}
 )
@@ -106,7 +106,7 @@ func (r *Request) accept(response *http.Response) (Reply, *refusal) {
 }
 
 func readBody(response *http.Response, zipped bool) ([]byte, *refusal) {
-	if response.ContentLength > MostBytes {
+	if response.ContentLength > MaxBytes {
 		return nil, tooLarge
 	}
 	var reader io.Reader = response.Body
@@ -116,7 +116,7 @@ func readBody(response *http.Response, zipped bool) ([]byte, *refusal) {
 	}
 	var body []byte
 	if err == nil {
-		body, err = io.ReadAll(io.LimitReader(reader, MostBytes+1))
+		body, err = io.ReadAll(io.LimitReader(reader, MaxBytes+1))
 	}
 	nothingCame := errors.Is(err, io.EOF) || err == nil && !zipped && len(body) == 0
 	endsByClosing := response.ContentLength < 0 && response.TransferEncoding == nil && response.ProtoMajor == 1
@@ -125,7 +125,7 @@ func readBody(response *http.Response, zipped bool) ([]byte, *refusal) {
 		return nil, cutShort
 	case err != nil && !nothingCame:
 		return nil, brokenOff(err)
-	case len(body) > MostBytes:
+	case len(body) > MaxBytes:
 		return nil, tooLarge
 	}
 	return body, nil

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// MostBytes is the largest reply that is read.
-	MostBytes = 32 << 20
+	// MaxBytes is the largest reply that is read.
+	MaxBytes  = 32 << 20
 	userAgent = "Gnomon/1 (sun and shade globe)"
 
 	requestsPerHost = 8

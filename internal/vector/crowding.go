@@ -22,7 +22,7 @@ func (c *Content) checkCrowding(tile globe.Address) error {
 		// The bounds of a dense city's buildings cover its ground about once.
 		maxLayers = 200
 		// A roof takes quadratic time to triangulate, and the cuts of a side to match.
-		maxSquaredCorners = 10 * footprints.MostCorners * footprints.MostCorners
+		maxSquaredCorners = 10 * footprints.MaxCorners * footprints.MaxCorners
 		maxCuts           = 10_000
 	)
 	spotsPerTile := tile.WidthM() / spotM

@@ -22,7 +22,7 @@ func (w whole) footprint() scene.Footprint {
 		polygons[i] = mapped(p.polygon, mgl64.Vec2{x, y}.Add)
 		corners += p.corners()
 	}
-	if len(w) > 1 && corners <= footprints.MostCorners {
+	if len(w) > 1 && corners <= footprints.MaxCorners {
 		polygons = w.dissolve(polygons)
 	}
 	f := w[0].heights

@@ -45,8 +45,8 @@ func (c *Content) addBuildings(layer *mvt.Layer, schema *Schema) error {
 			if p == nil {
 				continue
 			}
-			if p.corners() > footprints.MostCorners {
-				return fmt.Errorf("a building in the vector tile has more than %d corners", footprints.MostCorners)
+			if p.corners() > footprints.MaxCorners {
+				return fmt.Errorf("a building in the vector tile has more than %d corners", footprints.MaxCorners)
 			}
 			p.heights = description.Footprint
 			c.addPiece(p, feature)

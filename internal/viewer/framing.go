@@ -11,15 +11,15 @@ import (
 
 // ScaleBar returns a round length that spans at most a share of the canvas's width at the
 // place in view, and the share that it does span. Both are 0 if the middle is sky.
-func (v *Viewer) ScaleBar(mostShare float64) (lengthM, share float64) {
+func (v *Viewer) ScaleBar(maxShare float64) (lengthM, share float64) {
 	place, hit := v.GroundAt(mgl64.Vec2{})
 	if !hit {
 		return 0, 0
 	}
 	widthM := 2 * v.sight.TanX * place.World().Sub(v.sight.Eye).Len()
-	decadeM := math.Pow(10, math.Floor(math.Log10(mostShare*widthM)))
+	decadeM := math.Pow(10, math.Floor(math.Log10(maxShare*widthM)))
 	for _, multiple := range [...]float64{1, 2, 5} {
-		if multiple*decadeM <= mostShare*widthM {
+		if multiple*decadeM <= maxShare*widthM {
 			lengthM = multiple * decadeM
 		}
 	}

@@ -126,8 +126,8 @@ func (v *Viewer) AddModel(fields any, done func(error)) {
 	}
 	a := v.asset(added.Source())
 	finish := func(err error) {
-		if err == nil && len(v.state.Models) >= state.MostModels {
-			err = notAdded(added.URL, errors.New("there may be "+strconv.Itoa(state.MostModels)+" models at most"))
+		if err == nil && len(v.state.Models) >= state.MaxModels {
+			err = notAdded(added.URL, errors.New("there may be "+strconv.Itoa(state.MaxModels)+" models at most"))
 		}
 		if err == nil {
 			if cause := added.CheckPlausible(a.model); cause != nil {

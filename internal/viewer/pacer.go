@@ -5,9 +5,9 @@ import "math"
 const (
 	// A moving view halves its pixels while frames take longer than slowFrameMs,
 	// and doubles them while they take less than fastFrameMs.
-	slowFrameMs  = 45
-	fastFrameMs  = 20
-	mostHalvings = 4
+	slowFrameMs = 45
+	fastFrameMs = 20
+	maxHalvings = 4
 	// restMs without a change brings back full quality.
 	restMs = 200
 	// While tiles arrive, frames come no closer than this.
@@ -96,7 +96,7 @@ func (p *pacer) finish(nowMs float64) pacedFrame {
 	judged := frame.moving && p.delay.probes > 0
 	switch {
 	case judged && minMs > slowFrameMs:
-		p.movingHalvings = min(frame.halvings+1, mostHalvings)
+		p.movingHalvings = min(frame.halvings+1, maxHalvings)
 	case judged && maxMs < fastFrameMs:
 		p.movingHalvings = max(frame.halvings-1, 0)
 	}

@@ -91,7 +91,7 @@ func TestNoSubmissionCastsMoreThanAMillionRays(t *testing.T) {
 
 func TestManyLampsOverALargeModelAreDrawnInSeveralSubmissions(t *testing.T) {
 	p := openPage(t, demoHandler(), street).withModel(t)
-	lights := make([]any, state.MostLights)
+	lights := make([]any, state.MaxLights)
 	for i := range lights {
 		lights[i] = state.Fields{"lon": -122.4467, "lat": 37.77, "above": float64(3 + i)}
 	}

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// mostSurveySamples keeps a year to about a thousand frames of daylight.
-	mostSurveySamples = 2048
+	// maxSurveySamples keeps a year to about a thousand frames of daylight.
+	maxSurveySamples = 2048
 	// A slope's hours turn on detail too fine to see, so a map has that of a canvas this wide.
 	surveyDetailPx = 3840
 )
@@ -92,7 +92,7 @@ func (v *Viewer) keepsSurvey(next state.State) bool {
 func (v *Viewer) beginSurvey() {
 	zone, place := v.Zone(), v.PlaceInView()
 	s := &survey{place: place, coarse: v.coarse}
-	samples := period.Samples(&v.state.Study, zone.DateOf(v.state.Instant), place, zone, mostSurveySamples)
+	samples := period.Samples(&v.state.Study, zone.DateOf(v.state.Instant), place, zone, maxSurveySamples)
 	// In this order, any first few are spread over the day, so the map is about right from the start.
 	order := make([]int, len(samples))
 	for i, sample := range samples {

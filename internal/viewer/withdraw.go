@@ -60,7 +60,7 @@ func (h *modelHistory) withdraw(source model.Source) []state.Model {
 	for i := first; i <= last; i++ {
 		kept := slices.DeleteFunc(slices.Clone(h.lists[i]), func(m state.Model) bool { return m.Source() == source })
 		restored := withoutFilesOf(displaced, kept)
-		restored = restored[:min(len(restored), state.MostModels-len(kept))]
+		restored = restored[:min(len(restored), state.MaxModels-len(kept))]
 		h.lists[i] = append(restored, kept...)
 	}
 	return h.lists[last]

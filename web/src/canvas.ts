@@ -1,7 +1,7 @@
 import type { Core, Point } from "./core";
 
 /** A larger canvas is drawn at this many pixels and stretched, to stay inside the memory budget. */
-const MOST_PIXELS = 2560 * 1440;
+const MAX_PIXELS = 2560 * 1440;
 /** WebGPU's default limit on a texture's side. */
 const LONGEST_SIDE_PX = 8192;
 /** By WheelEvent.deltaMode: a pixel, a line, a page. */
@@ -34,7 +34,7 @@ export function measureCanvas(canvas: HTMLCanvasElement, core: Core): void {
   const { width, height } = sizeOf(canvas);
   const scale = Math.min(
     devicePixelRatio,
-    Math.sqrt(MOST_PIXELS / (width * height)),
+    Math.sqrt(MAX_PIXELS / (width * height)),
     LONGEST_SIDE_PX / Math.max(width, height),
   );
   core.resize(Math.max(1, Math.round(width * scale)), Math.max(1, Math.round(height * scale)));

@@ -94,7 +94,7 @@ export interface Core {
   roofHeading(building: number): number;
   rayAt(x: number, y: number): number[];
   hoursAt(x: number, y: number): number | null;
-  scaleBar(mostShare: number): [lengthM: number, share: number];
+  scaleBar(maxShare: number): [lengthM: number, share: number];
   project(places: Located[]): (Point | null)[];
   projectLine(places: Located[]): Point[][];
   sunPaths(over: Located): SunPaths | null;

@@ -6,7 +6,7 @@ import { Choice, DateField, NumberField, TimeField } from "../ui/fields";
 import { Grid, Note } from "../ui/parts";
 import { t } from "../words";
 
-/** As state.MostDays. */
+/** As state.MaxDays. */
 const MAX_DAYS = 366;
 
 function isPeriod(from: string, to: string): boolean {

@@ -6,7 +6,7 @@ import type { Narration } from "../study/results";
 import { t } from "../words";
 import type { Files } from "../work/files";
 
-/** As narration.MostBytes. */
+/** As narration.MaxBytes. */
 const MAX_BYTES = 32 << 20;
 
 /** Reads and sounds a tour's MP3. */

@@ -5,7 +5,7 @@ import { DROPPED } from "../worker/messages";
 import { digestsOf, filesIn, type Manifest, storedFile, storeFiles, sweepFiles } from "./storage";
 
 const MAX_PICTURE_BYTES = 64 << 20;
-/** As gltf.MostBytes, the highest limit of any kind of file. */
+/** As gltf.MaxBytes, the highest limit of any kind of file. */
 const MAX_FILE_BYTES = 256 << 20;
 /** As render.planSidePx. */
 const PLAN_SIDE_PX = 2048;

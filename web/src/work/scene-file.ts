@@ -6,7 +6,7 @@ import { t } from "../words";
 import { DROPPED } from "../worker/messages";
 import { type Files, isModelOf, urlsOf, withUrls } from "./files";
 
-/** As scenefile.Version and scenefile.MostBytes. */
+/** As scenefile.Version and scenefile.MaxBytes. */
 const VERSION = 1;
 const MAX_BYTES = 128 << 20;
 

@@ -2,11 +2,11 @@ import { DROPPED } from "./messages";
 
 const TIMEOUT_MS = 300_000;
 
-function tooLarge(mostBytes: number): Error {
-  return new Error(`it is larger than ${mostBytes / 2 ** 20} MB`);
+function tooLarge(maxBytes: number): Error {
+  return new Error(`it is larger than ${maxBytes / 2 ** 20} MB`);
 }
 
-async function fetchBeside(address: string, path: string, mostBytes: number): Promise<Blob> {
+async function fetchBeside(address: string, path: string, maxBytes: number): Promise<Blob> {
   const url = path ? new URL(`./${path.split("/").map(encodeURIComponent).join("/")}`, address) : address;
   const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS), referrerPolicy: "no-referrer" }).catch(
     () => {
@@ -14,20 +14,20 @@ async function fetchBeside(address: string, path: string, mostBytes: number): Pr
     },
   );
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  if (Number(response.headers.get("Content-Length")) > mostBytes) throw tooLarge(mostBytes);
+  if (Number(response.headers.get("Content-Length")) > maxBytes) throw tooLarge(maxBytes);
   const reader = response.body?.getReader();
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   for (let bytes = 0, next = await reader?.read(); next?.value; next = await reader?.read()) {
     bytes += next.value.length;
-    if (bytes > mostBytes) throw tooLarge(mostBytes);
+    if (bytes > maxBytes) throw tooLarge(maxBytes);
     chunks.push(next.value);
   }
   return new Blob(chunks, { type: response.headers.get("Content-Type") ?? "" });
 }
 
-function readHeld(file: Blob | undefined, mostBytes: number): Blob {
+function readHeld(file: Blob | undefined, maxBytes: number): Blob {
   if (!file) throw new Error("drop that file with it, or their folder");
-  if (file.size > mostBytes) throw tooLarge(mostBytes);
+  if (file.size > maxBytes) throw tooLarge(maxBytes);
   return file;
 }
 
@@ -36,9 +36,9 @@ export async function readBeside(
   { base, files }: { base: string; files: Map<string, Blob> },
   url: string,
   path: string,
-  mostBytes: number,
+  maxBytes: number,
 ): Promise<Blob> {
-  if (url.startsWith(DROPPED)) return readHeld(files.get(url.slice(DROPPED.length)), mostBytes);
+  if (url.startsWith(DROPPED)) return readHeld(files.get(url.slice(DROPPED.length)), maxBytes);
   if (!URL.canParse(url, base)) throw new Error("its address is not a URL");
-  return fetchBeside(new URL(url, base).href, path, mostBytes);
+  return fetchBeside(new URL(url, base).href, path, maxBytes);
 }

@@ -6,7 +6,7 @@ import { readBeside } from "./files";
 import type { Reply, Request } from "./messages";
 
 interface Client {
-  read(url: string, path: string, mostBytes: number): Promise<Uint8Array>;
+  read(url: string, path: string, maxBytes: number): Promise<Uint8Array>;
   pathsIn(folder: string): string[];
   progress(share: number): void;
   /** Takes a model's bytes, or else JSON. */
