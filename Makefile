@@ -8,7 +8,7 @@ APP := $(addsuffix .br,$(PAGE) $(WORKER) $(WASM))
 PREFIX ?= $(HOME)/.local
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 GO_BUILD := CGO_ENABLED=0 go build -trimpath
-GO_SOURCES := go.mod $(shell find cmd globe shadows wgsl internal -name '*.wgsl' -o -name '*.go' ! -name '*_test.go')
+GO_SOURCES := go.mod $(shell find cmd globe internal raycast scene shadows source study sun wgsl -name '*.wgsl' -o -name '*.go' ! -name '*_test.go')
 ESBUILD := go tool esbuild --bundle --minify --format=esm --target=es2022 --log-level=warning --outdir=$(DIST) \
 	--alias:wasm_exec="$$(go env GOROOT)/lib/wasm/wasm_exec.js"
 GOLANGCI_LINT := bin/golangci-lint
@@ -45,7 +45,7 @@ browser: node_modules/.package-lock.json
 
 lint: $(GOLANGCI_LINT) node_modules/.package-lock.json
 	$(GOLANGCI_LINT) run ./...
-	GOOS=js GOARCH=wasm $(GOLANGCI_LINT) run ./cmd/viewer/... ./cmd/worker/... ./internal/gpu/...
+	GOOS=js GOARCH=wasm $(GOLANGCI_LINT) run ./cmd/viewer/... ./cmd/worker/... ./internal/render/gpu/...
 	npx biome ci
 	npx tsc
 

@@ -6,15 +6,15 @@ import (
 	"time"
 
 	"gnomon/internal/fixture"
-	"gnomon/internal/site"
+	"gnomon/internal/server/zones"
 	"gnomon/internal/state"
-	"gnomon/internal/study"
-	"gnomon/internal/zones"
+	"gnomon/source"
+	"gnomon/study"
 )
 
 // eachPeriod times a question about a hectare of the Haight with 20 marked points, before and after a tower.
 func eachPeriod(b *testing.B, ask func(*testing.B, *study.Study) error) {
-	data, err := site.Open(b.Context(), site.Sources{})
+	data, err := source.Open(b.Context(), source.Sources{})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -7,15 +7,14 @@ import (
 	"time"
 
 	"gnomon/globe"
-	"gnomon/internal/civil"
-	"gnomon/internal/site"
+	"gnomon/internal/server/zones"
 	"gnomon/internal/state"
-	"gnomon/internal/sun"
-	"gnomon/internal/zones"
+	"gnomon/source"
+	"gnomon/sun"
 )
 
 var (
-	equinox = civil.Date{Year: 2026, Month: time.March, Day: 20}
+	equinox = sun.Date{Year: 2026, Month: time.March, Day: 20}
 	places  = map[string]globe.Place{
 		"gorge": {Lon: 85.38, Lat: 28.155}, "ridge": {Lon: 85.515, Lat: 28.08}, "street": {Lon: -122.4469, Lat: 37.76998},
 	}
@@ -27,8 +26,8 @@ func spotAt(place globe.Place) (spot state.ChosenSpot) {
 }
 
 // each runs some work once to fill the caches, and then times it, at each place.
-func each(b *testing.B, work func(*testing.B, site.Studies, globe.Place) error) {
-	data, err := site.Open(b.Context(), site.Sources{})
+func each(b *testing.B, work func(*testing.B, source.Studies, globe.Place) error) {
+	data, err := source.Open(b.Context(), source.Sources{})
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -47,16 +46,16 @@ func each(b *testing.B, work func(*testing.B, site.Studies, globe.Place) error) 
 }
 
 func BenchmarkYear(b *testing.B) {
-	each(b, func(b *testing.B, studies site.Studies, place globe.Place) error {
-		_, err := studies.Answer(b.Context(), site.Question{Spot: spotAt(place), Date: equinox, Year: true})
+	each(b, func(b *testing.B, studies source.Studies, place globe.Place) error {
+		_, err := studies.Answer(b.Context(), source.Question{Spot: spotAt(place), Date: equinox, Year: true})
 		return err
 	})
 }
 
 // BenchmarkRaster is a day at 15-minute steps over about 256 × 256 of the default cells.
 func BenchmarkRaster(b *testing.B) {
-	each(b, func(b *testing.B, studies site.Studies, place globe.Place) error {
-		period, zoom := state.NewStudy(), 13
+	each(b, func(b *testing.B, studies source.Studies, place globe.Place) error {
+		period, zoom := sun.WholeDay(), 13
 		if period.From, period.StepMin = equinox, 15; place.Lon < 0 {
 			zoom = 17
 		}
@@ -71,8 +70,8 @@ func BenchmarkRaster(b *testing.B) {
 
 // BenchmarkPlainYear casts an exact ray for each minute of daylight, and counts those that the year's report has otherwise.
 func BenchmarkPlainYear(b *testing.B) {
-	each(b, func(b *testing.B, studies site.Studies, place globe.Place) error {
-		study, err := studies.At(b.Context(), place, state.NewStudy())
+	each(b, func(b *testing.B, studies source.Studies, place globe.Place) error {
+		study, err := studies.At(b.Context(), place, sun.WholeDay())
 		if err != nil {
 			return err
 		}
@@ -82,7 +81,7 @@ func BenchmarkPlainYear(b *testing.B) {
 		}
 		tracer, zone, point, all, differing := study.Tracer(), zones.At(place.Lon, place.Lat), globe.Place(report.Position), 0.0, 0.0
 		for _, day := range report.Year.Days {
-			date, _ := civil.ParseDate(day.Date)
+			date, _ := sun.ParseDate(day.Date)
 			for minute := day.Daylight[0][0] - 5; minute < day.Daylight[len(day.Daylight)-1][1]+5; minute++ {
 				lit := slices.ContainsFunc(day.Sun, func(run [2]int) bool { return minute >= run[0] && minute < run[1] })
 				if all++; tracer.Sunlit(point, sun.Direction(zone.At(date, 60*minute+30), point)) != lit {

@@ -104,12 +104,12 @@ func (a Address) Up(u, v float64) mgl64.Vec3 {
 	return mgl64.Vec3{cosLat * cosLon, cosLat * sinLon, cosLat * (stretch - 1/stretch) / 2}
 }
 
-// capRadius is the cosine of MercatorLimit.
-const capRadius = 0.08626673833405443
+// CapRadius is the cosine of MercatorLimit.
+const CapRadius = 0.08626673833405443
 
 // capUp bends the square [-1, 1]² into the cap's disc, so that its sides are the rim.
 func capUp(face Face, x, y float64) mgl64.Vec3 {
-	x, y = capRadius*x*math.Sqrt(max(0, 1-y*y/2)), capRadius*y*math.Sqrt(max(0, 1-x*x/2))
+	x, y = CapRadius*x*math.Sqrt(max(0, 1-y*y/2)), CapRadius*y*math.Sqrt(max(0, 1-x*x/2))
 	z := math.Sqrt(1 - x*x - y*y)
 	if face == SouthCap {
 		return mgl64.Vec3{x, -y, -z}
@@ -120,7 +120,7 @@ func capUp(face Face, x, y float64) mgl64.Vec3 {
 // WidthM returns the square's side on the ground where it is longest.
 func (a Address) WidthM() float64 {
 	if a.Face != Mercator {
-		return 2 * capRadius * EquatorRadiusM / float64(int(1)<<a.Z)
+		return 2 * CapRadius * EquatorRadiusM / float64(int(1)<<a.Z)
 	}
 	_, equatorV := a.Fraction(0, 0.5)
 	up := a.Up(0, mgl64.Clamp(equatorV, 0, 1))

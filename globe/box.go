@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/internal/fastmath"
 )
 
 // Box is a bounding volume in world space, upright where it stands.
@@ -61,16 +63,9 @@ func (b *Box) Offset(point *mgl64.Vec3) (eastM, northM, upM float64) {
 // DistanceM returns how far a point is from the box, and 0 inside it.
 func (b *Box) DistanceM(point *mgl64.Vec3) float64 {
 	east, north, up := b.Offset(point)
-	east, north, up = positive(math.Abs(east)-b.HalfM[0]), positive(math.Abs(north)-b.HalfM[1]), positive(math.Abs(up)-b.HalfM[2])
+	east, north, up = fastmath.Positive(math.Abs(east)-b.HalfM[0]), fastmath.Positive(math.Abs(north)-b.HalfM[1]), fastmath.Positive(math.Abs(up)-b.HalfM[2])
 	return math.Sqrt(east*east + north*north + up*up)
 }
-
-func positive(value float64) float64 { return (value + math.Abs(value)) / 2 }
-
-// greater and lesser are for the frame's inner loops. In WebAssembly, max and min
-// of floats are calls, because they handle NaN; math.Abs is one instruction.
-func greater(a, b float64) float64 { return a + positive(b-a) }
-func lesser(a, b float64) float64  { return a - positive(a-b) }
 
 // Crossing returns the stretch of a ray that lies in the box.
 func (b *Box) Crossing(ray Ray) (enterM, leaveM float64, hit bool) {

@@ -9,6 +9,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/internal/fastmath"
 )
 
 // The WGS84 ellipsoid.
@@ -139,4 +141,11 @@ func (r Ray) Shell(heightM float64) (enterM, leaveM float64, hit bool) {
 	}
 	halfM := math.Sqrt(inside / direction.LenSqr())
 	return middleM - halfM, middleM + halfM, true
+}
+
+// HorizonM is the distance to the horizon where the Earth is flattest.
+func HorizonM(heightM float64) float64 {
+	const flattestRadiusM = 6.4e6
+	heightM = fastmath.Positive(heightM)
+	return math.Sqrt(heightM * (2*flattestRadiusM + heightM))
 }

@@ -32,7 +32,7 @@ type Cascade struct {
 }
 
 // fit covers the plan's clipped receivers, and asideM around them.
-func (c *Cascade) fit(plan *Plan, asideM float64) {
+func (c *Cascade) fit(plan *CascadeSetup, asideM float64) {
 	mapSize := plan.Settings.MapSize
 	tight := Bounds{emptyRange, emptyRange, emptyRange}
 	for i := range plan.clipped {

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/globe/terrain"
 )
 
 // casterErrorPx returns how far a casting mesh may stray from the ground, in
@@ -27,8 +28,8 @@ const (
 	distantCasterShare = 0.1
 )
 
-// Look implements globe.Observer for the ground that casts, with a member for each list.
-func (p *Plan) Look(patch *globe.Patch, among globe.Members, details *[globe.MaxMembers]globe.Detail) globe.Members {
+// Select implements globe.Observer for the ground that casts, with a member for each list.
+func (p *CascadeSetup) Select(patch *terrain.Patch, among globe.ViewMask, details *[globe.MaxViews]terrain.LODTarget) globe.ViewMask {
 	slackM := 0.0
 	if !patch.Grid.Final {
 		slackM = hiddenSpireM
@@ -38,7 +39,7 @@ func (p *Plan) Look(patch *globe.Patch, among globe.Members, details *[globe.Max
 	shaded := p.shaded(&patch.Box, slackM, among)
 	for rest := shaded; rest != 0; rest &= rest - 1 {
 		i := rest.First()
-		details[i] = p.view.DetailAt(p.seenFromM[i], p.casterErrorPx)
+		details[i] = terrain.LODTargetAt(p.view, p.seenFromM[i], p.casterErrorPx)
 		// Cutting a patch finer than this would save few triangles for many draws.
 		if minWidthM := p.Cascades[i].Box.X.Length() / 3; details[i].WidthM < minWidthM {
 			details[i].WidthM = minWidthM
@@ -49,7 +50,7 @@ func (p *Plan) Look(patch *globe.Patch, among globe.Members, details *[globe.Max
 
 // Shaded returns those among some lists in which what a box holds may cast a
 // shadow that is seen from no farther than mattersToM.
-func (p *Plan) Shaded(box *globe.Box, mattersToM float64, among globe.Members) globe.Members {
+func (p *CascadeSetup) Shaded(box *globe.Box, mattersToM float64, among globe.ViewMask) globe.ViewMask {
 	shaded := p.shaded(box, 0, among)
 	for rest := shaded; rest != 0; rest &= rest - 1 {
 		if i := rest.First(); p.seenFromM[i] > mattersToM {
@@ -60,7 +61,7 @@ func (p *Plan) Shaded(box *globe.Box, mattersToM float64, among globe.Members) g
 }
 
 // shaded also leaves, in seenFromM, the distance that each shadow's detail is judged from.
-func (p *Plan) shaded(box *globe.Box, slackM float64, among globe.Members) (shaded globe.Members) {
+func (p *CascadeSetup) shaded(box *globe.Box, slackM float64, among globe.ViewMask) (shaded globe.ViewMask) {
 	shares := p.sharesCasters()
 	if shares && among != 0 {
 		among = 1<<len(p.Cascades) - 1
@@ -96,7 +97,7 @@ func (p *Plan) shaded(box *globe.Box, slackM float64, among globe.Members) (shad
 }
 
 // Include stretches the map of a list towards the sun until it holds a caster.
-func (p *Plan) Include(list int, box *globe.Box) {
+func (p *CascadeSetup) Include(list int, box *globe.Box) {
 	_, highZ := box.Span(&p.Light.Origin, &p.Light.Z)
 	z := &p.Cascades[list].Box.Z
 	*z = z.union(Range{z.Low, highZ + 1})

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/globe/terrain"
 )
 
 const (
@@ -53,7 +54,7 @@ func (l *Lamp) ClipFromEye(face int) mgl64.Mat4 {
 }
 
 // Lit returns those among some faces that shine on a box.
-func (l *Lamp) Lit(box *globe.Box, among globe.Members) (lit globe.Members) {
+func (l *Lamp) Lit(box *globe.Box, among globe.ViewMask) (lit globe.ViewMask) {
 	if box.DistanceM(&l.Faces[0].Eye) > l.RangeM {
 		return 0
 	}
@@ -65,13 +66,13 @@ func (l *Lamp) Lit(box *globe.Box, among globe.Members) (lit globe.Members) {
 	return lit
 }
 
-// Look implements globe.Observer.
-func (l *Lamp) Look(patch *globe.Patch, among globe.Members, details *[globe.MaxMembers]globe.Detail) globe.Members {
+// Select implements globe.Observer.
+func (l *Lamp) Select(patch *terrain.Patch, among globe.ViewMask, details *[globe.MaxViews]terrain.LODTarget) globe.ViewMask {
 	lit := l.Lit(&patch.Box, among)
 	// A lamp's texels at a quarter of its range show no more than a view from this far.
 	texelsFromM := l.RangeM / 4 * l.Faces[0].PixelSlope / l.view.DetailSlope
 	for rest := lit; rest != 0; rest &= rest - 1 {
-		details[rest.First()] = l.view.DetailAt(max(patch.Box.DistanceM(&l.view.Eye), texelsFromM), casterErrorPx(l.view, math.MaxInt16))
+		details[rest.First()] = terrain.LODTargetAt(l.view, max(patch.Box.DistanceM(&l.view.Eye), texelsFromM), casterErrorPx(l.view, math.MaxInt16))
 	}
 	return lit
 }

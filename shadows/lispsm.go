@@ -9,7 +9,7 @@ import (
 // lightSpacePerspective is the warp of Wimmer, Scherzer and Purgathofer (2004): a
 // perspective across the sun's rays, whose near distance spreads the error evenly
 // between the nearest and the farthest receiver.
-func (p *Plan) lightSpacePerspective(body []mgl64.Vec2, depths Range) Warp {
+func (p *CascadeSetup) lightSpacePerspective(body []mgl64.Vec2, depths Range) Warp {
 	axis, sinAngle, along := p.viewAcrossRays(body)
 	nearM := max(depths.Low, closestM)
 	return perspective(axis, along.Low, sinAngle/(nearM+math.Sqrt(nearM*(nearM+along.Length()*sinAngle))))
@@ -17,7 +17,7 @@ func (p *Plan) lightSpacePerspective(body []mgl64.Vec2, depths Range) Warp {
 
 // viewAcrossRays returns the direction of the view as the sun sees it, the sine
 // of the angle between them, and the extent of some points in that direction.
-func (p *Plan) viewAcrossRays(body []mgl64.Vec2) (axis mgl64.Vec2, sinAngle float64, along Range) {
+func (p *CascadeSetup) viewAcrossRays(body []mgl64.Vec2) (axis mgl64.Vec2, sinAngle float64, along Range) {
 	forward := p.Light.Direction(p.view.Forward).Vec2()
 	axis, along = mgl64.Vec2{0, 1}, emptyRange
 	if sinAngle = forward.Len(); sinAngle > 1e-9 {

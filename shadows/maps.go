@@ -8,12 +8,12 @@ import (
 
 // sharesCasters says that the cascades only choose the casters, for one list:
 // the maps are warped, or fitted on the GPU.
-func (p *Plan) sharesCasters() bool {
+func (p *CascadeSetup) sharesCasters() bool {
 	return p.Settings.Technique.Warped() || p.Settings.Technique == SDSM
 }
 
 // Lists returns the number of lists of casters: the members of the plan as an observer.
-func (p *Plan) Lists() int {
+func (p *CascadeSetup) Lists() int {
 	if p.sharesCasters() {
 		return min(1, len(p.Cascades))
 	}
@@ -21,7 +21,7 @@ func (p *Plan) Lists() int {
 }
 
 // Maps returns the number of shadow maps.
-func (p *Plan) Maps() int {
+func (p *CascadeSetup) Maps() int {
 	switch {
 	case p.Settings.Technique == Raytraced:
 		return 0
@@ -45,10 +45,10 @@ func (s *Settings) MaxMaps() int {
 }
 
 // Eye returns the camera's position in light space.
-func (p *Plan) Eye() mgl64.Vec3 { return p.eye }
+func (p *CascadeSetup) Eye() mgl64.Vec3 { return p.eye }
 
 // ListOf returns the list of casters that a map draws.
-func (p *Plan) ListOf(layer int) int { return min(layer, p.Lists()-1) }
+func (p *CascadeSetup) ListOf(layer int) int { return min(layer, p.Lists()-1) }
 
 // Depth is how a map measures towards the sun, in light space from the eye.
 // It runs from 0 behind the receivers to 1 at the caster nearest the sun, so
@@ -60,7 +60,7 @@ type Depth struct {
 }
 
 // DepthOf returns the measure of the map that a list casts into.
-func (p *Plan) DepthOf(list int) Depth {
+func (p *CascadeSetup) DepthOf(list int) Depth {
 	z, receiversHighZ := p.Cascades[list].Box.Z, p.Cascades[list].receiversHighZ
 	if p.sharesCasters() {
 		for i := range p.Cascades {
@@ -72,7 +72,7 @@ func (p *Plan) DepthOf(list int) Depth {
 
 // ClipFromEye maps world-aligned offsets from the eye onto the texels of a map
 // that are in use. Under a warp, its z only keeps them from being clipped.
-func (p *Plan) ClipFromEye(layer int) mgl64.Mat4 {
+func (p *CascadeSetup) ClipFromEye(layer int) mgl64.Mat4 {
 	if p.Settings.Technique.Warped() {
 		row := func(i int) mgl64.Vec4 {
 			r := p.Warp.Rows[i]
@@ -90,7 +90,7 @@ func (p *Plan) ClipFromEye(layer int) mgl64.Mat4 {
 }
 
 // Texels returns the part of a map that is in use, from its corner.
-func (p *Plan) Texels(layer int) [2]int {
+func (p *CascadeSetup) Texels(layer int) [2]int {
 	if p.sharesCasters() {
 		return [2]int{p.Settings.MapSize, p.Settings.MapSize}
 	}

@@ -6,13 +6,14 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/globe/terrain"
 )
 
 // strayPx is how far a pixel's true ground may lie from the mesh that placed it.
-const strayPx = globe.MaxMeshErrorPx + 1
+const strayPx = terrain.MaxMeshErrorPx + 1
 
-// Plan is the cascades of one frame. Fitting it again reuses its memory.
-type Plan struct {
+// CascadeSetup is the cascades of one frame. Fitting it again reuses its memory.
+type CascadeSetup struct {
 	Settings Settings
 	Light    Light
 	// Depths is where the receivers lie along the view's direction.
@@ -40,7 +41,7 @@ type receiver struct {
 }
 
 // Begin starts a fit for a view and a world direction towards the sun.
-func (p *Plan) Begin(view *globe.View, toSun mgl64.Vec3, settings *Settings) {
+func (p *CascadeSetup) Begin(view *globe.View, toSun mgl64.Vec3, settings *Settings) {
 	p.Settings, p.spread = *settings, settings.spread()
 	p.view, p.Light = view, NewLight(toSun, view.Camera.Place)
 	p.receivers, p.Cascades = p.receivers[:0], p.Cascades[:0]
@@ -49,7 +50,7 @@ func (p *Plan) Begin(view *globe.View, toSun mgl64.Vec3, settings *Settings) {
 }
 
 // AddReceiver adds a volume that the view may see.
-func (p *Plan) AddReceiver(box *globe.Box) {
+func (p *CascadeSetup) AddReceiver(box *globe.Box) {
 	depths := p.depthsOf(box)
 	if !depths.empty() {
 		p.receivers = append(p.receivers, receiver{p.Light.Bounds(box), depths, box})
@@ -57,7 +58,7 @@ func (p *Plan) AddReceiver(box *globe.Box) {
 }
 
 // depthsOf returns the depths at which the frustum may meet a box.
-func (p *Plan) depthsOf(box *globe.Box) (depths Range) {
+func (p *CascadeSetup) depthsOf(box *globe.Box) (depths Range) {
 	view := p.view
 	depths.Low, depths.High = box.Span(&view.Eye, &view.Forward)
 	// No point in the frustum is shallower than a corner ray would make it.
@@ -82,7 +83,7 @@ func travel(view *globe.View, direction *mgl64.Vec3) Range {
 }
 
 // Fit splits the receivers' depth and fits a cascade to each part.
-func (p *Plan) Fit() {
+func (p *CascadeSetup) Fit() {
 	settings, limits := &p.Settings, Range{0, math.Inf(1)}
 	if settings.MaxDistanceM > 0 {
 		limits.High = settings.MaxDistanceM
@@ -119,7 +120,7 @@ func (p *Plan) Fit() {
 
 // MakeRoomForPenumbrae widens each cascade by the penumbra of the farthest caster
 // that it includes, and reports whether the casters must be chosen again.
-func (p *Plan) MakeRoomForPenumbrae() bool {
+func (p *CascadeSetup) MakeRoomForPenumbrae() bool {
 	if p.Settings.Filter != PCSS || p.sharesCasters() {
 		return false
 	}
@@ -133,7 +134,7 @@ func (p *Plan) MakeRoomForPenumbrae() bool {
 }
 
 // clip keeps the part of each receiver that lies in a slice of the frustum.
-func (p *Plan) clip(slice Range) bool {
+func (p *CascadeSetup) clip(slice Range) bool {
 	p.clipped = p.clipped[:0]
 	for i := range p.fitted {
 		r := &p.fitted[i]

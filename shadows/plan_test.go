@@ -17,8 +17,8 @@ func cube(centre mgl64.Vec3, halfM float64) globe.Box {
 	return globe.Box{Centre: centre, Axes: globe.PlaceOf(centre).Frame(), HalfM: mgl64.Vec3{halfM, halfM, halfM}}
 }
 
-func fit(view *globe.View, toSun mgl64.Vec3, settings shadows.Settings, receivers ...globe.Box) *shadows.Plan {
-	plan := &shadows.Plan{}
+func fit(view *globe.View, toSun mgl64.Vec3, settings shadows.Settings, receivers ...globe.Box) *shadows.CascadeSetup {
+	plan := &shadows.CascadeSetup{}
 	plan.Begin(view, toSun, &settings)
 	for i := range receivers {
 		plan.AddReceiver(&receivers[i])
@@ -37,7 +37,7 @@ func anySettings(t *rapid.T) shadows.Settings {
 }
 
 // expectInMap checks an offset from the eye against a map's sides and depths, and returns its texel.
-func expectInMap(t *rapid.T, plan *shadows.Plan, layer int, eyeM mgl64.Vec3) mgl64.Vec2 {
+func expectInMap(t *rapid.T, plan *shadows.CascadeSetup, layer int, eyeM mgl64.Vec3) mgl64.Vec2 {
 	clip, size := plan.ClipFromEye(layer).Mul4x1(eyeM.Vec4(1)), plan.Texels(layer)
 	texel := mgl64.Vec2{(1 + clip[0]/clip[3]) / 2 * float64(size[0]), (1 - clip[1]/clip[3]) / 2 * float64(size[1])}
 	if plan.Settings.Technique == shadows.LogPSM {

@@ -9,7 +9,7 @@ import (
 // postPerspective is the perspective shadow map of Stamminger and Drettakis
 // (2002). The camera's projection makes the frustum a cube and the sun a point,
 // and the map is the view of that cube from that point.
-func (p *Plan) postPerspective(depths Range) Warp {
+func (p *CascadeSetup) postPerspective(depths Range) Warp {
 	// From close to the cube, the sun would need a lens of 180°. The cube's nearest
 	// corner must lie this share of the way to its centre.
 	const minClearance = 0.25

@@ -3,7 +3,7 @@ package shadows
 import "gnomon/globe"
 
 // MaxCascades is the upper limit of Settings.Cascades.
-const MaxCascades = globe.MaxMembers
+const MaxCascades = globe.MaxViews
 
 // Technique is a way to find what the sun reaches. docs/shadows.md describes each.
 type Technique string

@@ -4,7 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"gnomon/globe"
-	"gnomon/internal/solid"
+	"gnomon/raycast/bvh"
 )
 
 // AppendVolume appends the triangles of a solid's shadow volume (Crow 1977),
@@ -12,7 +12,7 @@ import (
 // count it rightly from inside too. An index is twice that of a corner among the
 // solid's triangles, plus one where the corner is drawn out away from the sun.
 // Triangles with holes cut in them have no outline to draw out, and are left out.
-func AppendVolume(indices []uint32, s *solid.Solid, toSun mgl32.Vec3) []uint32 {
+func AppendVolume(indices []uint32, s *bvh.Mesh, toSun mgl32.Vec3) []uint32 {
 	// A side is 1 towards the sun, -1 away from it, and 0 where the triangle does not cast.
 	sides := make([]int8, len(s.Triangles))
 	for i := range s.Triangles {
@@ -38,7 +38,7 @@ func AppendVolume(indices []uint32, s *solid.Solid, toSun mgl32.Vec3) []uint32 {
 		add(corners[0], corners[1], corners[2])
 		add(corners[2]+1, corners[1]+1, corners[0]+1)
 		for edge, neighbour := range s.Neighbours[i] {
-			if neighbour == solid.NoNeighbour || sides[neighbour] != side {
+			if neighbour == bvh.NoNeighbour || sides[neighbour] != side {
 				from, to := corners[edge], corners[(edge+1)%3]
 				add(to, from, from+1)
 				add(to, from+1, to+1)
@@ -50,7 +50,7 @@ func AppendVolume(indices []uint32, s *solid.Solid, toSun mgl32.Vec3) []uint32 {
 
 // ReachM returns how far the shadow of what a box holds must run to pass every
 // receiver under it. Volumes cost by the pixels that they cover, so they stop there.
-func (p *Plan) ReachM(caster *globe.Box) (reachM float64) {
+func (p *CascadeSetup) ReachM(caster *globe.Box) (reachM float64) {
 	bounds := p.Light.Bounds(caster)
 	for i := range p.receivers {
 		r := &p.receivers[i]

@@ -10,7 +10,7 @@ import (
 
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
-	"gnomon/internal/solid"
+	"gnomon/raycast/bvh"
 	"gnomon/shadows"
 )
 
@@ -25,9 +25,9 @@ func TestAVolumeIsClosedAndHoldsItsShadowsAreaTimesItsReach(t *testing.T) {
 		for i := range corners {
 			corners[i] = corner(i)
 		}
-		s := &solid.Solid{Closed: rapid.Bool().Draw(t, "closed")}
+		s := &bvh.Mesh{Closed: rapid.Bool().Draw(t, "closed")}
 		for _, at := range []int{0, 1, 3, 4} {
-			s.Triangles = append(s.Triangles, solid.Triangle{A: corners[at], B: corners[at+1], C: corners[at+4]}, solid.Triangle{A: corners[at], B: corners[at+4], C: corners[at+3]})
+			s.Triangles = append(s.Triangles, bvh.Triangle{A: corners[at], B: corners[at+1], C: corners[at+4]}, bvh.Triangle{A: corners[at], B: corners[at+4], C: corners[at+3]})
 		}
 		s.Build()
 		toSun := globe.Float32(mgl64.SphericalToCartesian(1, Between(t, "zenith", 0, math.Pi), Between(t, "azimuth", 0, 2*math.Pi)))

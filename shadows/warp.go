@@ -50,7 +50,7 @@ func (w *Warp) focus(points []mgl64.Vec2, mapSize int) {
 }
 
 // fitWarp fits the technique's warp to the receivers within some depths.
-func (p *Plan) fitWarp(depths Range) {
+func (p *CascadeSetup) fitWarp(depths Range) {
 	frustum := p.frustumAcrossRays(depths)
 	p.clip(depths)
 	var body []mgl64.Vec2
@@ -74,13 +74,13 @@ func (p *Plan) fitWarp(depths Range) {
 }
 
 // lens returns the tangents of the view, widened for pixels whose true ground lies off their mesh.
-func (p *Plan) lens() (tanX, tanY float64) {
+func (p *CascadeSetup) lens() (tanX, tanY float64) {
 	stray := 2 * strayPx * p.view.DetailSlope
 	return p.view.TanX + stray, p.view.TanY + stray
 }
 
 // frustumAcrossRays returns the outline of a slice of the frustum as the sun sees it.
-func (p *Plan) frustumAcrossRays(depths Range) []mgl64.Vec2 {
+func (p *CascadeSetup) frustumAcrossRays(depths Range) []mgl64.Vec2 {
 	tanX, tanY := p.lens()
 	var corners []mgl64.Vec2
 	for _, depthM := range [...]float64{depths.Low, depths.High} {

@@ -14,14 +14,14 @@ import (
 
 var plain = globe.Place{Lon: 10, Lat: 50}
 
-func warpOverPlain(technique shadows.Technique, camera globe.Camera, toSun mgl64.Vec3) *shadows.Plan {
+func warpOverPlain(technique shadows.Technique, camera globe.Camera, toSun mgl64.Vec3) *shadows.CascadeSetup {
 	view, settings, ground := globe.NewView(camera, 60, 960, 540), shadows.DefaultSettings(), cube(plain.World(), 2000)
 	settings.Technique, ground.HalfM[2] = technique, 1
 	return fit(&view, toSun, settings, ground)
 }
 
 // texelAreaM2 is negative where the map is mirrored.
-func texelAreaM2(plan *shadows.Plan, place globe.Place) float64 {
+func texelAreaM2(plan *shadows.CascadeSetup, place globe.Place) float64 {
 	const stepM = 1e-3
 	at := plan.Light.Point(place.World()).Sub(plan.Eye()).Vec2()
 	here := plan.Warp.Texel(at)

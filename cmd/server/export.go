@@ -6,10 +6,10 @@ import (
 	"os"
 
 	"gnomon/globe"
-	"gnomon/internal/export"
-	"gnomon/internal/pyramid"
 	"gnomon/internal/server"
-	"gnomon/internal/site"
+	"gnomon/internal/server/export"
+	"gnomon/internal/tiling/pyramid"
+	"gnomon/source"
 	"gnomon/web"
 )
 
@@ -17,7 +17,7 @@ type exportCommand struct {
 	BBox    string `name:"bbox" required:"" placeholder:"W,S,E,N" help:"The area, in degrees."`
 	MaxZoom int    `placeholder:"Z" help:"The deepest zoom. The default is as deep as the data goes, within 4,096 tiles a zoom."`
 	Dir     string `arg:"" help:"A folder that is new or empty."`
-	site.Sources
+	source.Sources
 }
 
 func (c *exportCommand) Run(ctx context.Context) error {

@@ -14,9 +14,10 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
-	"gnomon/internal/geotiff"
-	"gnomon/internal/site"
+	"gnomon/internal/format/geotiff"
 	"gnomon/internal/state"
+	"gnomon/source"
+	"gnomon/sun"
 )
 
 type hoursCommand struct {
@@ -31,16 +32,16 @@ type hoursCommand struct {
 	MinElevation float64 `placeholder:"DEG" help:"Count only a sun that is at least this high."`
 	Cell         float64 `placeholder:"M" help:"The side of a cell, in metres. The default is the terrain's own, or about 1 among buildings."`
 	Out          string  `arg:"" placeholder:"OUT.tif" help:"The GeoTIFF to write."`
-	site.Sources
+	source.Sources
 }
 
-func (c *hoursCommand) period() (state.Study, error) {
+func (c *hoursCommand) period() (sun.Period, error) {
 	fields := state.Fields{
 		"from": c.Date, "to": cmp.Or(c.To, c.Date), "start": c.Start, "end": c.End,
 		"step": c.Step, "minSpell": c.MinSpell, "minElevation": c.MinElevation,
 	}
 	if c.Solar {
-		fields["clock"] = string(state.Solar)
+		fields["clock"] = string(sun.SolarClock)
 	}
 	merged, err := state.New(time.Now()).Merged(state.Fields{"study": fields})
 	if err != nil {

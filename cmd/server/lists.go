@@ -7,9 +7,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"gnomon/internal/geotiff"
-	"gnomon/internal/pyramid"
-	"gnomon/internal/site"
+	"gnomon/internal/format/geotiff"
+	"gnomon/internal/tiling/pyramid"
+	"gnomon/source"
 )
 
 // listFlags take every word up to the next flag, as a shell leaves them after `--terrain tiles/*.tif`.
@@ -90,7 +90,7 @@ func (l list) sources() []string {
 		options = append(options, strings.TrimPrefix(value, source.Location))
 	}
 	last := len(options) - 1
-	data := site.DataAmong(locations)
+	data := source.DataAmong(locations)
 	if last == 0 || len(data) == 0 || strings.Join(options[:last], "") != "" {
 		return l.values
 	}

@@ -16,7 +16,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"gnomon/internal/site"
+	"gnomon/source"
 )
 
 type commands struct {
@@ -57,12 +57,12 @@ func main() {
 }
 
 // open gives a conversion a moment to clean up after an interrupt. Reading a large file does not notice one.
-func open(ctx context.Context, sources site.Sources) (site.Site, error) {
+func open(ctx context.Context, sources source.Sources) (source.Site, error) {
 	defer context.AfterFunc(ctx, func() {
 		time.Sleep(2 * time.Second)
 		fail("interrupted")
 	})()
-	return site.Open(ctx, sources)
+	return source.Open(ctx, sources)
 }
 
 func fail(message string) {

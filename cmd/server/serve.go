@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"gnomon/internal/server"
-	"gnomon/internal/site"
+	"gnomon/source"
 	"gnomon/web"
 )
 
@@ -16,7 +16,7 @@ type serveCommand struct {
 	Listen      string   `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to listen on (${default}). Port 0 takes any that is free."`
 	Prefix      string   `placeholder:"/PATH" help:"Serve under this path, for a proxy that does not strip it."`
 	EmbedOrigin []string `placeholder:"ORIGIN" help:"A site that may frame the viewer, such as https://example.org. Without this flag, any may."`
-	site.Sources
+	source.Sources
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {

@@ -6,15 +6,15 @@ import (
 	"os"
 	"os/signal"
 
-	"gnomon/internal/site"
+	"gnomon/source"
 )
 
 type sunCommand struct {
-	site.Wording
+	source.Wording
 	JSON    bool `xor:"form" help:"Print one JSON object."`
 	CSV     bool `xor:"form" help:"Print a row for the date or, with --year, for each day."`
 	Horizon bool `xor:"form" help:"Print the skyline as PVGIS takes it: an elevation for each degree, clockwise from north."`
-	site.Sources
+	source.Sources
 }
 
 func (c *sunCommand) Run(ctx context.Context) error {

@@ -5,9 +5,9 @@ import (
 	"runtime"
 	"syscall/js"
 
-	"gnomon/internal/civil"
-	"gnomon/internal/gpu"
 	"gnomon/internal/model"
+	"gnomon/internal/render/gpu"
+	"gnomon/sun"
 )
 
 //go:wasmimport page nowMs
@@ -44,9 +44,9 @@ func (h pageHost) FetchModel(source model.Source, done func([]byte, error)) {
 	download(h.page.Call("fetchModel", source.URL, source.ZUp, source.Centred), done, bytesOf)
 }
 
-func (h pageHost) FetchZone(lon, lat float64, done func(civil.Zone, error)) {
-	download(h.page.Call("fetchZone", lon, lat), done, func(zone js.Value) civil.Zone {
-		return civil.Zone{Name: zone.Get("name").String(), OffsetS: func(unixS int64) int { return zone.Call("offsetS", unixS).Int() }}
+func (h pageHost) FetchZone(lon, lat float64, done func(sun.Zone, error)) {
+	download(h.page.Call("fetchZone", lon, lat), done, func(zone js.Value) sun.Zone {
+		return sun.Zone{Name: zone.Get("name").String(), OffsetS: func(unixS int64) int { return zone.Call("offsetS", unixS).Int() }}
 	})
 }
 

@@ -9,14 +9,14 @@ import (
 	"syscall/js"
 	"time"
 
-	earth "gnomon/globe"
-	"gnomon/internal/gpu"
+	"gnomon/globe"
+	"gnomon/internal/render/gpu"
 	"gnomon/internal/state"
 	"gnomon/internal/viewer"
 )
 
 var (
-	globe *viewer.Viewer
+	app *viewer.Viewer
 	// opening is the state that a link's parameters start from.
 	opening state.State
 )
@@ -24,17 +24,17 @@ var (
 func main() {
 	debug.SetGCPercent(35) // for the garbage that no download brings
 	page := js.Global().Get("gnomonHost")
-	globe = viewer.New(pageHost{page}, state.New(time.Now()), imageryOf(page.Get("config")))
+	app = viewer.New(pageHost{page}, state.New(time.Now()), imageryOf(page.Get("config")))
 
 	calls := map[string]call{
 		"set":             set,
-		"get":             func([]js.Value) any { present := globe.State(); return present.Fields() },
+		"get":             func([]js.Value) any { present := app.State(); return present.Fields() },
 		"outlook":         outlook,
-		"stats":           func([]js.Value) any { return globe.Stats() },
-		"idle":            func(args []js.Value) any { globe.Idle(func() { args[0].Invoke() }); return nil },
-		"key":             func(args []js.Value) any { return globe.Key(args[0].String(), args[1].Bool()) },
+		"stats":           func([]js.Value) any { return app.Stats() },
+		"idle":            func(args []js.Value) any { app.Idle(func() { args[0].Invoke() }); return nil },
+		"key":             func(args []js.Value) any { return app.Key(args[0].String(), args[1].Bool()) },
 		"addModel":        addModel,
-		"pause":           func(args []js.Value) any { globe.Pause(args[0].Bool()); return nil },
+		"pause":           func(args []js.Value) any { app.Pause(args[0].Bool()); return nil },
 		"shadowControls":  shadowControls,
 		"setDevice":       setDevice,
 		"applyParameters": applyParameters,
@@ -53,7 +53,7 @@ func imageryOf(config js.Value) viewer.Imagery {
 	imagery, extents := viewer.Imagery{EarthZoom: config.Get("imageryZoom").Int()}, config.Get("overlay")
 	for i := range extents.Length() {
 		at := func(j int) float64 { return extents.Index(i).Index(j).Float() }
-		imagery.Overlay = append(imagery.Overlay, earth.Extent{Area: earth.Area{Left: at(0), Top: at(1), Right: at(2), Bottom: at(3)}, FirstZoom: int(at(4)), LastZoom: int(at(5))})
+		imagery.Overlay = append(imagery.Overlay, globe.Extent{Area: globe.Area{Left: at(0), Top: at(1), Right: at(2), Bottom: at(3)}, FirstZoom: int(at(4)), LastZoom: int(at(5))})
 	}
 	return imagery
 }
@@ -66,16 +66,16 @@ func message(err error) any {
 	return err.Error()
 }
 
-func set(args []js.Value) any { return message(globe.Set(fieldsOf(args[0], 0))) }
+func set(args []js.Value) any { return message(app.Set(fieldsOf(args[0], 0))) }
 
 // outlook is the fields that change with every frame of a move, and a number that changes with any of the others.
 func outlook([]js.Value) any {
-	present := globe.State()
-	return state.Fields{"heading": present.Camera.Heading, "time": present.Time, "placedSun": present.Sun.Placed, "revision": globe.Revision()}
+	present := app.State()
+	return state.Fields{"heading": present.Camera.Heading, "time": present.Time, "placedSun": present.Sun.Placed, "revision": app.Revision()}
 }
 
 func addModel(args []js.Value) any {
-	globe.AddModel(fieldsOf(args[0], 0), func(err error) {
+	app.AddModel(fieldsOf(args[0], 0), func(err error) {
 		_, implausible := errors.AsType[viewer.ImplausibleError](err)
 		args[1].Invoke(message(err), implausible)
 	})
@@ -92,9 +92,9 @@ func shadowControls(args []js.Value) any {
 
 func setDevice(args []js.Value) any {
 	if args[0].IsNull() {
-		globe.SetDevice(nil)
+		app.SetDevice(nil)
 	} else {
-		globe.SetDevice(gpu.NewBrowser(args[0]))
+		app.SetDevice(gpu.NewBrowser(args[0]))
 	}
 	return nil
 }
@@ -106,9 +106,9 @@ func applyParameters(args []js.Value) any {
 		pair := args[0].Index(i)
 		pairs[i] = state.Parameter{Name: pair.Index(0).String(), Value: fieldsOf(pair.Index(1), 1)}
 	}
-	opening = globe.State()
+	opening = app.State()
 	next, problems := opening.WithParameters(pairs)
-	globe.SetState(next)
+	app.SetState(next)
 	messages := make([]any, len(problems))
 	for i, problem := range problems {
 		messages[i] = problem.Error()
@@ -118,7 +118,7 @@ func applyParameters(args []js.Value) any {
 
 func parameters([]js.Value) any {
 	pairs := []any{}
-	for _, parameter := range globe.State().Parameters(&opening) {
+	for _, parameter := range app.State().Parameters(&opening) {
 		pairs = append(pairs, []any{parameter.Name, parameter.Value})
 	}
 	return pairs

@@ -5,9 +5,9 @@ import (
 	"path"
 	"strings"
 
-	"gnomon/internal/gltf"
-	"gnomon/internal/scenefile"
+	"gnomon/internal/format/gltf"
 	"gnomon/internal/state"
+	"gnomon/internal/state/scenefile"
 )
 
 var errNotDropped = errors.New("drop that file with it, or their folder")

@@ -7,10 +7,10 @@ import (
 	"sync"
 	"syscall/js"
 
+	"gnomon/internal/format/mp3"
 	"gnomon/internal/model"
-	"gnomon/internal/narration"
 	"gnomon/internal/state"
-	"gnomon/internal/study"
+	"gnomon/study"
 )
 
 var host = js.Global().Get("gnomonHost")
@@ -21,7 +21,7 @@ type job struct {
 
 	model.Source
 	At     float64
-	Pauses []narration.Pause
+	Pauses []mp3.Pause
 
 	State, Zone, Version, Date string
 	Spot                       state.Fields
@@ -67,13 +67,13 @@ func (j *job) run(name string) (any, error) {
 	case "needs":
 		return j.needs()
 	case "narration":
-		mp3, err := j.read(j.URL, "", narration.MaxBytes)
+		file, err := j.read(j.URL, "", mp3.MaxBytes)
 		if err != nil {
 			return nil, err
 		}
-		return narration.Read(mp3)
+		return mp3.Read(file)
 	case "snap":
-		return narration.Snap(j.At, j.Pauses), nil
+		return mp3.Snap(j.At, j.Pauses), nil
 	case "open":
 		return j.open()
 	default:

@@ -3,7 +3,7 @@ package main
 import (
 	"syscall/js"
 
-	"gnomon/internal/gltf"
+	"gnomon/internal/format/gltf"
 	"gnomon/internal/model"
 )
 

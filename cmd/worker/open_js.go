@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"errors"
 
-	"gnomon/internal/footprints"
-	"gnomon/internal/scenefile"
+	"gnomon/internal/format/footprints"
 	"gnomon/internal/state"
+	"gnomon/internal/state/scenefile"
 )
 
 // open reads a scene file, or else GeoJSON.

@@ -11,10 +11,10 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/civil"
 	"gnomon/internal/model"
 	"gnomon/internal/state"
-	"gnomon/internal/study"
+	"gnomon/study"
+	"gnomon/sun"
 )
 
 // What one job loads is kept for the next.
@@ -31,7 +31,7 @@ func (j *job) study(question string) (any, error) {
 		return nil, err
 	}
 	named := host.Call("zoneNamed", j.Zone)
-	zone := civil.Zone{Name: j.Zone, OffsetS: func(unixS int64) int { return named.Call("offsetS", unixS).Int() }}
+	zone := sun.Zone{Name: j.Zone, OffsetS: func(unixS int64) int { return named.Call("offsetS", unixS).Int() }}
 	if world == nil {
 		query := "?v=" + j.Version
 		world = new(study.Remote(func(path string) ([]byte, error) { return bytesOf(await(host.Call("tile", path+query))) }))
@@ -82,9 +82,9 @@ func (j *job) point(asked *study.Study, instant time.Time, horizon bool) (any, e
 	if err != nil {
 		return nil, err
 	}
-	var date civil.Date // Point takes none for that of the instant
+	var date sun.Date // Point takes none for that of the instant
 	if j.Date != "" {
-		if date, err = civil.ParseDate(j.Date); err != nil {
+		if date, err = sun.ParseDate(j.Date); err != nil {
 			return nil, errors.New("date " + err.Error())
 		}
 	}

@@ -7,15 +7,14 @@ import (
 	"time"
 
 	"gnomon/globe"
-	"gnomon/internal/civil"
-	"gnomon/internal/sun"
-	"gnomon/internal/trace"
-	"gnomon/internal/zones"
+	"gnomon/internal/server/zones"
+	"gnomon/raycast"
+	"gnomon/sun"
 )
 
 // writeHours casts a plain ray for each minute of the day, from what a lattice of pixels shows.
-func writeHours(tracer *trace.Tracer, o *options, rayAt func(x, y int) globe.Ray) error {
-	date, err := civil.ParseDate(o.Date)
+func writeHours(tracer *raycast.Caster, o *options, rayAt func(x, y int) globe.Ray) error {
+	date, err := sun.ParseDate(o.Date)
 	start, end := zones.At(o.Camera[0], o.Camera[1]).Day(date)
 	var pixels [][3]float64
 	for y := o.Every / 2; y < o.Size[1]; y += o.Every {

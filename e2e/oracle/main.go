@@ -14,9 +14,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/site"
-	"gnomon/internal/state"
-	"gnomon/internal/trace"
+	"gnomon/raycast"
+	"gnomon/source"
+	"gnomon/sun"
 )
 
 type options struct {
@@ -26,13 +26,13 @@ type options struct {
 	Every  int     `default:"20" help:"The pixels between those whose hours are traced."`
 	Size   []int   `default:"960,540"`
 	FOV    float64 `default:"60"`
-	site.Sources
+	source.Sources
 }
 
 func main() {
 	var o options
 	kong.Parse(&o)
-	data, err := site.Open(context.Background(), o.Sources)
+	data, err := source.Open(context.Background(), o.Sources)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -43,7 +43,7 @@ func main() {
 		return view.Ray(float64(2*x+1)/float64(width)-1, 1-float64(2*y+1)/float64(height))
 	}
 
-	study, err := data.Studies().At(context.Background(), camera.Place, state.NewStudy())
+	study, err := data.Studies().At(context.Background(), camera.Place, sun.WholeDay())
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -66,7 +66,7 @@ func main() {
 	}
 }
 
-func maskAlong(tracer *trace.Tracer, ray globe.Ray, toSun mgl64.Vec3) color.RGBA {
+func maskAlong(tracer *raycast.Caster, ray globe.Ray, toSun mgl64.Vec3) color.RGBA {
 	hit, found := tracer.Cast(ray)
 	switch {
 	case !found:
@@ -80,9 +80,9 @@ func maskAlong(tracer *trace.Tracer, ray globe.Ray, toSun mgl64.Vec3) color.RGBA
 }
 
 // isLit also darkens a margin that faces away from the sun. It casts nothing, so no ray would.
-func isLit(tracer *trace.Tracer, point, toSun mgl64.Vec3) bool {
+func isLit(tracer *raycast.Caster, point, toSun mgl64.Vec3) bool {
 	const stepM = 0.5
 	ahead := globe.PlaceOf(point.Add(toSun.Mul(stepM)))
-	facesAway := ahead.Height+trace.ClearanceM < tracer.GroundM(ahead.Lon, ahead.Lat)
+	facesAway := ahead.Height+raycast.ClearanceM < tracer.GroundM(ahead.Lon, ahead.Lat)
 	return !facesAway && tracer.Sunlit(globe.PlaceOf(point), toSun)
 }

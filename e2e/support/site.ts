@@ -10,7 +10,7 @@ import { cameraQuery } from "./person.ts";
 /** Open sea, where the ground is level. */
 export const SITE = { lon: -40, lat: 20 };
 /** Four seconds of tone, with pauses from 1 to 1.5 s and from 2.6 to 3.4 s. */
-export const MP3 = resolve("internal/narration/testdata/stereo-vbr.mp3");
+export const MP3 = resolve("internal/format/mp3/testdata/stereo-vbr.mp3");
 
 /** A window with room for a panel beside the middle of the view. */
 export const DESK = {

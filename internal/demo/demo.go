@@ -11,10 +11,10 @@ import (
 	"io"
 	"io/fs"
 
-	"gnomon/internal/footprints"
-	"gnomon/internal/places"
-	"gnomon/internal/pyramid"
-	"gnomon/internal/tiles"
+	"gnomon/internal/format/footprints"
+	"gnomon/internal/server/places"
+	"gnomon/internal/tiling"
+	"gnomon/internal/tiling/pyramid"
 )
 
 //go:embed data
@@ -37,31 +37,31 @@ func folder(name string) fs.FS {
 // Imagery returns the picture of the whole Earth.
 func Imagery() fs.FS { return folder("imagery") }
 
-func heights(name string) (*tiles.HeightSource, error) {
+func heights(name string) (*tiling.HeightSource, error) {
 	p, err := pyramid.Folder(name, folder(name))
 	if err != nil {
 		return nil, err
 	}
-	return tiles.OpenHeights(context.Background(), p, tiles.HeightOptions{})
+	return tiling.OpenHeights(context.Background(), p, tiling.HeightOptions{})
 }
 
 // Earth opens the heights of the whole Earth.
-func Earth() (*tiles.HeightSource, error) { return heights("earth") }
+func Earth() (*tiling.HeightSource, error) { return heights("earth") }
 
 // Sites opens those of Langtang and the Haight.
-func Sites() ([]*tiles.HeightSource, error) {
+func Sites() ([]*tiling.HeightSource, error) {
 	langtang, langtangErr := heights("langtang")
 	haight, haightErr := heights("haight")
-	return []*tiles.HeightSource{langtang, haight}, errors.Join(langtangErr, haightErr)
+	return []*tiling.HeightSource{langtang, haight}, errors.Join(langtangErr, haightErr)
 }
 
 // BaseMap opens the streets and parks of the Haight.
-func BaseMap() (tiles.PictureLayer, error) {
+func BaseMap() (tiling.PictureLayer, error) {
 	p, err := pyramid.Folder("haight-map", folder("haight-map"))
 	if err != nil {
 		return nil, err
 	}
-	return tiles.OpenPictures(context.Background(), p)
+	return tiling.OpenPictures(context.Background(), p)
 }
 
 // Buildings returns those of the Haight.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"gnomon/internal/scene"
 	"gnomon/internal/state"
+	"gnomon/scene"
 )
 
 // Building raises a drawn building as scene.Raise does one of the data's, and gives it its roof.

@@ -8,13 +8,13 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/model"
-	"gnomon/internal/solid"
+	"gnomon/raycast/bvh"
 )
 
 // Shape is a closed mesh in the world. Its Model is nil if it encloses nothing.
 type Shape struct {
 	Model *model.Model
-	Pose  solid.Pose
+	Pose  bvh.Pose
 }
 
 type colour = [4]uint8
@@ -48,7 +48,7 @@ func (m *mesh) fan(corners ...mgl64.Vec3) {
 }
 
 func (m *mesh) at(base globe.Place) Shape {
-	shape := Shape{Pose: solid.Pose{Origin: base.World(), Axes: base.Frame(), Scale: 1}}
+	shape := Shape{Pose: bvh.Pose{Origin: base.World(), Axes: base.Frame(), Scale: 1}}
 	if len(m.Indices) == 0 {
 		return shape
 	}

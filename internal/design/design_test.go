@@ -11,9 +11,9 @@ import (
 	"gnomon/globe"
 	"gnomon/internal/design"
 	. "gnomon/internal/fixture"
-	"gnomon/internal/scene"
-	"gnomon/internal/solid"
 	"gnomon/internal/state"
+	"gnomon/raycast/bvh"
+	"gnomon/scene"
 )
 
 var origin = globe.Place{Lon: 11, Lat: 47}
@@ -24,7 +24,7 @@ func level(_, _ float64) float64 { return 0 }
 func volumeM3(t rapid.TB, shape design.Shape) (sum float64) {
 	s := shape.Model.Solid()
 	for i, triangle := range s.Triangles {
-		if slices.Contains(s.Neighbours[i][:], solid.NoNeighbour) {
+		if slices.Contains(s.Neighbours[i][:], bvh.NoNeighbour) {
 			t.Fatalf("the triangle %v has an open edge", triangle)
 		}
 		sum += float64(triangle.A.Dot(triangle.Normal())) / 6
@@ -35,7 +35,7 @@ func volumeM3(t rapid.TB, shape design.Shape) (sum float64) {
 func topM(shape design.Shape, eastM, northM float64) float64 {
 	above := Beside(origin, eastM, northM)
 	above.Height = 100
-	placed := solid.Placed{Solid: shape.Model.Solid(), Pose: shape.Pose}
+	placed := bvh.Instance{Mesh: shape.Model.Solid(), Pose: shape.Pose}
 	dropM, _ := placed.Cast(globe.Ray{Origin: above.World(), Direction: above.Up().Mul(-1)}, 100)
 	return 100 - dropM
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"gnomon/globe"
-	"gnomon/internal/scene"
 	"gnomon/internal/state"
+	"gnomon/scene"
 )
 
 // Edited is a building of the data that edits apply to.

@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"gnomon/internal/raw"
-	"gnomon/internal/solid"
+	"gnomon/raycast/bvh"
 )
 
 // Model has no triangle only if all of it is clear, or it has a Defect.
@@ -38,7 +38,7 @@ type Part struct {
 	FirstIndex, IndexCount uint32
 	// Texture indexes the model's, or is NoTexture.
 	Texture int32
-	Wraps   [2]solid.Wrap
+	Wraps   [2]bvh.Wrap
 	// Cutoff is the alpha below which the texture is a hole.
 	Cutoff      uint8
 	DoubleSided bool
@@ -59,19 +59,19 @@ func (m *Model) Bytes() int {
 }
 
 // Solid returns the model as rays and shadow volumes need it.
-func (m *Model) Solid() *solid.Solid {
-	s := &solid.Solid{Triangles: make([]solid.Triangle, 0, len(m.Indices)/3)}
+func (m *Model) Solid() *bvh.Mesh {
+	s := &bvh.Mesh{Triangles: make([]bvh.Triangle, 0, len(m.Indices)/3)}
 	for _, part := range m.Parts {
-		var mask solid.Mask
+		var mask bvh.Mask
 		if part.Cutoff > 0 {
 			texture := m.Textures[part.Texture]
 			mask = s.AddMask([2]int{int(texture.Width), int(texture.Height)}, part.Wraps, func(texel int) bool { return texture.Levels[0][4*texel+3] >= part.Cutoff })
 		}
 		for at := part.FirstIndex; at < part.FirstIndex+part.IndexCount; at += 3 {
 			a, b, c := &m.Vertices[m.Indices[at]], &m.Vertices[m.Indices[at+1]], &m.Vertices[m.Indices[at+2]]
-			triangle := solid.Triangle{A: a.PositionM, B: b.PositionM, C: c.PositionM}
+			triangle := bvh.Triangle{A: a.PositionM, B: b.PositionM, C: c.PositionM}
 			if part.Cutoff > 0 {
-				s.Cutouts = append(s.Cutouts, solid.Cutout{UV: [3]mgl32.Vec2{a.UV, b.UV, c.UV}, Mask: mask})
+				s.Cutouts = append(s.Cutouts, bvh.Cutout{UV: [3]mgl32.Vec2{a.UV, b.UV, c.UV}, Mask: mask})
 				triangle.Cutout = uint32(len(s.Cutouts))
 			}
 			s.Triangles = append(s.Triangles, triangle)

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"gnomon/internal/gpu"
+	"gnomon/internal/render/gpu"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"gnomon/internal/fixture"
-	"gnomon/internal/gpu/gputest"
+	"gnomon/internal/render/gpu/gputest"
 )
 
 func TestMeshesNeverOverlapAndAllMemoryComesBack(t *testing.T) {

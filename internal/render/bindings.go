@@ -3,7 +3,7 @@ package render
 import (
 	"strconv"
 
-	"gnomon/internal/gpu"
+	"gnomon/internal/render/gpu"
 )
 
 // kind is how a shader sees a resource.

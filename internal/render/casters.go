@@ -3,7 +3,7 @@ package render
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
-	"gnomon/internal/gpu"
+	"gnomon/internal/render/gpu"
 	"gnomon/wgsl"
 )
 

@@ -1,8 +1,8 @@
 package render
 
 import (
-	"gnomon/internal/gpu"
 	"gnomon/internal/raw"
+	"gnomon/internal/render/gpu"
 	"gnomon/internal/state"
 )
 

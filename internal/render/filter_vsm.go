@@ -1,7 +1,7 @@
 package render
 
 import (
-	"gnomon/internal/gpu"
+	"gnomon/internal/render/gpu"
 	"gnomon/shadows"
 	"gnomon/wgsl"
 )

@@ -6,10 +6,11 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/globe/terrain"
 	"gnomon/internal/model"
-	"gnomon/internal/scene"
-	"gnomon/internal/solid"
 	"gnomon/internal/state"
+	"gnomon/raycast/bvh"
+	"gnomon/scene"
 	"gnomon/shadows"
 )
 
@@ -51,19 +52,19 @@ const (
 
 // Selection is what matters to each member of an observer.
 type Selection struct {
-	Patches [globe.MaxMembers][]globe.Selected
-	Blocks  [globe.MaxMembers][]Block
+	Patches [globe.MaxViews][]terrain.Selected
+	Blocks  [globe.MaxViews][]Block
 	// Models indexes the frame's.
-	Models [globe.MaxMembers][]int
+	Models [globe.MaxViews][]int
 }
 
 // Sunlight is a plan and its casters.
 type Sunlight struct {
 	Used    bool
-	Plan    shadows.Plan
+	Plan    shadows.CascadeSetup
 	Casters Selection
 	// Solids has, once each, the casters that the technique needs in that form.
-	Solids []solid.Placed
+	Solids []bvh.Instance
 }
 
 // Lamp is a light with the casters of each of its faces.
@@ -76,7 +77,7 @@ type Lamp struct {
 // Model is a model where it stands.
 type Model struct {
 	*model.Model
-	Pose solid.Pose
+	Pose bvh.Pose
 	scene.Volume
 	Shadows shadows.Role
 	// Absent says that it is held ready, but is not in this picture.

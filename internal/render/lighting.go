@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"gnomon/internal/gpu"
+	"gnomon/internal/render/gpu"
 	"gnomon/internal/state"
 	"gnomon/shadows"
 	"gnomon/wgsl"

@@ -6,10 +6,10 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"gnomon/globe"
-	"gnomon/internal/gpu"
 	"gnomon/internal/model"
 	"gnomon/internal/raw"
-	"gnomon/internal/solid"
+	"gnomon/internal/render/gpu"
+	"gnomon/raycast/bvh"
 )
 
 // models holds on the GPU each model that the frame places.
@@ -46,7 +46,7 @@ const (
 	unshadowedModelLayer = 2
 )
 
-var addressModes = map[solid.Wrap]string{solid.Repeat: "repeat", solid.Clamp: "clamp-to-edge", solid.Mirror: "mirror-repeat"}
+var addressModes = map[bvh.Wrap]string{bvh.Repeat: "repeat", bvh.Clamp: "clamp-to-edge", bvh.Mirror: "mirror-repeat"}
 
 func modelBuffers() gpu.List {
 	return gpu.List{

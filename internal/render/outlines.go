@@ -6,8 +6,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"gnomon/globe"
-	"gnomon/internal/gpu"
 	"gnomon/internal/raw"
+	"gnomon/internal/render/gpu"
 )
 
 type lineVertex struct {

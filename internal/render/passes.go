@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"gnomon/internal/gpu"
 	"gnomon/internal/raw"
+	"gnomon/internal/render/gpu"
 	"gnomon/internal/state"
 )
 

@@ -3,7 +3,7 @@ package render
 import (
 	"unsafe"
 
-	"gnomon/internal/gpu"
+	"gnomon/internal/render/gpu"
 	"gnomon/wgsl"
 )
 

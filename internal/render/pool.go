@@ -1,6 +1,6 @@
 package render
 
-import "gnomon/internal/gpu"
+import "gnomon/internal/render/gpu"
 
 // maxPoolBytes is WebGPU's default limit on a storage binding.
 const maxPoolBytes = 128 << 20

@@ -2,11 +2,12 @@ package render
 
 import (
 	"gnomon/globe"
-	"gnomon/internal/gpu"
-	"gnomon/internal/lru"
+	"gnomon/globe/terrain"
 	"gnomon/internal/model"
 	"gnomon/internal/raw"
-	"gnomon/internal/scene"
+	"gnomon/internal/render/gpu"
+	"gnomon/internal/tiling/lru"
+	"gnomon/scene"
 )
 
 // What the renderer's own caches may hold.
@@ -30,11 +31,11 @@ type Renderer struct {
 	transient     []gpu.Handle
 
 	arena       arena
-	mesher      globe.Mesher
+	mesher      terrain.Mesher
 	patchMeshes *lru.Cache[*patchMesh]
 	heights     *lru.Cache[*tileTexture]
 	// looseness is added to every tolerance while a frame's meshes would overflow their budget.
-	looseness globe.Tolerance
+	looseness terrain.GeometricError
 	noPicture *Picture
 	models    models
 

@@ -1,7 +1,7 @@
 package render
 
 import (
-	"gnomon/internal/gpu"
+	"gnomon/internal/render/gpu"
 	"gnomon/shadows"
 )
 
@@ -20,7 +20,7 @@ func (s *shadowing) bytes() int { return s.own.bytes() + s.uploadedBytes }
 type side struct {
 	shadowing
 	sun   *Sunlight
-	plan  *shadows.Plan
+	plan  *shadows.CascadeSetup
 	draws [shadows.MaxCascades]casterDraws
 
 	uniforms *uniforms

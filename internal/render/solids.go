@@ -6,9 +6,9 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"gnomon/globe"
-	"gnomon/internal/gpu"
 	"gnomon/internal/raw"
-	"gnomon/internal/solid"
+	"gnomon/internal/render/gpu"
+	"gnomon/raycast/bvh"
 )
 
 // caster is the start of Placement in wgsl/solids.wgsl, and of Patch in wgsl/trace_ground.wgsl.
@@ -22,7 +22,7 @@ type caster struct {
 // nothing ends a list that may not be empty: no ray starts behind it.
 var nothing = caster{highZ: -math.MaxFloat32}
 
-func (s *side) casterAt(pose *solid.Pose, box *globe.Box) caster {
+func (s *side) casterAt(pose *bvh.Pose, box *globe.Box) caster {
 	bounds, eye := s.plan.Light.Bounds(box), s.plan.Eye()
 	return caster{
 		outlineM:     mgl32.Vec4{float32(bounds.X.Low - eye[0]), float32(bounds.Y.Low - eye[1]), float32(bounds.X.High - eye[0]), float32(bounds.Y.High - eye[1])},
@@ -47,28 +47,28 @@ type placement struct {
 }
 
 // solidInputs puts the sun's solids on the GPU. It returns those that fit, in the order of their placements.
-func (s *side) solidInputs() (inputs []input, held []solid.Placed) {
+func (s *side) solidInputs() (inputs []input, held []bvh.Instance) {
 	const vectorBytes = 16
-	partsOf := func(of *solid.Solid) [][]byte {
+	partsOf := func(of *bvh.Mesh) [][]byte {
 		return [][]byte{raw.Bytes(of.Nodes), raw.Bytes(of.Triangles), raw.Bytes(of.Cutouts), raw.Bytes(of.Masks)}
 	}
 	var pieces []piece
 	for _, placed := range s.sun.Solids {
 		bytes := placed.Bytes() - len(raw.Bytes(placed.Neighbours))
-		pieces = append(pieces, piece{placed.Solid, workgroupsFor(bytes, vectorBytes) * vectorBytes, func() [][]byte { return partsOf(placed.Solid) }})
+		pieces = append(pieces, piece{placed.Mesh, workgroupsFor(bytes, vectorBytes) * vectorBytes, func() [][]byte { return partsOf(placed.Mesh) }})
 	}
 	buffer := s.solids.hold(&s.own, "solids", pieces)
 
 	var placements []placement
 	for _, placed := range s.sun.Solids {
-		offset, fits := s.solids.offsets[placed.Solid]
+		offset, fits := s.solids.offsets[placed.Mesh]
 		if !fits {
 			continue
 		}
 		box := placed.Bounds()
 		p := placement{caster: s.casterAt(&placed.Pose, &box), reachM: float32(s.plan.ReachM(&box))}
 		for i, start := range [...]*uint32{&p.nodes, &p.triangles, &p.cutouts, &p.masks} {
-			*start, offset = uint32(offset/vectorBytes), offset+len(partsOf(placed.Solid)[i])
+			*start, offset = uint32(offset/vectorBytes), offset+len(partsOf(placed.Mesh)[i])
 		}
 		if placed.Closed {
 			p.closed = 1

@@ -5,9 +5,10 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/gpu"
+	"gnomon/globe/terrain"
 	"gnomon/internal/raw"
-	"gnomon/internal/scene"
+	"gnomon/internal/render/gpu"
+	"gnomon/scene"
 	"gnomon/shadows"
 )
 
@@ -170,9 +171,9 @@ func (s *staging) addBlocks(draws []draw, blocks []Block, part func(*scene.Block
 	return draws
 }
 
-func (s *staging) addPatches(draws []draw, patches []globe.Selected, part func(*patchMesh) scene.Span) []draw {
+func (s *staging) addPatches(draws []draw, patches []terrain.Selected, part func(*patchMesh) scene.Span) []draw {
 	for _, selected := range patches {
-		mesh := s.meshOf(selected.Patch, min(selected.Tolerance+s.looseness, globe.Coarsest))
+		mesh := s.meshOf(selected.Patch, min(selected.Error+s.looseness, terrain.Coarsest))
 		if mesh == nil {
 			continue
 		}
@@ -184,7 +185,7 @@ func (s *staging) addPatches(draws []draw, patches []globe.Selected, part func(*
 
 // meshOf makes do, when time has run out, with a mesh of a nearby tolerance, or
 // else with a rough one.
-func (s *staging) meshOf(patch *globe.Patch, tolerance globe.Tolerance) *patchMesh {
+func (s *staging) meshOf(patch *terrain.Patch, tolerance terrain.GeometricError) *patchMesh {
 	key := patch.Address.Key() << 8
 	if patch.Grid.IsOccluder() {
 		key |= occluderKey
@@ -193,7 +194,7 @@ func (s *staging) meshOf(patch *globe.Patch, tolerance globe.Tolerance) *patchMe
 		return mesh
 	}
 	if s.reached != Exact || !s.allows(Exact) {
-		for _, change := range [...]int{-1, 1, -2, 2, -3, 3, 4, int(globe.Coarsest - tolerance)} {
+		for _, change := range [...]int{-1, 1, -2, 2, -3, 3, 4, int(terrain.Coarsest - tolerance)} {
 			if mesh, held := s.patchMeshes.Get(key | uint64(max(0, int(tolerance)+change))); held {
 				return mesh
 			}
@@ -201,7 +202,7 @@ func (s *staging) meshOf(patch *globe.Patch, tolerance globe.Tolerance) *patchMe
 		if !s.allows(Rough) {
 			return nil
 		}
-		tolerance = globe.Coarsest
+		tolerance = terrain.Coarsest
 	}
 	s.mesher.Build(patch, tolerance)
 	all, skirt, flange := uint32(len(s.mesher.Indices)), uint32(s.mesher.SkirtIndices), uint32(s.mesher.FlangeIndices)
@@ -210,7 +211,7 @@ func (s *staging) meshOf(patch *globe.Patch, tolerance globe.Tolerance) *patchMe
 	return mesh
 }
 
-func (s *staging) addLook(d *draw, patch *globe.Patch, picture *Picture, toSun *mgl64.Vec3) {
+func (s *staging) addLook(d *draw, patch *terrain.Patch, picture *Picture, toSun *mgl64.Vec3) {
 	if picture == nil {
 		picture = s.noPicture
 	}
@@ -239,7 +240,7 @@ func (s *staging) addLook(d *draw, patch *globe.Patch, picture *Picture, toSun *
 	to.inImagery = inPicture(u, v, side).Vec4(texelM(picture.zoom))
 }
 
-func (s *staging) addOverlay(d *draw, patch *globe.Patch, overlay *Picture) {
+func (s *staging) addOverlay(d *draw, patch *terrain.Patch, overlay *Picture) {
 	if d.overlay = s.noPicture.group; overlay != nil {
 		d.overlay, s.instances[d.instance].inOverlay = overlay.group, inPicture(patch.Address.Within(overlay.zoom))
 	}

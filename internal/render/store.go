@@ -1,7 +1,7 @@
 package render
 
 import (
-	"gnomon/internal/gpu"
+	"gnomon/internal/render/gpu"
 )
 
 // store holds textures and buffers by name, for as long as every frame asks for them.

@@ -8,9 +8,10 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/gpu"
+	"gnomon/globe/terrain"
 	"gnomon/internal/raw"
-	"gnomon/internal/solid"
+	"gnomon/internal/render/gpu"
+	"gnomon/raycast/bvh"
 )
 
 const (
@@ -36,7 +37,7 @@ type tracedPatch struct {
 
 // prepareRays has no pass of its own: it puts the casters where the lighting pass can trace them.
 func (s *side) prepareRays() {
-	const gridBytes = (4*(globe.GridSide*globe.GridSide+blockLevels*blocksSide*blocksSide) + 15) &^ 15
+	const gridBytes = (4*(terrain.GridSide*terrain.GridSide+blockLevels*blocksSide*blocksSide) + 15) &^ 15
 	lists := s.sun.Casters.Patches[:s.plan.Lists()]
 	var pieces []piece
 	for _, selected := range slices.Concat(lists...) {
@@ -61,7 +62,7 @@ func (s *side) prepareRays() {
 		input{2, readBuffer, heights}, input{3, readBuffer, s.upload(slices.Concat(raw.Of(&firsts), raw.Bytes(patches)), gpu.BufferStorage)})
 }
 
-func (s *side) tracedPatch(patch *globe.Patch, heights int) tracedPatch {
+func (s *side) tracedPatch(patch *terrain.Patch, heights int) tracedPatch {
 	// A little more than the patch, so that no ray slips between two.
 	box, centre := patch.Box, globe.PlaceOf(patch.Box.Centre)
 	box.HalfM = box.HalfM.Mul(1.002).Add(mgl64.Vec3{0.05, 0.05, 0.05})
@@ -71,7 +72,7 @@ func (s *side) tracedPatch(patch *globe.Patch, heights int) tracedPatch {
 	eastRadiusM := globe.EquatorRadiusM/math.Sqrt(flatness) + centre.Height
 	northRadiusM := globe.EquatorRadiusM*(1-globe.Eccentricity2)/(flatness*math.Sqrt(flatness)) + centre.Height
 	traced := tracedPatch{
-		caster: s.casterAt(&solid.Pose{Origin: box.Centre, Axes: box.Axes, Scale: 1}, &box),
+		caster: s.casterAt(&bvh.Pose{Origin: box.Centre, Axes: box.Axes, Scale: 1}, &box),
 		halfM:  globe.Float32(box.HalfM), heights: uint32(heights),
 		centreInGrid: mgl32.Vec3{1, 1, float32(centre.Height)},
 		curvature:    mgl32.Vec2{float32(1 / eastRadiusM), float32(1 / northRadiusM)},
@@ -87,7 +88,7 @@ func (s *side) tracedPatch(patch *globe.Patch, heights int) tracedPatch {
 }
 
 // highestInBlocks returns the greatest height in each block of 4, 16 and 64 cells.
-func highestInBlocks(grid *globe.HeightGrid) []float32 {
+func highestInBlocks(grid *terrain.HeightGrid) []float32 {
 	highest := slices.Repeat([]float32{-math.MaxFloat32}, blockLevels*blocksSide*blocksSide)
 	raise := func(at int, heightM float32) {
 		if heightM > highest[at] {
@@ -96,8 +97,8 @@ func highestInBlocks(grid *globe.HeightGrid) []float32 {
 	}
 	for at := range blocksSide * blocksSide {
 		x, y := at%blocksSide, at/blocksSide
-		for row := 4 * y; row < min(4*y+5, globe.GridSide); row++ {
-			for _, heightM := range grid.HeightsM[row*globe.GridSide:][4*x : min(4*x+5, globe.GridSide)] {
+		for row := 4 * y; row < min(4*y+5, terrain.GridSide); row++ {
+			for _, heightM := range grid.HeightsM[row*terrain.GridSide:][4*x : min(4*x+5, terrain.GridSide)] {
 				raise(at, heightM)
 			}
 		}

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"gnomon/globe"
-	"gnomon/internal/gpu"
 	"gnomon/internal/raw"
+	"gnomon/internal/render/gpu"
 	"gnomon/shadows"
 )
 
@@ -33,7 +33,7 @@ func (s *side) drawVolumes() {
 	s.use(counting, inputs)
 	var indices []uint32
 	for i, placed := range solids {
-		indices = shadows.AppendVolume(indices[:0], placed.Solid, globe.Float32(placed.Axes.Local(s.plan.Light.Z)))
+		indices = shadows.AppendVolume(indices[:0], placed.Mesh, globe.Float32(placed.Axes.Local(s.plan.Light.Z)))
 		for part := range slices.Chunk(indices, 3*maxLongTriangles) {
 			if s.budgetDraw(len(part) / 3 * longTriangleTaps) {
 				s.use(counting, inputs)

@@ -2,8 +2,9 @@ package render
 
 import (
 	"gnomon/globe"
-	"gnomon/internal/gpu"
+	"gnomon/globe/terrain"
 	"gnomon/internal/raw"
+	"gnomon/internal/render/gpu"
 )
 
 const (
@@ -56,16 +57,16 @@ func (r *Renderer) RemovePicture(picture *Picture) {
 }
 
 // heightsOf uploads a patch's grid when a view first shows it; casters need only meshes.
-func (r *Renderer) heightsOf(patch *globe.Patch) (heights *tileTexture, uploaded bool) {
+func (r *Renderer) heightsOf(patch *terrain.Patch) (heights *tileTexture, uploaded bool) {
 	key := patch.Grid.Address.Key() << 1
 	if patch.Address.Z == 0 {
 		key |= 1 // a root's grid is not that of the tile with its address
 	}
 	heights, held := r.heights.Get(key)
 	if !held {
-		heights = r.newTileTexture(r.pipelines.heightsLayout, globe.GridSide, "r32float", 0)
-		r.device.WriteTexture(heights.texture, 0, globe.GridSide, globe.GridSide, raw.Bytes(patch.Grid.HeightsM))
-		r.heights.Put(key, heights, globe.GridBytes)
+		heights = r.newTileTexture(r.pipelines.heightsLayout, terrain.GridSide, "r32float", 0)
+		r.device.WriteTexture(heights.texture, 0, terrain.GridSide, terrain.GridSide, raw.Bytes(patch.Grid.HeightsM))
+		r.heights.Put(key, heights, terrain.GridBytes)
 	}
 	return heights, !held
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/gpu"
 	"gnomon/internal/raw"
+	"gnomon/internal/render/gpu"
 	"gnomon/shadows"
 )
 
@@ -128,7 +128,7 @@ func exposure(sunZenithCos, heightM float64) float64 {
 	return day * (1 + duskGain*dusk*dusk/(1+max(heightM, 0)/200e3))
 }
 
-func (f *frameUniforms) setLight(plan *shadows.Plan) {
+func (f *frameUniforms) setLight(plan *shadows.CascadeSetup) {
 	// Any nearer, and 24 bits of depth would be coarser than pixels within 10 km.
 	const minNearM = 0.5
 	light, warp := &plan.Light, &plan.Warp

@@ -11,10 +11,10 @@ import (
 
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
-	"gnomon/internal/pyramid"
 	"gnomon/internal/server"
-	"gnomon/internal/site"
-	"gnomon/internal/tiles"
+	"gnomon/internal/tiling"
+	"gnomon/internal/tiling/pyramid"
+	"gnomon/source"
 )
 
 func TestAnswersFailWhileTheTerrainIsAwayAndAreRightWhenItIsBack(t *testing.T) {
@@ -43,11 +43,11 @@ func TestAnswersFailWhileTheTerrainIsAwayAndAreRightWhenItIsBack(t *testing.T) {
 		// A site would read so small a source whole as it checked it, and answer from memory.
 		p, err := pyramid.Open(t.Context(), pyramid.Source{Location: path}, nil)
 		check(err)
-		heights, err := tiles.OpenHeights(t.Context(), p, tiles.HeightOptions{})
+		heights, err := tiling.OpenHeights(t.Context(), p, tiling.HeightOptions{})
 		check(err)
 		world := World(t, nil)
-		world.Elevation = tiles.NewElevation(nil, heights)
-		handler, err := server.New(site.Site{World: world}, server.Options{App: app})
+		world.Elevation = tiling.NewElevation(nil, heights)
+		handler, err := server.New(source.Site{World: world}, server.Options{App: app})
 		check(err)
 		ask := func(query string) *httptest.ResponseRecorder {
 			response := httptest.NewRecorder()

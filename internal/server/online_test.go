@@ -10,13 +10,13 @@ import (
 	"testing"
 
 	"gnomon/internal/server"
-	"gnomon/internal/site"
+	"gnomon/source"
 )
 
 func onlineHandler(t *testing.T, answer http.HandlerFunc) http.Handler {
 	service := httptest.NewServer(answer)
 	t.Cleanup(service.Close)
-	data, err := site.Open(t.Context(), site.Sources{
+	data, err := source.Open(t.Context(), source.Sources{
 		Online:        true,
 		OnlineTerrain: service.URL + "/terrain/{z}/{x}/{y}.png",
 		OnlineVectors: service.URL + "/vectors/{z}/{x}/{y}.pbf",

@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"strings"
 
-	"gnomon/internal/places"
-	"gnomon/internal/site"
+	"gnomon/internal/server/places"
+	"gnomon/source"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 	searchesAtOnce = 4
 )
 
-func (s *server) addSearch(data *site.Site) {
+func (s *server) addSearch(data *source.Site) {
 	searches := make(slots, searchesAtOnce)
 	s.HandleFunc("GET /search", func(w http.ResponseWriter, r *http.Request) {
 		words := strings.TrimSpace(r.URL.Query().Get("q"))

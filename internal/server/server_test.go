@@ -13,9 +13,10 @@ import (
 	"time"
 
 	"gnomon/globe"
+	"gnomon/globe/terrain"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/server"
-	"gnomon/internal/site"
+	"gnomon/source"
 )
 
 var app = fstest.MapFS{
@@ -24,7 +25,7 @@ var app = fstest.MapFS{
 }
 
 func get(t *testing.T, path string, headers ...string) *httptest.ResponseRecorder {
-	handler, err := server.New(site.Site{World: World(t, nil, Terrain(globe.Place{}, 0, 0, Level(55)))}, server.Options{App: app})
+	handler, err := server.New(source.Site{World: World(t, nil, Terrain(globe.Place{}, 0, 0, Level(55)))}, server.Options{App: app})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,7 +65,7 @@ func TestElevationIsCompressedAndRevalidated(t *testing.T) {
 		t.Fatal(err)
 	}
 	body, _ := io.ReadAll(unpacked)
-	if grid, err := globe.DecodeHeightGrid(globe.Address{}, body); err != nil || grid.Sample(9, 9) != 55 {
+	if grid, err := terrain.DecodeHeightGrid(globe.Address{}, body); err != nil || grid.Sample(9, 9) != 55 {
 		t.Fatal("the heights did not arrive", err)
 	}
 	if again := get(t, "/tiles/elevation/3/1/2", "Accept-Encoding", "gzip", "If-None-Match", response.Header().Get("ETag")); again.Code != http.StatusNotModified {
@@ -73,13 +74,13 @@ func TestElevationIsCompressedAndRevalidated(t *testing.T) {
 }
 
 func TestABinaryWithoutTheViewerSaysSo(t *testing.T) {
-	if _, err := server.New(site.Site{}, server.Options{App: fstest.MapFS{}}); err == nil || !strings.Contains(err.Error(), "make build") {
+	if _, err := server.New(source.Site{}, server.Options{App: fstest.MapFS{}}); err == nil || !strings.Contains(err.Error(), "make build") {
 		t.Error(err)
 	}
 }
 
 func TestOnlyThisVersionsAddressesMayBeCached(t *testing.T) {
-	version := server.Version(&site.Site{}, "")
+	version := server.Version(&source.Site{}, "")
 	if page := get(t, "/").Body.String(); page != "main.js?v="+version {
 		t.Errorf("the page is %q", page)
 	}
@@ -91,7 +92,7 @@ func TestOnlyThisVersionsAddressesMayBeCached(t *testing.T) {
 }
 
 func TestASubPathAndTheLimitsOfARequestAndStopping(t *testing.T) {
-	inner, _ := server.New(site.Site{World: World(t, nil)}, server.Options{App: app, Prefix: "/sun/globe/"})
+	inner, _ := server.New(source.Site{World: World(t, nil)}, server.Options{App: app, Prefix: "/sun/globe/"})
 	ctx, stop := context.WithCancel(t.Context())
 	listener, _ := net.Listen("tcp", "127.0.0.1:0")
 	stopped := make(chan error)

@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 
 	"gnomon/globe"
-	"gnomon/internal/memo"
-	"gnomon/internal/tiles"
+	"gnomon/internal/tiling"
+	"gnomon/internal/tiling/memo"
 )
 
 const (
@@ -24,7 +24,7 @@ var errBusy = errors.New("the server is busy")
 
 // stream is one with its queue.
 type stream struct {
-	build   tiles.Stream
+	build   tiling.Stream
 	slots   chan struct{}
 	waiting atomic.Int32
 }
@@ -55,7 +55,7 @@ type tileKey struct {
 	tile   globe.Address
 }
 
-func (s *server) addStreams(streams map[string]tiles.Stream) {
+func (s *server) addStreams(streams map[string]tiling.Stream) {
 	cached := memo.New(responseCacheBytes, (*response).bytes, func(ctx context.Context, key tileKey) (*response, error) { return key.stream.respond(ctx, key.tile) })
 	for name, build := range streams {
 		queue, prefix := &stream{build: build, slots: make(chan struct{}, buildsAtOnce)}, "/tiles/"+name+"/"

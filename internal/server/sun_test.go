@@ -11,8 +11,8 @@ import (
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/server"
-	"gnomon/internal/site"
-	"gnomon/internal/tiles"
+	"gnomon/internal/tiling"
+	"gnomon/source"
 )
 
 func TestTheSunIsAnsweredInEachFormatOrRefusedWithTheCause(t *testing.T) {
@@ -44,11 +44,11 @@ func TestTheSunIsAnsweredInEachFormatOrRefusedWithTheCause(t *testing.T) {
 
 func TestAFifthQuestionAtOnceIsTurnedAway(t *testing.T) {
 	world, release := World(t, nil), make(chan struct{})
-	world.Elevation = tiles.NewElevation(nil, tiles.Later(func(context.Context) (*tiles.HeightSource, error) {
+	world.Elevation = tiling.NewElevation(nil, tiling.Later(func(context.Context) (*tiling.HeightSource, error) {
 		<-release
 		return Heights(Terrain(globe.Place{}, 0, 0, Level(55)))
 	}))
-	handler, _ := server.New(site.Site{World: world}, server.Options{App: app})
+	handler, _ := server.New(source.Site{World: world}, server.Options{App: app})
 	statuses := make(chan int, 5)
 	var clients sync.WaitGroup
 	for range cap(statuses) {

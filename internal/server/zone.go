@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gnomon/internal/zones"
+	"gnomon/internal/server/zones"
 )
 
 func (s *server) addZones() {

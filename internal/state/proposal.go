@@ -51,7 +51,7 @@ type Building struct {
 
 func newBuilding() Building { return Building{HeightM: 9, Roof: Flat, RoofHeightM: 3} }
 
-func (b *Building) record() record {
+func buildingRecord(b *Building) record {
 	holes := checked("holes", &b.Holes, "a list of at most 100 outlines", func(value any) (holes []Outline, good bool) {
 		entries, good := value.([]any)
 		for _, entry := range entries {
@@ -77,7 +77,7 @@ func (b *Building) record() record {
 }
 
 // CheckBuilding says why some fields are no entry of the list of buildings.
-func CheckBuilding(fields Fields) error { return new(newBuilding()).record().set("", fields) }
+func CheckBuilding(fields Fields) error { return buildingRecord(new(newBuilding())).set("", fields) }
 
 // Tree is a trunk under a round crown of some width.
 type Tree struct {
@@ -88,7 +88,7 @@ type Tree struct {
 
 func newTree() Tree { return Tree{HeightM: 10, WidthM: 6} }
 
-func (t *Tree) record() record {
+func treeRecord(t *Tree) record {
 	return append(lonLat(&t.Lon, &t.Lat), text("name", &t.Name, MaxNameBytes),
 		number("height", &t.HeightM, 0.5, 150), number("width", &t.WidthM, 0.5, 100))
 }
@@ -103,7 +103,7 @@ type Edit struct {
 	HeightM   float64
 }
 
-func (e *Edit) record() record {
+func editRecord(e *Edit) record {
 	return append(lonLat(&e.Lon, &e.Lat), flag("hidden", &e.Hidden), optional(number("height", &e.HeightM, 0.1, 2000), &e.HasHeight, func() { e.HeightM = 0 }))
 }
 

@@ -43,7 +43,7 @@ type Anchor struct {
 	At, Normal mgl64.Vec3
 }
 
-func (a *Anchor) record() record {
+func anchorRecord(a *Anchor) record {
 	return record{
 		required(choice("surface", &a.Surface, RoofSurface, WallSurface)),
 		required(choice("kind", &a.Kind, "building", "drawn", "tree", "model")),
@@ -64,8 +64,8 @@ func anchorField(to *Anchor) field {
 		if *to == (Anchor{}) {
 			return nil
 		}
-		fields := to.record().values()
-		for _, f := range new(Anchor).record() {
+		fields := anchorRecord(to).values()
+		for _, f := range anchorRecord(new(Anchor)) {
 			if !f.required && sameValue(fields[f.name], f.get()) {
 				delete(fields, f.name)
 			}
@@ -77,7 +77,7 @@ func anchorField(to *Anchor) field {
 		if value == nil {
 			return nil
 		}
-		return to.record().set(name, value)
+		return anchorRecord(to).set(name, value)
 	}
 	return field{name: "on", get: get, set: set}
 }
@@ -101,21 +101,21 @@ func vector(name string, to *mgl64.Vec3) field {
 	return checked(name, to, "three numbers", parse, func(v mgl64.Vec3) any { return []any{v[0], v[1], v[2]} })
 }
 
-func (s *Sensor) record() record { return append(s.Position.record(), anchorField(&s.On)) }
+func sensorRecord(s *Sensor) record { return append(positionRecord(&s.Position), anchorField(&s.On)) }
 
-// Fields returns what the state holds of a sensor.
-func (s *Sensor) Fields() Fields { return s.record().values() }
+// LocationFields returns what the state holds of a location.
+func LocationFields(s *Sensor) Fields { return sensorRecord(s).values() }
 
 // SensorOf reads the position of a spot or of a marked point.
 func SensorOf(fields Fields) (Sensor, error) {
 	var spot ChosenSpot
-	err := append(spot.record(), text("name", new(string), MaxNameBytes)).set("place", fields)
-	spot.dropStaleAnchor()
+	err := append(chosenSpotRecord(&spot), text("name", new(string), MaxNameBytes)).set("place", fields)
+	dropStaleAnchor(&spot.Sensor)
 	return spot.Sensor, err
 }
 
 // dropStaleAnchor lets a program move a point without knowing of anchors.
-func (s *Sensor) dropStaleAnchor() {
+func dropStaleAnchor(s *Sensor) {
 	if !s.HasHeight || s.On.Picked != (mgl64.Vec3{s.Lon, s.Lat, s.Height}) {
 		s.On = Anchor{}
 	}

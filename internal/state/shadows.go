@@ -136,7 +136,7 @@ func (s *State) conflict() *conflict {
 		found = s.conflictIn("compare", s.Compare)
 	}
 	if found == nil {
-		found = s.Study.conflict()
+		found = periodConflict(&s.Study)
 	}
 	return found
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/sun"
 	"gnomon/shadows"
+	"gnomon/sun"
 )
 
 // HighestEyeM is the limit of the camera's height.
@@ -49,7 +49,7 @@ type Outlook struct {
 	Divider   float64
 	// Proposal shows the drawn buildings, the trees and the models that do not exist yet, and hides what is to go.
 	Proposal bool
-	Study    Study
+	Study    sun.Period
 }
 
 // PlacedSun is a sun put in the sky by hand, as seen from the camera's place.
@@ -81,7 +81,7 @@ func New(instant time.Time) State {
 		Camera: globe.Camera{Place: globe.Place{Lat: 20, Height: 2e7}, Pitch: -90},
 		FOV:    60,
 		Time:   instant.Format(time.RFC3339), Instant: instant,
-		View: Shaded, Shadows: shadows.DefaultSettings(), Divider: 0.5, Proposal: true, Study: NewStudy(),
+		View: Shaded, Shadows: shadows.DefaultSettings(), Divider: 0.5, Proposal: true, Study: sun.WholeDay(),
 	}}
 }
 
@@ -147,12 +147,12 @@ func (s *State) merge(partial any) error {
 		s.Spot.HasHeight, s.Spot.Height = false, 0
 	}
 	if fields["spot"] != nil {
-		s.Spot.face()
-		s.Spot.dropStaleAnchor()
+		faceEquator(s.Spot)
+		dropStaleAnchor(&s.Spot.Sensor)
 	}
 	if fields["points"] != nil {
 		for i := range s.Points {
-			s.Points[i].dropStaleAnchor()
+			dropStaleAnchor(&s.Points[i].Sensor)
 		}
 	}
 	s.followAnchors(&before, fields)
@@ -172,17 +172,17 @@ func (s *State) record() record {
 		object("shadows", shadowRecord(&s.Shadows)),
 		optional(object("compare", shadowRecord(&s.Compare)), &s.Comparing, s.resetCompare),
 		number("divider", &s.Divider, 0, 1),
-		list("models", &s.Models, MaxModels, newModel, (*Model).record),
+		list("models", &s.Models, MaxModels, newModel, modelRecord),
 		list("lights", &s.Lights, MaxLights, newLight, (*Light).record),
 		flag("proposal", &s.Proposal),
-		list("buildings", &s.Buildings, MaxBuildings, newBuilding, (*Building).record),
-		list("trees", &s.Trees, MaxTrees, newTree, (*Tree).record),
-		list("edits", &s.Edits, MaxEdits, func() Edit { return Edit{} }, (*Edit).record),
+		list("buildings", &s.Buildings, MaxBuildings, newBuilding, buildingRecord),
+		list("trees", &s.Trees, MaxTrees, newTree, treeRecord),
+		list("edits", &s.Edits, MaxEdits, func() Edit { return Edit{} }, editRecord),
 		nullable("plan", &s.Plan, func() Plan { return Plan{WidthM: 100, Opacity: 0.85} }, (*Plan).record),
-		object("study", s.Study.record()),
+		object("study", periodRecord(&s.Study)),
 		spotField(&s.Spot),
-		list("points", &s.Points, MaxPoints, func() MarkedPoint { return MarkedPoint{} }, (*MarkedPoint).record),
-		nullable("plot", &s.Plot, func() Plot { return Plot{On: OnGround} }, (*Plot).record),
+		list("points", &s.Points, MaxPoints, func() MarkedPoint { return MarkedPoint{} }, markedPointRecord),
+		nullable("plot", &s.Plot, func() Plot { return Plot{On: OnGround} }, plotRecord),
 		tour,
 	}
 }

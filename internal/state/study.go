@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gnomon/internal/civil"
+	"gnomon/sun"
 )
 
 // The most that a study may hold.
@@ -24,14 +24,14 @@ type ChosenSpot struct {
 	HasAzimuth bool
 }
 
-func (s *ChosenSpot) record() record {
+func chosenSpotRecord(s *ChosenSpot) record {
 	azimuth := optional(angle("azimuth", &s.Azimuth, 0), &s.HasAzimuth, func() {})
 	azimuth.get = func() any { return s.Azimuth }
-	return append(s.Sensor.record(), number("tilt", &s.Tilt, 0, 90), azimuth)
+	return append(sensorRecord(&s.Sensor), number("tilt", &s.Tilt, 0, 90), azimuth)
 }
 
-// face turns a panel that has no azimuth of its own to the equator.
-func (s *ChosenSpot) face() {
+// faceEquator turns a panel that has no azimuth of its own to the equator.
+func faceEquator(s *ChosenSpot) {
 	if !s.HasAzimuth {
 		s.Azimuth = Equatorward(s.Lat)
 	}
@@ -47,7 +47,7 @@ func Equatorward(lat float64) float64 {
 
 // spotField writes null in a link for an azimuth that was not given.
 func spotField(to **ChosenSpot) field {
-	f := nullable("spot", to, func() ChosenSpot { return ChosenSpot{} }, (*ChosenSpot).record)
+	f := nullable("spot", to, func() ChosenSpot { return ChosenSpot{} }, chosenSpotRecord)
 	f.brief = func() any {
 		value := f.get()
 		if *to != nil && !(*to).HasAzimuth {
@@ -61,9 +61,9 @@ func spotField(to **ChosenSpot) field {
 // SpotOf reads a spot by itself.
 func SpotOf(fields any) (ChosenSpot, error) {
 	var spot ChosenSpot
-	err := spot.record().set("spot", fields)
-	spot.face()
-	spot.dropStaleAnchor()
+	err := chosenSpotRecord(&spot).set("spot", fields)
+	faceEquator(&spot)
+	dropStaleAnchor(&spot.Sensor)
 	return spot, err
 }
 
@@ -73,8 +73,8 @@ type MarkedPoint struct {
 	Sensor
 }
 
-func (p *MarkedPoint) record() record {
-	return append(record{text("name", &p.Name, MaxNameBytes)}, p.Sensor.record()...)
+func markedPointRecord(p *MarkedPoint) record {
+	return append(record{text("name", &p.Name, MaxNameBytes)}, sensorRecord(&p.Sensor)...)
 }
 
 // Plot is an area whose sun is reported.
@@ -92,59 +92,21 @@ const (
 	OnRoofs  Level = "roofs"
 )
 
-func (p *Plot) record() record {
+func plotRecord(p *Plot) record {
 	return record{required(outline("outline", &p.Outline)), choice("on", &p.On, OnGround, OnRoofs)}
 }
 
-// Clock is what a study's window is read on.
-type Clock string
-
-// The place's own clocks, or a sundial.
-const (
-	Civil Clock = "civil"
-	Solar Clock = "solar"
-)
-
-// Study says which sun is counted.
-type Study struct {
-	// From is the date of the state's time if it is zero, and To is From if it is.
-	From, To civil.Date
-	// Each day's window, in minutes past midnight.
-	StartMin, EndMin int
-	Clock            Clock
-	StepMin          int
-	// MinSpellMin is the shortest spell of sun that counts, within a day's window.
-	MinSpellMin int
-	// MinElevation is apparent. At 0, the sun counts wherever it is seen.
-	MinElevation   float64
-	ThresholdHours float64
-}
-
-// NewStudy returns the defaults: a whole day.
-func NewStudy() Study { return Study{EndMin: 24 * 60, Clock: Civil, StepMin: 5, ThresholdHours: 2} }
-
-// Dates returns the first of the study's days, and how many there are.
-func (s *Study) Dates(today civil.Date) (first civil.Date, days int) {
-	switch none := (civil.Date{}); {
-	case s.From == none:
-		return today, 1
-	case s.To == none:
-		return s.From, 1
-	}
-	return s.From, s.From.DaysTo(s.To) + 1
-}
-
-func (s *Study) record() record {
+func periodRecord(s *sun.Period) record {
 	return record{
-		date("from", &s.From), date("to", &s.To), clockTime("start", &s.StartMin), clockTime("end", &s.EndMin), choice("clock", &s.Clock, Civil, Solar),
+		date("from", &s.From), date("to", &s.To), clockTime("start", &s.StartMin), clockTime("end", &s.EndMin), choice("clock", &s.Clock, sun.CivilClock, sun.SolarClock),
 		whole("step", &s.StepMin, 1, 120), whole("minSpell", &s.MinSpellMin, 0, maxSpellMin),
 		number("minElevation", &s.MinElevation, 0, 89), number("threshold", &s.ThresholdHours, 0, 24),
 	}
 }
 
-func (s *Study) conflict() *conflict {
-	switch _, days := s.Dates(civil.Date{}); {
-	case s.From == (civil.Date{}) && s.To != s.From:
+func periodConflict(s *sun.Period) *conflict {
+	switch _, days := s.Dates(sun.Date{}); {
+	case s.From == (sun.Date{}) && s.To != s.From:
 		return &conflict{name: "study.to", reason: "it needs study.from"}
 	case days < 1 || days > MaxDays:
 		return &conflict{name: "study.to", reason: "it must be from study.from to a year after that"}
@@ -156,13 +118,13 @@ func (s *Study) conflict() *conflict {
 	return nil
 }
 
-func date(name string, to *civil.Date) field {
-	return checked(name, to, "a date such as 2026-06-21, or null", func(value any) (civil.Date, bool) {
+func date(name string, to *sun.Date) field {
+	return checked(name, to, "a date such as 2026-06-21, or null", func(value any) (sun.Date, bool) {
 		text, _ := value.(string)
-		parsed, err := civil.ParseDate(text)
+		parsed, err := sun.ParseDate(text)
 		return parsed, err == nil || value == nil
-	}, func(d civil.Date) any {
-		if d == (civil.Date{}) {
+	}, func(d sun.Date) any {
+		if d == (sun.Date{}) {
 			return nil
 		}
 		return d.String()

@@ -60,7 +60,7 @@ func successor(before, after []identity, index int) int {
 }
 
 // followed returns an anchor that names its thing as a new list has it.
-func (a Anchor) followed(before, after []identity) Anchor {
+func followed(a Anchor, before, after []identity) Anchor {
 	isCurrent := a.Count == len(before) && a.Index < a.Count && (a.Name == "" || a.Name == before[a.Index].name)
 	if !isCurrent || slices.Equal(before, after) {
 		return a
@@ -97,7 +97,7 @@ func (s *State) followAnchors(before *State, fields Fields) {
 		was, is := before.identities(kind), s.identities(kind)
 		if fields["spot"] == nil && s.Spot != nil && s.Spot.On.Kind == kind {
 			s.Spot = new(*s.Spot)
-			s.Spot.On = s.Spot.On.followed(was, is)
+			s.Spot.On = followed(s.Spot.On, was, is)
 		}
 		if fields["points"] != nil {
 			continue
@@ -105,7 +105,7 @@ func (s *State) followAnchors(before *State, fields Fields) {
 		s.Points = slices.Clone(s.Points)
 		for i, point := range s.Points {
 			if point.On.Kind == kind {
-				s.Points[i].On = point.On.followed(was, is)
+				s.Points[i].On = followed(point.On, was, is)
 			}
 		}
 	}

@@ -7,7 +7,7 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/model"
-	"gnomon/internal/solid"
+	"gnomon/raycast/bvh"
 	"gnomon/shadows"
 )
 
@@ -34,7 +34,7 @@ func (p *Position) Resolve(groundM func(lon, lat float64) float64) globe.Place {
 	return place
 }
 
-func (p *Position) record() record {
+func positionRecord(p *Position) record {
 	const highestM = 100_000
 	return append(lonLat(&p.Lon, &p.Lat),
 		optional(number("height", &p.Height, globe.LowestGroundM, highestM), &p.HasHeight, func() { p.Height = 0 }),
@@ -90,8 +90,8 @@ const DroppedPrefix = "dropped:"
 
 func newModel() Model { return Model{Scale: 1, Up: YUp, Origin: OriginAuto, Shadows: shadows.Both} }
 
-func (m *Model) record() record {
-	return append(append(record{required(address("url", &m.URL, "a .gltf or .glb file"))}, m.Position.record()...),
+func modelRecord(m *Model) record {
+	return append(append(record{required(address("url", &m.URL, "a .gltf or .glb file"))}, positionRecord(&m.Position)...),
 		angle("heading", &m.Heading, 0), optional(number("scale", &m.Scale, 1e-4, 1e4), &m.HasScale, func() { m.Scale = 1 }),
 		choice("up", &m.Up, YUp, ZUp), choice("origin", &m.Origin, OriginAuto, OriginFile, OriginBase),
 		role("shadows", &m.Shadows), flag("existing", &m.Existing))
@@ -100,15 +100,15 @@ func (m *Model) record() record {
 // ModelOf reads one entry of the list of models.
 func ModelOf(fields any) (Model, error) {
 	placed := newModel()
-	err := placed.record().set("model", fields)
+	err := modelRecord(&placed).set("model", fields)
 	return placed, err
 }
 
 // Pose returns how the model stands.
-func (m *Model) Pose(groundM func(lon, lat float64) float64) solid.Pose {
+func (m *Model) Pose(groundM func(lon, lat float64) float64) bvh.Pose {
 	place := m.Resolve(groundM)
 	frame := place.Frame()
-	return solid.Pose{Origin: place.World(), Axes: globe.Frame{East: frame.Direction(m.Heading+90, 0), North: frame.Direction(m.Heading, 0), Up: frame.Up}, Scale: m.Scale}
+	return bvh.Pose{Origin: place.World(), Axes: globe.Frame{East: frame.Direction(m.Heading+90, 0), North: frame.Direction(m.Heading, 0), Up: frame.Up}, Scale: m.Scale}
 }
 
 // LightType tells a lamp that shines all round from one that shines in a cone.
@@ -142,7 +142,7 @@ func (l *Light) record() record {
 		copy(colour[:], bytes)
 		return colour, err == nil && len(bytes) == len(colour)
 	}, func(colour [3]uint8) any { return "#" + hex.EncodeToString(colour[:]) })
-	return append(append(record{choice("type", &l.Type, Point, Spot)}, l.Position.record()...),
+	return append(append(record{choice("type", &l.Type, Point, Spot)}, positionRecord(&l.Position)...),
 		angle("heading", &l.Heading, 0), number("pitch", &l.Pitch, -90, 90), number("angle", &l.Angle, 1, 150),
 		colour, number("intensity", &l.IntensityCd, 0, 1e9), number("range", &l.RangeM, 1, 2000))
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"gnomon/internal/sun"
+	"gnomon/sun"
 )
 
 // checked stores what parse accepts, and otherwise says what the value must be.

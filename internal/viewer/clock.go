@@ -3,19 +3,19 @@ package viewer
 import (
 	"time"
 
-	"gnomon/internal/almanac"
-	"gnomon/internal/civil"
 	"gnomon/internal/state"
+	"gnomon/internal/viewer/almanac"
+	"gnomon/sun"
 )
 
 // wallClock is a date and a time of day, in no zone.
 type wallClock struct {
-	date   civil.Date
+	date   sun.Date
 	clockS int
 }
 
 func wallClockOf(local time.Time) wallClock {
-	return wallClock{civil.DateOf(local), civil.ClockS(local)}
+	return wallClock{sun.DateOf(local), sun.ClockS(local)}
 }
 
 // clock says how the time was last set. The state has an instant, but the user chooses a wall clock. While that is
@@ -55,7 +55,7 @@ func (v *Viewer) ShowMinute(minutes float64) {
 }
 
 // ShowClock sets the time to what the clocks of the place in view show on a date.
-func (v *Viewer) ShowClock(date civil.Date, clockS int) {
+func (v *Viewer) ShowClock(date sun.Date, clockS int) {
 	v.showWallClock(wallClock{date, clockS}, v.Zone().At(date, clockS))
 }
 

@@ -9,10 +9,10 @@ import (
 	"pgregory.net/rapid"
 
 	"gnomon/globe"
-	"gnomon/internal/civil"
 	. "gnomon/internal/fixture"
+	"gnomon/internal/server/zones"
 	"gnomon/internal/state"
-	"gnomon/internal/zones"
+	"gnomon/sun"
 )
 
 // The last is 14 hours ahead of UTC, so its date is seldom that of the others.
@@ -116,7 +116,7 @@ func (u *clockUser) actions() map[string]func(*rapid.T) {
 		},
 		"date": func(t *rapid.T) {
 			// No clocks change in these days.
-			date := civil.Date{Year: 2026, Month: time.December, Day: 21}.Plus(rapid.IntRange(0, 20).Draw(t, "days"))
+			date := sun.Date{Year: 2026, Month: time.December, Day: 21}.Plus(rapid.IntRange(0, 20).Draw(t, "days"))
 			minute := minutes.Draw(t, "minute")
 			u.setClock(t, date.String(), minute, func() { u.ShowClock(date, 60*minute) })
 		},

@@ -10,9 +10,9 @@ import (
 	"pgregory.net/rapid"
 
 	"gnomon/globe"
-	"gnomon/internal/civil"
+	"gnomon/internal/server/zones"
 	"gnomon/internal/state"
-	"gnomon/internal/zones"
+	"gnomon/sun"
 )
 
 var (
@@ -33,10 +33,10 @@ func (p *slowZones) Changed() { p.changes++ }
 // WakeForFrame paints 60 times a second.
 func (p *slowZones) WakeForFrame() { p.Wake(16) }
 
-func (p *slowZones) FetchZone(lon, lat float64, done func(civil.Zone, error)) {
+func (p *slowZones) FetchZone(lon, lat float64, done func(sun.Zone, error)) {
 	p.pending = append(p.pending, func(fails bool) {
 		if fails {
-			done(civil.Zone{}, errors.New("failed"))
+			done(sun.Zone{}, errors.New("failed"))
 		} else {
 			done(zones.At(lon, lat), nil)
 		}
@@ -109,7 +109,7 @@ func TestASearchThatIsStoppedAtItsStartKeepsTheClock(t *testing.T) {
 
 func TestAClockSetBeforeTheFirstZoneIsThatOfThePlace(t *testing.T) {
 	p := openSlowZones(t, "camera=16.37,48.21,20000,0,-90&time=2026-06-21T23:30:00Z")
-	p.ShowClock(civil.Date{Year: 2026, Month: time.December, Day: 21}, 9*3600)
+	p.ShowClock(sun.Date{Year: 2026, Month: time.December, Day: 21}, 9*3600)
 	p.wantTime(t, "2026-12-21T09:00:00+01:00")
 }
 
@@ -117,7 +117,7 @@ func TestAClockThatIsSkippedOnlyOnTheWayIsKept(t *testing.T) {
 	p := openSlowZones(t, "camera=16.37,48.21,20000,0,-90&time=2026-03-29T12:00:00Z")
 	p.settleAnswering(t, false)
 	p.Visit(langtang, 20_000, true, true)
-	p.ShowClock(civil.Date{Year: 2026, Month: time.March, Day: 29}, 2*3600+1800)
+	p.ShowClock(sun.Date{Year: 2026, Month: time.March, Day: 29}, 2*3600+1800)
 	p.wantTime(t, "2026-03-29T02:30:00+05:45")
 }
 
@@ -190,7 +190,7 @@ func TestEachSettingOfTheTimeIsCountedEvenIfItChangesNothing(t *testing.T) {
 	setters := map[string]func(){
 		"set":        func() { _ = p.Set(state.Fields{"time": p.state.Time}) },
 		"showMinute": func() { p.ShowMinute(16*60 + 52) },
-		"showClock":  func() { p.ShowClock(civil.DateOf(p.state.Instant), civil.ClockS(p.state.Instant)) },
+		"showClock":  func() { p.ShowClock(sun.DateOf(p.state.Instant), sun.ClockS(p.state.Instant)) },
 		"showNow":    func() { p.ShowInstant(p.state.Instant) },
 		"showTour":   func() { p.ShowTour(0, true) },
 	}

@@ -8,9 +8,10 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/globe/terrain"
 	"gnomon/internal/render"
-	"gnomon/internal/scene"
 	"gnomon/internal/state"
+	"gnomon/scene"
 	"gnomon/shadows"
 )
 
@@ -38,7 +39,7 @@ func (v *Viewer) compose() {
 
 	v.fly()
 	camera, groundM := v.keepAboveGround(&v.state)
-	v.sight = globe.Sight{View: globe.NewView(camera, v.state.FOV, frame.WidthPx, frame.HeightPx), GroundM: groundM, Overlay: v.imagery.Overlay}
+	v.sight = terrain.CameraView{View: globe.NewView(camera, v.state.FOV, frame.WidthPx, frame.HeightPx), GroundM: groundM, Overlay: v.imagery.Overlay}
 	if v.survey != nil {
 		v.sight.DetailSlope = v.sight.SpanSlope / surveyDetailPx
 	}
@@ -67,13 +68,13 @@ func (v *Viewer) selectVisible() {
 	sight, frame := &v.sight, &v.frame
 	v.world.terrain.Select(sight, frame.Visible.Patches[:1])
 	// Nearest first, so that hidden ground fails the depth test before it is shaded.
-	slices.SortFunc(frame.Visible.Patches[0], func(a, b globe.Selected) int { return cmp.Compare(a.DistanceM, b.DistanceM) })
+	slices.SortFunc(frame.Visible.Patches[0], func(a, b terrain.Selected) int { return cmp.Compare(a.DistanceM, b.DistanceM) })
 	frame.Pictures, frame.Overlays = frame.Pictures[:0], frame.Overlays[:0]
 	for _, selected := range frame.Visible.Patches[0] {
 		frame.Pictures = append(frame.Pictures, v.world.picture(selected.Patch))
 		frame.Overlays = append(frame.Overlays, v.world.overlay(selected.Patch))
 	}
-	seen := func(volume *scene.Volume, among globe.Members) globe.Members {
+	seen := func(volume *scene.Volume, among globe.ViewMask) globe.ViewMask {
 		if sight.Sees(&volume.Box) && volume.Box.DistanceM(&sight.Eye) <= v.mattersToM(volume) {
 			return among
 		}
@@ -94,7 +95,7 @@ func (v *Viewer) mattersToM(volume *scene.Volume) float64 {
 }
 
 // selectCasting fills the lists of a light's members with what the settings let cast.
-func (v *Viewer) selectCasting(casters *render.Selection, members int, settings *shadows.Settings, ground globe.Observer, built volumeTest) {
+func (v *Viewer) selectCasting(casters *render.Selection, members int, settings *shadows.Settings, ground terrain.LODSelector, built volumeTest) {
 	for i := range casters.Patches {
 		clear(casters.Patches[i])
 		casters.Patches[i], casters.Blocks[i], casters.Models[i] = casters.Patches[i][:0], casters.Blocks[i][:0], casters.Models[i][:0]
@@ -150,7 +151,7 @@ func (v *Viewer) PlaceInView() globe.Place {
 }
 
 // pick returns the distance along a ray to the ground that is on screen.
-func pick(visible []globe.Selected, ray globe.Ray) (nearestM float64, hit bool) {
+func pick(visible []terrain.Selected, ray globe.Ray) (nearestM float64, hit bool) {
 	nearestM = math.Inf(1)
 	for _, selected := range visible {
 		if selected.Patch.Box.DistanceM(&ray.Origin) >= nearestM {

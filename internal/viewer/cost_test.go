@@ -7,10 +7,11 @@ import (
 	"testing"
 
 	"gnomon/globe"
+	"gnomon/globe/terrain"
 	. "gnomon/internal/fixture"
-	"gnomon/internal/scene"
-	"gnomon/internal/site"
 	"gnomon/internal/state"
+	"gnomon/scene"
+	"gnomon/source"
 )
 
 // The limits are a little above what the views take. Raise one only for a gain that is worth it.
@@ -52,7 +53,7 @@ func TestBuildingsOutOfViewCostNothing(t *testing.T) {
 		for i := range towns {
 			footprints = append(footprints, Town(Beside(origin, float64(i%3*1500), float64(i/3*1500)), 50)...)
 		}
-		p := openPage(t, handlerOf(site.Site{World: World(t, footprints)}), "camera=-39.994,30.005,300,225,-40&sun=45,20")
+		p := openPage(t, handlerOf(source.Site{World: World(t, footprints)}), "camera=-39.994,30.005,300,225,-40&sun=45,20")
 		return p.settle(t).drawn.Triangles, p.progress.held
 	}
 	fewTriangles, fewTiles := cost(1)
@@ -82,7 +83,7 @@ func TestALongFlightStaysInsideItsMemory(t *testing.T) {
 	if peakBytes>>20 > 380 || peakObjects > 1100 || heldMB > 90 {
 		t.Fail()
 	}
-	if len(p.requests) < 2*gridBudgetBytes/globe.GridBytes {
+	if len(p.requests) < 2*gridBudgetBytes/terrain.GridBytes {
 		t.Error("the flight is too short to fill the caches")
 	}
 }

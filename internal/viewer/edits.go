@@ -5,9 +5,9 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/design"
-	"gnomon/internal/scene"
-	"gnomon/internal/solid"
 	"gnomon/internal/state"
+	"gnomon/raycast/bvh"
+	"gnomon/scene"
 )
 
 // edited has the districts that edits take buildings out of, meshed again. Those buildings
@@ -21,7 +21,7 @@ type edited struct {
 type remeshed struct {
 	*district
 	lots  *scene.District
-	solid solid.Placed
+	solid bvh.Instance
 }
 
 type correctedBuilding struct {
@@ -57,12 +57,12 @@ func (e *edited) update(w *world, edits []state.Edit) {
 }
 
 // solidAt returns a district's buildings for the techniques that cannot use their meshes.
-func (w *world) solidAt(address globe.Address) (solid.Placed, bool) {
+func (w *world) solidAt(address globe.Address) (bvh.Instance, bool) {
 	d := w.edited.districts[address]
 	if d == nil {
 		return w.solids.get(address)
 	}
-	if d.solid.Solid == nil {
+	if d.solid.Mesh == nil {
 		d.solid = d.lots.Solid()
 	}
 	return d.solid, true

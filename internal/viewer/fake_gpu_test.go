@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"gnomon/internal/gpu"
-	"gnomon/internal/gpu/gputest"
+	"gnomon/internal/render/gpu"
+	"gnomon/internal/render/gpu/gputest"
 )
 
 // fakeGPU is the part of a page that draws frames in turn, and reports them as a browser does.

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	. "gnomon/internal/fixture"
-	"gnomon/internal/gltf"
-	"gnomon/internal/lru"
+	"gnomon/internal/format/gltf"
 	"gnomon/internal/model"
 	"gnomon/internal/state"
+	"gnomon/internal/tiling/lru"
 )
 
 const noonMap = "&view=hours&study.start=12:00&study.end=12:10"

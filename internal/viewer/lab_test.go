@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	. "gnomon/internal/fixture"
-	"gnomon/internal/gltf"
-	"gnomon/internal/gpu"
+	"gnomon/internal/format/gltf"
 	"gnomon/internal/model"
+	"gnomon/internal/render/gpu"
 	"gnomon/internal/state"
 )
 

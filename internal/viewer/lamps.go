@@ -5,8 +5,8 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/render"
-	"gnomon/internal/scene"
 	"gnomon/internal/state"
+	"gnomon/scene"
 )
 
 // composeLamps keeps the lights that may reach the view, and finds their casters.
@@ -28,7 +28,7 @@ func (v *Viewer) composeLamps() {
 		} else {
 			lamp.AimPoint(view, place, light.RangeM)
 		}
-		v.selectCasting(&lamp.Casters, len(lamp.Faces), &v.state.Shadows, &lamp.Lamp, func(volume *scene.Volume, among globe.Members) globe.Members {
+		v.selectCasting(&lamp.Casters, len(lamp.Faces), &v.state.Shadows, &lamp.Lamp, func(volume *scene.Volume, among globe.ViewMask) globe.ViewMask {
 			return lamp.Lit(&volume.Box, among)
 		})
 	}

@@ -11,8 +11,8 @@ import (
 	"gnomon/internal/design"
 	"gnomon/internal/model"
 	"gnomon/internal/render"
-	"gnomon/internal/solid"
 	"gnomon/internal/state"
+	"gnomon/raycast/bvh"
 )
 
 // ImplausibleError refuses a model that has been read, until its scale or its origin is given.
@@ -21,7 +21,7 @@ type ImplausibleError struct{ error }
 // shelf holds the models that have been asked for. It outlasts a device.
 type shelf struct {
 	assets map[model.Source]*asset
-	solids map[*model.Model]*solid.Solid
+	solids map[*model.Model]*bvh.Mesh
 	// castersLeftOut counts the models that would cast, but are not shown for being implausible.
 	castersLeftOut int
 	// doubts says why each of those models is not shown, and reported is what the user was last told.
@@ -37,7 +37,7 @@ type asset struct {
 }
 
 // solidOf builds a model's hierarchy when a technique first needs it.
-func (s *shelf) solidOf(m *model.Model) *solid.Solid {
+func (s *shelf) solidOf(m *model.Model) *bvh.Mesh {
 	if s.solids[m] == nil {
 		s.solids[m] = m.Solid()
 	}
@@ -61,7 +61,7 @@ func (s *shelf) keepOnly(models []state.Model) {
 }
 
 func (s *shelf) dropSolidsBut(placed []render.Model) {
-	maps.DeleteFunc(s.solids, func(m *model.Model, _ *solid.Solid) bool {
+	maps.DeleteFunc(s.solids, func(m *model.Model, _ *bvh.Mesh) bool {
 		return !slices.ContainsFunc(placed, func(p render.Model) bool { return p.Model == m })
 	})
 }

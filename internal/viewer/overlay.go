@@ -6,9 +6,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/almanac"
 	"gnomon/internal/state"
-	"gnomon/internal/sun"
+	"gnomon/internal/viewer/almanac"
+	"gnomon/sun"
 )
 
 // The page draws overlays on a canvas of its own, so none can cast a shadow. These calls

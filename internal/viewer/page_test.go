@@ -15,13 +15,13 @@ import (
 	"testing/fstest"
 	"time"
 
-	"gnomon/internal/civil"
-	"gnomon/internal/gpu"
-	"gnomon/internal/gpu/gputest"
 	"gnomon/internal/model"
+	"gnomon/internal/render/gpu"
+	"gnomon/internal/render/gpu/gputest"
 	"gnomon/internal/server"
-	"gnomon/internal/site"
 	"gnomon/internal/state"
+	"gnomon/source"
+	"gnomon/sun"
 )
 
 // page is a Host with a clock of its own, in front of the real server.
@@ -39,8 +39,8 @@ type page struct {
 	spoil func(path string, body []byte) []byte
 }
 
-var demoSite = sync.OnceValue(func() site.Site {
-	data, err := site.Open(context.Background(), site.Sources{})
+var demoSite = sync.OnceValue(func() source.Site {
+	data, err := source.Open(context.Background(), source.Sources{})
 	if err != nil {
 		panic(err)
 	}
@@ -49,7 +49,7 @@ var demoSite = sync.OnceValue(func() site.Site {
 
 var demoHandler = sync.OnceValue(func() http.Handler { return handlerOf(demoSite()) })
 
-func handlerOf(data site.Site) http.Handler {
+func handlerOf(data source.Site) http.Handler {
 	handler, err := server.New(data, server.Options{App: fstest.MapFS{"viewer.wasm": {}}})
 	if err != nil {
 		panic(err)
@@ -114,13 +114,13 @@ func (p *page) FetchPlan(_ string, done func(gpu.Handle, float64, error)) {
 	p.downloads = append(p.downloads, func() { done(p.device.Image(), 1, nil) })
 }
 
-func (p *page) FetchZone(lon, lat float64, done func(civil.Zone, error)) {
+func (p *page) FetchZone(lon, lat float64, done func(sun.Zone, error)) {
 	p.Fetch(fmt.Sprintf("zone/%g,%g", lon, lat), func(name []byte, err error) {
 		location, unknown := time.LoadLocation(string(name))
 		if err = cmp.Or(err, unknown); err != nil {
-			done(civil.Zone{}, err)
+			done(sun.Zone{}, err)
 		} else {
-			done(civil.ZoneOf(location), nil)
+			done(sun.ZoneOf(location), nil)
 		}
 	})
 }

@@ -2,8 +2,8 @@ package viewer
 
 import (
 	"gnomon/globe"
-	"gnomon/internal/gpu"
 	"gnomon/internal/render"
+	"gnomon/internal/render/gpu"
 )
 
 // planFile is the site plan that a device was last asked to hold.

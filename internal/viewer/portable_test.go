@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"gnomon/internal/gpu"
+	"gnomon/internal/render/gpu"
 	"gnomon/internal/state"
 )
 

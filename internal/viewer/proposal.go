@@ -4,8 +4,8 @@ import (
 	"gnomon/globe"
 	"gnomon/internal/design"
 	"gnomon/internal/render"
-	"gnomon/internal/scene"
 	"gnomon/internal/state"
+	"gnomon/scene"
 	"gnomon/shadows"
 )
 

@@ -51,7 +51,7 @@ func (v *Viewer) sideStats(side int) state.Fields {
 	return stats
 }
 
-func cascadeStats(plan *shadows.Plan, sampled []render.SampledCascade) []any {
+func cascadeStats(plan *shadows.CascadeSetup, sampled []render.SampledCascade) []any {
 	cascades := []any{}
 	add := func(depths shadows.Range, texelM mgl64.Vec2) {
 		cascades = append(cascades, state.Fields{"near": depths.Low, "far": depths.High, "texelWidth": texelM[0], "texelHeight": texelM[1]})

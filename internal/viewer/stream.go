@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"gnomon/globe"
-	"gnomon/internal/lru"
+	"gnomon/internal/tiling/lru"
 )
 
 const (

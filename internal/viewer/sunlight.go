@@ -7,9 +7,9 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/render"
-	"gnomon/internal/scene"
-	"gnomon/internal/solid"
 	"gnomon/internal/state"
+	"gnomon/raycast/bvh"
+	"gnomon/scene"
 	"gnomon/shadows"
 )
 
@@ -44,7 +44,7 @@ func (v *Viewer) composeSuns() {
 	}
 }
 
-func (v *Viewer) fitCascades(plan *shadows.Plan, toSun mgl64.Vec3, settings *shadows.Settings) {
+func (v *Viewer) fitCascades(plan *shadows.CascadeSetup, toSun mgl64.Vec3, settings *shadows.Settings) {
 	plan.Begin(&v.sight.View, toSun, settings)
 	receive := func(box *globe.Box, role shadows.Role) {
 		if up := &box.Axes.Up; role.Receives() && toSun[0]*up[0]+toSun[1]*up[1]+toSun[2]*up[2] > -deepNightCos-2*(box.HalfM[0]+box.HalfM[1])/globe.PolarRadiusM {
@@ -66,7 +66,7 @@ func (v *Viewer) fitCascades(plan *shadows.Plan, toSun mgl64.Vec3, settings *sha
 
 func (v *Viewer) selectCasters(sun *render.Sunlight) {
 	plan, casters := &sun.Plan, &sun.Casters
-	v.selectCasting(casters, plan.Lists(), &plan.Settings, plan, func(volume *scene.Volume, among globe.Members) globe.Members {
+	v.selectCasting(casters, plan.Lists(), &plan.Settings, plan, func(volume *scene.Volume, among globe.ViewMask) globe.ViewMask {
 		return plan.Shaded(&volume.Box, v.mattersToM(volume), among)
 	})
 	for list := range plan.Lists() {
@@ -94,7 +94,7 @@ func (v *Viewer) selectSolids(sun *render.Sunlight) {
 	lists := sun.Plan.Lists()
 	for _, index := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(sun.Casters.Models[:lists]...)))) {
 		placed := &v.frame.Models[index]
-		sun.Solids = append(sun.Solids, solid.Placed{Solid: v.shelf.solidOf(placed.Model), Pose: placed.Pose})
+		sun.Solids = append(sun.Solids, bvh.Instance{Mesh: v.shelf.solidOf(placed.Model), Pose: placed.Pose})
 	}
 	if !whole {
 		return

@@ -9,11 +9,10 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/period"
 	"gnomon/internal/raw"
 	"gnomon/internal/render"
 	"gnomon/internal/state"
-	"gnomon/internal/sun"
+	"gnomon/sun"
 )
 
 const (
@@ -26,7 +25,7 @@ const (
 // survey is a map of sun hours in the making. Once the view has settled, it draws a
 // frame for each sample of the sun, or two where it compares before and after.
 type survey struct {
-	samples []period.Sample
+	samples []sun.Sample
 	place   globe.Place
 	// step counts the frames that have been added up. The one after the last shows the map.
 	step, steps          int
@@ -92,7 +91,7 @@ func (v *Viewer) keepsSurvey(next state.State) bool {
 func (v *Viewer) beginSurvey() {
 	zone, place := v.Zone(), v.PlaceInView()
 	s := &survey{place: place, coarse: v.coarse}
-	samples := period.Samples(&v.state.Study, zone.DateOf(v.state.Instant), place, zone, maxSurveySamples)
+	samples := sun.Samples(&v.state.Study, zone.DateOf(v.state.Instant), place, zone, maxSurveySamples)
 	// In this order, any first few are spread over the day, so the map is about right from the start.
 	order := make([]int, len(samples))
 	for i, sample := range samples {
@@ -105,7 +104,7 @@ func (v *Viewer) beginSurvey() {
 		s.samples = append(s.samples, samples[i])
 	}
 	if len(samples) == 0 { // a polar night still needs its frame, to tell ground from sky
-		s.samples = []period.Sample{{Instant: v.state.Instant}}
+		s.samples = []sun.Sample{{Instant: v.state.Instant}}
 	}
 	if s.steps = len(s.samples); v.state.View == state.Lost {
 		s.steps *= 2
@@ -114,7 +113,7 @@ func (v *Viewer) beginSurvey() {
 	v.host.Wake(0)
 }
 
-func (s *survey) sample() period.Sample {
+func (s *survey) sample() sun.Sample {
 	return s.samples[min(s.step, s.steps-1)*len(s.samples)/s.steps]
 }
 

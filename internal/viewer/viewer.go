@@ -4,12 +4,13 @@ package viewer
 
 import (
 	"gnomon/globe"
-	"gnomon/internal/civil"
-	"gnomon/internal/gpu"
+	"gnomon/globe/terrain"
 	"gnomon/internal/model"
 	"gnomon/internal/render"
-	"gnomon/internal/solid"
+	"gnomon/internal/render/gpu"
 	"gnomon/internal/state"
+	"gnomon/raycast/bvh"
+	"gnomon/sun"
 )
 
 // Host is the page around the viewer.
@@ -29,7 +30,7 @@ type Host interface {
 	FetchModel(source model.Source, done func([]byte, error))
 	// FetchPlan gives a picture stretched to a square, with its true height over its width.
 	FetchPlan(url string, done func(image gpu.Handle, aspect float64, err error))
-	FetchZone(lon, lat float64, done func(civil.Zone, error))
+	FetchZone(lon, lat float64, done func(sun.Zone, error))
 	// Problem tells the user of something that the viewer has carried on without.
 	Problem(message string)
 	// Solved takes back a problem that holds no longer.
@@ -52,7 +53,7 @@ type Viewer struct {
 
 	world    *world // nil while there is no device
 	shelf    shelf
-	sight    globe.Sight
+	sight    terrain.CameraView
 	frame    render.Frame
 	progress progress
 	pacer    pacer
@@ -83,7 +84,7 @@ type Viewer struct {
 // New returns a viewer that draws once it has a device and a size.
 func New(host Host, opening state.State, imagery Imagery) *Viewer {
 	v := &Viewer{host: host, state: opening, imagery: imagery}
-	v.shelf = shelf{assets: map[model.Source]*asset{}, solids: map[*model.Model]*solid.Solid{}}
+	v.shelf = shelf{assets: map[model.Source]*asset{}, solids: map[*model.Model]*bvh.Mesh{}}
 	v.noteModels()
 	v.timeLeftMs = func() float64 { return v.deadlineMs - host.NowMs() }
 	return v

@@ -8,8 +8,8 @@ import (
 
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
-	"gnomon/internal/gpu/gputest"
 	"gnomon/internal/render"
+	"gnomon/internal/render/gpu/gputest"
 )
 
 const (

@@ -4,10 +4,11 @@ import (
 	"unsafe"
 
 	"gnomon/globe"
-	"gnomon/internal/gpu"
+	"gnomon/globe/terrain"
 	"gnomon/internal/render"
-	"gnomon/internal/scene"
-	"gnomon/internal/solid"
+	"gnomon/internal/render/gpu"
+	"gnomon/raycast/bvh"
+	"gnomon/scene"
 )
 
 // What each stream may hold. docs/performance.md adds up the budget.
@@ -25,13 +26,13 @@ const (
 // world is the data that has been streamed onto one device.
 type world struct {
 	renderer *render.Renderer
-	terrain  *globe.Terrain
+	terrain  *terrain.Quadtree
 
-	grids              *stream[*globe.HeightGrid]
+	grids              *stream[*terrain.HeightGrid]
 	districts          *stream[*district]
 	pictures, overlays *stream[*render.Picture]
 	// solids has buildings again, for the techniques that cannot use their meshes.
-	solids *stream[solid.Placed]
+	solids *stream[bvh.Instance]
 	// lots has them as footprints, where there are edits.
 	lots    *stream[*scene.District]
 	streams [6]anyStream
@@ -58,14 +59,14 @@ type district struct {
 
 func newWorld(host Host, device gpu.Device, imagery Imagery) *world {
 	w := &world{renderer: render.New(device), imagery: imagery}
-	w.terrain = globe.NewTerrain(w)
+	w.terrain = terrain.NewQuadtree(w)
 	wake := func() { host.Wake(0) }
 	removeDistrict := func(d *district) { w.renderer.RemoveBuildings(d.buildings) }
-	w.grids = newStream(gridBudgetBytes, func(*globe.HeightGrid) {}, wake, fetcher(host.Fetch, "elevation", decodeGrid))
+	w.grids = newStream(gridBudgetBytes, func(*terrain.HeightGrid) {}, wake, fetcher(host.Fetch, "elevation", decodeGrid))
 	w.districts = newStream(buildingBudgetBytes, removeDistrict, wake, fetcher(host.Fetch, "buildings", w.decodeDistrict))
 	w.pictures = newStream(pictureBudgetBytes, w.renderer.RemovePicture, wake, fetcher(host.FetchImage, "imagery", w.decodePicture))
 	w.overlays = newStream(overlayBudgetBytes, w.renderer.RemovePicture, wake, fetcher(host.FetchImage, "overlay", w.decodePicture))
-	w.solids = newStream(solidBudgetBytes, func(solid.Placed) {}, wake, fetcher(host.Fetch, "solids", decodeSolid))
+	w.solids = newStream(solidBudgetBytes, func(bvh.Instance) {}, wake, fetcher(host.Fetch, "solids", decodeSolid))
 	w.lots = newStream(lotBudgetBytes, func(*scene.District) {}, wake, fetcher(host.Fetch, "lots", decodeLots))
 	w.streams = [...]anyStream{w.grids, w.districts, w.pictures, w.solids, w.lots, w.overlays}
 	return w
@@ -84,16 +85,16 @@ func fetcher[Body, T any](fetch func(string, func(Body, error)), name string, de
 	}
 }
 
-func decodeGrid(tile globe.Address, body []byte) (*globe.HeightGrid, int, error) {
-	grid, err := globe.DecodeHeightGrid(tile, body)
+func decodeGrid(tile globe.Address, body []byte) (*terrain.HeightGrid, int, error) {
+	grid, err := terrain.DecodeHeightGrid(tile, body)
 	if err != nil {
 		return nil, 0, err
 	}
 	return grid, grid.Bytes(), nil
 }
 
-func decodeSolid(_ globe.Address, body []byte) (solid.Placed, int, error) {
-	placed, err := solid.Decode(body)
+func decodeSolid(_ globe.Address, body []byte) (bvh.Instance, int, error) {
+	placed, err := bvh.Decode(body)
 	return placed, len(body), err
 }
 
@@ -124,13 +125,13 @@ func (w *world) decodePicture(tile globe.Address, image gpu.Handle) (*render.Pic
 }
 
 // Grid implements globe.GridSource.
-func (w *world) Grid(tile globe.Address) *globe.HeightGrid {
+func (w *world) Grid(tile globe.Address) *terrain.HeightGrid {
 	grid, _ := w.grids.get(tile)
 	return grid
 }
 
 // picture returns the imagery for a patch, or the nearest ancestor of it that is here.
-func (w *world) picture(patch *globe.Patch) *render.Picture {
+func (w *world) picture(patch *terrain.Patch) *render.Picture {
 	tile := globe.Address{}
 	if patch.Address.Face == globe.Mercator {
 		tile = patch.Address.Ancestor(min(max(patch.Address.Z-1, 0), w.imagery.EarthZoom))
@@ -144,7 +145,7 @@ func (w *world) picture(patch *globe.Patch) *render.Picture {
 }
 
 // overlay returns what lies over the Earth's picture on a patch, or nil. An ancestor stands in only if it is already here.
-func (w *world) overlay(patch *globe.Patch) *render.Picture {
+func (w *world) overlay(patch *terrain.Patch) *render.Picture {
 	zoom := w.imagery.Overlay.ZoomFor(patch.Address, patch.Address.Z)
 	if zoom < 0 {
 		return nil
@@ -177,7 +178,7 @@ func (w *world) tilesLeftOut() int {
 }
 
 // volumeTest returns those among some members to whom buildings matter, as a globe.Observer does.
-type volumeTest func(volume *scene.Volume, among globe.Members) globe.Members
+type volumeTest func(volume *scene.Volume, among globe.ViewMask) globe.ViewMask
 
 // selectBlocks fills a list for each member with the blocks that matter to it.
 func (w *world) selectBlocks(look volumeTest, lists [][]render.Block) {
@@ -187,7 +188,7 @@ func (w *world) selectBlocks(look volumeTest, lists [][]render.Block) {
 	w.visitDistrict(globe.Address{}, look, 1<<len(lists)-1, lists)
 }
 
-func (w *world) visitDistrict(tile globe.Address, look volumeTest, among globe.Members, lists [][]render.Block) {
+func (w *world) visitDistrict(tile globe.Address, look volumeTest, among globe.ViewMask, lists [][]render.Block) {
 	d, held := w.districts.get(tile)
 	if !held {
 		return

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"gnomon/globe"
-	"gnomon/internal/civil"
+	"gnomon/sun"
 )
 
 // The zone is asked for at most this often, and for places rounded to about 100 m.
@@ -27,7 +27,7 @@ func zoneCellOf(place globe.Place) zoneCell {
 type zoneLookup struct {
 	wanted bool
 	// zone and failed are the last answer, which was for cell.
-	zone   civil.Zone
+	zone   sun.Zone
 	failed bool
 	cell   zoneCell
 	// requests counts those made. Only the last one's answer is used.
@@ -41,7 +41,7 @@ type zoneLookup struct {
 func (z *zoneLookup) known() bool { return z.zone.OffsetS != nil }
 
 // Zone returns that of the place in view. Until that is known, it has no name and the offset of the state's time.
-func (v *Viewer) Zone() civil.Zone {
+func (v *Viewer) Zone() sun.Zone {
 	if !v.zones.wanted {
 		v.zones.wanted = true
 		v.host.Wake(0)
@@ -50,7 +50,7 @@ func (v *Viewer) Zone() civil.Zone {
 		return v.zones.zone
 	}
 	_, offsetS := v.state.Instant.Zone()
-	return civil.Zone{OffsetS: func(int64) int { return offsetS }}
+	return sun.Zone{OffsetS: func(int64) int { return offsetS }}
 }
 
 // wantedZoneCell is a visit's destination while it lasts, or the sun would jump at each zone on the way.
@@ -99,7 +99,7 @@ func (v *Viewer) requestZone(cell zoneCell) {
 	v.zones.requests++
 	v.zones.asking = true
 	request := v.zones.requests
-	v.host.FetchZone(cell[0], cell[1], func(zone civil.Zone, err error) {
+	v.host.FetchZone(cell[0], cell[1], func(zone sun.Zone, err error) {
 		if request == v.zones.requests {
 			v.receiveZone(cell, zone, err != nil)
 		}
@@ -107,7 +107,7 @@ func (v *Viewer) requestZone(cell zoneCell) {
 }
 
 // receiveZone takes the empty zone of a failure too, or the last place's would pass for this one's.
-func (v *Viewer) receiveZone(cell zoneCell, zone civil.Zone, failed bool) {
+func (v *Viewer) receiveZone(cell zoneCell, zone sun.Zone, failed bool) {
 	z := &v.zones
 	changed := zone.Name != z.zone.Name || failed != z.failed
 	z.zone, z.failed, z.cell = zone, failed, cell

@@ -1,6 +1,6 @@
 // Command coastline derives the embedded mask of the sea from Natural Earth's land. It needs GDAL's programs.
 //
-//	go run ./tools/coastline land-10m.json internal/coast/coast.bin.gz
+//	go run ./tools/coastline land-10m.json internal/tiling/coast/coast.bin.gz
 package main
 
 import (
@@ -17,7 +17,7 @@ import (
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/geojson"
 
-	"gnomon/internal/coast"
+	"gnomon/internal/tiling/coast"
 )
 
 func main() {

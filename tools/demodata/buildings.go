@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"gnomon/globe"
-	"gnomon/internal/footprints"
-	"gnomon/internal/scene"
+	"gnomon/internal/format/footprints"
+	"gnomon/scene"
 )
 
 // writeBuildings rejoins the footprints that the source's tile edges cut, so that

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"gnomon/internal/places"
+	"gnomon/internal/server/places"
 )
 
 // readChineseDivisions returns the names of China's cities, counties and districts in GB/T 2260, by their province's

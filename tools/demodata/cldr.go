@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"gnomon/internal/places"
+	"gnomon/internal/server/places"
 )
 
 // cldr is what search needs of Unicode's Common Locale Data Repository.

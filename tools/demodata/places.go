@@ -18,7 +18,7 @@ import (
 	"golang.org/x/text/language/display"
 
 	"gnomon/globe"
-	"gnomon/internal/places"
+	"gnomon/internal/server/places"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/raw"
-	"gnomon/internal/tiles"
+	"gnomon/internal/tiling"
 )
 
 const tilePx = globe.TileCells
@@ -70,7 +70,7 @@ func (r raster) cut(folder, extension string, encode func(left, top int) ([]byte
 
 func (r raster) cutHeights(folder string, stepM float64, heightM func(x, y int) float64) error {
 	return r.cut(folder, ".png", func(left, top int) ([]byte, error) {
-		return tiles.EncodeTerrarium(func(column, row int) float64 { return math.Round(heightM(left+column, top+row)/stepM) * stepM })
+		return tiling.EncodeTerrarium(func(column, row int) float64 { return math.Round(heightM(left+column, top+row)/stepM) * stepM })
 	})
 }
 

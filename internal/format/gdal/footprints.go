@@ -1,0 +1,89 @@
+package gdal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gnomon/internal/tiling/cache"
+)
+
+// Footprints returns the path of a layer's features as GeoJSON, one to a line, in longitude and latitude.
+func (c *Converter) Footprints(ctx context.Context, layer *Layer) (string, error) {
+	const name = "features.geojsonl"
+	key := []string{"footprints", layer.input, layer.ownName, layer.crs}
+	folder, err := c.once(ctx, []string{layer.path}, key, func(folder string) error {
+		bar := c.bar(File{Path: layer.path}, -1)
+		defer func() { _ = bar.Exit() }()
+		arguments, err := layer.arguments(folder)
+		if err != nil {
+			return err
+		}
+		output := filepath.Join(folder, name)
+		err = writeFeatures(ctx, output, append(arguments, "-nlt", "CONVERT_TO_LINEAR"))
+		// A multipatch may hold triangle meshes, which GeoJSON lacks. Forcing polygons would close lines too.
+		if err != nil && strings.Contains(err.Error(), "geometry type unsupported") {
+			err = writeFeatures(ctx, output, append(arguments, "-nlt", "MULTIPOLYGON", "-dim", "XYZ"))
+		}
+		return err
+	})
+	return filepath.Join(folder, name), layer.named(err)
+}
+
+// writeFeatures writes the file itself, since ogr2ogr does not notice a full disk.
+func writeFeatures(ctx context.Context, path string, arguments []string) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return &cache.Error{Cause: err}
+	}
+	format := []string{"-f", "GeoJSONSeq", "-lco", "COORDINATE_PRECISION=9", "-lco", "RS=NO", "/vsistdout/"}
+	err = runTo(ctx, file, nil, "ogr2ogr", append(format, arguments...)...)
+	if closeErr := errors.Join(file.Sync(), file.Close()); err == nil && closeErr != nil {
+		return &cache.Error{Cause: closeErr}
+	}
+	return err
+}
+
+// arguments picks the layer and its features. GDAL may write what it needs in a folder.
+func (l *Layer) arguments(folder string) ([]string, error) {
+	arguments := []string{l.input}
+	switch {
+	case l.isAlone:
+	case strings.HasPrefix(l.ownName, "-"): // it would be taken for an option
+		arguments = append(arguments, "-sql", fmt.Sprintf("SELECT * FROM %q", l.ownName), "-dialect", "OGRSQL")
+	default:
+		arguments = append(arguments, l.ownName)
+	}
+	arguments = slices.Concat(arguments, readingOptions, []string{"--config", "CPL_TMPDIR", folder})
+	if l.crs != "" {
+		arguments = append(arguments, "-s_srs", l.crs, "-t_srs", "EPSG:4326")
+	}
+	if l.IsFiltered() {
+		arguments = append(arguments, "-where", "OGR_GEOMETRY <> ''")
+	}
+	if l.driver != "OSM" {
+		return arguments, nil
+	}
+	settings := filepath.Join(folder, "osmconf.ini")
+	arguments = append(arguments, "-oo", "CONFIG_FILE="+settings, "-where", osmBuildings)
+	// The quicker index needs ids in order, which an editor's files do not have.
+	arguments = append(arguments, "-oo", "USE_CUSTOM_INDEXING=NO")
+	return arguments, os.WriteFile(settings, []byte(osmSettings), 0o600)
+}
+
+const (
+	osmLayer     = "multipolygons"
+	osmBuildings = `building IS NOT NULL OR "building:part" IS NOT NULL`
+	// GDAL's own settings take a part for a line.
+	osmSettings = `closed_ways_are_polygons=building,building:part
+attribute_name_laundering=no
+
+[multipolygons]
+attributes=building,building:part
+other_tags=yes
+`
+)

@@ -1,0 +1,104 @@
+package mvt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/paulmach/orb/encoding/mvt"
+	"github.com/paulmach/orb/geojson"
+
+	"gnomon/internal/format/footprints"
+)
+
+var (
+	partLayers     = []string{"building_part", "building_parts"}
+	buildingLayers = append([]string{"building", "buildings"}, partLayers...)
+	// mapLayers are those with areas in OpenMapTiles, Protomaps, Overture, Mapbox Streets and Shortbread.
+	mapLayers = slices.Concat(waterLayers, roadLayers, landLayers, []string{
+		"aeroway", "boundary", "park", "earth", "mask", "transit", "boundaries", "pois", "bathymetry", "infrastructure",
+		"division_area", "landuse_overlay", "hillshade", "contour", "structure", "barrier_line", "depth", "ocean", "sites",
+		"water_polygons", "street_polygons", "bridges", "dam_polygons", "pier_polygons", "globallandcover",
+	})
+)
+
+func isAmong(layer string, names []string) bool {
+	return slices.Contains(names, strings.ToLower(layer))
+}
+
+// Schema is what the user says of a source's buildings. The zero value reads those of the known schemas.
+type Schema struct {
+	Layer   string
+	Heights footprints.Options
+}
+
+func (s *Schema) hasBuildingsIn(layer *mvt.Layer) bool {
+	if s.Layer != "" {
+		return strings.EqualFold(layer.Name, s.Layer)
+	}
+	return isAmong(layer.Name, buildingLayers)
+}
+
+// Sample gathers from some tiles what a source's schema is judged by.
+type Sample struct {
+	// Buildings has the properties of each.
+	Buildings []map[string]any
+	// others names the other layers that have areas.
+	others []string
+}
+
+// Add takes in a tile.
+func (s *Sample) Add(layers Layers, schema *Schema) {
+	isArea := func(feature *geojson.Feature) bool { return len(polygonsOf(feature.Geometry)) > 0 }
+	for _, layer := range layers {
+		if !schema.hasBuildingsIn(layer) {
+			if slices.ContainsFunc(layer.Features, isArea) && !slices.Contains(s.others, layer.Name) {
+				s.others = append(s.others, layer.Name)
+			}
+			continue
+		}
+		for _, feature := range layer.Features {
+			if isArea(feature) {
+				s.Buildings = append(s.Buildings, feature.Properties)
+			}
+		}
+	}
+}
+
+// Check asks for an option where buildings or their heights may lie in what is not read.
+func (s *Sample) Check(schema *Schema) error {
+	if len(s.Buildings) > 0 {
+		return schema.Heights.Check(slices.Values(s.Buildings))
+	}
+	unknown := slices.DeleteFunc(slices.Clone(s.others), func(name string) bool { return isAmong(name, mapLayers) })
+	switch {
+	case len(unknown) == 0:
+		return nil
+	case schema.Layer == "":
+		return fmt.Errorf("its buildings may be in a layer whose name is not known: add #layer=NAME for one of %s",
+			footprints.List(unknown))
+	case isAmong(schema.Layer, buildingLayers):
+		return nil // the user knows the schema, and the sample missed the towns
+	}
+	return fmt.Errorf("it has no areas in a layer %q for #layer=; it has them in %s", schema.Layer, footprints.List(s.others))
+}
+
+// CheckAlone is Check for one tile of a source that could not be judged beforehand. So little
+// may be odd by chance, so this asks only where nothing at all is understood and no option is given.
+func (l Layers) CheckAlone(schema *Schema) error {
+	var sample Sample
+	sample.Add(l, schema)
+	isKnown := func(layer *mvt.Layer) bool { return isAmong(layer.Name, mapLayers) }
+	hasHeight := func(properties map[string]any) bool {
+		description, _ := schema.Heights.Describe(properties) // then it has none
+		return !description.Heightless
+	}
+	namesColumn := schema.Heights.HeightColumn != "" || schema.Heights.LevelsColumn != ""
+	if len(sample.Buildings) == 0 && (schema.Layer != "" || slices.ContainsFunc(l, isKnown)) {
+		return nil
+	}
+	if len(sample.Buildings) > 0 && (namesColumn || slices.ContainsFunc(sample.Buildings, hasHeight)) {
+		return nil
+	}
+	return sample.Check(schema)
+}

@@ -1,0 +1,167 @@
+package tiling
+
+import (
+	"context"
+	"slices"
+
+	"gnomon/globe"
+	"gnomon/globe/terrain"
+	"gnomon/internal/tiling/memo"
+	"gnomon/raycast"
+)
+
+const gridCacheBytes = 64 << 20
+
+// layer is heights that can be laid over others.
+type layer interface {
+	// depth returns the zoom of the layer's detail at a tile, or -1 where it has no bearing.
+	// Any zoom past the tile's own says only that there is more.
+	depth(ctx context.Context, tile globe.Address) (int, error)
+	// window returns its pixels of a zoom round a tile, or nil if it is too small to show.
+	window(ctx context.Context, tile globe.Address, zoom int) (*window, error)
+}
+
+// HeightLayer is a source of heights, which may not be open yet.
+type HeightLayer interface {
+	open(ctx context.Context) (*HeightSource, error)
+}
+
+// Later is a worldwide source that is opened when it is first needed, and again for as long as that fails.
+func Later(open func(context.Context) (*HeightSource, error)) HeightLayer {
+	return later(memo.Once(open))
+}
+
+type later func(context.Context) (*HeightSource, error)
+
+func (l later) open(ctx context.Context) (*HeightSource, error) { return l(ctx) }
+
+// Elevation is the stream of height grids: its sources laid one over another.
+// It is safe for concurrent use.
+type Elevation struct {
+	earth   *HeightSource
+	sources []HeightLayer
+	// regional has the sources that end somewhere, and margins what is drawn round them, lowest first.
+	regional []*HeightSource
+	margins  []layer
+	grid     memo.Func[globe.Address, *terrain.HeightGrid]
+}
+
+// NewElevation lays each source over those before it, and the first over the coarse Earth. With none, that is all sea.
+func NewElevation(earth *HeightSource, sources ...HeightLayer) *Elevation {
+	e := &Elevation{earth: earth, sources: slices.Clone(sources)}
+	for _, each := range sources {
+		if source, isOpen := each.(*HeightSource); isOpen && !source.files.IsGlobal() {
+			e.regional = append(e.regional, source)
+			e.margins = append(e.margins, marginsOf(source)...)
+		}
+	}
+	e.grid = memo.New(gridCacheBytes, (*terrain.HeightGrid).Bytes, e.compose)
+	return e
+}
+
+// Grid returns the ground of any valid tile. Callers must not change it.
+func (e *Elevation) Grid(ctx context.Context, tile globe.Address) (*terrain.HeightGrid, error) {
+	return e.grid(ctx, tile)
+}
+
+// Ground returns the same ground for a tracer, which gives up when the context ends.
+func (e *Elevation) Ground(ctx context.Context) raycast.Ground {
+	return raycast.GroundFunc(func(x, y float64) (*terrain.HeightGrid, error) { return e.FinalGrid(ctx, x, y) })
+}
+
+// FinalGrid returns the most detailed grid at a position on the unit map.
+func (e *Elevation) FinalGrid(ctx context.Context, x, y float64) (*terrain.HeightGrid, error) {
+	zoom := 0
+	descend := func(l layer) error {
+		for ; ; zoom++ {
+			if depth, err := l.depth(ctx, globe.AddressAt(zoom, x, y)); err != nil || depth <= zoom {
+				return err
+			}
+		}
+	}
+	for _, each := range slices.Backward(e.sources) {
+		source, err := each.open(ctx)
+		if err == nil {
+			err = descend(source)
+		}
+		if err != nil {
+			// A source that those above it hide may fail as it likes.
+			if grid, hidden := e.grid(ctx, globe.AddressAt(zoom, x, y)); hidden == nil && grid.Final {
+				return grid, nil
+			}
+			return nil, err
+		}
+	}
+	for _, l := range e.backdrop() {
+		if err := descend(l); err != nil {
+			return nil, err
+		}
+	}
+	return e.grid(ctx, globe.AddressAt(zoom, x, y))
+}
+
+// backdrop returns what lies under all sources, lowest first.
+func (e *Elevation) backdrop() []layer {
+	if e.earth == nil {
+		return e.margins
+	}
+	return slices.Concat([]layer{e.earth}, e.margins)
+}
+
+// stack gathers the windows that show on a tile, from the top down.
+type stack struct {
+	tile        globe.Address
+	windows     []*window
+	deepestZoom int
+	// regional says that deeper tiles add something other than a worldwide source's detail.
+	regional bool
+}
+
+func (s *stack) isOpaque() bool { return len(s.windows) > 0 && s.windows[len(s.windows)-1].opaque }
+
+func (s *stack) add(ctx context.Context, l layer, worldwide bool) error {
+	depth, err := l.depth(ctx, s.tile)
+	if depth < 0 || err != nil {
+		return err
+	}
+	s.deepestZoom = max(s.deepestZoom, depth)
+	s.regional = s.regional || depth > s.tile.Z && !worldwide
+	w, err := l.window(ctx, s.tile, min(depth, s.tile.Z))
+	if w != nil {
+		s.windows = append(s.windows, w)
+	}
+	return err
+}
+
+func (e *Elevation) compose(ctx context.Context, tile globe.Address) (*terrain.HeightGrid, error) {
+	shown := stack{tile: tile, deepestZoom: -1}
+	for i := len(e.sources) - 1; i >= 0 && !shown.isOpaque(); i-- {
+		source, err := e.sources[i].open(ctx)
+		if err == nil {
+			err = shown.add(ctx, source, source.isWorldwide())
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	data := shown
+	backdrop := e.backdrop()
+	for i := len(backdrop) - 1; i >= 0 && !shown.isOpaque(); i-- {
+		if err := shown.add(ctx, backdrop[i], false); err != nil {
+			return nil, err
+		}
+	}
+	grid := &terrain.HeightGrid{
+		Address:   tile,
+		Final:     shown.deepestZoom <= tile.Z,
+		Centred:   shown.deepestZoom >= tile.Z,
+		Enlarged:  uint8(max(0, tile.Z-max(0, shown.deepestZoom))),
+		Worldwide: shown.deepestZoom > tile.Z && !shown.regional,
+	}
+	grid.HeightsM = blend(grid, shown.windows...)
+	markProvenance(grid, data.windows)
+	if data.isOpaque() {
+		return grid, nil
+	}
+	return grid, e.addOccluder(ctx, grid, data.windows)
+}

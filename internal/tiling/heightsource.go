@@ -1,0 +1,145 @@
+package tiling
+
+import (
+	"context"
+	"math"
+
+	"gnomon/globe"
+	"gnomon/globe/geoid"
+	"gnomon/globe/terrain"
+	"gnomon/internal/tiling/memo"
+	"gnomon/internal/tiling/pyramid"
+	"gnomon/internal/tiling/vertical"
+)
+
+// HeightOptions is what is known of a source's heights. The zero value takes them as metres above the sea.
+type HeightOptions struct {
+	vertical.Reference
+	// NoData has more values that mean none, in the source's own unit.
+	NoData []float64
+	// Beneath is the ground that heights above the ground count from.
+	Beneath *Elevation
+	// SurfaceModelZoom is the deepest zoom of its files that is known to be a surface model, if any is.
+	SurfaceModelZoom int
+}
+
+// layout says which tiles a source has, and makes up those that its files leave out.
+type layout interface {
+	// depth is as for a layer.
+	depth(ctx context.Context, tile globe.Address) (int, error)
+	// pixels is a pixelsFunc, with no padding.
+	pixels(ctx context.Context, tile globe.Address) ([]float32, error)
+	// mayHold reports whether any of a tile may have data. It fetches nothing.
+	mayHold(ctx context.Context, tile globe.Address) bool
+	// top returns the tiles from which a walk down finds all of the data, or a few spread over it.
+	top() []globe.Address
+}
+
+// HeightSource is a pyramid of heights, brought to metres above the sea.
+type HeightSource struct {
+	layout
+	files   *heightFiles
+	options HeightOptions
+	// finestZoom is that of its detail, as far as that is known.
+	finestZoom int
+
+	// surface is the heights with the sea at sea level.
+	surface pixelsFunc
+	sea     memo.Func[globe.Address, *seaMask]
+	floorM  func(context.Context) (float32, error)
+}
+
+// OpenHeights checks that a pyramid holds heights, and finds how they are written.
+func OpenHeights(ctx context.Context, p *pyramid.Pyramid, options HeightOptions) (*HeightSource, error) {
+	files, err := openHeightFiles(ctx, p, options)
+	if err != nil {
+		return nil, err
+	}
+	s := &HeightSource{files: files, options: options, finestZoom: p.LastZoom + files.finer}
+	if p.Deepest != nil {
+		s.layout = newListed(files)
+	} else {
+		declared := newSparse(files)
+		s.layout = declared
+		s.finestZoom = declared.findLastZoom(ctx)
+	}
+	s.surface = memo.New(pixelCacheBytes, sizeOfHeights, s.withSea)
+	s.sea = memo.New(seaCacheBytes, (*seaMask).bytes, s.findSea)
+	s.floorM = memo.Once(s.findFloorM)
+	return s, nil
+}
+
+// Encoding returns that of its tiles' colours, if they have any.
+func (s *HeightSource) Encoding() pyramid.Encoding { return s.files.encoding }
+
+func (s *HeightSource) window(ctx context.Context, tile globe.Address, zoom int) (*window, error) {
+	w := newWindow(tile, zoom, sampleBorder)
+	if w.provenance == terrain.Surveyed && zoom-s.files.finer <= s.options.SurfaceModelZoom {
+		w.provenance = terrain.SurfaceModel
+	}
+	return w, w.read(ctx, s.surface)
+}
+
+func (s *HeightSource) open(context.Context) (*HeightSource, error) { return s, nil }
+
+// isWorldwide reports whether it is read less finely with distance.
+func (s *HeightSource) isWorldwide() bool { return s.files.Deepest == nil && s.files.IsGlobal() }
+
+// mayReach reports whether it may have data in an area, judging by the tiles of a zoom. The area may pass the antimeridian.
+func (s *HeightSource) mayReach(ctx context.Context, area globe.Area, zoom int) bool {
+	extent := s.files.Snapped(s.files.LastZoom)
+	for _, turn := range [...]float64{0, -1, 1} {
+		turned := globe.Area{Left: area.Left + turn, Top: area.Top, Right: area.Right + turn, Bottom: area.Bottom}
+		if !turned.Overlaps(extent) {
+			continue
+		}
+		for tile := range turned.Intersection(extent).Tiles(zoom) {
+			if s.mayHold(ctx, tile) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// aboveSea is a pixelsFunc of the heights above sea level, the sea's floor included.
+func (s *HeightSource) aboveSea(ctx context.Context, tile globe.Address) ([]float32, error) {
+	heightsM, err := s.pixels(ctx, tile)
+	datum, offsetM := s.options.Datum, s.options.OffsetM
+	if heightsM == nil || offsetM == 0 && datum != vertical.Ellipsoid && datum != vertical.Ground {
+		return heightsM, err
+	}
+	var ground *terrain.HeightGrid
+	if datum == vertical.Ground {
+		if ground, err = s.options.Beneath.Grid(ctx, tile); err != nil {
+			return nil, err
+		}
+	}
+	lons, lats := pixelCentres(tile)
+	shiftedM := make([]float32, len(heightsM))
+	for i, heightM := range heightsM {
+		column, row := i%tilePx, i/tilePx
+		shiftM := offsetM
+		switch datum {
+		case vertical.Ellipsoid:
+			shiftM -= geoid.UndulationM(lons[column], lats[row])
+		case vertical.Ground:
+			shiftM += ground.Sample(ground.Index((float64(column)+0.5)/tilePx), ground.Index((float64(row)+0.5)/tilePx))
+		}
+		shiftedM[i] = min(max(heightM+float32(shiftM), globe.LowestGroundM), globe.HighestGroundM) // noData stays so
+	}
+	return shiftedM, nil
+}
+
+// pixelCentres returns the longitudes of a tile's columns and the latitudes of its rows.
+func pixelCentres(tile globe.Address) (lons, lats [tilePx]float64) {
+	for i := range tilePx {
+		lons[i], lats[i] = lonLatOfPixel(tile.Z, tile.X*tilePx+i, tile.Y*tilePx+i)
+	}
+	return lons, lats
+}
+
+func lonLatOfPixel(zoom, x, y int) (lon, lat float64) {
+	side := math.Ldexp(1.0/tilePx, -zoom)
+	return globe.LonLatOf((float64(x)+0.5)*side, (float64(y)+0.5)*side)
+}

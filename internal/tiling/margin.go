@@ -1,0 +1,143 @@
+package tiling
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gnomon/globe"
+)
+
+const (
+	// A margin fades out over this many of its pixels.
+	marginPx = 32
+	// Each margin has pixels this many zooms coarser than the one that lies on it.
+	marginStep = 3
+	// The last is kilometres wide, as the coarse Earth's errors call for.
+	coarsestMarginZoom = 10
+)
+
+// margin is a source at a coarser zoom, feathered out past its edges and into its holes. It is drawn, but never casts.
+type margin struct {
+	source *HeightSource
+	zoom   int
+}
+
+// marginsOf returns layers that ease the coarse Earth up or down to meet a source, lowest first. Without
+// them, its edge and its no-data would show as cliffs and pits. They belong under every source.
+func marginsOf(source *HeightSource) (margins []layer) {
+	for zoom := source.finestZoom - 1; zoom >= 0; zoom -= marginStep {
+		margins = append(margins, margin{source, zoom})
+		if zoom <= coarsestMarginZoom {
+			break
+		}
+	}
+	slices.Reverse(margins)
+	return margins
+}
+
+func (m margin) depth(ctx context.Context, tile globe.Address) (int, error) {
+	reach := math.Ldexp(float64(marginPx+sampleBorder)/tilePx, -m.zoom)
+	if !m.source.mayReach(ctx, tile.Area().Grown(reach), min(tile.Z, m.zoom)) {
+		return -1, nil
+	}
+	return m.zoom, nil
+}
+
+func (m margin) window(ctx context.Context, tile globe.Address, zoom int) (*window, error) {
+	reachPx := marginPx >> (m.zoom - zoom)
+	if reachPx < 2 {
+		return nil, nil
+	}
+	w := newWindow(tile, zoom, sampleBorder+reachPx)
+	if err := w.read(ctx, m.source.surface); err != nil {
+		return nil, err
+	}
+	if !slices.Contains(w.weights, 1) {
+		return nil, nil
+	}
+	if !w.opaque {
+		w.spread(reachPx)
+	}
+	return w, nil
+}
+
+// spread gives each empty pixel a weight that falls with its distance from the data, and the data's mean height within
+// twice that distance. The nearest height alone would draw every ridge on the edge out into a streak.
+func (w *window) spread(reachPx int) {
+	heightSumsM := newSummedArea(w.weightedM, w.side)
+	weightSums := newSummedArea(w.weights, w.side)
+	for i, distancePx := range w.distancesPx(float32(reachPx)) {
+		share := distancePx / float32(reachPx)
+		if share == 0 || share == 1 {
+			continue
+		}
+		radiusPx := min(2*distancePx, float32(reachPx))
+		meanM := heightSumsM.around(i, radiusPx) / weightSums.around(i, radiusPx)
+		w.weights[i] = 1 - share*share*(3-2*share)
+		w.weightedM[i] = float32(meanM) * w.weights[i]
+	}
+}
+
+// distancesPx returns about how far each pixel is from the data, up to a limit.
+func (w *window) distancesPx(limitPx float32) []float32 {
+	distancesPx := make([]float32, len(w.weights))
+	for i, weight := range w.weights {
+		distancesPx[i] = (1 - weight) * limitPx
+	}
+	// Two sweeps of a chamfer distance (Borgefors 1986). Each reversal turns the window half round.
+	for range 2 {
+		above := slices.Repeat([]float32{limitPx}, w.side)
+		for row := range slices.Chunk(distancesPx, w.side) {
+			leftPx := limitPx
+			for x, ownPx := range row {
+				if ownPx > 0 {
+					diagonalPx := lesser(above[max(x-1, 0)], above[min(x+1, w.side-1)]) + math.Sqrt2
+					row[x] = lesser(ownPx, lesser(diagonalPx, lesser(leftPx, above[x])+1))
+				}
+				leftPx = row[x]
+			}
+			above = row
+		}
+		slices.Reverse(distancesPx)
+	}
+	return distancesPx
+}
+
+// lesser is cheaper than min, which must handle NaN.
+func lesser(a, b float32) float32 {
+	if b < a {
+		return b
+	}
+	return a
+}
+
+// summedArea has the sum of the pixels above and to the left of each corner (Crow 1984).
+type summedArea struct {
+	side int
+	sums []float64
+}
+
+func newSummedArea(values []float32, side int) summedArea {
+	sums := make([]float64, (side+1)*(side+1))
+	for y := range side {
+		rowSum := 0.0
+		for x, value := range values[y*side:][:side] {
+			rowSum += float64(value)
+			sums[(y+1)*(side+1)+x+1] = sums[y*(side+1)+x+1] + rowSum
+		}
+	}
+	return summedArea{side, sums}
+}
+
+// around sums a square round a pixel. Its outermost ring counts by the fraction of the radius.
+func (s summedArea) around(pixel int, radiusPx float32) float64 {
+	square := func(radius int) float64 {
+		left, right := max(pixel%s.side-radius, 0), min(pixel%s.side+radius+1, s.side)
+		top, bottom := max(pixel/s.side-radius, 0), min(pixel/s.side+radius+1, s.side)
+		above, below := s.sums[top*(s.side+1):], s.sums[bottom*(s.side+1):]
+		return below[right] - below[left] - above[right] + above[left]
+	}
+	whole, fraction := math.Modf(float64(radiusPx))
+	return (1-fraction)*square(int(whole)) + fraction*square(int(whole)+1)
+}

@@ -1,0 +1,229 @@
+// Package upstream fetches from the hosts that the operator named, through a cache on disk.
+package upstream
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"sync"
+	"time"
+
+	"gnomon/internal/tiling/memo"
+)
+
+const (
+	// MaxBytes is the largest reply that is read.
+	MaxBytes  = 32 << 20
+	userAgent = "Gnomon/1 (sun and shade globe)"
+
+	requestsPerHost = 8
+	attempts        = 3
+	// A caller waits out a pause no longer than this; past it, it is told that the host is resting.
+	longestWait  = 4 * time.Second
+	longestPause = 5 * time.Minute
+)
+
+// Client is safe for concurrent use. Its fields may be changed before the first Get.
+type Client struct {
+	// Timeout bounds one attempt. FirstPause follows a host's first failure, and doubles with each after it.
+	Timeout, FirstPause time.Duration
+
+	cache   *diskCache
+	http    *http.Client
+	flights memo.Flights[string, Reply]
+	hosts   sync.Map
+}
+
+// New returns a client that keeps up to budgetBytes in a folder. It touches the disk only once it is used.
+func New(folder string, budgetBytes int64) *Client {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = requestsPerHost
+	client := &http.Client{Transport: transport, CheckRedirect: func(request *http.Request, before []*http.Request) error {
+		request.Header.Del("Referer") // it would carry the key to the next host
+		if len(before) > 5 {
+			return errors.New("too many redirects")
+		}
+		return nil
+	}}
+	return &Client{Timeout: 15 * time.Second, FirstPause: 250 * time.Millisecond, cache: &diskCache{folder: folder, budgetBytes: budgetBytes}, http: client}
+}
+
+// Request is a GET.
+type Request struct {
+	URL string
+	// Length, unless it is 0, asks for the bytes from Offset. The file may end before them.
+	Offset, Length int64
+	// Language is an Accept-Language header.
+	Language string
+	// Version, unless it is zero, is the state that the file must be in. Any other is ErrChanged.
+	Version Version
+	// Edition keeps apart in the cache the states of a file that Version may not tell apart.
+	Edition string
+	// MaxAge is how long a cached reply serves without asking. An older one serves if asking fails.
+	MaxAge time.Duration
+	// MustExist makes a failure of "nothing here".
+	MustExist bool
+	// Check says what is wrong with a body that is not empty. Such a reply is a failure.
+	Check func([]byte) error
+	// OpenEnded reports whether a body that passes Check might still be only the start of one.
+	OpenEnded func([]byte) bool
+	// ConfirmBody, which may ask the host for more, has the last word before a download is used or kept.
+	ConfirmBody func(context.Context) error
+	// ConfirmMiss returns nil if a status of 403 or 404 does mean "nothing here". Without it, only a 404 does.
+	ConfirmMiss func(ctx context.Context, status int) error
+
+	// peek asks only whether there is anything.
+	peek bool
+}
+
+// Reply is a body, which is nil where the host says that it has nothing. Callers must not change it.
+type Reply struct {
+	Body    []byte
+	Version Version
+
+	// missStatus is the 403 or 404 that came instead.
+	missStatus int
+	// unmeasured says that nothing but the end of the stream marked the end of the body.
+	unmeasured bool
+}
+
+// Failure says that a host did not answer as it should. It names the host alone: the rest of a URL may hold a key.
+type Failure struct {
+	Host  string
+	Cause error
+}
+
+func (f *Failure) Error() string { return f.Host + ": " + f.Cause.Error() }
+
+func (f *Failure) Unwrap() error { return f.Cause }
+
+// FailureAt blames the host of an address.
+func FailureAt(address string, cause error) error {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return cause
+	}
+	return &Failure{parsed.Host, cause}
+}
+
+// IsFailure reports whether an error is a host's, and so may pass.
+func IsFailure(err error) bool {
+	_, is := errors.AsType[*Failure](err)
+	return is
+}
+
+// Log records an error that does not end the program, if it is a host's.
+func Log(err error) {
+	if failure, is := errors.AsType[*Failure](err); is {
+		slog.Warn("upstream failed", "host", failure.Host, "cause", failure.Cause)
+	}
+}
+
+// Get answers from the cache if it can. Equal requests share a download, which stops when all have left.
+func (c *Client) Get(ctx context.Context, request Request) (Reply, error) {
+	key := fmt.Sprintf("%q %d %d %q %q %v",
+		request.URL, request.Offset, request.Length, request.Language, request.Edition, request.Version)
+	return c.flights.Do(ctx, key, func(ctx context.Context) (Reply, error) {
+		cached, age, held := c.cache.read(key)
+		if held && age < request.MaxAge {
+			return cached, nil
+		}
+		reply, err := c.Fetch(ctx, request)
+		if err != nil && held && ctx.Err() == nil && !errors.Is(err, ErrChanged) {
+			Log(err)
+			return cached, nil
+		}
+		if err != nil {
+			return Reply{}, err
+		}
+		fetched := time.Now()
+		if request.mayBeCut(reply) {
+			fetched = time.Unix(0, 0) // so it serves only while the host is down
+		}
+		c.cache.write(key, reply, fetched)
+		return reply, nil
+	})
+}
+
+func (r *Request) mayBeCut(reply Reply) bool {
+	return reply.unmeasured && r.OpenEnded != nil && r.OpenEnded(reply.Body)
+}
+
+// Fetch asks the host, and neither reads the cache nor writes it.
+func (c *Client) Fetch(ctx context.Context, request Request) (Reply, error) {
+	reply, err := c.download(ctx, request)
+	if err == nil && request.mayBeCut(reply) {
+		first := reply
+		reply, err = c.download(ctx, request)
+		if err == nil && !bytes.Equal(reply.Body, first.Body) {
+			err = FailureAt(request.URL, errors.New("two replies with no length differ, so one was cut short"))
+		}
+	}
+	switch {
+	case err != nil:
+	case reply.missStatus == 0:
+		if request.ConfirmBody != nil {
+			err = request.ConfirmBody(ctx)
+		}
+	case request.ConfirmMiss != nil:
+		err = request.ConfirmMiss(ctx, reply.missStatus)
+	case reply.missStatus != http.StatusNotFound || request.MustExist:
+		err = FailureAt(request.URL, fmt.Errorf("status %d", reply.missStatus))
+	}
+	if err != nil {
+		return Reply{}, err
+	}
+	return reply, nil
+}
+
+// Exists asks the host whether it serves an address now.
+func (c *Client) Exists(ctx context.Context, address string) (bool, error) {
+	reply, err := c.download(ctx, Request{URL: address, Length: 1, peek: true})
+	return err == nil && reply.missStatus == 0, err
+}
+
+// download waits its turn with the host, and tries again after a failure that may pass.
+func (c *Client) download(ctx context.Context, request Request) (Reply, error) {
+	address, err := url.Parse(request.URL)
+	if err != nil || address.Host == "" {
+		return Reply{}, errors.New("the address is not a URL")
+	}
+	entry, _ := c.hosts.LoadOrStore(address.Host, &host{slots: make(chan struct{}, requestsPerHost)})
+	h := entry.(*host)
+	select {
+	case h.slots <- struct{}{}:
+	case <-ctx.Done():
+		return Reply{}, ctx.Err()
+	}
+	defer func() { <-h.slots }()
+
+	for attempt := 1; ; attempt++ {
+		wait, cause := h.resting()
+		if wait > longestWait {
+			return Reply{}, &Failure{address.Host, fmt.Errorf("left alone for a while after %w", cause)}
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return Reply{}, ctx.Err()
+		}
+		reply, failed := c.attempt(ctx, request)
+		if failed == nil {
+			h.recovered()
+			return reply, nil
+		}
+		if ctx.Err() != nil { // no fault of the host's
+			return Reply{}, ctx.Err()
+		}
+		if failed.passing {
+			h.backOff(c.FirstPause, failed)
+		}
+		if !failed.passing || attempt == attempts {
+			return Reply{}, &Failure{address.Host, failed.cause}
+		}
+	}
+}

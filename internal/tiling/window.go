@@ -1,0 +1,131 @@
+package tiling
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"gnomon/globe"
+	"gnomon/globe/terrain"
+)
+
+// window is one source's pixels around a tile, ready to be laid over others.
+type window struct {
+	zoom            int
+	left, top, side int
+	// weightedM is the height times its weight; a weight of 1 hides what is beneath.
+	weightedM, weights []float32
+	opaque             bool
+	provenance         terrain.Provenance
+}
+
+// newWindow returns a window of no weight: a tile's pixels at its own zoom or one above, and a border.
+func newWindow(tile globe.Address, zoom, border int) *window {
+	coarser := tile.Z - zoom
+	w := &window{
+		zoom: zoom,
+		left: tile.X*tilePx>>coarser - border,
+		top:  tile.Y*tilePx>>coarser - border,
+		side: max(tilePx>>coarser, 1) + 2*border + 1,
+	}
+	if zoom <= terrain.CoarseZoom {
+		w.provenance = terrain.Coarse
+	}
+	w.weightedM = make([]float32, w.side*w.side)
+	w.weights = make([]float32, w.side*w.side)
+	return w
+}
+
+// sampleBorder is how far past a tile its grid's samples reach.
+const sampleBorder = 2
+
+// read fills the window from the tiles under it. Past a pole, the last row repeats.
+func (w *window) read(ctx context.Context, pixels pixelsFunc) error {
+	rowOf := func(i int) int { return min(max(w.top+i, 0), tilePx<<w.zoom-1) }
+	first := globe.Address{Z: w.zoom, X: w.left >> 8, Y: rowOf(0) >> 8}
+	across := (w.left+w.side-1)>>8 - first.X + 1
+	tiles := make([][]float32, across*(rowOf(w.side-1)>>8-first.Y+1))
+	var loads errgroup.Group // all at once, since each may be a download
+	for i := range tiles {
+		loads.Go(func() (err error) {
+			tiles[i], err = pixels(ctx, neighbour(first, i%across, i/across))
+			return err
+		})
+	}
+	if err := loads.Wait(); err != nil {
+		return err
+	}
+	for row := range w.side {
+		y := rowOf(row)
+		for column := range w.side {
+			x := w.left + column
+			heightsM := tiles[(y>>8-first.Y)*across+x>>8-first.X]
+			if heightsM == nil {
+				continue
+			}
+			if heightM := heightsM[y%tilePx*tilePx+x&(tilePx-1)]; !isNoData(heightM) {
+				w.weightedM[row*w.side+column] = heightM
+				w.weights[row*w.side+column] = 1
+			}
+		}
+	}
+	w.opaque = !slices.Contains(w.weights, 0)
+	return nil
+}
+
+// positions returns where the columns and the rows of a grid lie in a window that was made for its tile.
+func (w *window) positions(grid *terrain.HeightGrid) (xs, ys [terrain.GridSide]float64) {
+	scale := math.Ldexp(1, w.zoom-grid.Address.Z)
+	position := func(tile, sample, start int) float64 {
+		return (float64(tile*tilePx+sample)-grid.Index(0))*scale - 0.5 - float64(start)
+	}
+	for i := range xs {
+		xs[i], ys[i] = position(grid.Address.X, i, w.left), position(grid.Address.Y, i, w.top)
+	}
+	return xs, ys
+}
+
+// blend returns the heights of a grid's samples under some windows, which come from the top down.
+func blend(grid *terrain.HeightGrid, windows ...*window) []float32 {
+	heightsM := make([]float32, terrain.GridSide*terrain.GridSide)
+	for _, w := range slices.Backward(windows) {
+		xs, ys := w.positions(grid)
+		for row, y := range ys {
+			for column, x := range xs {
+				heightM := &heightsM[row*terrain.GridSide+column]
+				if *heightM != 0 {
+					*heightM *= 1 - bilinear(w.weights, w.side, x, y)
+				}
+				*heightM += bilinear(w.weightedM, w.side, x, y)
+			}
+		}
+	}
+	return heightsM
+}
+
+// markProvenance finds which of the sources' windows, which come from the top down, shows at each sample.
+func markProvenance(grid *terrain.HeightGrid, windows []*window) {
+	grid.Provenance = terrain.Coarse
+	if len(windows) == 0 {
+		return
+	}
+	if top := windows[0]; top.opaque {
+		grid.Provenance = top.provenance
+		return
+	}
+	provenances := slices.Repeat([]terrain.Provenance{terrain.Coarse}, len(grid.HeightsM))
+	for _, w := range slices.Backward(windows) {
+		xs, ys := w.positions(grid)
+		for sample := range provenances {
+			if bilinear(w.weights, w.side, xs[sample%terrain.GridSide], ys[sample/terrain.GridSide]) > 0.99999 {
+				provenances[sample] = w.provenance
+			}
+		}
+	}
+	grid.Provenance = provenances[0]
+	if slices.Min(provenances) != slices.Max(provenances) {
+		grid.Provenances = provenances
+	}
+}

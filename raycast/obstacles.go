@@ -1,0 +1,95 @@
+package raycast
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	"gnomon/raycast/bvh"
+	"gnomon/scene"
+)
+
+// Obstacle is something that stands on the ground: a lot, or else a mesh.
+type Obstacle struct {
+	Box *globe.Box
+	Lot *scene.Lot
+	// Tag is for whoever adds it. The city's have 0.
+	Tag int
+
+	base mgl64.Vec3
+	mesh func() *bvh.Instance
+	// bounded says that it casts only as far as scene.ReachM.
+	bounded bool
+}
+
+// LotObstacle returns a building.
+func LotObstacle(lot *scene.Lot, tag int) Obstacle {
+	return Obstacle{Box: &lot.Box, Lot: lot, Tag: tag, base: lot.Base.World()}
+}
+
+// MeshObstacle asks for its mesh only when a ray comes near.
+func MeshObstacle(box globe.Box, mesh func() *bvh.Instance, tag int) Obstacle {
+	return Obstacle{Box: &box, Tag: tag, mesh: mesh}
+}
+
+// Cast returns the distance to the obstacle and the world direction of its outside there, or limitM if that is nearer.
+func (o *Obstacle) Cast(ray globe.Ray, limitM float64) (distanceM float64, normal mgl64.Vec3) {
+	if distanceM = o.cast(&ray, limitM, &normal); distanceM < limitM {
+		normal = o.Box.Axes.World(normal).Normalize()
+	}
+	return distanceM, normal
+}
+
+// Stops reports whether a ray meets the obstacle, from within its reach.
+func (o *Obstacle) Stops(ray globe.Ray) bool {
+	if o.bounded && o.Box.DistanceM(&ray.Origin) > scene.ReachM(o.Lot.TopM) {
+		return false
+	}
+	return o.cast(&ray, math.MaxFloat64, new(mgl64.Vec3)) < math.MaxFloat64
+}
+
+// cast sets a normal of any length, along the obstacle's own axes.
+func (o *Obstacle) cast(ray *globe.Ray, limitM float64, normal *mgl64.Vec3) float64 {
+	if o.Lot != nil {
+		return o.castPrism(ray, limitM, normal)
+	}
+	distanceM, met := o.mesh().Cast(*ray, limitM)
+	if met != nil {
+		n := met.Normal()
+		*normal = mgl64.Vec3{float64(n[0]), float64(n[1]), float64(n[2])}
+	}
+	return distanceM
+}
+
+// castPrism works from the footprint, not the mesh, so that it can judge the mesh.
+// It is written out in scalars, since Go copies arrays through memory.
+func (o *Obstacle) castPrism(ray *globe.Ray, limitM float64, normal *mgl64.Vec3) float64 {
+	b, axes := o.Lot.Building, &o.Box.Axes
+	x, y, z := axes.Along(ray.Origin[0]-o.base[0], ray.Origin[1]-o.base[1], ray.Origin[2]-o.base[2])
+	east, north, up := axes.Along(ray.Direction[0], ray.Direction[1], ray.Direction[2])
+	for _, polygon := range b.Polygons {
+		for _, ring := range polygon {
+			// The ray's line crosses a wall whose ends lie on either side of it.
+			fromX, fromY := ring[len(ring)-1][0]-x, ring[len(ring)-1][1]-y
+			fromSide := fromX*north - fromY*east
+			for i := range ring {
+				toX, toY := ring[i][0]-x, ring[i][1]-y
+				toSide := toX*north - toY*east
+				if fromSide*toSide <= 0 {
+					distanceM := (fromX*toY - fromY*toX) / (fromSide - toSide)
+					if riseM := z + distanceM*up; distanceM > 0 && distanceM < limitM && riseM >= b.BottomM && riseM <= b.TopM {
+						limitM, *normal = distanceM, mgl64.Vec3{toY - fromY, fromX - toX, 0}
+					}
+				}
+				fromX, fromY, fromSide = toX, toY, toSide
+			}
+		}
+		for side, levelM := range [...]float64{b.BottomM, b.TopM} {
+			if distanceM := (levelM - z) / up; distanceM > 0 && distanceM < limitM && polygon.Holds(mgl64.Vec2{x + east*distanceM, y + north*distanceM}) {
+				limitM, *normal = distanceM, mgl64.Vec3{0, 0, float64(2*side - 1)}
+			}
+		}
+	}
+	return limitM
+}

@@ -1,0 +1,214 @@
+package study
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	"gnomon/internal/state"
+	"gnomon/raycast"
+)
+
+// samePlaceM allows for a point's distance from its surface, and for rounding.
+const samePlaceM = 3 * standOffM
+
+func sensorAt(place globe.Place, on state.Anchor) state.Sensor {
+	if on != (state.Anchor{}) {
+		on.Picked = mgl64.Vec3{place.Lon, place.Lat, place.Height}
+	}
+	return state.Sensor{Position: state.Position{Place: place, HasHeight: true}, On: on}
+}
+
+func pickedPlace(a *state.Anchor) globe.Place {
+	return globe.Place{Lon: a.Picked[0], Lat: a.Picked[1], Height: a.Picked[2]}
+}
+
+// anchored ties a sensor to the obstacle that it was picked on. outward starts on the surface, along its normal.
+// On the very edge of a face, where rounding would lose the surface, the sensor stays free.
+func (s *Study) anchored(
+	v *survey, free state.Sensor, surface state.Surface, o *raycast.Obstacle, outward globe.Ray,
+) state.Sensor {
+	thing := v.thing(o)
+	a := state.Anchor{Surface: surface, Kind: string(thing.Kind)}
+	axes := free.Frame()
+	if thing.Kind != Building {
+		frames := v.setting.frames[o.Tag-1]()
+		for i := range frames {
+			if frames[i].offAxisM(outward.Origin) < frames[a.Wall].offAxisM(outward.Origin) {
+				a.Wall = i
+			}
+		}
+		frame := &frames[a.Wall]
+		axes = frame.axes
+		a.At = roundedVector(frame.local(outward.Origin), 1e7)
+		a.SizeM = rounded(frame.sizeM, 1e3)
+		names := s.state.Names(a.Kind)
+		a.Index = thing.Index
+		a.Count = len(names)
+		if onlyIndex(names, thing.Name) >= 0 && len(thing.Name) <= state.MaxNameBytes {
+			a.Name = thing.Name
+		}
+	}
+	if !hasRoofOverPlan(&a) {
+		a.Normal = roundedVector(axes.Local(outward.Direction), 1e3)
+	}
+	place, isThere := s.follow(v, new(sensorAt(free.Place, a).On))
+	if !isThere || place.World().Sub(free.World()).Len() > samePlaceM {
+		return free
+	}
+	return sensorAt(place, a)
+}
+
+func roundedVector(v mgl64.Vec3, stepsPerUnit float64) mgl64.Vec3 {
+	return mgl64.Vec3{rounded(v[0], stepsPerUnit), rounded(v[1], stepsPerUnit), rounded(v[2], stepsPerUnit)}
+}
+
+// hasRoofOverPlan reports whether an anchor is on a building's roof, which is found from above whatever its form.
+func hasRoofOverPlan(a *state.Anchor) bool {
+	return a.Surface == state.RoofSurface && (Kind(a.Kind) == Building || Kind(a.Kind) == Drawn)
+}
+
+// onlyIndex returns -1 unless exactly one entry has a name.
+func onlyIndex(names []string, name string) int {
+	index := slices.Index(names, name)
+	if name == "" || slices.Contains(names[index+1:], name) {
+		return -1
+	}
+	return index
+}
+
+// follow returns the rounded place that an anchor has in a survey's setting.
+func (s *Study) follow(v *survey, a *state.Anchor) (place globe.Place, isThere bool) {
+	if Kind(a.Kind) == Building {
+		return v.followLot(a)
+	}
+	o, frame := s.owner(v.setting, a)
+	if o == nil {
+		return place, false
+	}
+	if hasRoofOverPlan(a) {
+		return followRoof(o, frame, a)
+	}
+	place, isThere = standOff(o, frame.world(a.At), frame.axes.World(a.Normal))
+	return place, isThere && place.Height+raycast.ClearanceM >= v.GroundM(place.Lon, place.Lat)
+}
+
+// owner returns the drawn building, tree or model that has the most signs of being an anchor's, or nil.
+func (s *Study) owner(setting *setting, a *state.Anchor) (owner *raycast.Obstacle, frame *ownFrame) {
+	// Staying in place outweighs either of the other signs, but not both.
+	const placeWeight, nameWeight, slotWeight = 3, 2, 2
+	names := s.state.Names(a.Kind)
+	named := onlyIndex(names, a.Name)
+	picked := pickedPlace(a)
+	maxWeight := 0
+	for i, thing := range setting.things {
+		o := &setting.added[i]
+		inSlot := thing.Index == a.Index && len(names) == a.Count
+		if thing.Kind != Kind(a.Kind) || thing.Index != named && !inSlot && !isOver(o.Box, picked) {
+			continue
+		}
+		frames := setting.frames[i]()
+		weight := placeWeight
+		wall := slices.IndexFunc(frames, func(f ownFrame) bool { return isPlumb(f.world(a.At), picked) })
+		if wall < 0 {
+			weight = 0
+			wall = a.Wall % len(frames)
+		}
+		if thing.Index == named {
+			weight += nameWeight
+		}
+		if inSlot && (a.SizeM == 0 || math.Abs(frames[wall].sizeM-a.SizeM) < samePlaceM) {
+			weight += slotWeight
+		}
+		if weight > maxWeight {
+			owner, frame, maxWeight = o, &frames[wall], weight
+		}
+	}
+	return owner, frame
+}
+
+// isOver reports whether a place is over, in or under a box.
+func isOver(box *globe.Box, place globe.Place) bool {
+	place.Height = globe.PlaceOf(box.Centre).Height
+	return box.DistanceM(new(place.World())) < samePlaceM
+}
+
+func isPlumb(world mgl64.Vec3, place globe.Place) bool {
+	return world.Sub(place.World()).Cross(place.Up()).Len() < samePlaceM
+}
+
+// followRoof keeps a point as far inside its wall as it was. If the roof no longer reaches there, it stays
+// where it was picked, or else comes nearer to the wall.
+func followRoof(o *raycast.Obstacle, frame *ownFrame, a *state.Anchor) (globe.Place, bool) {
+	tries := []globe.Place{globe.PlaceOf(frame.world(a.At)), pickedPlace(a)}
+	for at := a.At; math.Abs(at[1]) > standOffM; {
+		at[0] += (0.5 - at[0]) / 4
+		at[1] = math.Abs(at[1]) / 2
+		tries = append(tries, globe.PlaceOf(frame.world(at)))
+	}
+	for _, try := range tries {
+		if place, isThere := onTop(o, try); isThere {
+			return place, true
+		}
+	}
+	return globe.Place{}, false
+}
+
+// followLot finds a point's surface among the data's buildings, which never move.
+func (v *survey) followLot(a *state.Anchor) (place globe.Place, isThere bool) {
+	picked := pickedPlace(a)
+	normal := picked.Frame().World(a.Normal)
+	topM := math.Inf(-1)
+	try := func(o raycast.Obstacle, stands bool) {
+		if o.Lot == nil {
+			return
+		}
+		if a.Surface == state.WallSurface {
+			_, touches := standOff(&o, picked.World().Sub(normal.Mul(standOffM)), normal)
+			place = picked
+			isThere = isThere || stands && touches
+			return
+		}
+		// Of parts that overlap, it is on the highest that was no overhang above it.
+		roof, isOn := onTop(&o, picked)
+		if isOn && roof.Height > topM && o.Lot.Base.Height+o.Lot.BottomM < picked.Height {
+			place, isThere, topM = roof, stands, roof.Height
+		}
+	}
+	plumb := plumbLine(picked)
+	v.Walk(func(box *globe.Box) bool {
+		grown := globe.Box{Centre: box.Centre, Axes: box.Axes, HalfM: box.HalfM.Add(mgl64.Vec3{1, 1, 1})}
+		enterM, _, crosses := grown.Crossing(plumb)
+		return crosses && enterM < plumbM-globe.LowestGroundM
+	}, func(o raycast.Obstacle) { try(o, true) })
+	for _, o := range v.setting.razed {
+		try(o, false)
+	}
+	return place, isThere
+}
+
+const plumbM = 2 * globe.HighestGroundM
+
+// plumbLine runs down through a place, from over any building.
+func plumbLine(place globe.Place) globe.Ray {
+	place.Height = plumbM
+	return globe.Ray{Origin: place.World(), Direction: place.Up().Mul(-1)}
+}
+
+// onTop returns the rounded place just over an obstacle's top, at a longitude and latitude.
+func onTop(o *raycast.Obstacle, place globe.Place) (_ globe.Place, isOn bool) {
+	place = roundedPlace(place)
+	distanceM, _ := o.Cast(plumbLine(place), math.Inf(1))
+	place.Height = plumbM - distanceM + standOffM
+	return roundedPlace(place), !math.IsInf(distanceM, 1)
+}
+
+// standOff returns the rounded place just off an obstacle, if its surface is at a world position.
+func standOff(o *raycast.Obstacle, surface, normal mgl64.Vec3) (_ globe.Place, touches bool) {
+	inward := globe.Ray{Origin: surface.Add(normal.Mul(standOffM)), Direction: normal.Mul(-1)}
+	distanceM, met := o.Cast(inward, samePlaceM)
+	off := inward.At(distanceM).Add(facing(met, inward).Mul(standOffM))
+	return roundedPlace(globe.PlaceOf(off)), distanceM < samePlaceM
+}

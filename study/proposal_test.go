@@ -1,0 +1,125 @@
+package study_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	. "gnomon/internal/fixture"
+	"gnomon/internal/state"
+	"gnomon/scene"
+	"gnomon/study"
+	"gnomon/sun"
+)
+
+// At noon on the equinox the sun is 0.043° south of the equator, and air lifts it by 0.017°: here it is seen due south at 45°.
+var (
+	at45N    = globe.Place{Lat: 44.974}
+	noonAt45 = equinox.UTC().Add(12*time.Hour + 446*time.Second)
+)
+
+func drawn(centre globe.Place, sideM, heightM float64) func(*state.State) {
+	return func(s *state.State) {
+		s.Buildings = append(s.Buildings, state.Building{Name: "Annex", Footprint: Square(centre, sideM), HeightM: heightM})
+	}
+}
+
+func plotOver(outline state.Outline, on state.Level) func(*state.State) {
+	return func(s *state.State) { s.Plot = &state.Plot{Outline: outline, On: on} }
+}
+
+func TestABoxShadesTwiceItsFootprintOutsideIt(t *testing.T) {
+	bare, built := worldOf(World(t, nil)), worldOf(World(t, []scene.Footprint{Tower(at45N, 10, 20)}))
+	hidden := func(s *state.State) { s.Edits = []state.Edit{{Lon: at45N.Lon, Lat: at45N.Lat, Hidden: true}} }
+	proposed := must(studyOf(bare, utc, drawn(at45N, 10, 20), plotOver(Square(at45N, 60), state.OnGround)).Plot(noonAt45, nil))
+	razed := must(studyOf(built, utc, hidden, plotOver(Square(at45N, 60), state.OnGround)).Plot(noonAt45, nil))
+	Near(t, "the area", proposed.AreaM2, 3600, 0.01)
+	for _, with := range []study.PlotSun{proposed.After, razed.Before} {
+		Near(t, "the shade", with.ShadedM2, 200, 1)
+		Near(t, "the open ground", with.OpenM2, 3500, 1)
+	}
+	for _, without := range []study.PlotSun{proposed.Before, razed.After} {
+		Near(t, "the shade", without.ShadedM2, 0, 0)
+		Near(t, "the share", without.Share, 1, 0)
+		Near(t, "the hours", without.MeanHours, 12.1, 0.1)
+	}
+	onRoofs := must(studyOf(built, utc, plotOver(Square(at45N, 60), state.OnRoofs)).Plot(noonAt45, nil)).After
+	Near(t, "the shade", onRoofs.ShadedM2, 200, 1)
+	Near(t, "the ground and the roof", onRoofs.OpenM2, 3600, 0.01)
+}
+
+func TestTheShareBehindALongWallIsWhatItsShadowLeaves(t *testing.T) {
+	// On the equinox the tip of a shadow runs due east all day, here as far north as the wall is high.
+	wall := scene.Footprint{Polygons: []scene.Polygon{{Ring(at45N, -2000, -1, 2000, -1, 2000, 0, -2000, 0)}}, HeightM: 10}
+	s := studyOf(worldOf(World(t, []scene.Footprint{wall})), utc, plotOver(Ring(at45N, -20, 0, 20, 0, 20, 40, -20, 40), state.OnGround), func(s *state.State) {
+		s.Study.StartMin, s.Study.EndMin, s.Study.Clock = 9*60, 15*60, sun.SolarClock
+	})
+	plot := must(s.Plot(noonAt45, nil)).After
+	Near(t, "the share", plot.Share, 0.75, 0.005)
+	Near(t, "the hours", plot.MeanHours, 0.75*6, 0.03)
+}
+
+func TestAPlotThatCrossesItselfHasTheAreaOfItsLoops(t *testing.T) {
+	bowTie := Ring(at45N, -10, -10, 10, 10, 10, -10, -10, 10)
+	Near(t, "the area", must(studyOf(worldOf(World(t, nil)), utc, plotOver(bowTie, state.OnGround)).Plot(noonAt45, nil)).AreaM2, 200, 0.5)
+}
+
+func TestATableHasWhatAProposalTakesFromPointsThatStayPut(t *testing.T) {
+	equator := globe.Place{}
+	corrected := Beside(equator, 0, 1000)
+	s := studyOf(worldOf(World(t, []scene.Footprint{Tower(corrected, 20, 5)})), utc, drawn(equator, 20, 10), func(s *state.State) {
+		s.Study.StepMin, s.Proposal = 1, false
+		s.Edits = []state.Edit{{Lon: corrected.Lon, Lat: corrected.Lat, HasHeight: true, HeightM: 10 * math.Sqrt(3)}}
+		for name, place := range map[string]globe.Place{"=west": Beside(equator, -20, 0), "under; @it": equator, "Tür": Beside(corrected, 20, 0)} {
+			s.Points = append(s.Points, state.MarkedPoint{Name: name, Sensor: spotAt(place).Sensor})
+		}
+	})
+	table := must(s.Table(nil))
+	// The sun climbs at 15° an hour, from 0.57° under the level.
+	const open = (180 + 2*0.57) / 15
+	want := map[string]mgl64.Vec2{"=west": {open, open - 45.55/15}, "under; @it": {open, 0}, "Tür": {open - 60.56/15, open - 60.56/15}}
+	for _, row := range table.Points {
+		Near(t, row.Name+" before", *row.Before, want[row.Name][0], 0.025)
+		Near(t, row.Name+" after", *row.After, want[row.Name][1], 0.025)
+		Near(t, row.Name+" lost", *row.Lost, *row.Before-*row.After, 1e-5)
+	}
+	for _, part := range []string{"\uFEFFname,lon,", "\n'=west,-0.00", "\nunder; '@it,", "\nTür,", "only the coarse globe"} {
+		if !strings.Contains(string(table.CSV()), part) {
+			t.Errorf("no %q in %s", part, table.CSV())
+		}
+	}
+}
+
+func TestPickingNamesEachKindOfThing(t *testing.T) {
+	east := func(eastM float64) globe.Place { return Beside(at45N, eastM, 0) }
+	slope := Terrain(at45N, 14, 1, func(_, northM float64) float64 { return 100 + mgl64.Clamp(northM-100, 0, 200) })
+	s := studyOf(worldOf(World(t, []scene.Footprint{Tower(east(30), 10, 7)}, slope)), utc, drawn(east(60), 10, 12), func(s *state.State) {
+		s.Buildings[0].Roof, s.Buildings[0].RoofHeightM, s.Buildings[0].HasRoofHeading, s.Buildings[0].RoofHeading = state.Shed, 10, true, 90
+		s.Trees = []state.Tree{{Name: "Oak", Lon: east(90).Lon, Lat: east(90).Lat, HeightM: 15, WidthM: 20}}
+		s.Models = []state.Model{{URL: "a/b.glb?key=1", Position: state.Position{Place: Beside(at45N, 119, -1)}, Scale: 1, Shadows: "both"}}
+	})
+	pick := func(place globe.Place, way float64) *study.Picked {
+		place.Height = 1000
+		return must(s.Pick(globe.Ray{Origin: place.World(), Direction: place.Up().Mul(way)}))
+	}
+	for _, c := range []struct {
+		eastM, heightM, tilt float64
+		kind                 study.Kind
+		name                 string
+	}{{30, 107, 0, study.Building, ""}, {60, 107, 45, study.Drawn, "Annex"}, {90.01, 115, 4, study.Tree, "Oak"}, {120, 102, 0, study.Model, "b.glb"}} {
+		got := pick(east(c.eastM), -1)
+		if got.Surface != "roof" || got.Thing.Kind != c.kind || got.Thing.Name != c.name || math.Abs(got.Height-c.heightM) > 0.02 || math.Abs(got.Tilt-c.tilt) > 0.5 {
+			t.Errorf("%g m east is %+v, of %+v", c.eastM, got, got.Thing)
+		}
+	}
+	if got := pick(Beside(at45N, 0, 200), -1); got.Surface != "ground" || got.Thing != nil || math.Abs(got.Tilt-45) > 0.2 || math.Abs(got.Azimuth-180) > 0.2 {
+		t.Errorf("the slope is %+v", got)
+	}
+	if got := pick(at45N, 1); got != nil {
+		t.Errorf("the sky is %+v", got)
+	}
+}
