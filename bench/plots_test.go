@@ -8,8 +8,10 @@ import (
 	"gnomon/internal/fixture"
 	"gnomon/internal/server/zones"
 	"gnomon/internal/state"
+	"gnomon/scene"
 	"gnomon/source"
 	"gnomon/study"
+	"gnomon/study/spec"
 )
 
 // eachPeriod times a question about a hectare of the Haight with 20 marked points, before and after a tower.
@@ -19,12 +21,12 @@ func eachPeriod(b *testing.B, ask func(*testing.B, *study.Study) error) {
 		b.Fatal(err)
 	}
 	streams := data.World.Streams()
-	world := study.NewWorld(streams["elevation"], streams["lots"])
+	world := study.NewWorld(streams["elevation"], streams["buildings"])
 	street := places["street"]
 	s := state.New(time.Now())
-	s.Plot = &state.Plot{Outline: fixture.Square(street, 100), On: state.OnGround}
-	s.Buildings = []state.Building{{Footprint: fixture.Square(street, 10), HeightM: 30}}
-	s.Points = make([]state.MarkedPoint, 20)
+	s.Plot = &spec.Plot{Outline: fixture.Square(street, 100), On: spec.OnGround}
+	s.Buildings = []scene.Footprint{{Polygons: []scene.Polygon{{fixture.Square(street, 10)}}, HeightM: 30}}
+	s.Points = make([]spec.MarkedPoint, 20)
 	for i := range s.Points {
 		s.Points[i].Place = fixture.Beside(street, float64(5*i-50), 10)
 	}
@@ -34,7 +36,7 @@ func eachPeriod(b *testing.B, ask func(*testing.B, *study.Study) error) {
 			s.Study.To = equinox.Plus(p.days - 1)
 			s.Study.StepMin = p.stepMin
 			s.Study.MinSpellMin = p.minSpellMin
-			made, err := study.New(b.Context(), world, &s, nil, zones.At(street.Lon, street.Lat))
+			made, err := study.New(b.Context(), world, s.Job(), nil, zones.At(street.Lon, street.Lat))
 			if err == nil {
 				err = ask(b, made)
 			}

@@ -8,8 +8,8 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/server/zones"
-	"gnomon/internal/state"
 	"gnomon/source"
+	"gnomon/study/spec"
 	"gnomon/sun"
 )
 
@@ -20,7 +20,7 @@ var (
 	}
 )
 
-func spotAt(place globe.Place) (spot state.ChosenSpot) {
+func spotAt(place globe.Place) (spot spec.Spot) {
 	spot.Place = place
 	return spot
 }

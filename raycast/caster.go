@@ -23,33 +23,32 @@ type GroundFunc func(x, y float64) (*terrain.HeightGrid, error)
 // FinalGrid implements Ground.
 func (f GroundFunc) FinalGrid(x, y float64) (*terrain.HeightGrid, error) { return f(x, y) }
 
-// City gives the district at an address, or nil.
-type City interface {
-	District(globe.Address) (*scene.District, error)
-}
-
-// CityFunc is a City that is only a function.
-type CityFunc func(globe.Address) (*scene.District, error)
-
-// District implements City.
-func (f CityFunc) District(address globe.Address) (*scene.District, error) { return f(address) }
+// LoadFunc returns the tile of the data's buildings at an address, or nil if there is none.
+type LoadFunc func(globe.Address) (*scene.Tile, error)
 
 // Caster casts rays. It is for one goroutine at a time.
 type Caster struct {
-	// Added stand among the city's buildings.
-	Added []Obstacle
-
-	ground Ground
-	city   City
-	err    error
+	ground   Ground
+	load     LoadFunc
+	tilesets []scene.Tileset
+	phase    scene.Phase
+	err      error
 
 	grid     *terrain.HeightGrid // the one last used
 	highestM map[blockKey]float64
 }
 
-// New returns a tracer of this ground and these buildings, which may be nil.
-func New(ground Ground, city City) *Caster {
-	return &Caster{ground: ground, city: city, highestM: map[blockKey]float64{}}
+// New returns a caster of this ground and these buildings, which may be nil.
+func New(ground Ground, buildings LoadFunc) *Caster {
+	t := &Caster{ground: ground, load: buildings, highestM: map[blockKey]float64{}}
+	t.tilesets = []scene.Tileset{t.tile}
+	return t
+}
+
+// Show makes the caster see a proposal, in one of its phases.
+func (t *Caster) Show(proposal *scene.Applied, phase scene.Phase) {
+	t.tilesets = proposal.Tilesets(t.tile)
+	t.phase = phase
 }
 
 // Err returns the first failure to get data. Every answer since then is worthless.

@@ -31,7 +31,7 @@ func TestMarchedRaysAndBundlesAgreeWithExactOnes(t *testing.T) {
 	for _, centre := range []globe.Place{{Lon: 11, Lat: 47}, {Lon: 179.995, Lat: -70}} {
 		world := World(t, Town(centre, 12), Terrain(centre, 9, 1, crags), Terrain(centre, 13, 1, crags))
 		marcher, exact := raycast.NewTerrain(world.Elevation.Grid).Marcher(t.Context(), globe.Everywhere), world.Tracer()
-		city := raycast.CityFunc(func(at globe.Address) (*scene.District, error) { return world.Buildings.District(t.Context(), at) })
+		city := raycast.LoadFunc(func(at globe.Address) (*scene.Tile, error) { return world.Buildings.Tile(t.Context(), at) })
 		bare, tracer := raycast.New(world.Elevation.Ground(t.Context()), nil), raycast.New(marcher, city)
 		lits := 0
 		Check(t, func(t *rapid.T) {

@@ -6,31 +6,26 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/raycast/bvh"
 	"gnomon/scene"
 )
 
-// Obstacle is something that stands on the ground: a lot, or else a mesh.
+// Obstacle is a feature that is ready for rays.
 type Obstacle struct {
-	Box *globe.Box
-	Lot *scene.Lot
-	// Tag is for whoever adds it. The city's have 0.
-	Tag int
+	*scene.Feature
 
+	// base is the world position of a prism's base.
 	base mgl64.Vec3
-	mesh func() *bvh.Instance
 	// bounded says that it casts only as far as scene.ReachM.
 	bounded bool
 }
 
-// LotObstacle returns a building.
-func LotObstacle(lot *scene.Lot, tag int) Obstacle {
-	return Obstacle{Box: &lot.Box, Lot: lot, Tag: tag, base: lot.Base.World()}
-}
-
-// MeshObstacle asks for its mesh only when a ray comes near.
-func MeshObstacle(box globe.Box, mesh func() *bvh.Instance, tag int) Obstacle {
-	return Obstacle{Box: &box, Tag: tag, mesh: mesh}
+// ObstacleOf prepares a feature for rays.
+func ObstacleOf(feature *scene.Feature) Obstacle {
+	o := Obstacle{Feature: feature}
+	if feature.Prism != nil {
+		o.base = feature.Prism.Base.World()
+	}
+	return o
 }
 
 // Cast returns the distance to the obstacle and the world direction of its outside there, or limitM if that is nearer.
@@ -43,7 +38,7 @@ func (o *Obstacle) Cast(ray globe.Ray, limitM float64) (distanceM float64, norma
 
 // Stops reports whether a ray meets the obstacle, from within its reach.
 func (o *Obstacle) Stops(ray globe.Ray) bool {
-	if o.bounded && o.Box.DistanceM(&ray.Origin) > scene.ReachM(o.Lot.TopM) {
+	if o.bounded && o.Box.DistanceM(&ray.Origin) > scene.ReachM(o.Prism.TopM) {
 		return false
 	}
 	return o.cast(&ray, math.MaxFloat64, new(mgl64.Vec3)) < math.MaxFloat64
@@ -51,13 +46,12 @@ func (o *Obstacle) Stops(ray globe.Ray) bool {
 
 // cast sets a normal of any length, along the obstacle's own axes.
 func (o *Obstacle) cast(ray *globe.Ray, limitM float64, normal *mgl64.Vec3) float64 {
-	if o.Lot != nil {
+	if o.Prism != nil {
 		return o.castPrism(ray, limitM, normal)
 	}
-	distanceM, met := o.mesh().Cast(*ray, limitM)
+	distanceM, met := o.Instance.Mesh.BVH().Cast(&o.Instance.Pose, *ray, limitM)
 	if met != nil {
-		n := met.Normal()
-		*normal = mgl64.Vec3{float64(n[0]), float64(n[1]), float64(n[2])}
+		*normal = globe.Float64(met.Normal())
 	}
 	return distanceM
 }
@@ -65,7 +59,7 @@ func (o *Obstacle) cast(ray *globe.Ray, limitM float64, normal *mgl64.Vec3) floa
 // castPrism works from the footprint, not the mesh, so that it can judge the mesh.
 // It is written out in scalars, since Go copies arrays through memory.
 func (o *Obstacle) castPrism(ray *globe.Ray, limitM float64, normal *mgl64.Vec3) float64 {
-	b, axes := o.Lot.Building, &o.Box.Axes
+	b, axes := o.Prism, &o.Box.Axes
 	x, y, z := axes.Along(ray.Origin[0]-o.base[0], ray.Origin[1]-o.base[1], ray.Origin[2]-o.base[2])
 	east, north, up := axes.Along(ray.Direction[0], ray.Direction[1], ray.Direction[2])
 	for _, polygon := range b.Polygons {

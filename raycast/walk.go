@@ -31,20 +31,25 @@ func (t *Caster) Walk(wanted func(*globe.Box) bool, visit func(Obstacle)) {
 // WalkFrom is Walk for rays that start in a sphere. Each tile of a worldwide city is a download, so there it
 // takes the nearest first, and leaves out the buildings that do not reach the sphere.
 func (t *Caster) WalkFrom(origins *Sphere, wanted func(*globe.Box) bool, visit func(Obstacle)) {
-	for i := range t.Added {
-		if wanted(t.Added[i].Box) {
-			visit(t.Added[i])
+	w := walker{wanted: wanted}
+	for _, tiles := range t.tilesets {
+		traversal := scene.Traversal{
+			Phase: t.phase,
+			Select: func(bounds *scene.Bounds, _ float64, views globe.ViewMask) globe.ViewMask {
+				return views.If(w.enters(&bounds.Box, bounds.TallestM))
+			},
+			Visit: func(tile *scene.Tile, cluster int, _ globe.ViewMask) { w.visit(tile.Clusters[cluster].Features, visit) },
 		}
+		w.origins = nil
+		if root := tiles(globe.Address{}); root != nil && root.Worldwide && origins != nil {
+			w.origins = origins
+			traversal.Order = w.nearestFirst
+		}
+		traversal.Run(tiles, 1)
 	}
-	w := walker{tracer: t, wanted: wanted, visit: visit}
-	root := t.district(globe.Address{})
-	if root != nil && root.Worldwide {
-		w.origins = origins
-	}
-	w.walk(root)
 }
 
-// Prefetch asks for several at a time of the districts that WalkFrom would, so that it need not wait for each in turn.
+// Prefetch asks for several at a time of the tiles that WalkFrom would, so that it need not wait for each in turn.
 // The city and wanted must be safe for concurrent use.
 func (t *Caster) Prefetch(origins *Sphere, wanted func(*globe.Box) bool) {
 	const atOnce = 6
@@ -55,9 +60,9 @@ func (t *Caster) Prefetch(origins *Sphere, wanted func(*globe.Box) bool) {
 		fetches.SetLimit(atOnce)
 		for i := 0; i < len(level) && failed.Err() == nil; i++ {
 			fetches.Go(func() error {
-				district, err := t.city.District(level[i])
-				if district != nil {
-					below[i] = w.nearestFirst(district.Beyond)
+				tile, err := t.load(level[i])
+				if tile != nil {
+					below[i] = w.nearestFirst(tile.Links)
 				}
 				return err
 			})
@@ -72,64 +77,38 @@ func (t *Caster) Prefetch(origins *Sphere, wanted func(*globe.Box) bool) {
 
 // Worldwide reports whether the city goes on over the whole Earth.
 func (t *Caster) Worldwide() bool {
-	root := t.district(globe.Address{})
+	root := t.tile(globe.Address{})
 	return root != nil && root.Worldwide
 }
 
-func (t *Caster) district(address globe.Address) (district *scene.District) {
-	if t.city != nil && t.err == nil {
-		district, t.err = t.city.District(address)
+// tile is the data's scene.Tileset. After an error it has no tiles.
+func (t *Caster) tile(address globe.Address) (tile *scene.Tile) {
+	if t.load != nil && t.err == nil {
+		tile, t.err = t.load(address)
 	}
-	return district
+	return tile
 }
 
 type walker struct {
-	tracer *Caster
 	// origins is nil where distance does not matter.
 	origins *Sphere
 	wanted  func(*globe.Box) bool
-	visit   func(Obstacle)
 }
 
 func (w *walker) enters(box *globe.Box, heightM float64) bool {
 	return (w.origins == nil || w.origins.isReached(box, heightM)) && w.wanted(box)
 }
 
-func (w *walker) walk(district *scene.District) {
-	if district == nil {
-		return
-	}
-	for i := range district.Groups {
-		group := &district.Groups[i]
-		if w.enters(&group.Box, group.TallestM) {
-			w.visitLots(group.Lots)
-		}
-	}
-	for _, child := range district.Children {
-		if w.enters(&child.Box, child.TallestM) {
-			w.walk(child)
-		}
-	}
-	links := district.Beyond
-	if w.origins != nil {
-		links = w.nearestFirst(links)
-	}
-	for i := range links {
-		if w.enters(&links[i].Box, links[i].TallestM) {
-			w.walk(w.tracer.district(links[i].Address))
-		}
-	}
-}
-
-func (w *walker) visitLots(lots []scene.Lot) {
-	for i := range lots {
-		lot := &lots[i]
-		if !w.enters(&lot.Box, lot.TopM) {
+func (w *walker) visit(features []scene.Feature, visit func(Obstacle)) {
+	for i := range features {
+		f := &features[i]
+		bounded := w.origins != nil && f.Prism != nil
+		if bounded && !w.origins.isReached(&f.Box, f.Prism.TopM) || !w.wanted(&f.Box) {
 			continue
 		}
-		obstacle := LotObstacle(lot, 0)
-		obstacle.bounded = w.origins != nil
-		w.visit(obstacle)
+		obstacle := ObstacleOf(f)
+		obstacle.bounded = bounded
+		visit(obstacle)
 	}
 }
 

@@ -2,11 +2,9 @@ package scene_test
 
 import (
 	"math"
-	"reflect"
 	"slices"
 	"testing"
 
-	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 	"pgregory.net/rapid"
 
@@ -17,18 +15,15 @@ import (
 
 var origin = globe.Place{Lon: -179.9999, Lat: 50}
 
-// tilesOf follows the links from the root, as the viewer does.
-func tilesOf(t rapid.TB, city *scene.District, address globe.Address) []*scene.Tile {
-	tile, err := scene.DecodeTile(address, city.Find(address).Tile().Encode())
-	if err != nil {
-		t.Fatal(err)
-	}
-	all := []*scene.Tile{tile}
+// meshesOf follows the links from a tile, as the viewer does.
+func meshesOf(t rapid.TB, city scene.Quadtree, address globe.Address) []*scene.PrismMesh {
+	tile := city[address]
+	all := []*scene.PrismMesh{tile.PrismMesh()}
 	for _, link := range tile.Links {
-		below := tilesOf(t, city, link.Address)
+		below := meshesOf(t, city, link.Address)
 		for _, inner := range below {
 			for _, vertex := range inner.Vertices {
-				world := inner.Origin.Add(wide(vertex.OffsetM))
+				world := inner.Origin.Add(globe.Float64(vertex.OffsetM))
 				Near(t, "a vertex's distance from its link's box", link.Box.DistanceM(&world), 0, 0.01)
 			}
 		}
@@ -36,8 +31,6 @@ func tilesOf(t rapid.TB, city *scene.District, address globe.Address) []*scene.T
 	}
 	return all
 }
-
-func wide(v mgl32.Vec3) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }
 
 func unfolded(folded [2]int16) mgl64.Vec3 {
 	x, y := float64(folded[0])/math.MaxInt16, float64(folded[1])/math.MaxInt16
@@ -48,25 +41,25 @@ func unfolded(folded [2]int16) mgl64.Vec3 {
 	return mgl64.Vec3{x, y, z}.Normalize()
 }
 
-func cityOf(footprints ...scene.Footprint) *scene.District {
-	var buildings []scene.Building
+func cityOf(footprints ...scene.Footprint) scene.Quadtree {
+	var buildings []scene.Feature
 	for _, footprint := range footprints {
-		buildings = append(buildings, scene.Raise(footprint, func(_, _ float64) float64 { return 0 }))
+		buildings = append(buildings, scene.Extrude(footprint, func(_, _ float64) float64 { return 0 }))
 	}
-	return scene.NewCity(globe.Address{}, buildings)
+	return scene.NewQuadtree(globe.Address{}, buildings)
 }
 
 // measure returns the area of the roofs and the volume enclosed, and checks each triangle's normal.
-func measure(t rapid.TB, tiles []*scene.Tile) (roofsM2, volumeM3 float64) {
+func measure(t rapid.TB, tiles []*scene.PrismMesh) (roofsM2, volumeM3 float64) {
 	for _, tile := range tiles {
-		for _, block := range tile.Blocks {
-			for _, span := range []scene.Span{block.Walls, block.Roofs} {
+		for i, walls := range tile.Walls {
+			for _, span := range []scene.Span{walls, tile.Roofs[i]} {
 				for corners := range slices.Chunk(tile.Indices[span.First:][:span.Count], 3) {
-					a, b, c := wide(tile.Vertices[corners[0]].OffsetM), wide(tile.Vertices[corners[1]].OffsetM), wide(tile.Vertices[corners[2]].OffsetM)
+					a, b, c := globe.Float64(tile.Vertices[corners[0]].OffsetM), globe.Float64(tile.Vertices[corners[1]].OffsetM), globe.Float64(tile.Vertices[corners[2]].OffsetM)
 					face, packed := b.Sub(a).Cross(c.Sub(a)).Mul(0.5), tile.Vertices[corners[0]].Normal
 					normal := unfolded(packed)
 					Near(t, "the face along its normal", face.Dot(normal), face.Len(), 0.01+face.Len()/100)
-					if volumeM3 += a.Dot(face) / 3; span == block.Roofs {
+					if volumeM3 += a.Dot(face) / 3; span == tile.Roofs[i] {
 						roofsM2 += face.Len()
 					}
 				}
@@ -102,7 +95,7 @@ func TestARaisedBuildingWithCourtyardsIsAClosedSolid(t *testing.T) {
 			polygon, areaM2 = append(polygon, hole), areaM2-holeM2
 		}
 		city := cityOf(scene.Footprint{Polygons: []scene.Polygon{polygon}, MinHeightM: 4, HeightM: 14})
-		roofsM2, volumeM3 := measure(t, tilesOf(t, city, globe.Address{}))
+		roofsM2, volumeM3 := measure(t, meshesOf(t, city, globe.Address{}))
 		Near(t, "the roof's area", roofsM2, areaM2, 0.1)
 		Near(t, "the volume", volumeM3, 10*areaM2, 1)
 	})
@@ -111,15 +104,15 @@ func TestARaisedBuildingWithCourtyardsIsAClosedSolid(t *testing.T) {
 func TestARingThatCrossesItselfStillGetsWalls(t *testing.T) {
 	ring := Square(origin, 10)
 	ring[0], ring[1] = ring[1], ring[0]
-	tiles := tilesOf(t, cityOf(scene.Footprint{Polygons: []scene.Polygon{{ring}}, HeightM: 5}), globe.Address{})
-	if walls := tiles[len(tiles)-1].Blocks[0].Walls.Count; walls != 4*6 {
+	tiles := meshesOf(t, cityOf(scene.Footprint{Polygons: []scene.Polygon{{ring}}, HeightM: 5}), globe.Address{})
+	if walls := tiles[len(tiles)-1].Walls[0].Count; walls != 4*6 {
 		t.Errorf("%d indices of walls", walls)
 	}
 }
 
 func TestEveryBuildingIsInExactlyOneTile(t *testing.T) {
 	footprints := append(Town(Beside(origin, -700, 0), 60), Tower(origin, 40, 300), Tower(globe.Place{Lon: 30, Lat: -20}, 10, 10))
-	tiles := tilesOf(t, cityOf(footprints...), globe.Address{})
+	tiles := meshesOf(t, cityOf(footprints...), globe.Address{})
 	roofsM2, _ := measure(t, tiles)
 	Near(t, "the roofs' area", roofsM2, 60*60*12*12+40*40+10*10, 5)
 	if len(tiles) < 5 {
@@ -127,20 +120,13 @@ func TestEveryBuildingIsInExactlyOneTile(t *testing.T) {
 	}
 }
 
-func FuzzDecodeTile(f *testing.F) {
-	city := cityOf(Tower(origin, 10, 10))
-	whole := city.Find(city.Tile().Links[0].Address).Tile().Encode()
-	for _, seed := range [][]byte{whole, whole[:len(whole)-1], whole[:60], city.Tile().Encode(), nil} {
-		f.Add(seed)
+func TestAFeatureKeepsItsIDAndNoOtherHasIt(t *testing.T) {
+	ids := map[uint64]bool{}
+	for _, house := range append(Town(origin, 60), Tower(origin, 12, 7)) {
+		onAHill := scene.Extrude(house, func(_, _ float64) float64 { return 800 })
+		if id := scene.Extrude(house, level).ID; id != onAHill.ID || ids[id] {
+			t.Fatalf("%v has the id %d, and %d on other ground", house, id, onAHill.ID)
+		}
+		ids[onAHill.ID] = true
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		tile, err := scene.DecodeTile(globe.Address{}, data)
-		if err != nil {
-			return
-		}
-		again, err := scene.DecodeTile(globe.Address{}, tile.Encode())
-		if err != nil || !reflect.DeepEqual(again.Indices, tile.Indices) || len(tile.Indices) > 0 && int(slices.Max(tile.Indices)) >= len(tile.Vertices) {
-			t.Fatal("an accepted tile is unsound", err)
-		}
-	})
 }

@@ -1,154 +1,97 @@
 package scene
 
 import (
-	"encoding/binary"
-	"errors"
+	"slices"
 	"unsafe"
 
-	"github.com/go-gl/mathgl/mgl32"
-	"github.com/go-gl/mathgl/mgl64"
-
 	"gnomon/globe"
-	"gnomon/internal/raw"
 )
 
-// Tile is a district as the viewer gets it: one mesh, and links to the tiles that add to it.
+// Tileset returns the tile at an address, or nil if there is none or it has not been loaded.
+// The root is at the zero address.
+type Tileset func(globe.Address) *Tile
+
+// Tile is a node of a tileset. It is never changed once it is made.
 type Tile struct {
-	// Origin is the world position that vertices are measured from.
-	Origin   mgl64.Vec3
-	Links    []Link
-	Blocks   []Block
-	Vertices []Vertex
-	Indices  []uint32
+	// Link is the tile's own address and bounds.
+	Link
+	Refine   Refinement
+	Clusters []Cluster
+	// Links lead to the tiles that refine this one. They may skip levels that hold nothing.
+	Links []Link
+	// Worldwide says that the tileset goes on over the whole Earth, so that no ray can visit all of it.
+	Worldwide bool
 }
 
-// Volume bounds some buildings.
-type Volume struct {
+// Refinement says how a tile's children combine with it.
+type Refinement uint8
+
+// With Add, the children hold more features. With Replace, they hold the same ones in finer detail.
+const (
+	Add Refinement = iota
+	Replace
+)
+
+// Bounds is the bounding volume of some features.
+type Bounds struct {
 	Box globe.Box
-	// LargestM is the longest side of any one of them.
-	LargestM float64
-	// TallestM is the greatest height of any one of them above its base.
+	// GeometricErrorM is the error of leaving the features out: the size of the largest. For a tile that
+	// refines by Replace, it is the error of drawing that tile instead of its children.
+	GeometricErrorM float64
+	// TallestM is the greatest height of any one feature above its own base.
 	TallestM float64
 }
 
-// Link names a tile, and bounds it with all that it links to.
+// Link names a tile, and bounds that tile together with all its descendants.
 type Link struct {
 	Address globe.Address
-	Volume
+	Bounds
 }
 
-// Block is the part of a tile's mesh that one Group makes.
-type Block struct {
-	Volume
-	// Walls includes undersides: it is all that can face away from a risen sun.
-	Walls, Roofs Span
+// Cluster is a few neighbouring features that are culled as one.
+type Cluster struct {
+	Bounds
+	Features []Feature
+	// Shadows is empty for features that follow the setting for buildings.
+	Shadows ShadowMode
+	// Only is zero for features that stand both before and after the proposal.
+	Only Phase
 }
 
-// Span is a run of a tile's indices.
-type Span struct {
-	First, Count uint32
-}
+// Phase is the scene without the proposal, or with it.
+type Phase uint8
 
-// Vertex is laid out as the GPU reads it.
-type Vertex struct {
-	OffsetM mgl32.Vec3
-	// Normal is a world direction, folded onto a square.
-	Normal [2]int16
-	// RiseDm is the height above the building's base, in decimetres.
-	RiseDm int16
-	// Tint, from 0 to 255, picks the building's colour. It has 256 added where the height is a guess.
-	Tint int16
-}
+// The phases.
+const (
+	Before Phase = iota + 1
+	After
+)
 
-// On the wire a tile is this header, its links, blocks and vertices as they lie
-// in memory, and the differences between its indices as varints.
-type wireHeader struct {
-	Origin                           mgl64.Vec3
-	Links, Blocks, Vertices, Indices uint32
-}
+// Tileset returns the tileset that has this tile alone, as its root.
+func (t *Tile) Tileset() Tileset { return func(globe.Address) *Tile { return t } }
 
-type wireLink struct {
-	Z, X, Y int64
-	Volume
-}
-
-func (l *Link) wire() wireLink {
-	return wireLink{int64(l.Address.Z), int64(l.Address.X), int64(l.Address.Y), l.Volume}
-}
-
-// linksBelow refuses a link that does not lead down, since a walk along it would never end.
-func linksBelow(address globe.Address, wire []wireLink) (links []Link, valid bool) {
-	for _, link := range wire {
-		below := globe.Address{Z: int(link.Z), X: int(link.X), Y: int(link.Y)}
-		if !below.Valid() || below.Z <= address.Z {
-			return nil, false
-		}
-		links = append(links, Link{below, link.Volume})
-	}
-	return links, true
-}
-
-var errCorruptTile = errors.New("not a buildings tile")
-
-// Encode returns the tile as it travels to the viewer.
-func (t *Tile) Encode() []byte {
-	header := wireHeader{t.Origin, uint32(len(t.Links)), uint32(len(t.Blocks)), uint32(len(t.Vertices)), uint32(len(t.Indices))}
-	data := append([]byte(nil), raw.Of(&header)...)
-	for _, link := range t.Links {
-		data = append(data, raw.Of(new(link.wire()))...)
-	}
-	data = append(append(data, raw.Bytes(t.Blocks)...), raw.Bytes(t.Vertices)...)
-	previous := int64(0)
-	for _, index := range t.Indices {
-		data, previous = binary.AppendVarint(data, int64(index)-previous), int64(index)
-	}
-	return data
-}
-
-// DecodeTile inverts Encode, for the tile at an address.
-func DecodeTile(address globe.Address, data []byte) (*Tile, error) {
-	headers := take[wireHeader](&data, 1)
-	if headers == nil {
-		return nil, errCorruptTile
-	}
-	header := headers[0]
-	links := take[wireLink](&data, header.Links)
-	t := &Tile{Origin: header.Origin, Blocks: take[Block](&data, header.Blocks), Vertices: take[Vertex](&data, header.Vertices)}
-	if links == nil || t.Blocks == nil || t.Vertices == nil || uint64(header.Indices) > uint64(len(data)) {
-		return nil, errCorruptTile
-	}
-	var valid bool
-	if t.Links, valid = linksBelow(address, links); !valid {
-		return nil, errCorruptTile
-	}
-	for _, block := range t.Blocks {
-		if !block.Walls.within(header.Indices) || !block.Roofs.within(header.Indices) {
-			return nil, errCorruptTile
+// Without returns a copy of the tile that lacks some of its features.
+func (t *Tile) Without(unwanted func(*Feature) bool) *Tile {
+	rest := *t
+	rest.Clusters = nil
+	for _, cluster := range t.Clusters {
+		cluster.Features = slices.DeleteFunc(slices.Clone(cluster.Features), func(f Feature) bool { return unwanted(&f) })
+		if len(cluster.Features) > 0 {
+			rest.Clusters = append(rest.Clusters, cluster)
 		}
 	}
-	t.Indices = make([]uint32, header.Indices)
-	index := int64(0)
-	for i := range t.Indices {
-		change, length := binary.Varint(data)
-		if index += change; length <= 0 || index < 0 || index >= int64(header.Vertices) {
-			return nil, errCorruptTile
-		}
-		t.Indices[i], data = uint32(index), data[length:]
-	}
-	return t, nil
+	return &rest
 }
 
-func (s Span) within(count uint32) bool {
-	return uint64(s.First)+uint64(s.Count) <= uint64(count)
-}
-
-// take copies values off the front of data, or returns nil if it is too short.
-func take[T any](data *[]byte, count uint32) []T {
-	var value T
-	if uint64(count)*uint64(unsafe.Sizeof(value)) > uint64(len(*data)) {
-		return nil
+// Bytes estimates the memory of the tile, not counting the meshes of its instances. A nil tile has none.
+func (t *Tile) Bytes() int {
+	const featureBytes = 500 // for a prism of a few corners
+	if t == nil {
+		return 0
 	}
-	values := make([]T, count)
-	*data = (*data)[copy(raw.Bytes(values), *data):]
-	return values
+	bytes := (1 + len(t.Links)) * int(unsafe.Sizeof(t.Link))
+	for i := range t.Clusters {
+		bytes += featureBytes * len(t.Clusters[i].Features)
+	}
+	return bytes
 }

@@ -1,6 +1,9 @@
 package shadows
 
-import "gnomon/globe"
+import (
+	"gnomon/globe"
+	"gnomon/scene"
+)
 
 // MaxCascades is the upper limit of Settings.Cascades.
 const MaxCascades = globe.MaxViews
@@ -67,23 +70,6 @@ const (
 	FrontFaces  Faces = "front"
 )
 
-// Role is the part that a layer or a model takes in shadows.
-type Role string
-
-// The roles.
-const (
-	Both        Role = "both"
-	CastOnly    Role = "cast"
-	ReceiveOnly Role = "receive"
-	Neither     Role = "none"
-)
-
-// Casts reports whether what has the role blocks light.
-func (r Role) Casts() bool { return r == Both || r == CastOnly }
-
-// Receives reports whether shadows fall on what has the role.
-func (r Role) Receives() bool { return r == Both || r == ReceiveOnly }
-
 // Settings are the choices that users have.
 type Settings struct {
 	Technique Technique
@@ -115,7 +101,7 @@ type Settings struct {
 	Darkness float64
 	// MaxDistanceM is the view depth at which shadows end, or 0 for none.
 	MaxDistanceM       float64
-	Terrain, Buildings Role
+	Terrain, Buildings scene.ShadowMode
 }
 
 // DefaultSettings keeps texels near the size of pixels from eye level to orbit.
@@ -123,7 +109,7 @@ func DefaultSettings() Settings {
 	return Settings{
 		Technique: CSM, Filter: PCF16, Prefilter: Gaussian, Bleed: 0.2,
 		Splits: Auto, Lambda: 0.9, Cascades: MaxCascades, MapSize: 2048, DepthBits: 32, Fit: true, Faces: FilterFaces,
-		Bias: Bias{Constant: 1, Slope: 1, Normal: 1}, NormalShading: true, Darkness: 1, Terrain: Both, Buildings: Both,
+		Bias: Bias{Constant: 1, Slope: 1, Normal: 1}, NormalShading: true, Darkness: 1, Terrain: scene.CastAndReceive, Buildings: scene.CastAndReceive,
 	}
 }
 

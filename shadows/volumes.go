@@ -4,7 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"gnomon/globe"
-	"gnomon/raycast/bvh"
+	"gnomon/scene/bvh"
 )
 
 // AppendVolume appends the triangles of a solid's shadow volume (Crow 1977),

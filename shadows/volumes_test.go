@@ -10,7 +10,7 @@ import (
 
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
-	"gnomon/raycast/bvh"
+	"gnomon/scene/bvh"
 	"gnomon/shadows"
 )
 

@@ -64,8 +64,8 @@ func TestHeightsThatCannotBeRightAreAskedAboutAndTheOptionSettlesIt(t *testing.T
 	}
 	for name, c := range map[string]struct {
 		beneath, given, option string
-		place                   globe.Place
-		wantM, withinM          float64
+		place                  globe.Place
+		wantM, withinM         float64
 	}{
 		"feet":                   {"", terrariumFolder(t, denver, 14, Level(5280)), "unit=ft", denver, 1609.34, 0.01},
 		"feet beside mountains":  {"", terrariumFolder(t, saltLake, 14, Level(4250)), "unit=ft", saltLake, 1295.4, 0.01},

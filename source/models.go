@@ -15,9 +15,9 @@ import (
 	"strings"
 
 	"gnomon/internal/format/gltf"
-	"gnomon/internal/model"
 	"gnomon/internal/state"
 	"gnomon/internal/state/scenefile"
+	"gnomon/scene"
 )
 
 // sceneModel is a model's file, checked.
@@ -25,7 +25,7 @@ type sceneModel struct {
 	// url is where the viewer finds it.
 	url string
 	// unpacked has a model for each way that the scene reads the file, unless untraceable says why not.
-	unpacked    map[model.Layout]*model.Model
+	unpacked    map[scene.Layout]*scene.Mesh
 	untraceable error
 	// file is held only while the scene opens.
 	file *gltf.File
@@ -33,13 +33,13 @@ type sceneModel struct {
 
 // addModels reads the models of a scene, and points its fields at where they are served.
 // It adds up their sizes before it unpacks any.
-func (s *Site) addModels(scene *scenefile.Scene, folder string) error {
+func (s *Site) addModels(stored *scenefile.Scene, folder string) error {
 	opened := map[string]*sceneModel{}
-	leftBytes := model.BudgetBytes
-	for i, placed := range scene.State.Models {
+	leftBytes := scene.ModelBudgetBytes
+	for i, placed := range stored.State.Models {
 		var err error
 		if opened[placed.URL] == nil {
-			opened[placed.URL], err = s.openModel(placed.URL, folder, scene.Files, fmt.Sprintf("models/%d", len(opened)+1))
+			opened[placed.URL], err = s.openModel(placed.URL, folder, stored.Files, fmt.Sprintf("models/%d", len(opened)+1))
 		}
 		if err == nil {
 			err = opened[placed.URL].reserve(placed.Source().Layout, &leftBytes)
@@ -47,19 +47,19 @@ func (s *Site) addModels(scene *scenefile.Scene, folder string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", placed.URL, err)
 		}
-		scene.Fields["models"].([]any)[i].(state.Fields)["url"] = opened[placed.URL].url
+		stored.Fields["models"].([]any)[i].(state.Fields)["url"] = opened[placed.URL].url
 	}
 	for _, name := range slices.Sorted(maps.Keys(opened)) {
 		if err := opened[name].unpack(); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	s.scene, s.models = &scene.State, opened
+	s.scene, s.models = &stored.State, opened
 	return nil
 }
 
 // reserve notes a layout to unpack, and takes its memory from what is left.
-func (m *sceneModel) reserve(layout model.Layout, leftBytes *int) error {
+func (m *sceneModel) reserve(layout scene.Layout, leftBytes *int) error {
 	if _, reserved := m.unpacked[layout]; reserved || m.file == nil {
 		return nil
 	}
@@ -67,7 +67,7 @@ func (m *sceneModel) reserve(layout model.Layout, leftBytes *int) error {
 	bytes, err := m.file.Bytes()
 	*leftBytes -= bytes
 	if *leftBytes < 0 {
-		return model.ErrOverBudget
+		return scene.ErrOverBudget
 	}
 	return err
 }
@@ -84,7 +84,7 @@ func (m *sceneModel) unpack() error {
 }
 
 // model implements study.Loader.
-func (s *Site) model(source model.Source) (*model.Model, error) {
+func (s *Site) model(source scene.ModelSource) (*scene.Mesh, error) {
 	opened := s.models[source.URL]
 	return opened.unpacked[source.Layout], opened.untraceable
 }
@@ -136,7 +136,7 @@ func (s *Site) openModel(name, sceneFolder string, inside map[string][]byte, pre
 		return data, err
 	})
 	served := &url.URL{Path: path.Join(prefix, name)}
-	return &sceneModel{url: served.EscapedPath(), unpacked: map[model.Layout]*model.Model{}, file: file}, err
+	return &sceneModel{url: served.EscapedPath(), unpacked: map[scene.Layout]*scene.Mesh{}, file: file}, err
 }
 
 // readAtMost takes what opening a file returned.

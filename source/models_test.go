@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	. "gnomon/internal/fixture"
-	"gnomon/internal/model"
+	"gnomon/scene"
 	"gnomon/source"
 	"gnomon/study"
 	"gnomon/sun"
@@ -131,7 +131,7 @@ func TestModelsOverTheBudgetAreRefusedBeforeTheyAreUnpacked(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	_, err := openScene(t, `{"version": 1, "models": [`+strings.Join(models, ",")+`]}`, files)
 	runtime.ReadMemStats(&after)
-	if spent := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, model.ErrOverBudget) || spent > 64<<20 {
+	if spent := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, scene.ErrOverBudget) || spent > 64<<20 {
 		t.Errorf("got %v, after %d MB", err, spent>>20)
 	}
 }

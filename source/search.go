@@ -31,7 +31,7 @@ func (s *Site) landmarks() []places.Landmark {
 		return all
 	}
 	for _, b := range s.scene.Buildings {
-		add(b.Name, globe.Place{Lon: b.Footprint[0][0], Lat: b.Footprint[0][1]}, thingDistanceM+5*b.HeightM)
+		add(b.Name, globe.Place{Lon: b.Outline()[0][0], Lat: b.Outline()[0][1]}, thingDistanceM+5*b.HeightM)
 	}
 	for _, tree := range s.scene.Trees {
 		add(tree.Name, globe.Place{Lon: tree.Lon, Lat: tree.Lat}, thingDistanceM)

@@ -19,10 +19,8 @@ import (
 	"pgregory.net/rapid"
 
 	"gnomon/globe"
-	"gnomon/internal/design"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/format/mvt"
-	"gnomon/internal/state"
 	"gnomon/internal/tiling"
 	"gnomon/internal/tiling/pyramid"
 	"gnomon/raycast"
@@ -87,8 +85,8 @@ func siteOn(t rapid.TB, ground *tiling.World, files fstest.MapFS) source.Site {
 	return source.Site{World: &world}
 }
 
-func lotsOf(data source.Site) (lots []scene.Lot) {
-	data.World.Tracer().Walk(func(*globe.Box) bool { return true }, func(o raycast.Obstacle) { lots = append(lots, *o.Lot) })
+func lotsOf(data source.Site) (lots []scene.Feature) {
+	data.World.Tracer().Walk(func(*globe.Box) bool { return true }, func(o raycast.Obstacle) { lots = append(lots, *o.Feature) })
 	return lots
 }
 
@@ -129,8 +127,8 @@ func TestABuildingThatEdgesCutIsOneOnTheBaseOfItsOwnCorners(t *testing.T) {
 		for _, at := range polygon[0] {
 			baseM = min(baseM, surfaceM(source.Site{World: ground}, unit(at[0], at[1])))
 		}
-		Near(t, "the base", lots[0].Base.Height, baseM, 0.2)
-		Near(t, "the length of the walls", wallsM(lots[0].Polygons), planar.Length(polygon)*seaTile.WidthM()/4096, 4)
+		Near(t, "the base", lots[0].Prism.Base.Height, baseM, 0.2)
+		Near(t, "the length of the walls", wallsM(lots[0].Prism.Polygons), planar.Length(polygon)*seaTile.WidthM()/4096, 4)
 	})
 }
 
@@ -174,21 +172,22 @@ func TestABuildingIsOneAcrossTheAntimeridian(t *testing.T) {
 	if len(lots) != 1 {
 		t.Fatalf("there are %d buildings", len(lots))
 	}
-	Near(t, "the length of the walls", wallsM(lots[0].Polygons), 440*last.WidthM()/4096, 1)
+	Near(t, "the length of the walls", wallsM(lots[0].Prism.Polygons), 440*last.WidthM()/4096, 1)
 }
 
 func TestAnEditInOneTileTakesTheWholeBuilding(t *testing.T) {
 	files := cutIntoTiles(seaTile, 8, building(nil, rectangle(3500, 4000, 4700, 4200), 10))
 	data := siteOn(t, World(t, nil), files)
 	for _, at := range []globe.Place{unit(3510, 4010), unit(4690, 4010), unit(3510, 4190), unit(4690, 4190)} {
-		edits := design.ApplyEdits([]state.Edit{{Lon: at.Lon, Lat: at.Lat}}, func(address globe.Address) *scene.District {
-			district, _ := data.World.Buildings.District(t.Context(), address) // then the count is wrong
+		proposal := scene.Proposal{Edits: []scene.Edit{{Lon: at.Lon, Lat: at.Lat}}}
+		edited := proposal.Apply(scene.Site{Tiles: func(address globe.Address) *scene.Tile {
+			district, _ := data.World.Buildings.Tile(t.Context(), address) // then the count is wrong
 			return district
-		})
-		if len(edits.Buildings) != 1 {
-			t.Fatalf("an edit at %v takes %d buildings", at, len(edits.Buildings))
+		}}, nil).Edited.Clusters
+		if len(edited) != 1 {
+			t.Fatalf("an edit at %v takes %d buildings", at, len(edited))
 		}
-		Near(t, "the length of the walls", wallsM(edits.Buildings[0].Lot.Polygons), 2800*seaTile.WidthM()/4096, 5)
+		Near(t, "the length of the walls", wallsM(edited[0].Features[0].Prism.Polygons), 2800*seaTile.WidthM()/4096, 5)
 	}
 }
 

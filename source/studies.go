@@ -13,6 +13,7 @@ import (
 	"gnomon/internal/server/zones"
 	"gnomon/internal/state"
 	"gnomon/study"
+	"gnomon/study/spec"
 	"gnomon/sun"
 )
 
@@ -25,14 +26,14 @@ type Studies struct {
 // Studies starts with empty caches.
 func (s *Site) Studies() Studies {
 	streams := s.World.Streams()
-	return Studies{s, study.NewWorld(streams["elevation"], streams["lots"])}
+	return Studies{s, study.NewWorld(streams["elevation"], streams["buildings"])}
 }
 
 // At returns one of a period, on the clocks of a place.
 func (s Studies) At(ctx context.Context, place globe.Place, period sun.Period) (*study.Study, error) {
 	scene := *cmp.Or(s.site.scene, new(state.New(time.Now())))
-	scene.Study = period
-	made, err := study.New(ctx, s.world, &scene, s.site.model, zones.At(place.Lon, place.Lat))
+	scene.Period = period
+	made, err := study.New(ctx, s.world, scene.Job(), s.site.model, zones.At(place.Lon, place.Lat))
 	made.Coverage = s.site.coverage
 	return made, err
 }
@@ -52,7 +53,7 @@ func (s Studies) Answer(ctx context.Context, q Question) (study.Report, error) {
 
 // Question is about the sun at a point. With no date, it is about the place's day at the instant.
 type Question struct {
-	Spot    state.ChosenSpot
+	Spot    spec.Spot
 	Instant time.Time
 	Date    sun.Date
 	Year    bool
@@ -81,7 +82,7 @@ func (w *Wording) Question(prefix string) (q Question, err error) {
 	if spot.Lon, spot.Lat = numberOf(lon), numberOf(lat); math.IsNaN(spot.Lon+spot.Lat) || math.Abs(spot.Lon) > 180 || math.Abs(spot.Lat) > 90 {
 		return q, fmt.Errorf("%sat %q must be a longitude from -180 to 180 and then a latitude from -90 to 90, such as -122.447,37.769", prefix, w.At)
 	}
-	spot.HasHeight, spot.Azimuth, q.Year, q.Instant = w.Height != "", state.Equatorward(spot.Lat), w.Year, time.Now().Truncate(time.Second)
+	spot.HasHeight, spot.Azimuth, q.Year, q.Instant = w.Height != "", spec.Equatorward(spot.Lat), w.Year, time.Now().Truncate(time.Second)
 	for _, each := range []struct {
 		name, text, unit string
 		to               *float64

@@ -68,7 +68,7 @@ func TestEachSchemaGivesItsBuildingsAndItsMap(t *testing.T) {
 			for place, wantM := range map[globe.Place]float64{unit(1025, 1025): 21, unit(1055, 1025): 0, unit(2025, 1025): 0, unit(3025, 1025): c.guessM} {
 				Near(t, "the surface", surfaceM(data, place), wantM, 0.01)
 			}
-			if lots := lotsOf(data); len(lots) != 2 || lots[0].Guessed != (lots[0].TopM != 21) || lots[1].Guessed != (lots[1].TopM != 21) {
+			if lots := lotsOf(data); len(lots) != 2 || lots[0].Prism.Guessed != (lots[0].Prism.TopM != 21) || lots[1].Prism.Guessed != (lots[1].Prism.TopM != 21) {
 				t.Error("the guess is not marked")
 			}
 			for _, zoom := range []int{14, 18} {

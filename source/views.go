@@ -122,7 +122,7 @@ func (s *Site) sceneView(file *scenefile.Scene) View {
 	} else if lights := file.State.Lights; len(lights) > 0 {
 		view = viewOf("", lights[0].Resolve(groundM), 2*lights[0].RangeM)
 	} else if buildings := file.State.Buildings; len(buildings) > 0 {
-		corner := buildings[0].Footprint[0]
+		corner := buildings[0].Outline()[0]
 		view = viewOf("", globe.Place{Lon: corner[0], Lat: corner[1], Height: groundM(corner[0], corner[1])}, 100+5*buildings[0].HeightM)
 	}
 	fields := maps.Clone(view.State)

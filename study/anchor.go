@@ -7,34 +7,35 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/state"
 	"gnomon/raycast"
+	"gnomon/scene"
+	"gnomon/study/spec"
 )
 
 // samePlaceM allows for a point's distance from its surface, and for rounding.
 const samePlaceM = 3 * standOffM
 
-func sensorAt(place globe.Place, on state.Anchor) state.Sensor {
-	if on != (state.Anchor{}) {
+func sensorAt(place globe.Place, on spec.Anchor) spec.Location {
+	if on != (spec.Anchor{}) {
 		on.Picked = mgl64.Vec3{place.Lon, place.Lat, place.Height}
 	}
-	return state.Sensor{Position: state.Position{Place: place, HasHeight: true}, On: on}
+	return spec.Location{Position: scene.Position{Place: place, HasHeight: true}, On: on}
 }
 
-func pickedPlace(a *state.Anchor) globe.Place {
+func pickedPlace(a *spec.Anchor) globe.Place {
 	return globe.Place{Lon: a.Picked[0], Lat: a.Picked[1], Height: a.Picked[2]}
 }
 
 // anchored ties a sensor to the obstacle that it was picked on. outward starts on the surface, along its normal.
 // On the very edge of a face, where rounding would lose the surface, the sensor stays free.
 func (s *Study) anchored(
-	v *survey, free state.Sensor, surface state.Surface, o *raycast.Obstacle, outward globe.Ray,
-) state.Sensor {
-	thing := v.thing(o)
-	a := state.Anchor{Surface: surface, Kind: string(thing.Kind)}
+	v *survey, free spec.Location, surface scene.Surface, o *raycast.Obstacle, outward globe.Ray,
+) spec.Location {
+	thing := thingOf(o.Feature)
+	a := spec.Anchor{Surface: surface, Kind: scene.Kind(thing.Kind)}
 	axes := free.Frame()
 	if thing.Kind != Building {
-		frames := v.setting.frames[o.Tag-1]()
+		frames := s.framesOf(o.Feature)
 		for i := range frames {
 			if frames[i].offAxisM(outward.Origin) < frames[a.Wall].offAxisM(outward.Origin) {
 				a.Wall = i
@@ -44,10 +45,10 @@ func (s *Study) anchored(
 		axes = frame.axes
 		a.At = roundedVector(frame.local(outward.Origin), 1e7)
 		a.SizeM = rounded(frame.sizeM, 1e3)
-		names := s.state.Names(a.Kind)
+		names := s.job.Names(a.Kind)
 		a.Index = thing.Index
 		a.Count = len(names)
-		if onlyIndex(names, thing.Name) >= 0 && len(thing.Name) <= state.MaxNameBytes {
+		if onlyIndex(names, thing.Name) >= 0 && len(thing.Name) <= spec.MaxNameBytes {
 			a.Name = thing.Name
 		}
 	}
@@ -66,8 +67,8 @@ func roundedVector(v mgl64.Vec3, stepsPerUnit float64) mgl64.Vec3 {
 }
 
 // hasRoofOverPlan reports whether an anchor is on a building's roof, which is found from above whatever its form.
-func hasRoofOverPlan(a *state.Anchor) bool {
-	return a.Surface == state.RoofSurface && (Kind(a.Kind) == Building || Kind(a.Kind) == Drawn)
+func hasRoofOverPlan(a *spec.Anchor) bool {
+	return a.Surface == scene.RoofSurface && (Kind(a.Kind) == Building || Kind(a.Kind) == Drawn)
 }
 
 // onlyIndex returns -1 unless exactly one entry has a name.
@@ -80,7 +81,7 @@ func onlyIndex(names []string, name string) int {
 }
 
 // follow returns the rounded place that an anchor has in a survey's setting.
-func (s *Study) follow(v *survey, a *state.Anchor) (place globe.Place, isThere bool) {
+func (s *Study) follow(v *survey, a *spec.Anchor) (place globe.Place, isThere bool) {
 	if Kind(a.Kind) == Building {
 		return v.followLot(a)
 	}
@@ -96,20 +97,21 @@ func (s *Study) follow(v *survey, a *state.Anchor) (place globe.Place, isThere b
 }
 
 // owner returns the drawn building, tree or model that has the most signs of being an anchor's, or nil.
-func (s *Study) owner(setting *setting, a *state.Anchor) (owner *raycast.Obstacle, frame *ownFrame) {
+func (s *Study) owner(setting *setting, a *spec.Anchor) (owner *raycast.Obstacle, frame *ownFrame) {
 	// Staying in place outweighs either of the other signs, but not both.
 	const placeWeight, nameWeight, slotWeight = 3, 2, 2
-	names := s.state.Names(a.Kind)
+	names := s.job.Names(a.Kind)
 	named := onlyIndex(names, a.Name)
 	picked := pickedPlace(a)
 	maxWeight := 0
-	for i, thing := range setting.things {
-		o := &setting.added[i]
+	for _, cluster := range setting.Added.Clusters {
+		o := new(raycast.ObstacleOf(&cluster.Features[0]))
+		thing := o.Entry
 		inSlot := thing.Index == a.Index && len(names) == a.Count
-		if thing.Kind != Kind(a.Kind) || thing.Index != named && !inSlot && !isOver(o.Box, picked) {
+		if thing.Kind != a.Kind || thing.Index != named && !inSlot && !isOver(&o.Box, picked) {
 			continue
 		}
-		frames := setting.frames[i]()
+		frames := s.framesOf(o.Feature)
 		weight := placeWeight
 		wall := slices.IndexFunc(frames, func(f ownFrame) bool { return isPlumb(f.world(a.At), picked) })
 		if wall < 0 {
@@ -141,7 +143,7 @@ func isPlumb(world mgl64.Vec3, place globe.Place) bool {
 
 // followRoof keeps a point as far inside its wall as it was. If the roof no longer reaches there, it stays
 // where it was picked, or else comes nearer to the wall.
-func followRoof(o *raycast.Obstacle, frame *ownFrame, a *state.Anchor) (globe.Place, bool) {
+func followRoof(o *raycast.Obstacle, frame *ownFrame, a *spec.Anchor) (globe.Place, bool) {
 	tries := []globe.Place{globe.PlaceOf(frame.world(a.At)), pickedPlace(a)}
 	for at := a.At; math.Abs(at[1]) > standOffM; {
 		at[0] += (0.5 - at[0]) / 4
@@ -157,15 +159,15 @@ func followRoof(o *raycast.Obstacle, frame *ownFrame, a *state.Anchor) (globe.Pl
 }
 
 // followLot finds a point's surface among the data's buildings, which never move.
-func (v *survey) followLot(a *state.Anchor) (place globe.Place, isThere bool) {
+func (v *survey) followLot(a *spec.Anchor) (place globe.Place, isThere bool) {
 	picked := pickedPlace(a)
 	normal := picked.Frame().World(a.Normal)
 	topM := math.Inf(-1)
 	try := func(o raycast.Obstacle, stands bool) {
-		if o.Lot == nil {
+		if o.Prism == nil {
 			return
 		}
-		if a.Surface == state.WallSurface {
+		if a.Surface == scene.WallSurface {
 			_, touches := standOff(&o, picked.World().Sub(normal.Mul(standOffM)), normal)
 			place = picked
 			isThere = isThere || stands && touches
@@ -173,7 +175,7 @@ func (v *survey) followLot(a *state.Anchor) (place globe.Place, isThere bool) {
 		}
 		// Of parts that overlap, it is on the highest that was no overhang above it.
 		roof, isOn := onTop(&o, picked)
-		if isOn && roof.Height > topM && o.Lot.Base.Height+o.Lot.BottomM < picked.Height {
+		if isOn && roof.Height > topM && o.Prism.Base.Height+o.Prism.BottomM < picked.Height {
 			place, isThere, topM = roof, stands, roof.Height
 		}
 	}
@@ -183,8 +185,10 @@ func (v *survey) followLot(a *state.Anchor) (place globe.Place, isThere bool) {
 		enterM, _, crosses := grown.Crossing(plumb)
 		return crosses && enterM < plumbM-globe.LowestGroundM
 	}, func(o raycast.Obstacle) { try(o, true) })
-	for _, o := range v.setting.razed {
-		try(o, false)
+	for _, cluster := range v.setting.Edited.Clusters {
+		if cluster.Only == scene.Before && v.setting.phase == scene.After {
+			try(raycast.ObstacleOf(&cluster.Features[0]), false)
+		}
 	}
 	return place, isThere
 }

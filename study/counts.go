@@ -22,8 +22,8 @@ func (d *Data) count(v *survey, areas ...globe.Area) {
 			return raycast.Gap(areaOf(centre), area)*mapM(centre.Lat) <= countedWithinM+1.1*radiusM
 		})
 	}, func(o raycast.Obstacle) {
-		if o.Lot != nil {
-			if d.Buildings++; o.Lot.Guessed {
+		if o.Prism != nil {
+			if d.Buildings++; o.Prism.Guessed {
 				d.Guessed++
 			}
 		}

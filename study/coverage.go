@@ -85,13 +85,13 @@ func (s *Study) Elsewhere(question globe.Area) *Elsewhere {
 }
 
 func (s *Study) scenePlaces() (places []globe.Place) {
-	for _, placed := range s.state.Models {
+	for _, placed := range s.job.Models {
 		places = append(places, placed.Place)
 	}
-	for _, building := range s.state.Buildings {
-		places = append(places, globe.Place{Lon: building.Footprint[0][0], Lat: building.Footprint[0][1]})
+	for _, building := range s.job.Buildings {
+		places = append(places, globe.Place{Lon: building.Outline()[0][0], Lat: building.Outline()[0][1]})
 	}
-	for _, tree := range s.state.Trees {
+	for _, tree := range s.job.Trees {
 		places = append(places, globe.Place{Lon: tree.Lon, Lat: tree.Lat})
 	}
 	return places

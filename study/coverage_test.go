@@ -6,6 +6,7 @@ import (
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/state"
+	"gnomon/scene"
 	"gnomon/study"
 )
 
@@ -41,7 +42,7 @@ func TestOnlyASwapBeyondDoubtIsRefused(t *testing.T) {
 
 func TestASceneIsDataToo(t *testing.T) {
 	s := studyOf(worldOf(World(t, nil)), utc, func(s *state.State) {
-		s.Trees = []state.Tree{{Lon: 50, Lat: 0, HeightM: 10, WidthM: 6}}
+		s.Trees = []scene.Tree{{Lon: 50, Lat: 0, HeightM: 10, WidthM: 6}}
 	})
 	if found := dayAt(s, spotAt(at50N), equinox).Data.Elsewhere; found == nil || found.Kind != "scene" || !found.Swapped {
 		t.Errorf("found %v", found)

@@ -17,6 +17,7 @@ import (
 	"gnomon/internal/tiling"
 	"gnomon/scene"
 	"gnomon/study"
+	"gnomon/study/spec"
 	"gnomon/sun"
 )
 
@@ -58,9 +59,9 @@ func TestDataSaysWhereTheGroundIsCoarseAndWhatIsGuessed(t *testing.T) {
 func TestDataThatFailsToLoadIsAnErrorEverywhere(t *testing.T) {
 	world, beside := World(t, Town(Beside(at45N, 30, 0), 2), Terrain(at45N, 12, 1, Level(0))), TileAt(12, at45N)
 	beside.X++
-	for _, failing := range []string{"tiles/elevation/" + beside.String(), "tiles/lots/12/"} {
-		s := studyOf(remote(world, failing), utc, plotOver(Square(at45N, 20), state.OnGround), func(s *state.State) {
-			s.Points = []state.MarkedPoint{{Sensor: spotAt(at45N).Sensor}}
+	for _, failing := range []string{"tiles/elevation/" + beside.String(), "tiles/buildings/12/"} {
+		s := studyOf(remote(world, failing), utc, plotOver(Square(at45N, 20), spec.OnGround), func(s *state.State) {
+			s.Points = []spec.MarkedPoint{{Location: spotAt(at45N).Location}}
 		})
 		eye := globe.Place{Lat: at45N.Lat, Height: 5}
 		_, pointErr := s.Point(spotAt(at45N), noonAt45, equinox, false)

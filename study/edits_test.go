@@ -20,11 +20,11 @@ func TestAnEditFindsALongBuildingWithManyCornersAtOneEnd(t *testing.T) {
 	world := worldOf(World(t, []scene.Footprint{church}, Terrain(at50N, 13, 1, Level(0))))
 	for _, northM := range []float64{5, -50, -98} {
 		at := Beside(at50N, 0, northM)
-		for wantM, edit := range map[float64]state.Edit{
+		for wantM, edit := range map[float64]scene.Edit{
 			0:  {Lon: at.Lon, Lat: at.Lat, Hidden: true},
 			12: {Lon: at.Lon, Lat: at.Lat, HasHeight: true, HeightM: 12},
 		} {
-			s := studyOf(world, utc, func(s *state.State) { s.Edits = []state.Edit{edit} })
+			s := studyOf(world, utc, func(s *state.State) { s.Edits = []scene.Edit{edit} })
 			Near(t, "the surface", s.Tracer().SurfaceM(at50N.Lon, at50N.Lat), wantM, 0.01)
 		}
 	}

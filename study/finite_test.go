@@ -12,8 +12,8 @@ import (
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/format/gltf"
-	"gnomon/internal/model"
 	"gnomon/internal/state"
+	"gnomon/scene"
 	"gnomon/study"
 )
 
@@ -96,8 +96,8 @@ func TestNoResultHasANaNOrAnInfinity(t *testing.T) {
 			r.Fatal(err)
 		}
 		file := must(gltf.Parse(files[rapid.IntRange(0, len(files)-1).Draw(r, "file")], nil))
-		load := func(source model.Source) (*model.Model, error) { return file.Model(nil, source.Layout) }
-		made := must(study.New(t.Context(), world, &s, load, utc))
+		load := func(source scene.ModelSource) (*scene.Mesh, error) { return file.Model(nil, source.Layout) }
+		made := must(study.New(t.Context(), world, s.Job(), load, utc))
 		// An error is no wrong number, so only results are checked.
 		switch oneOf(r, "question", "point", "table", "plot", "pick", "raster") {
 		case "point":

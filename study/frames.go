@@ -2,15 +2,10 @@ package study
 
 import (
 	"math"
-	"slices"
-	"sync"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/design"
-	"gnomon/internal/state"
-	"gnomon/raycast/bvh"
 	"gnomon/scene"
 )
 
@@ -38,45 +33,39 @@ func (f *ownFrame) offAxisM(world mgl64.Vec3) float64 {
 	return math.Hypot((at[0]-mgl64.Clamp(at[0], 0, 1))*f.unitM[0], at[1]*f.unitM[1])
 }
 
-// framing returns a thing's frames. Most things have no point on them, and are never asked.
-type framing func() []ownFrame
-
-// modelFraming counts from the middle of the model's box, so it does not matter which origin the model stands on.
-func modelFraming(shape design.Shape) framing {
-	return func() []ownFrame {
-		box := shape.Pose.Box(shape.Model.Low, shape.Model.High)
-		unitM := box.HalfM.Len()
-		return []ownFrame{{box.Centre, box.Axes, mgl64.Vec3{unitM, unitM, unitM}, unitM / shape.Pose.Scale}}
-	}
-}
-
-func treeFraming(tree *state.Tree, pose bvh.Pose) framing {
-	return func() []ownFrame {
+// framesOf returns the frames of a drawn building, a tree or a model.
+func (s *Study) framesOf(f *scene.Feature) []ownFrame {
+	pose := f.Instance.Pose
+	switch f.Entry.Kind {
+	case scene.KindDrawn:
+		return wallFrames(&s.job.Buildings[f.Entry.Index], pose)
+	case scene.KindTree:
+		tree := &s.job.Trees[f.Entry.Index]
 		return []ownFrame{{pose.Origin, pose.Axes, mgl64.Vec3{tree.WidthM, tree.WidthM, tree.HeightM}, tree.WidthM}}
 	}
+	// A model's frame counts from the middle of its box, so it does not matter which origin the model stands on.
+	unitM := f.Box.HalfM.Len()
+	return []ownFrame{{f.Box.Centre, f.Box.Axes, mgl64.Vec3{unitM, unitM, unitM}, unitM / pose.Scale}}
 }
 
-// wallFraming has a frame for each wall: a share of its length, metres into the building, and metres above the base.
-func wallFraming(b *state.Building, pose bvh.Pose) framing {
-	return sync.OnceValue(func() (frames []ownFrame) {
-		baseM := globe.PlaceOf(pose.Origin).Height
-		footprint := scene.Footprint{Polygons: []scene.Polygon{slices.Concat(scene.Polygon{b.Footprint}, b.Holes)}}
-		raised := scene.Raise(footprint, func(_, _ float64) float64 { return baseM })
-		for _, ring := range raised.Polygons[0] {
-			for i, corner := range ring {
-				wall := pose.Axes.World(ring[(i+1)%len(ring)].Sub(corner).Vec3(0))
-				if wall.Len() == 0 {
-					continue
-				}
-				along := wall.Normalize()
-				frames = append(frames, ownFrame{
-					origin: pose.Origin.Add(pose.Axes.World(corner.Vec3(0))),
-					axes:   globe.Frame{East: along, North: pose.Axes.Up.Cross(along), Up: pose.Axes.Up},
-					unitM:  mgl64.Vec3{wall.Len(), 1, 1},
-					sizeM:  wall.Len(),
-				})
+// wallFrames has a frame for each wall: a share of its length, metres into the building, and metres above the base.
+func wallFrames(building *scene.Footprint, pose globe.Pose) (frames []ownFrame) {
+	baseM := globe.PlaceOf(pose.Origin).Height
+	prism := scene.Extrude(*building, func(_, _ float64) float64 { return baseM }).Prism
+	for _, ring := range prism.Polygons[0] {
+		for i, corner := range ring {
+			wall := pose.Axes.World(ring[(i+1)%len(ring)].Sub(corner).Vec3(0))
+			if wall.Len() == 0 {
+				continue
 			}
+			along := wall.Normalize()
+			frames = append(frames, ownFrame{
+				origin: pose.Origin.Add(pose.Axes.World(corner.Vec3(0))),
+				axes:   globe.Frame{East: along, North: pose.Axes.Up.Cross(along), Up: pose.Axes.Up},
+				unitM:  mgl64.Vec3{wall.Len(), 1, 1},
+				sizeM:  wall.Len(),
+			})
 		}
-		return frames
-	})
+	}
+	return frames
 }

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	. "gnomon/internal/fixture"
-	"gnomon/internal/state"
 	"gnomon/scene"
+	"gnomon/study/spec"
 	"gnomon/sun"
 )
 
@@ -16,7 +16,7 @@ func TestTheSkylineUnderABridgeKeepsTheSunThatComesThroughItsGap(t *testing.T) {
 	// The deck is 20 m square and 10 m up, so it hides a summer's noon and none of the equinox.
 	deck := Tower(at50N, 20, 11)
 	deck.MinHeightM = 10
-	under := state.ChosenSpot{Sensor: state.Sensor{Position: state.Position{Place: at50N, HasHeight: true}}}
+	under := spec.Spot{Location: spec.Location{Position: scene.Position{Place: at50N, HasHeight: true}}}
 	r := dayAt(studyOf(worldOf(World(t, []scene.Footprint{deck})), utc), under, equinox)
 	skyline := r.Skyline()
 

@@ -11,15 +11,15 @@ import (
 // minInstants is enough for each minute of a day.
 const minInstants = 1500
 
-func (s *Study) today() sun.Date { return s.zone.DateOf(s.state.Instant) }
+func (s *Study) today() sun.Date { return s.zone.DateOf(s.job.Instant) }
 
 func (s *Study) schedule(place globe.Place, stepMin, maxInstants int) *sun.Schedule {
-	return sun.NewSchedule(&s.state.Study, s.today(), place, s.zone, stepMin, maxInstants)
+	return sun.NewSchedule(&s.job.Period, s.today(), place, s.zone, stepMin, maxInstants)
 }
 
 // directions returns the sun's from a place, for up to count instants that are spread over the study.
 func (s *Study) directions(place globe.Place, count int) (toSuns []mgl64.Vec3) {
-	study := s.state.Study
+	study := s.job.Period
 	study.StepMin = 1
 	// About half of them are at night.
 	samples := sun.Samples(&study, s.today(), place, s.zone, 4*count)

@@ -10,6 +10,7 @@ import (
 	"gnomon/internal/state"
 	"gnomon/scene"
 	"gnomon/study"
+	"gnomon/study/spec"
 	"gnomon/sun"
 )
 
@@ -32,8 +33,8 @@ func TestAPlotAndATableDoNotDependOnACoarseStep(t *testing.T) {
 		return (math.Atan((5-eastM)/20) + math.Atan((5+eastM)/20)) * 12 / math.Pi
 	}
 	street := func(s *state.State) {
-		plotOver(Ring(equator, -5, -5, 5, -5, 5, 5, -5, 5), state.OnGround)(s)
-		marked(spotAt(local(1, 0, 0)).Sensor)(s)
+		plotOver(Ring(equator, -5, -5, 5, -5, 5, 5, -5, 5), spec.OnGround)(s)
+		marked(spotAt(local(1, 0, 0)).Location)(s)
 		s.Study.ThresholdHours = 2
 	}
 	for _, days := range []int{1, 4, 12} {
@@ -57,7 +58,7 @@ func TestAPlotAtFiveMinutesIsTimedToTheMinute(t *testing.T) {
 	world := worldOf(World(t, []scene.Footprint{Tower(at45N, 10, 20)}))
 	var plots []study.Plot
 	for _, stepMin := range []int{1, 5} {
-		s := studyOf(world, utc, plotOver(Square(at45N, 40), state.OnGround), overDays(1, stepMin), func(s *state.State) {
+		s := studyOf(world, utc, plotOver(Square(at45N, 40), spec.OnGround), overDays(1, stepMin), func(s *state.State) {
 			s.Study.ThresholdHours = 10
 		})
 		plots = append(plots, must(s.Plot(noonAt45, nil)))
@@ -71,8 +72,8 @@ func TestBuildingOverTheShadeRaisesTheShareButNotTheSunnyArea(t *testing.T) {
 	// On the equinox the wall shades the first 10 m of the plot all day, and the shed's own shadow stays within that.
 	wall := scene.Footprint{Polygons: []scene.Polygon{{Ring(at45N, -2000, -1, 2000, -1, 2000, 0, -2000, 0)}}, HeightM: 10}
 	s := studyOf(worldOf(World(t, []scene.Footprint{wall})), utc, func(s *state.State) {
-		plotOver(Ring(at45N, -20, 0, 20, 0, 20, 40, -20, 40), state.OnGround)(s)
-		s.Buildings = []state.Building{{Footprint: Ring(at45N, -20, 0, 20, 0, 20, 8, -20, 8), HeightM: 1}}
+		plotOver(Ring(at45N, -20, 0, 20, 0, 20, 40, -20, 40), spec.OnGround)(s)
+		s.Buildings = []scene.Footprint{{Polygons: []scene.Polygon{{Ring(at45N, -20, 0, 20, 0, 20, 8, -20, 8)}}, HeightM: 1}}
 		s.Study.StartMin, s.Study.EndMin, s.Study.Clock = 9*60, 15*60, sun.SolarClock
 	})
 	plot := must(s.Plot(noonAt45, nil))
@@ -92,8 +93,8 @@ func TestShortSpellsAreLeftOut(t *testing.T) {
 		for minSpell, wantMin := range map[int]float64{2: 33, 5: 30, 33: 0} {
 			s := studyOf(world, utc, overDays(days, 1), func(s *state.State) {
 				s.Study.StartMin, s.Study.EndMin, s.Study.Clock, s.Study.MinSpellMin = 10*60, 14*60, sun.SolarClock, minSpell
-				plotOver(Square(equator, 0.1), state.OnGround)(s)
-				marked(spotAt(equator).Sensor)(s)
+				plotOver(Square(equator, 0.1), spec.OnGround)(s)
+				marked(spotAt(equator).Location)(s)
 				s.Points[0].HasHeight = true
 			})
 			// The sun's hour angle is its angle across the slit on any day, so each has the same spells.
@@ -119,7 +120,7 @@ func TestNoPrintedFigureIsRoundedAcrossAThreshold(t *testing.T) {
 		t.Errorf("a loss of 49.7%% is %q", text)
 	}
 	// Ten minutes are 0.16667 hours, which miss this threshold.
-	s := studyOf(worldOf(World(t, nil)), utc, marked(spotAt(equator).Sensor), func(s *state.State) {
+	s := studyOf(worldOf(World(t, nil)), utc, marked(spotAt(equator).Location), func(s *state.State) {
 		s.Study.StartMin, s.Study.EndMin, s.Study.ThresholdHours = 720, 730, 0.167
 	})
 	table := must(s.Table(nil))

@@ -7,9 +7,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/state"
 	"gnomon/raycast"
 	"gnomon/scene"
+	"gnomon/study/spec"
 )
 
 const (
@@ -44,7 +44,7 @@ func (s *Study) Pick(ray globe.Ray) (*Picked, error) {
 		return nil, err
 	}
 
-	picked := &Picked{Surface: state.GroundSurface}
+	picked := &Picked{Surface: scene.GroundSurface}
 	met := ray.At(hit.DistanceM)
 	normal := facing(hit.Normal, ray)
 	place := globe.PlaceOf(met)
@@ -54,22 +54,22 @@ func (s *Study) Pick(ray globe.Ray) (*Picked, error) {
 		place.Height = v.GroundM(place.Lon, place.Lat) + standOffM
 	} else {
 		place = globe.PlaceOf(met.Add(normal.Mul(standOffM)))
-		picked.Thing = new(v.thing(hit.Obstacle))
-		if lot := hit.Obstacle.Lot; lot != nil {
-			picked.Thing.Outline, picked.Thing.Inside = outlineOf(lot, met)
+		picked.Thing = new(thingOf(hit.Obstacle.Feature))
+		if prism := hit.Obstacle.Prism; prism != nil {
+			picked.Thing.Outline, picked.Thing.Inside = outlineOf(prism, met)
 		}
 	}
 	azimuth, elevation := place.Frame().Angles(normal)
 	picked.Tilt = rounded(90-elevation, 10)
 	picked.Azimuth = rounded(azimuth, 10)
 	if picked.Tilt == 0 {
-		picked.Azimuth = state.Equatorward(place.Lat)
+		picked.Azimuth = spec.Equatorward(place.Lat)
 	}
-	sensor := sensorAt(roundedPlace(place), state.Anchor{})
+	sensor := sensorAt(roundedPlace(place), spec.Anchor{})
 	if picked.Thing != nil {
-		picked.Surface = state.RoofSurface
+		picked.Surface = scene.RoofSurface
 		if picked.Tilt > steepestRoof {
-			picked.Surface = state.WallSurface
+			picked.Surface = scene.WallSurface
 		}
 		sensor = s.anchored(v, sensor, picked.Surface, hit.Obstacle, globe.Ray{Origin: met, Direction: normal})
 	}
@@ -91,7 +91,6 @@ func rounded(value, stepsPerUnit float64) float64 {
 	return math.Round(value*stepsPerUnit)/stepsPerUnit + 0
 }
 
-
 func (v *survey) groundNormal(place globe.Place) mgl64.Vec3 {
 	const stepM = 0.1
 	origin, frame := place.World(), place.Frame()
@@ -104,14 +103,14 @@ func (v *survey) groundNormal(place globe.Place) mgl64.Vec3 {
 
 // outlineOf returns the outer ring of the part of a building that is nearest to a world
 // position, and the middle of its largest triangle, which a neighbour is least likely to overlap.
-func outlineOf(lot *scene.Lot, world mgl64.Vec3) (outline [][2]float64, inside *[2]float64) {
-	base := lot.Base.World()
+func outlineOf(prism *scene.Prism, world mgl64.Vec3) (outline [][2]float64, inside *[2]float64) {
+	base, axes := prism.Base.World(), prism.Base.Frame()
 	lonLat := func(corner mgl64.Vec2) [2]float64 {
-		place := globe.PlaceOf(base.Add(lot.Box.Axes.World(corner.Vec3(0))))
+		place := globe.PlaceOf(base.Add(axes.World(corner.Vec3(0))))
 		return [2]float64{place.Lon, place.Lat}
 	}
-	at, polygon, nearestM := lot.Box.Axes.Local(world.Sub(base)).Vec2(), lot.Polygons[0], math.Inf(1)
-	for _, other := range lot.Polygons {
+	at, polygon, nearestM := axes.Local(world.Sub(base)).Vec2(), prism.Polygons[0], math.Inf(1)
+	for _, other := range prism.Polygons {
 		for _, corner := range other[0] {
 			if offM := corner.Sub(at).Len(); offM < nearestM || other.Holds(at) {
 				if polygon, nearestM = other, offM; other.Holds(at) {

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"gnomon/globe"
-	"gnomon/internal/state"
 	"gnomon/raycast"
+	"gnomon/study/spec"
 	"gnomon/sun"
 )
 
@@ -18,23 +18,23 @@ const shadePoints, hoursPoints = 40_000, 4000
 
 // Plot returns the shade on the state's plot at an instant, and its sun over the state's study. progress may be nil.
 func (s *Study) Plot(instant time.Time, progress func(done, total int)) (Plot, error) {
-	if s.state.Plot == nil {
+	if s.job.Plot == nil {
 		return Plot{}, errors.New("there is no plot")
 	}
 	settings, err := s.settings()
 	if err != nil {
 		return Plot{}, err
 	}
-	flat := flatten(s.state.Plot.Outline)
+	flat := flatten(s.job.Plot.Outline)
 	shadePatches, areaM2 := flat.scatter(shadePoints)
 	hoursPatches, _ := flat.scatter(hoursPoints)
 	if len(hoursPatches) == 0 {
 		return Plot{}, errors.New("the plot encloses nothing")
 	}
 	plot, focus := Plot{AreaM2: areaM2}, areaOf(slices.Concat(shadePatches...)...)
-	schedule := s.schedule(hoursPatches[0][0], s.state.Study.StepMin, minInstants)
+	schedule := s.schedule(hoursPatches[0][0], s.job.StepMin, minInstants)
 	plot.StepMin = schedule.StepMin
-	on := s.state.Plot.On
+	on := s.job.Plot.On
 	results := make([]PlotSun, len(settings))
 	done := 0
 	for i, setting := range settings {
@@ -52,13 +52,13 @@ func (s *Study) Plot(instant time.Time, progress func(done, total int)) (Plot, e
 				return Plot{}, err
 			}
 		}
-		result.takeHours(hours, areaM2/float64(len(slices.Concat(hoursPatches...))), s.state.Study.ThresholdHours)
+		result.takeHours(hours, areaM2/float64(len(slices.Concat(hoursPatches...))), s.job.ThresholdHours)
 	}
 	plot.Before, plot.After = results[0], results[len(results)-1]
 
 	v := s.survey(settings[0], focus)
 	for _, patch := range hoursPatches {
-		place := v.stand(patch[:1], state.OnRoofs)[0]
+		place := v.stand(patch[:1], spec.OnRoofs)[0]
 		plot.Data.describe(v, place, s.directions(place, 40))
 	}
 	plot.Data.count(v, focus)
@@ -82,7 +82,7 @@ func (p *PlotSun) takeHours(hours []float64, pointM2, thresholdHours float64) {
 }
 
 // shade returns the shares of some places that are open, and that are open but in shade.
-func (v *survey) shade(patches [][]globe.Place, on state.Level, instant time.Time) (openShare, shadedShare float64) {
+func (v *survey) shade(patches [][]globe.Place, on spec.Level, instant time.Time) (openShare, shadedShare float64) {
 	var all, open, lit int
 	for _, patch := range patches {
 		places := v.stand(patch, on)
@@ -95,9 +95,9 @@ func (v *survey) shade(patches [][]globe.Place, on state.Level, instant time.Tim
 }
 
 // stand returns places at their heights. On the ground, it leaves out those inside anything.
-func (v *survey) stand(places []globe.Place, on state.Level) (stood []globe.Place) {
+func (v *survey) stand(places []globe.Place, on spec.Level) (stood []globe.Place) {
 	for _, place := range places {
-		if on == state.OnRoofs {
+		if on == spec.OnRoofs {
 			place.Height = v.SurfaceM(place.Lon, place.Lat)
 		} else if place.Height = v.GroundM(place.Lon, place.Lat); v.encloses(place) {
 			continue

@@ -8,14 +8,14 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/state"
+	"gnomon/study/spec"
 	"gnomon/sun"
 )
 
 // Point reports on a spot at an instant, over a date (that of the instant if it is zero) and, with year, over its year.
-func (s *Study) Point(spot state.ChosenSpot, instant time.Time, date sun.Date, year bool) (Report, error) {
+func (s *Study) Point(spot spec.Spot, instant time.Time, date sun.Date, year bool) (Report, error) {
 	shown, _ := s.shown() // New has made it
-	place, err := s.resolve(shown, spot.Sensor)
+	place, err := s.resolve(shown, spot.Location)
 	if err != nil {
 		return Report{}, err
 	}
@@ -69,7 +69,7 @@ func (d *dial) spell(start time.Time, run [2]int) Spell {
 
 // shades casts an exact ray for each minute of shade, and joins those that one thing stops.
 func (d *dial) shades(start time.Time, lights []light) []Shade {
-	blockers, culprits := make([]Blocker, len(lights)), make([]mgl64.Vec3, len(lights))
+	blockers, culprits := make([]Blocker, len(lights)), make([]uint64, len(lights))
 	for i, light := range lights {
 		if light == shade {
 			blockers[i], culprits[i] = d.blocker(start.Add(time.Duration(i)*time.Minute + time.Minute/2))
@@ -87,8 +87,8 @@ func (d *dial) shades(start time.Time, lights []light) []Shade {
 	return shades
 }
 
-// blocker also returns the centre of the thing, to tell it from others by.
-func (d *dial) blocker(instant time.Time) (Blocker, mgl64.Vec3) {
+// blocker also returns the id of the feature, or 0 for the terrain.
+func (d *dial) blocker(instant time.Time) (Blocker, uint64) {
 	position := sun.At(instant, d.place)
 	// The minute was judged from the skyline, which the exact ray may clear by a hair.
 	for lower := 0.0; lower < 90; lower = 2*lower + 0.01 {
@@ -99,12 +99,12 @@ func (d *dial) blocker(instant time.Time) (Blocker, mgl64.Vec3) {
 		}
 		place := globe.PlaceOf(ray.At(hit.DistanceM))
 		if hit.Obstacle == nil {
-			return Blocker{Kind: Terrain, Lon: place.Lon, Lat: place.Lat, HeightM: place.Height, DistanceM: hit.DistanceM}, mgl64.Vec3{}
+			return Blocker{Kind: Terrain, Lon: place.Lon, Lat: place.Lat, HeightM: place.Height, DistanceM: hit.DistanceM}, 0
 		}
-		thing := d.thing(hit.Obstacle)
-		return Blocker{thing.Kind, thing.Name, place.Lon, place.Lat, thing.HeightM, hit.DistanceM, thing.Guessed}, hit.Obstacle.Box.Centre
+		thing := thingOf(hit.Obstacle.Feature)
+		return Blocker{thing.Kind, thing.Name, place.Lon, place.Lat, thing.HeightM, hit.DistanceM, thing.Guessed}, hit.Obstacle.ID
 	}
-	return Blocker{Kind: Terrain}, mgl64.Vec3{}
+	return Blocker{Kind: Terrain}, 0
 }
 
 func (d *dial) year(date sun.Date) *Year {

@@ -15,11 +15,11 @@ import (
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/format/gltf"
-	"gnomon/internal/model"
 	"gnomon/internal/state"
 	"gnomon/internal/tiling"
 	"gnomon/scene"
 	"gnomon/study"
+	"gnomon/study/spec"
 	"gnomon/sun"
 )
 
@@ -39,7 +39,7 @@ func must[T any](value T, err error) T {
 }
 
 func worldOf(world *tiling.World) study.World {
-	return study.NewWorld(world.Streams()["elevation"], world.Streams()["lots"])
+	return study.NewWorld(world.Streams()["elevation"], world.Streams()["buildings"])
 }
 
 // studyOf changes the default state of noon on the equinox. Any model is the fixture's triangle.
@@ -48,22 +48,22 @@ func studyOf(world study.World, zone sun.Zone, changes ...func(*state.State)) *s
 	for _, change := range changes {
 		change(&s)
 	}
-	return must(study.New(context.Background(), world, &s, loadTriangle, zone))
+	return must(study.New(context.Background(), world, s.Job(), loadTriangle, zone))
 }
 
-func loadTriangle(source model.Source) (*model.Model, error) {
+func loadTriangle(source scene.ModelSource) (*scene.Mesh, error) {
 	return must(gltf.Parse(GLB(nil), nil)).Model(nil, source.Layout)
 }
 
-func spotAt(place globe.Place) state.ChosenSpot {
-	return state.ChosenSpot{Sensor: state.Sensor{Position: state.Position{Place: place}}}
+func spotAt(place globe.Place) spec.Spot {
+	return spec.Spot{Location: spec.Location{Position: scene.Position{Place: place}}}
 }
 
-func atHeight(place globe.Place) state.Sensor {
-	return state.Sensor{Position: state.Position{Place: place, HasHeight: true}}
+func atHeight(place globe.Place) spec.Location {
+	return spec.Location{Position: scene.Position{Place: place, HasHeight: true}}
 }
 
-func dayAt(s *study.Study, spot state.ChosenSpot, date sun.Date) study.Report {
+func dayAt(s *study.Study, spot spec.Spot, date sun.Date) study.Report {
 	return must(s.Point(spot, date.UTC(), date, false))
 }
 
@@ -94,7 +94,7 @@ func TestALoneSouthWallHasTheWholeEquinoxAndANorthWallNone(t *testing.T) {
 		if wall.Surface != "wall" || wall.Tilt != 90 || math.Mod(wall.Azimuth, 360) != facing || wall.Thing.HeightM != 10 || len(wall.Thing.Outline) != 4 {
 			t.Fatalf("picked %+v, of %+v", wall, wall.Thing)
 		}
-		r := dayAt(s, state.ChosenSpot{Sensor: atHeight(globe.Place(wall.Position))}, equinox)
+		r := dayAt(s, spec.Spot{Location: atHeight(globe.Place(wall.Position))}, equinox)
 		Near(t, "the hours", r.SunHours, wantHours, 0.2)
 	}
 }
@@ -147,8 +147,8 @@ func TestAYearsMinutesAreThoseOfPlainRays(t *testing.T) {
 	world := worldOf(World(t, append(Town(Beside(at50N, -237, -237), 20), bridge), Terrain(at50N, 12, 1, hills)))
 	s := studyOf(world, utc, func(s *state.State) {
 		tree, awning := Beside(at50N, 6, -3), Beside(at50N, -2, -7)
-		s.Trees = []state.Tree{{Lon: tree.Lon, Lat: tree.Lat, HeightM: 9, WidthM: 4}}
-		s.Models = []state.Model{{Position: state.Position{Place: awning, AboveM: 3}, Scale: 1, Shadows: "both"}}
+		s.Trees = []scene.Tree{{Lon: tree.Lon, Lat: tree.Lat, HeightM: 9, WidthM: 4}}
+		s.Models = []scene.Model{{Position: scene.Position{Place: awning, AboveM: 3}, Scale: 1, Shadows: "both"}}
 	})
 	tracer := s.Tracer()
 	for _, aboveM := range []float64{1, 25} {
@@ -185,7 +185,7 @@ func TestClearSkyEnergyIsThatOfPvlib(t *testing.T) {
 		{globe.Place{Lon: 151, Lat: -34}, equinox, 90, 270, 2.8917},
 	} {
 		s := studyOf(worldOf(World(t, nil)), sun.ZoneOf(time.FixedZone("", int(c.place.Lon/15)*3600)))
-		energy := dayAt(s, state.ChosenSpot{Sensor: atHeight(c.place), Tilt: c.tilt, Azimuth: c.azimuth}, c.date).Energy
+		energy := dayAt(s, spec.Spot{Location: atHeight(c.place), Tilt: c.tilt, Azimuth: c.azimuth}, c.date).Energy
 		Near(t, "the energy", energy.Unshaded, c.kWh, c.kWh/500)
 		Near(t, "the share lost", energy.Lost, 0, 1e-9)
 	}
@@ -207,7 +207,7 @@ func TestAWellHasNoSunAndTheSkyOfItsOpening(t *testing.T) {
 }
 
 func TestAPointUnderTheGroundIsRefused(t *testing.T) {
-	var buried state.ChosenSpot
+	var buried spec.Spot
 	buried.AboveM = -1
 	_, err := studyOf(worldOf(World(t, nil)), utc).Point(buried, time.Time{}, equinox, false)
 	if !errors.Is(err, study.ErrUnderground) {

@@ -13,6 +13,7 @@ import (
 	"gnomon/internal/state"
 	"gnomon/scene"
 	"gnomon/study"
+	"gnomon/study/spec"
 	"gnomon/sun"
 )
 
@@ -24,19 +25,19 @@ var (
 
 func drawn(centre globe.Place, sideM, heightM float64) func(*state.State) {
 	return func(s *state.State) {
-		s.Buildings = append(s.Buildings, state.Building{Name: "Annex", Footprint: Square(centre, sideM), HeightM: heightM})
+		s.Buildings = append(s.Buildings, scene.Footprint{Name: "Annex", Polygons: []scene.Polygon{{Square(centre, sideM)}}, HeightM: heightM})
 	}
 }
 
-func plotOver(outline state.Outline, on state.Level) func(*state.State) {
-	return func(s *state.State) { s.Plot = &state.Plot{Outline: outline, On: on} }
+func plotOver(outline scene.Outline, on spec.Level) func(*state.State) {
+	return func(s *state.State) { s.Plot = &spec.Plot{Outline: outline, On: on} }
 }
 
 func TestABoxShadesTwiceItsFootprintOutsideIt(t *testing.T) {
 	bare, built := worldOf(World(t, nil)), worldOf(World(t, []scene.Footprint{Tower(at45N, 10, 20)}))
-	hidden := func(s *state.State) { s.Edits = []state.Edit{{Lon: at45N.Lon, Lat: at45N.Lat, Hidden: true}} }
-	proposed := must(studyOf(bare, utc, drawn(at45N, 10, 20), plotOver(Square(at45N, 60), state.OnGround)).Plot(noonAt45, nil))
-	razed := must(studyOf(built, utc, hidden, plotOver(Square(at45N, 60), state.OnGround)).Plot(noonAt45, nil))
+	hidden := func(s *state.State) { s.Edits = []scene.Edit{{Lon: at45N.Lon, Lat: at45N.Lat, Hidden: true}} }
+	proposed := must(studyOf(bare, utc, drawn(at45N, 10, 20), plotOver(Square(at45N, 60), spec.OnGround)).Plot(noonAt45, nil))
+	razed := must(studyOf(built, utc, hidden, plotOver(Square(at45N, 60), spec.OnGround)).Plot(noonAt45, nil))
 	Near(t, "the area", proposed.AreaM2, 3600, 0.01)
 	for _, with := range []study.PlotSun{proposed.After, razed.Before} {
 		Near(t, "the shade", with.ShadedM2, 200, 1)
@@ -47,7 +48,7 @@ func TestABoxShadesTwiceItsFootprintOutsideIt(t *testing.T) {
 		Near(t, "the share", without.Share, 1, 0)
 		Near(t, "the hours", without.MeanHours, 12.1, 0.1)
 	}
-	onRoofs := must(studyOf(built, utc, plotOver(Square(at45N, 60), state.OnRoofs)).Plot(noonAt45, nil)).After
+	onRoofs := must(studyOf(built, utc, plotOver(Square(at45N, 60), spec.OnRoofs)).Plot(noonAt45, nil)).After
 	Near(t, "the shade", onRoofs.ShadedM2, 200, 1)
 	Near(t, "the ground and the roof", onRoofs.OpenM2, 3600, 0.01)
 }
@@ -55,7 +56,7 @@ func TestABoxShadesTwiceItsFootprintOutsideIt(t *testing.T) {
 func TestTheShareBehindALongWallIsWhatItsShadowLeaves(t *testing.T) {
 	// On the equinox the tip of a shadow runs due east all day, here as far north as the wall is high.
 	wall := scene.Footprint{Polygons: []scene.Polygon{{Ring(at45N, -2000, -1, 2000, -1, 2000, 0, -2000, 0)}}, HeightM: 10}
-	s := studyOf(worldOf(World(t, []scene.Footprint{wall})), utc, plotOver(Ring(at45N, -20, 0, 20, 0, 20, 40, -20, 40), state.OnGround), func(s *state.State) {
+	s := studyOf(worldOf(World(t, []scene.Footprint{wall})), utc, plotOver(Ring(at45N, -20, 0, 20, 0, 20, 40, -20, 40), spec.OnGround), func(s *state.State) {
 		s.Study.StartMin, s.Study.EndMin, s.Study.Clock = 9*60, 15*60, sun.SolarClock
 	})
 	plot := must(s.Plot(noonAt45, nil)).After
@@ -65,17 +66,17 @@ func TestTheShareBehindALongWallIsWhatItsShadowLeaves(t *testing.T) {
 
 func TestAPlotThatCrossesItselfHasTheAreaOfItsLoops(t *testing.T) {
 	bowTie := Ring(at45N, -10, -10, 10, 10, 10, -10, -10, 10)
-	Near(t, "the area", must(studyOf(worldOf(World(t, nil)), utc, plotOver(bowTie, state.OnGround)).Plot(noonAt45, nil)).AreaM2, 200, 0.5)
+	Near(t, "the area", must(studyOf(worldOf(World(t, nil)), utc, plotOver(bowTie, spec.OnGround)).Plot(noonAt45, nil)).AreaM2, 200, 0.5)
 }
 
 func TestATableHasWhatAProposalTakesFromPointsThatStayPut(t *testing.T) {
 	equator := globe.Place{}
 	corrected := Beside(equator, 0, 1000)
 	s := studyOf(worldOf(World(t, []scene.Footprint{Tower(corrected, 20, 5)})), utc, drawn(equator, 20, 10), func(s *state.State) {
-		s.Study.StepMin, s.Proposal = 1, false
-		s.Edits = []state.Edit{{Lon: corrected.Lon, Lat: corrected.Lat, HasHeight: true, HeightM: 10 * math.Sqrt(3)}}
+		s.Study.StepMin, s.ShowsProposal = 1, false
+		s.Edits = []scene.Edit{{Lon: corrected.Lon, Lat: corrected.Lat, HasHeight: true, HeightM: 10 * math.Sqrt(3)}}
 		for name, place := range map[string]globe.Place{"=west": Beside(equator, -20, 0), "under; @it": equator, "Tür": Beside(corrected, 20, 0)} {
-			s.Points = append(s.Points, state.MarkedPoint{Name: name, Sensor: spotAt(place).Sensor})
+			s.Points = append(s.Points, spec.MarkedPoint{Name: name, Location: spotAt(place).Location})
 		}
 	})
 	table := must(s.Table(nil))
@@ -98,9 +99,9 @@ func TestPickingNamesEachKindOfThing(t *testing.T) {
 	east := func(eastM float64) globe.Place { return Beside(at45N, eastM, 0) }
 	slope := Terrain(at45N, 14, 1, func(_, northM float64) float64 { return 100 + mgl64.Clamp(northM-100, 0, 200) })
 	s := studyOf(worldOf(World(t, []scene.Footprint{Tower(east(30), 10, 7)}, slope)), utc, drawn(east(60), 10, 12), func(s *state.State) {
-		s.Buildings[0].Roof, s.Buildings[0].RoofHeightM, s.Buildings[0].HasRoofHeading, s.Buildings[0].RoofHeading = state.Shed, 10, true, 90
-		s.Trees = []state.Tree{{Name: "Oak", Lon: east(90).Lon, Lat: east(90).Lat, HeightM: 15, WidthM: 20}}
-		s.Models = []state.Model{{URL: "a/b.glb?key=1", Position: state.Position{Place: Beside(at45N, 119, -1)}, Scale: 1, Shadows: "both"}}
+		s.Buildings[0].Roof = scene.Roof{Shape: scene.Shed, HeightM: 10, HasHeading: true, Heading: 90}
+		s.Trees = []scene.Tree{{Name: "Oak", Lon: east(90).Lon, Lat: east(90).Lat, HeightM: 15, WidthM: 20}}
+		s.Models = []scene.Model{{URL: "a/b.glb?key=1", Position: scene.Position{Place: Beside(at45N, 119, -1)}, Scale: 1, Shadows: "both"}}
 	})
 	pick := func(place globe.Place, way float64) *study.Picked {
 		place.Height = 1000

@@ -113,7 +113,7 @@ func (v *survey) usualCell(area globe.Area) float64 {
 	cellM, _ := v.groundAt(centre)
 	cell := math.Exp2(math.Round(math.Log2(cellM / mapM(centre.Lat))))
 	var near Data
-	if near.count(v, area); near.Buildings+len(v.Added) > 0 {
+	if near.count(v, area); near.Buildings+len(v.setting.Added.Clusters)+len(v.setting.Edited.Clusters) > 0 {
 		cell = min(cell, math.Ldexp(1.0/globe.TileCells, -buildingZoom))
 	}
 	for max(area.Right-area.Left, area.Bottom-area.Top) < (minSide-1)*cell && cell*mapM(centre.Lat) > 0.1 {
@@ -166,7 +166,7 @@ func (s *Study) fill(ctx context.Context, v *survey, r *Raster, left, top int) (
 // counter returns what gives the mean hours a day of cells near a place. It takes the study's own step,
 // unless spells have to be timed.
 func (s *Study) counter(v *survey, near globe.Place) func([]globe.Place) []float64 {
-	study := &s.state.Study
+	study := &s.job.Period
 	if study.MinSpellMin > 0 {
 		schedule := s.schedule(near, study.StepMin, rasterInstants)
 		return func(places []globe.Place) []float64 { return v.hours(places, schedule) }

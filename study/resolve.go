@@ -5,15 +5,15 @@ import (
 	"errors"
 
 	"gnomon/globe"
-	"gnomon/internal/state"
 	"gnomon/raycast"
+	"gnomon/study/spec"
 )
 
 // ErrNoSurface is the answer for a point whose building is pulled down, not yet built, or too low to reach it.
 var ErrNoSurface error = Refusal{errors.New("the roof or wall that this point is on is not there")}
 
 // Resolve returns where some sensors are in what the state shows, or nil for one whose roof or wall is not there.
-func (s *Study) Resolve(sensors []state.Sensor) ([]*Position, error) {
+func (s *Study) Resolve(sensors []spec.Location) ([]*Position, error) {
 	shown, _ := s.shown() // New has made it
 	positions := make([]*Position, len(sensors))
 	for i, sensor := range sensors {
@@ -31,11 +31,11 @@ func (s *Study) Resolve(sensors []state.Sensor) ([]*Position, error) {
 
 // resolve returns a sensor's place, to about a millimetre. Given that place again, it returns the very same,
 // so a printed position reproduces its answer.
-func (s *Study) resolve(setting *setting, sensor state.Sensor) (globe.Place, error) {
+func (s *Study) resolve(setting *setting, sensor spec.Location) (globe.Place, error) {
 	place := roundedPlace(sensor.Place)
 	v := s.survey(setting, areaOf(place))
 	switch {
-	case sensor.On != state.Anchor{}:
+	case sensor.On != spec.Anchor{}:
 		var isThere bool
 		place, isThere = s.follow(v, &sensor.On)
 		if !isThere {

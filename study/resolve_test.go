@@ -13,11 +13,12 @@ import (
 	. "gnomon/internal/fixture"
 	"gnomon/internal/state"
 	"gnomon/scene"
+	"gnomon/study/spec"
 )
 
 var printedPoint = regexp.MustCompile(`point +(\S+),(\S+) at a height of (\S+) m`)
 
-func typed(lon, lat, height string) (spot state.ChosenSpot) {
+func typed(lon, lat, height string) (spot spec.Spot) {
 	number := func(text string) float64 { return must(strconv.ParseFloat(text, 64)) }
 	spot.Place = globe.Place{Lon: number(lon), Lat: number(lat), Height: number(height)}
 	spot.HasHeight = true
@@ -29,8 +30,8 @@ func TestAPrintedPositionReproducesItsAnswer(t *testing.T) {
 	turned := scene.Footprint{Polygons: []scene.Polygon{{Ring(at45N, -12, -5, -3, -9, 0, -2, -9, 2)}}, HeightM: 7.7777}
 	world := worldOf(World(t, []scene.Footprint{turned}, cliff))
 	gabled := func(s *state.State) {
-		s.Buildings = []state.Building{{
-			Footprint: Ring(at45N, 2, -8, 12, -5, 10, 3, 0, 0), HeightM: 12, Roof: state.Gable, RoofHeightM: 8,
+		s.Buildings = []scene.Footprint{{
+			Polygons: []scene.Polygon{{Ring(at45N, 2, -8, 12, -5, 10, 3, 0, 0)}}, HeightM: 12, Roof: scene.Roof{Shape: scene.Gable, HeightM: 8},
 		}}
 	}
 	plain := studyOf(world, utc, gabled)
@@ -39,7 +40,7 @@ func TestAPrintedPositionReproducesItsAnswer(t *testing.T) {
 	Check(t, func(r *rapid.T) {
 		target := Beside(at45N, Between(r, "east", -12, 12), Between(r, "north", -9, 40))
 		target.Height = 102
-		sensor := spotAt(globe.Place{Lon: target.Lon, Lat: target.Lat}).Sensor
+		sensor := spotAt(globe.Place{Lon: target.Lon, Lat: target.Lat}).Location
 		if rapid.Bool().Draw(r, "clicked") {
 			sensor = clicked(plain, eye, target)
 		}

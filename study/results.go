@@ -3,7 +3,8 @@ package study
 import (
 	"time"
 
-	"gnomon/internal/state"
+	"gnomon/scene"
+	"gnomon/study/spec"
 	"gnomon/sun"
 )
 
@@ -30,10 +31,10 @@ type Position struct {
 type Picked struct {
 	Position
 	// Stored is that position as a spot or a marked point holds it, with its anchor.
-	Stored  state.Sensor `json:"-"`
-	GroundM float64      `json:"ground"`
+	Stored  spec.Location `json:"-"`
+	GroundM float64       `json:"ground"`
 	// Surface leans by Tilt from the level, and faces Azimuth.
-	Surface state.Surface `json:"surface"`
+	Surface scene.Surface `json:"surface"`
 	Tilt    float64       `json:"tilt"`
 	Azimuth float64       `json:"azimuth"`
 	Thing   *Thing        `json:"thing"`

@@ -59,7 +59,7 @@ func (k *sky) searchRing(nearM, farM float64, bounds *[columns]float64) {
 		if o.Box.DistanceM(&k.origin) < nearM {
 			return
 		}
-		first, last, top := k.extent(o.Box)
+		first, last, top := k.extent(&o.Box)
 		r := &rival{o, top}
 		for i := first; i <= last; i++ {
 			if top > k.floors[i%columns] {
@@ -123,22 +123,22 @@ func (k *sky) extent(box *globe.Box) (first, last int, top float64) {
 
 // raiseFloors uses a building that stands on the ground: no ray towards it that is lower than its farthest corner gets by.
 func (k *sky) raiseFloors(o *raycast.Obstacle) {
-	if o.Lot == nil || o.Lot.BottomM > 0 {
+	if o.Prism == nil || o.Prism.BottomM > 0 {
 		return
 	}
-	base := o.Lot.Base.World()
-	for _, polygon := range o.Lot.Polygons {
+	base := o.Prism.Base.World()
+	for _, polygon := range o.Prism.Polygons {
 		var azimuth, left, right, farM float64
 		riseM := math.Inf(1)
 		for i, corner := range polygon[0] {
-			world := base.Add(o.Box.Axes.World(corner.Vec3(o.Lot.TopM)))
+			world := base.Add(o.Box.Axes.World(corner.Vec3(o.Prism.TopM)))
 			if azimuth += math.Remainder(k.azimuthOf(world)-azimuth, 360); i == 0 {
 				left, right = azimuth, azimuth
 			}
 			local := k.frame.Local(world.Sub(k.origin))
 			left, right, farM, riseM = min(left, azimuth), max(right, azimuth), max(farM, local.Vec2().Len()), min(riseM, local[2])
 		}
-		if riseM > 0 && right-left < 720 && k.place.Height > o.Lot.Base.Height+o.Lot.BottomM {
+		if riseM > 0 && right-left < 720 && k.place.Height > o.Prism.Base.Height+o.Prism.BottomM {
 			floor := mgl64.RadToDeg(math.Atan2(riseM, farM))
 			for i := columnOf(left) + 1; i < columnOf(right); i++ {
 				k.floors[i%columns] = max(k.floors[i%columns], floor)

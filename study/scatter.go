@@ -6,7 +6,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/state"
 	"gnomon/raycast"
 	"gnomon/scene"
 )
@@ -18,7 +17,7 @@ type flatOutline struct {
 	axes   globe.Frame
 }
 
-func flatten(outline state.Outline) flatOutline {
+func flatten(outline scene.Outline) flatOutline {
 	first := globe.Place{Lon: outline[0][0], Lat: outline[0][1]}
 	world := func(i int) mgl64.Vec3 {
 		return globe.Place{Lon: outline[i%len(outline)][0], Lat: outline[i%len(outline)][1]}.World()

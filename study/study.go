@@ -4,13 +4,12 @@ package study
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"gnomon/globe"
-	"gnomon/internal/model"
-	"gnomon/internal/state"
 	"gnomon/raycast"
+	"gnomon/scene"
+	"gnomon/study/spec"
 	"gnomon/sun"
 )
 
@@ -22,28 +21,28 @@ type Study struct {
 	Coverage Coverage
 
 	world         World
-	state         state.State
+	job           spec.Job
 	zone          sun.Zone
 	load          Loader
 	before, after func() (*setting, error)
 }
 
 // Loader returns a model as its source is to be read.
-type Loader func(model.Source) (*model.Model, error)
+type Loader func(scene.ModelSource) (*scene.Mesh, error)
 
 // New loads the models of the state that cast. It fails if one, or the ground under anything drawn, cannot be had.
-func New(ctx context.Context, world World, s *state.State, load Loader, zone sun.Zone) (*Study, error) {
-	study := &Study{Context: ctx, world: world, state: *s, zone: zone, load: load}
-	study.before = sync.OnceValues(func() (*setting, error) { return study.set(false) })
-	if study.after = study.before; study.proposes() {
-		study.after = sync.OnceValues(func() (*setting, error) { return study.set(true) })
+func New(ctx context.Context, world World, job spec.Job, load Loader, zone sun.Zone) (*Study, error) {
+	study := &Study{Context: ctx, world: world, job: job, zone: zone, load: load}
+	study.before = sync.OnceValues(func() (*setting, error) { return study.set(scene.Before) })
+	if study.after = study.before; job.Changes() {
+		study.after = sync.OnceValues(func() (*setting, error) { return study.set(scene.After) })
 	}
 	_, err := study.shown()
 	return study, err
 }
 
 // model loads one of the state's, and refuses it if its size or its origin cannot be believed.
-func (s *Study) model(placed *state.Model) (*model.Model, error) {
+func (s *Study) model(placed *scene.Model) (*scene.Mesh, error) {
 	loaded, err := s.load(placed.Source())
 	if err != nil {
 		return nil, err
@@ -54,14 +53,8 @@ func (s *Study) model(placed *state.Model) (*model.Model, error) {
 	return loaded, nil
 }
 
-func (s *Study) proposes() bool {
-	return len(s.state.Buildings)+len(s.state.Trees) > 0 ||
-		slices.ContainsFunc(s.state.Edits, func(e state.Edit) bool { return e.Hidden }) ||
-		slices.ContainsFunc(s.state.Models, func(m state.Model) bool { return !m.Existing })
-}
-
 func (s *Study) shown() (*setting, error) {
-	if s.state.Proposal {
+	if s.job.Phase == scene.After {
 		return s.after()
 	}
 	return s.before()

@@ -66,7 +66,7 @@ func TestAPointStaysOnItsBuildingThroughAnyEdits(t *testing.T) {
 		}
 		own := boxes[slices.IndexFunc(boxes, func(b box) bool { return b.id == 0 })]
 		wantM := mgl64.Vec3{own.eastM + 5.01, own.deeper / 2, 6}
-		checkResolved(t, "the wall", studyOf(world, utc, asPresent), present.Points[0].Sensor, wantM)
+		checkResolved(t, "the wall", studyOf(world, utc, asPresent), present.Points[0].Location, wantM)
 		if name := present.Points[0].On.Name; name != "" && name != own.name {
 			r.Fatalf("the point still has the name %q", name)
 		}

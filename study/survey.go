@@ -2,7 +2,6 @@ package study
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -16,24 +15,14 @@ type survey struct {
 	*raycast.Caster
 	ground *raycast.Marcher
 
-	ctx     context.Context
-	world   World
 	setting *setting
 }
 
 func (s *Study) survey(setting *setting, focus globe.Area) *survey {
-	v := &survey{ctx: s.Context, ground: s.world.terrain.Marcher(s.Context, focus), world: s.world, setting: setting}
-	v.Caster = raycast.New(v.ground, v)
-	v.Added = setting.added
+	v := &survey{ground: s.world.terrain.Marcher(s.Context, focus), setting: setting}
+	v.Caster = raycast.New(v.ground, func(address globe.Address) (*scene.Tile, error) { return s.world.tile(s.Context, address) })
+	v.Show(setting.Applied, setting.phase)
 	return v
-}
-
-// District implements trace.City. Unlike the rest of a survey, it is safe for concurrent use.
-func (v *survey) District(address globe.Address) (*scene.District, error) {
-	if edited := v.setting.edited[address]; edited != nil {
-		return edited, nil
-	}
-	return v.world.district(v.ctx, address)
 }
 
 func (v *survey) err() error { return cmp.Or(v.ground.Err(), v.Err()) }
@@ -43,14 +32,14 @@ func (v *survey) lit(bundle *raycast.Packet, points []int32, toSun mgl64.Vec3) [
 	return v.Lit(bundle, toSun, v.ground.Lit(bundle, points, toSun))
 }
 
-// thing says what an obstacle is.
-func (v *survey) thing(o *raycast.Obstacle) Thing {
-	thing := Thing{Kind: Building, Index: -1}
-	if o.Tag > 0 {
-		thing = v.setting.things[o.Tag-1]
+// thingOf describes a feature.
+func thingOf(f *scene.Feature) Thing {
+	thing := Thing{Kind: Building, Index: -1, Name: f.Name}
+	if f.Entry != nil {
+		thing.Kind, thing.Index, thing.HeightM = Kind(f.Entry.Kind), f.Entry.Index, f.Entry.HeightM
 	}
-	if o.Lot != nil {
-		thing.HeightM, thing.Guessed = o.Lot.TopM, o.Lot.Guessed
+	if f.Prism != nil {
+		thing.HeightM, thing.Guessed = f.Prism.TopM, f.Prism.Guessed
 	}
 	return thing
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"gnomon/globe"
-	"gnomon/internal/state"
 	"gnomon/raycast"
+	"gnomon/study/spec"
 )
 
 // tableInstants, night included, are shared among the marked points.
@@ -23,18 +23,18 @@ func (s *Study) settings() ([]*setting, error) {
 
 // Table returns the sun at the marked points over the state's study, whatever its step. progress may be nil.
 func (s *Study) Table(progress func(done, total int)) (Table, error) {
-	table := Table{Points: []Row{}, StepMin: 1, thresholdHours: s.state.Study.ThresholdHours}
+	table := Table{Points: []Row{}, StepMin: 1, thresholdHours: s.job.ThresholdHours}
 	settings, err := s.settings()
 	if err != nil {
 		return table, err
 	}
 	var areas []globe.Area
-	for i, point := range s.state.Points {
+	for i, point := range s.job.Points {
 		row, err := s.row(&table, point, settings)
 		if errors.Is(err, ErrUnderground) {
 			err = fmt.Errorf("point %d: %w", i+1, err)
 		}
-		if err = cmp.Or(err, s.step(progress, i+1, len(s.state.Points))); err != nil {
+		if err = cmp.Or(err, s.step(progress, i+1, len(s.job.Points))); err != nil {
 			return table, err
 		}
 		table.Points = append(table.Points, row)
@@ -46,8 +46,8 @@ func (s *Study) Table(progress func(done, total int)) (Table, error) {
 }
 
 // row measures a point in each setting that has its surface, and notes in the table what that rests on.
-func (s *Study) row(table *Table, point state.MarkedPoint, settings []*setting) (Row, error) {
-	place, isThere, err := s.stand(point.Sensor, settings)
+func (s *Study) row(table *Table, point spec.MarkedPoint, settings []*setting) (Row, error) {
+	place, isThere, err := s.stand(point.Location, settings)
 	if err != nil {
 		return Row{}, err
 	}
@@ -55,7 +55,7 @@ func (s *Study) row(table *Table, point state.MarkedPoint, settings []*setting) 
 	if slices.Contains(isThere, true) && place.Height+raycast.ClearanceM < v.GroundM(place.Lon, place.Lat) {
 		return Row{}, cmp.Or(v.err(), ErrUnderground)
 	}
-	schedule := s.schedule(place, 1, max(minInstants, tableInstants/len(s.state.Points)))
+	schedule := s.schedule(place, 1, max(minInstants, tableInstants/len(s.job.Points)))
 	hours := make([]*float64, len(settings))
 	for i, setting := range settings {
 		if !isThere[i] {
@@ -79,7 +79,7 @@ func (s *Study) row(table *Table, point state.MarkedPoint, settings []*setting) 
 }
 
 // stand returns a marked point's one place, which is where the first setting that has its surface puts it.
-func (s *Study) stand(sensor state.Sensor, settings []*setting) (place globe.Place, isThere []bool, _ error) {
+func (s *Study) stand(sensor spec.Location, settings []*setting) (place globe.Place, isThere []bool, _ error) {
 	place = sensor.Place
 	place.Height += sensor.AboveM
 	place = roundedPlace(place)

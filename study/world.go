@@ -7,23 +7,20 @@ import (
 
 	"gnomon/globe"
 	"gnomon/globe/terrain"
-	"gnomon/internal/model"
 	"gnomon/internal/tiling/memo"
+	"gnomon/internal/tiling/wire"
 	"gnomon/raycast"
-	"gnomon/raycast/bvh"
 	"gnomon/scene"
 )
 
 const (
-	districtCacheBytes = 64 << 20
-	solidCacheBytes    = 256 << 20
+	tileCacheBytes = 64 << 20
 )
 
 // World is the data that studies share, with its caches. It is safe for concurrent use.
 type World struct {
-	terrain  *raycast.Terrain
-	district func(context.Context, globe.Address) (*scene.District, error)
-	solid    func(context.Context, *model.Model) (*bvh.Mesh, error)
+	terrain *raycast.Terrain
+	tile    func(context.Context, globe.Address) (*scene.Tile, error)
 }
 
 // Remote reads the tiles of a server or an export. Several goroutines may call fetch at once.
@@ -33,15 +30,14 @@ func Remote(fetch func(path string) ([]byte, error)) World {
 			return fetch("tiles/" + name + "/" + tile.String())
 		}
 	}
-	return NewWorld(stream("elevation"), stream("lots"))
+	return NewWorld(stream("elevation"), stream("buildings"))
 }
 
 // NewWorld takes two streams as they travel, so that the server and the browser work from the very same numbers.
-func NewWorld(elevation, lots func(context.Context, globe.Address) ([]byte, error)) World {
+func NewWorld(elevation, buildings func(context.Context, globe.Address) ([]byte, error)) World {
 	return World{
 		raycast.NewTerrain(decoding("the ground", elevation, terrain.DecodeHeightGrid)),
-		memo.New(districtCacheBytes, (*scene.District).Bytes, decoding("the buildings", lots, scene.DecodeLots)),
-		memo.New(solidCacheBytes, (*bvh.Mesh).Bytes, func(_ context.Context, m *model.Model) (*bvh.Mesh, error) { return m.Solid(), nil }),
+		memo.New(tileCacheBytes, (*scene.Tile).Bytes, decoding("the buildings", buildings, wire.Decode)),
 	}
 }
 

@@ -21,12 +21,11 @@ type Period struct {
 	MinSpellMin int
 	// MinElevation is apparent. At 0, the sun counts wherever it is seen.
 	MinElevation   float64
-	ThresholdHours float64
 }
 
 // WholeDay returns the defaults: a whole day.
 func WholeDay() Period {
-	return Period{EndMin: 24 * 60, Clock: CivilClock, StepMin: 5, ThresholdHours: 2}
+	return Period{EndMin: 24 * 60, Clock: CivilClock, StepMin: 5}
 }
 
 // Dates returns the first of the study's days, and how many there are.

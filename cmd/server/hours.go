@@ -49,7 +49,7 @@ func (c *hoursCommand) period() (sun.Period, error) {
 			"study.minSpell", "--min-spell", "study.", "--", ", or null", "")
 		err = errors.New(asFlags.Replace(err.Error()))
 	}
-	return merged.Study, err
+	return merged.Period, err
 }
 
 func (c *hoursCommand) Run(ctx context.Context) error {

@@ -8,9 +8,10 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/design"
 	"gnomon/internal/format/coordinates"
 	"gnomon/internal/state"
+	"gnomon/internal/viewer/overlay"
+	"gnomon/scene"
 	"gnomon/sun"
 )
 
@@ -18,29 +19,35 @@ type call = func(args []js.Value) any
 
 // controlCalls are those that the page's controls need.
 var controlCalls = map[string]call{
-	"day":        func([]js.Value) any { return app.Day() },
-	"showNow":    func([]js.Value) any { app.ShowInstant(time.Now()); return nil },
-	"showMinute": func(args []js.Value) any { app.ShowMinute(args[0].Float()); return nil },
+	"day":        func([]js.Value) any { return app.Clock.Day(app.Frame.PlaceInView()) },
+	"showNow":    func([]js.Value) any { app.Clock.ShowInstant(time.Now()); return nil },
+	"showMinute": func(args []js.Value) any { app.Clock.ShowMinute(args[0].Float()); return nil },
 	"showClock":  showClock,
 	"timeAt":     timeAt,
-	"showTour":   func(args []js.Value) any { return app.ShowTour(args[0].Float(), args[1].Bool()) },
+	"showTour":   func(args []js.Value) any { app.ShowTour(args[0].Float(), args[1].Bool()); return nil },
 
 	"flyTo":       flyTo,
 	"visit":       visit,
-	"faceNorth":   func(args []js.Value) any { app.FaceNorth(args[0].Bool()); return nil },
+	"faceNorth":   func(args []js.Value) any { app.Camera.FaceNorth(args[0].Bool()); return nil },
 	"coordinates": func(args []js.Value) any { return placesOf(coordinates.Read(args[0].String())...) },
 
-	"placeInView": func([]js.Value) any { return placesOf(app.PlaceInView())[0] },
+	"placeInView": func([]js.Value) any { return placesOf(app.Frame.PlaceInView())[0] },
 	"groundAt":    groundAt,
 	"rayAt":       rayAt,
 	"hoursAt":     hoursAt,
 	"scaleBar":    scaleBar,
-	"project":     func(args []js.Value) any { return app.Project(positionsOf(args[0])) },
-	"projectLine": func(args []js.Value) any { return app.ProjectLine(positionsOf(args[0])) },
+	"project":     func(args []js.Value) any { return projector().Project(positionsOf(args[0])) },
+	"projectLine": func(args []js.Value) any { return projector().ProjectLine(positionsOf(args[0])) },
 	"planCamera":  planCamera,
-	"roofHeading": func(args []js.Value) any { return design.RoofHeading(app.State().Buildings[args[0].Int()].Footprint) },
-	"beside":      beside,
-	"sunPaths":    sunPaths,
+	"roofHeading": func(args []js.Value) any {
+		return scene.DefaultRoofHeading(app.State().Buildings[args[0].Int()].Outline())
+	},
+	"beside":   beside,
+	"sunPaths": sunPaths,
+}
+
+func projector() overlay.Projector {
+	return overlay.Projector{View: &app.Frame.Camera.View, GroundM: app.Frame.GroundM}
 }
 
 func pointOf(args []js.Value) mgl64.Vec2 { return mgl64.Vec2{args[0].Float(), args[1].Float()} }
@@ -53,8 +60,8 @@ func placesOf(places ...globe.Place) []any {
 	return values
 }
 
-func positionOf(value js.Value) state.Position {
-	p := state.Position{Place: globe.Place{Lon: value.Get("lon").Float(), Lat: value.Get("lat").Float()}}
+func positionOf(value js.Value) scene.Position {
+	p := scene.Position{Place: globe.Place{Lon: value.Get("lon").Float(), Lat: value.Get("lat").Float()}}
 	if height := value.Get("height"); height.Type() == js.TypeNumber {
 		p.HasHeight, p.Height = true, height.Float()
 	}
@@ -64,8 +71,8 @@ func positionOf(value js.Value) state.Position {
 	return p
 }
 
-func positionsOf(list js.Value) []state.Position {
-	positions := make([]state.Position, list.Length())
+func positionsOf(list js.Value) []scene.Position {
+	positions := make([]scene.Position, list.Length())
 	for i := range positions {
 		positions[i] = positionOf(list.Index(i))
 	}
@@ -75,20 +82,20 @@ func positionsOf(list js.Value) []state.Position {
 // showClock takes a date, minutes past midnight on the clock, and days to add.
 func showClock(args []js.Value) any {
 	if date, err := sun.ParseDate(args[0].String()); err == nil {
-		app.ShowClock(date.Plus(args[2].Int()), 60*args[1].Int())
+		app.Clock.ShowClock(date.Plus(args[2].Int()), 60*args[1].Int())
 	}
 	return nil
 }
 
 func timeAt(args []js.Value) any {
 	date, _ := sun.ParseDate(args[0].String()) // it is one that day gave
-	return app.Zone().At(date, 60*args[1].Int()).Format(time.RFC3339)
+	return app.Clock.Zone().At(date, 60*args[1].Int()).Format(time.RFC3339)
 }
 
 func flyTo(args []js.Value) any {
 	there, err := app.State().Merged(state.Fields{"camera": fieldsOf(args[0], 1)})
 	if err == nil {
-		app.FlyTo(there.Camera, args[1].Bool())
+		app.Camera.FlyTo(there.Camera, args[1].Bool())
 	}
 	return message(err)
 }
@@ -102,14 +109,14 @@ func visit(args []js.Value) any {
 }
 
 func groundAt(args []js.Value) any {
-	if place, hit := app.GroundAt(pointOf(args)); hit {
+	if place, hit := app.Frame.GroundAt(pointOf(args)); hit {
 		return placesOf(place)[0]
 	}
 	return nil
 }
 
 func rayAt(args []js.Value) any {
-	ray := app.RayAt(pointOf(args))
+	ray := new(app.Camera.View()).Ray(args[0].Float(), args[1].Float())
 	return []any{ray.Origin[0], ray.Origin[1], ray.Origin[2], ray.Direction[0], ray.Direction[1], ray.Direction[2]}
 }
 
@@ -121,7 +128,7 @@ func hoursAt(args []js.Value) any {
 }
 
 func scaleBar(args []js.Value) any {
-	lengthM, share := app.ScaleBar(args[0].Float())
+	lengthM, share := app.Frame.ScaleBar(args[0].Float())
 	return []any{lengthM, share}
 }
 
@@ -136,7 +143,7 @@ func beside(args []js.Value) any {
 }
 
 func sunPaths(args []js.Value) any {
-	if paths := app.SunPaths(positionOf(args[0])); paths != nil {
+	if paths := projector().SunPaths(positionOf(args[0]), new(app.State()), app.Clock.Zone()); paths != nil {
 		return paths
 	}
 	return nil

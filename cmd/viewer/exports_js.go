@@ -21,14 +21,14 @@ func resize(widthPx, heightPx int32) { app.Resize(int(widthPx), int(heightPx)) }
 
 //go:wasmexport pointerDown
 func pointerDown(id int32, x, y float64, orbits bool) {
-	app.PointerDown(int(id), mgl64.Vec2{x, y}, orbits)
+	app.Camera.PointerDown(int(id), mgl64.Vec2{x, y}, orbits)
 }
 
 //go:wasmexport pointerMove
-func pointerMove(id int32, x, y float64) { app.PointerMove(int(id), mgl64.Vec2{x, y}) }
+func pointerMove(id int32, x, y float64) { app.Camera.PointerMove(int(id), mgl64.Vec2{x, y}) }
 
 //go:wasmexport pointerUp
 func pointerUp(id int32) { app.PointerUp(int(id)) }
 
 //go:wasmexport wheel
-func wheel(x, y, deltaPx float64) { app.Wheel(mgl64.Vec2{x, y}, deltaPx) }
+func wheel(x, y, deltaPx float64) { app.Camera.Wheel(mgl64.Vec2{x, y}, deltaPx) }

@@ -5,8 +5,8 @@ import (
 	"runtime"
 	"syscall/js"
 
-	"gnomon/internal/model"
 	"gnomon/internal/render/gpu"
+	"gnomon/scene"
 	"gnomon/sun"
 )
 
@@ -36,11 +36,21 @@ func (pageHost) WakeForFrame()        { wakeForFrame() }
 func (pageHost) WatchGPU()            { watchGPU() }
 func (pageHost) Changed()             { changed() }
 
-func (h pageHost) Fetch(path string, done func([]byte, error)) {
-	download(h.page.Call("fetchBytes", path), done, bytesOf)
+func (h pageHost) Fetch(path string, done func([]byte, error)) (cancel func()) {
+	return downloadTile(h.page, "fetchBytes", path, done, bytesOf)
 }
 
-func (h pageHost) FetchModel(source model.Source, done func([]byte, error)) {
+func (h pageHost) FetchImage(path string, done func(gpu.Image, error)) (cancel func()) {
+	return downloadTile(h.page, "fetchImage", path, done, func(handle js.Value) gpu.Image { return gpu.Image(handle.Int()) })
+}
+
+func downloadTile[Body any](page js.Value, method, path string, done func(Body, error), convert func(js.Value) Body) func() {
+	controller := js.Global().Get("AbortController").New()
+	download(page.Call(method, path, controller.Get("signal")), done, convert)
+	return func() { controller.Call("abort") }
+}
+
+func (h pageHost) FetchModel(source scene.ModelSource, done func([]byte, error)) {
 	download(h.page.Call("fetchModel", source.URL, source.ZUp, source.Centred), done, bytesOf)
 }
 
@@ -50,12 +60,12 @@ func (h pageHost) FetchZone(lon, lat float64, done func(sun.Zone, error)) {
 	})
 }
 
-func (h pageHost) FetchPlan(url string, done func(gpu.Handle, float64, error)) {
+func (h pageHost) FetchPlan(url string, done func(gpu.Image, float64, error)) {
 	download(h.page.Call("fetchPlan", url), func(plan js.Value, err error) {
 		if err != nil {
 			done(0, 0, err)
 		} else {
-			done(gpu.Handle(plan.Get("image").Int()), plan.Get("aspect").Float(), nil)
+			done(gpu.Image(plan.Get("image").Int()), plan.Get("aspect").Float(), nil)
 		}
 	}, func(plan js.Value) js.Value { return plan })
 }
@@ -68,10 +78,6 @@ func bytesOf(array js.Value) []byte {
 	body := make([]byte, array.Length())
 	js.CopyBytesToGo(body, array)
 	return body
-}
-
-func (h pageHost) FetchImage(path string, done func(gpu.Handle, error)) {
-	download(h.page.Call("fetchImage", path), done, func(handle js.Value) gpu.Handle { return gpu.Handle(handle.Int()) })
 }
 
 // Nearly all garbage comes from tiles. Collecting it as one arrives keeps the pause

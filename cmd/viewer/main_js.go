@@ -13,6 +13,8 @@ import (
 	"gnomon/internal/render/gpu"
 	"gnomon/internal/state"
 	"gnomon/internal/viewer"
+	"gnomon/internal/viewer/assets"
+	"gnomon/internal/viewer/frame"
 )
 
 var (
@@ -31,10 +33,10 @@ func main() {
 		"get":             func([]js.Value) any { present := app.State(); return present.Fields() },
 		"outlook":         outlook,
 		"stats":           func([]js.Value) any { return app.Stats() },
-		"idle":            func(args []js.Value) any { app.Idle(func() { args[0].Invoke() }); return nil },
-		"key":             func(args []js.Value) any { return app.Key(args[0].String(), args[1].Bool()) },
+		"idle":            func(args []js.Value) any { app.Scheduler.Idle(func() { args[0].Invoke() }); return nil },
+		"key":             func(args []js.Value) any { return app.Camera.Key(args[0].String(), args[1].Bool()) },
 		"addModel":        addModel,
-		"pause":           func(args []js.Value) any { app.Pause(args[0].Bool()); return nil },
+		"pause":           func(args []js.Value) any { app.Scheduler.Pause(args[0].Bool()); return nil },
 		"shadowControls":  shadowControls,
 		"setDevice":       setDevice,
 		"applyParameters": applyParameters,
@@ -49,8 +51,8 @@ func main() {
 	select {}
 }
 
-func imageryOf(config js.Value) viewer.Imagery {
-	imagery, extents := viewer.Imagery{EarthZoom: config.Get("imageryZoom").Int()}, config.Get("overlay")
+func imageryOf(config js.Value) frame.Imagery {
+	imagery, extents := frame.Imagery{EarthZoom: config.Get("imageryZoom").Int()}, config.Get("overlay")
 	for i := range extents.Length() {
 		at := func(j int) float64 { return extents.Index(i).Index(j).Float() }
 		imagery.Overlay = append(imagery.Overlay, globe.Extent{Area: globe.Area{Left: at(0), Top: at(1), Right: at(2), Bottom: at(3)}, FirstZoom: int(at(4)), LastZoom: int(at(5))})
@@ -76,7 +78,7 @@ func outlook([]js.Value) any {
 
 func addModel(args []js.Value) any {
 	app.AddModel(fieldsOf(args[0], 0), func(err error) {
-		_, implausible := errors.AsType[viewer.ImplausibleError](err)
+		_, implausible := errors.AsType[assets.ImplausibleError](err)
 		args[1].Invoke(message(err), implausible)
 	})
 	return nil

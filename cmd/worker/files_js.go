@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"gnomon/internal/format/gltf"
-	"gnomon/internal/state"
 	"gnomon/internal/state/scenefile"
+	"gnomon/scene"
 )
 
 var errNotDropped = errors.New("drop that file with it, or their folder")
@@ -29,7 +29,7 @@ func (f *modelFiles) parse() (*gltf.File, error) {
 }
 
 func (f *modelFiles) readBeside(relative string) ([]byte, error) {
-	model, dropped := strings.CutPrefix(f.url, state.DroppedPrefix)
+	model, dropped := strings.CutPrefix(f.url, scene.DroppedPrefix)
 	if !dropped {
 		return f.job.read(f.url, relative, gltf.MaxBytes)
 	}
@@ -38,7 +38,7 @@ func (f *modelFiles) readBeside(relative string) ([]byte, error) {
 		return nil, errNotDropped
 	}
 	f.used = append(f.used, found)
-	return f.job.read(state.DroppedPrefix+found, "", gltf.MaxBytes)
+	return f.job.read(scene.DroppedPrefix+found, "", gltf.MaxBytes)
 }
 
 // droppedWith returns the paths of the files that came with one. They share its first folder.
@@ -54,7 +54,7 @@ func (j *job) droppedWith(file string) []string {
 
 // locate returns the path of the dropped file that the job's URL means.
 func (j *job) locate() (string, error) {
-	wanted := strings.TrimPrefix(j.URL, state.DroppedPrefix)
+	wanted := strings.TrimPrefix(j.URL, scene.DroppedPrefix)
 	found, ok := scenefile.Locate(j.droppedWith(wanted), wanted, wanted)
 	if !ok {
 		return "", errNotDropped

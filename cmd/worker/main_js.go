@@ -8,8 +8,9 @@ import (
 	"syscall/js"
 
 	"gnomon/internal/format/mp3"
-	"gnomon/internal/model"
 	"gnomon/internal/state"
+	"gnomon/internal/tiling/wire"
+	"gnomon/scene"
 	"gnomon/study"
 )
 
@@ -19,7 +20,7 @@ var host = js.Global().Get("gnomonHost")
 type job struct {
 	client js.Value
 
-	model.Source
+	scene.ModelSource
 	At     float64
 	Pauses []mp3.Pause
 
@@ -57,11 +58,11 @@ func main() {
 func (j *job) run(name string) (any, error) {
 	switch name {
 	case "model":
-		loaded, err := j.model(j.Source)
+		loaded, err := j.model(j.ModelSource)
 		if err != nil {
 			return nil, err
 		}
-		return loaded.Encode(), nil
+		return wire.EncodeMesh(loaded), nil
 	case "locate":
 		return j.locate()
 	case "needs":

@@ -4,10 +4,10 @@ import (
 	"syscall/js"
 
 	"gnomon/internal/format/gltf"
-	"gnomon/internal/model"
+	"gnomon/scene"
 )
 
-func (j *job) model(source model.Source) (*model.Model, error) {
+func (j *job) model(source scene.ModelSource) (*scene.Mesh, error) {
 	files := modelFiles{job: j, url: source.URL}
 	file, err := files.parse()
 	if err != nil {

@@ -11,16 +11,17 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/model"
 	"gnomon/internal/state"
+	"gnomon/scene"
 	"gnomon/study"
+	"gnomon/study/spec"
 	"gnomon/sun"
 )
 
 // What one job loads is kept for the next.
 var (
 	world  *study.World
-	models = map[model.Source]*model.Model{}
+	models = map[scene.ModelSource]*scene.Mesh{}
 )
 
 func (j *job) study(question string) (any, error) {
@@ -36,17 +37,17 @@ func (j *job) study(question string) (any, error) {
 		query := "?v=" + j.Version
 		world = new(study.Remote(func(path string) ([]byte, error) { return bytesOf(await(host.Call("tile", path+query))) }))
 	}
-	maps.DeleteFunc(models, func(source model.Source, _ *model.Model) bool {
-		return !slices.ContainsFunc(s.Models, func(m state.Model) bool { return m.Source() == source })
+	maps.DeleteFunc(models, func(source scene.ModelSource, _ *scene.Mesh) bool {
+		return !slices.ContainsFunc(s.Models, func(m scene.Model) bool { return m.Source() == source })
 	})
-	asked, err := study.New(context.Background(), *world, &s, j.heldModel, zone)
+	asked, err := study.New(context.Background(), *world, s.Job(), j.heldModel, zone)
 	if err != nil {
 		return nil, err
 	}
 	asked.Coverage = j.Coverage
 	switch question {
 	case "pick":
-		return asked.Pick(globe.Ray{Origin: mgl64.Vec3(j.Ray[:3]), Direction: mgl64.Vec3(j.Ray[3:])})
+		return j.pick(asked)
 	case "resolve":
 		return j.resolve(asked)
 	case "point", "horizon":
@@ -59,17 +60,28 @@ func (j *job) study(question string) (any, error) {
 	}
 }
 
-func (j *job) heldModel(source model.Source) (m *model.Model, err error) {
+func (j *job) heldModel(source scene.ModelSource) (m *scene.Mesh, err error) {
 	if models[source] == nil {
 		models[source], err = j.model(source)
 	}
 	return models[source], err
 }
 
+func (j *job) pick(asked *study.Study) (any, error) {
+	picked, err := asked.Pick(globe.Ray{Origin: mgl64.Vec3(j.Ray[:3]), Direction: mgl64.Vec3(j.Ray[3:])})
+	if picked == nil {
+		return nil, err
+	}
+	return struct {
+		*study.Picked
+		Stored state.Fields `json:"position"`
+	}{picked, state.LocationFields(&picked.Stored)}, err
+}
+
 func (j *job) resolve(asked *study.Study) (_ any, err error) {
-	sensors := make([]state.Sensor, len(j.Places))
+	sensors := make([]spec.Location, len(j.Places))
 	for i, place := range j.Places {
-		sensors[i], err = state.SensorOf(place)
+		sensors[i], err = state.LocationOf(place)
 		if err != nil {
 			return nil, err
 		}

@@ -20,15 +20,16 @@ func (r *Renderer) projectionGroup(buffer gpu.Handle, index int) gpu.Handle {
 	return bindGroup(r.device, r.pipelines.projectionLayout, gpu.Dict{"buffer": buffer, "offset": index * projectionBytes, "size": projectionBytes})
 }
 
-// casterDraws is what one map is drawn from.
-type casterDraws struct {
-	meshes []draw
-	models []int
-	// cutoutsOnly leaves out the parts of models that have no holes.
+// drawList is what one pass draws.
+type drawList struct {
+	// meshes are in the arena: terrain and prisms.
+	meshes    []draw
+	instances []instanceDraw
+	// cutoutsOnly leaves out the parts of instances that have no holes.
 	cutoutsOnly bool
 }
 
-func (c *casterDraws) empty() bool { return len(c.meshes)+len(c.models) == 0 }
+func (l *drawList) empty() bool { return len(l.meshes)+len(l.instances) == 0 }
 
 // casterKey tells the pipelines of the shadow pass apart.
 type casterKey struct {
@@ -63,7 +64,7 @@ func (p *pipelines) casting(key casterKey) gpu.Handle {
 }
 
 // casterPass draws into the texels of a map that are in use.
-func (r *Renderer) casterPass(view gpu.Handle, texels [2]int, projectionGroup gpu.Handle, key casterKey, draws *casterDraws) {
+func (r *Renderer) casterPass(view gpu.Handle, texels [2]int, projectionGroup gpu.Handle, key casterKey, draws *drawList) {
 	use := func(key casterKey) {
 		r.device.SetPipeline(r.pipelines.casting(key))
 		r.device.SetViewport(texels[0], texels[1])
@@ -75,7 +76,7 @@ func (r *Renderer) casterPass(view gpu.Handle, texels [2]int, projectionGroup gp
 	use(key)
 	r.drawMeshes(draws.meshes)
 	key.model = true
-	r.drawModels(draws.models, func() { use(key) }, func(part *modelPart) bool {
+	r.drawModels(draws.instances, func() { use(key) }, func(part *modelPart) bool {
 		return !draws.cutoutsOnly || part.Cutoff > 0
 	})
 	r.device.End()

@@ -3,13 +3,13 @@
 package render
 
 import (
+	"iter"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
 	"gnomon/globe/terrain"
-	"gnomon/internal/model"
 	"gnomon/internal/state"
-	"gnomon/raycast/bvh"
 	"gnomon/scene"
 	"gnomon/shadows"
 )
@@ -18,27 +18,25 @@ import (
 type Frame struct {
 	View              *globe.View
 	WidthPx, HeightPx int
-	Mode              state.View
-	// Models has every model that is placed, seen or not.
-	Models []Model
+	Mode              state.ViewMode
 
-	// Visible has one member: the view.
+	// Visible is the selection of one view, the camera's.
 	Visible Selection
-	// Pictures has the imagery of each visible patch, or nil where there is none yet.
-	Pictures []*Picture
+	// Imagery has the imagery of each visible patch, or nil where there is none yet.
+	Imagery []*Texture
 	// Overlays has what lies over that, or nil.
-	Overlays []*Picture
+	Overlays []*Texture
 
-	// Suns has the sun's shadows under each of the settings that the frame uses.
-	Suns [Sides]Sunlight
+	// ShadowViews has the sun's shadows under each of the settings that the frame uses.
+	ShadowViews [ShadowViewCount]ShadowView
 	// Divider is the share of the width that Main takes when Compared is used.
 	Divider float64
 	Lamps   []Lamp
 	// Outlines has the two ends of each line of the frusta view.
 	Outlines []LineEnd
-	// Survey is for the view of hours.
-	Survey Survey
-	Plan   Plan
+	// Accumulation is for the view of hours.
+	Accumulation Accumulation
+	Plan         Plan
 }
 
 // The state's own settings, those beside them, and the ray trace that the errors view judges both by
@@ -47,24 +45,53 @@ const (
 	Main = iota
 	Compared
 	Reference
-	Sides
+	ShadowViewCount
 )
 
-// Selection is what matters to each member of an observer.
+// Selection is what each view of a camera or a light needs of the terrain and of the tilesets.
 type Selection struct {
-	Patches [globe.MaxViews][]terrain.Selected
-	Blocks  [globe.MaxViews][]Block
-	// Models indexes the frame's.
-	Models [globe.MaxViews][]int
+	Patches  [globe.MaxViews][]terrain.Selected
+	Clusters [globe.MaxViews][]SelectedCluster
 }
 
-// Sunlight is a plan and its casters.
-type Sunlight struct {
-	Used    bool
-	Plan    shadows.CascadeSetup
-	Casters Selection
-	// Solids has, once each, the casters that the technique needs in that form.
-	Solids []bvh.Instance
+// SelectedCluster is a cluster of a tile that has been given to AddTile.
+type SelectedCluster struct {
+	*scene.Cluster
+	Tile  *scene.Tile
+	Index int
+}
+
+// Boxes yields the bounding volume of everything that a view has selected.
+func (s *Selection) Boxes(view int) iter.Seq[*globe.Box] {
+	return func(yield func(*globe.Box) bool) {
+		for _, selected := range s.Patches[view] {
+			if !yield(&selected.Patch.Box) {
+				return
+			}
+		}
+		for _, cluster := range s.Clusters[view] {
+			if !yield(&cluster.Box) {
+				return
+			}
+		}
+	}
+}
+
+// Clear empties every view's lists, and lets go of the grids and tiles that they point to.
+func (s *Selection) Clear() {
+	for view := range globe.MaxViews {
+		clear(s.Patches[view])
+		clear(s.Clusters[view])
+		s.Patches[view] = s.Patches[view][:0]
+		s.Clusters[view] = s.Clusters[view][:0]
+	}
+}
+
+// ShadowView is the sun's cascades under one choice of settings, and their casters.
+type ShadowView struct {
+	Used     bool
+	Cascades shadows.CascadeSetup
+	Casters  Selection
 }
 
 // Lamp is a light with the casters of each of its faces.
@@ -72,29 +99,6 @@ type Lamp struct {
 	shadows.Lamp
 	Light   state.Light
 	Casters Selection
-}
-
-// Model is a model where it stands.
-type Model struct {
-	*model.Model
-	Pose bvh.Pose
-	scene.Volume
-	Shadows shadows.Role
-	// Absent says that it is held ready, but is not in this picture.
-	Absent bool
-}
-
-// Block is a block of buildings with the mesh that it is part of.
-type Block struct {
-	*scene.Block
-	Of *Buildings
-}
-
-// Buildings is the mesh of a tile of buildings.
-type Buildings struct {
-	*Mesh
-	Address globe.Address
-	origin  mgl64.Vec3
 }
 
 // LineEnd is a world position with the cascade whose colour it takes, or -1.

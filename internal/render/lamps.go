@@ -20,7 +20,7 @@ const lampMapFormat = "depth16unorm"
 type lamps struct {
 	shadowing
 	// draws has the faces of all lamps, in order.
-	draws []casterDraws
+	draws []drawList
 }
 
 // lampUniforms is Lamp in wgsl/lamps.wgsl.

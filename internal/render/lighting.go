@@ -16,7 +16,7 @@ const maxVariants = 64
 
 // lightingKey tells the pipelines of the lighting pass apart.
 type lightingKey struct {
-	view          state.View
+	view          state.ViewMode
 	format        string
 	settings      shadows.Settings
 	lamps, models bool
@@ -29,7 +29,7 @@ type lighting struct {
 }
 
 // light draws the side's lighting into the render pass that is open.
-func (s *side) light(view state.View, format string) {
+func (s *side) light(view state.ViewMode, format string) {
 	s.lightColumns(s.prepareLighting(view, format), 0, s.frame.WidthPx)
 }
 
@@ -49,14 +49,14 @@ func (s *side) lightColumns(l lighting, leftPx, rightPx int) {
 }
 
 // prepareLighting adds the view's inputs to the side's, so a frame may call it only once.
-func (s *side) prepareLighting(view state.View, format string) lighting {
+func (s *side) prepareLighting(view state.ViewMode, format string) lighting {
 	if view == state.Frusta {
 		view = state.Shaded
 	}
 	if view == state.Shaded && s.frame.Plan.Picture != nil {
 		view = planned
 	}
-	key := lightingKey{view, format, s.plan.Settings, len(s.lamps.inputs) > 0 && pictorial(view), len(s.frame.Models) > 0}
+	key := lightingKey{view, format, s.plan.Settings, len(s.lamps.inputs) > 0 && pictorial(view), len(s.models.held) > 0}
 	// These change only what is in the maps.
 	key.settings.Splits, key.settings.Lambda, key.settings.Cascades, key.settings.Fit = "", 0, 0, false
 	clear(key.settings.DistancesM[:])

@@ -4,20 +4,21 @@ import (
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/model"
 	"gnomon/internal/raw"
 	"gnomon/internal/render/gpu"
-	"gnomon/raycast/bvh"
+	"gnomon/scene"
+	"gnomon/scene/bvh"
 )
 
-// models holds on the GPU each model that the frame places.
+// models holds on the GPU the meshes of the tiles' instances.
 type models struct {
 	device gpu.Device
 	layout gpu.Handle
-	held   map[*model.Model]*heldModel
-	// instances has an entry for each of the frame's models.
+	held   map[*scene.Mesh]*heldModel
+	// instances has an entry for each draw of the frame.
 	instances    []modelInstance
 	instanceData growingBuffer
 }
@@ -26,11 +27,13 @@ type heldModel struct {
 	vertices, indices gpu.Handle
 	parts             []modelPart
 	objects           []gpu.Handle
-	used              bool
+	triangles         int
+	// users counts the instances of it.
+	users int
 }
 
 type modelPart struct {
-	model.Part
+	scene.Part
 	material gpu.Handle
 }
 
@@ -50,7 +53,7 @@ var addressModes = map[bvh.Wrap]string{bvh.Repeat: "repeat", bvh.Clamp: "clamp-t
 
 func modelBuffers() gpu.List {
 	return gpu.List{
-		gpu.Dict{"arrayStride": int(unsafe.Sizeof(model.Vertex{})), "attributes": gpu.List{
+		gpu.Dict{"arrayStride": int(unsafe.Sizeof(scene.MeshVertex{})), "attributes": gpu.List{
 			attribute(0, 0, "float32x3"), attribute(1, 12, "float32x2"), attribute(2, 20, "snorm8x4"), attribute(3, 24, "unorm8x4"),
 		}},
 		gpu.Dict{"arrayStride": int(unsafe.Sizeof(modelInstance{})), "stepMode": "instance", "attributes": gpu.List{
@@ -59,29 +62,49 @@ func modelBuffers() gpu.List {
 	}
 }
 
-// place uploads the models that are new, and where all of them stand.
-func (m *models) place(frame *Frame) {
-	m.instances = m.instances[:0]
-	for i := range frame.Models {
-		placed := &frame.Models[i]
-		if m.held[placed.Model] == nil {
-			m.held[placed.Model] = m.upload(placed.Model)
-		}
-		m.held[placed.Model].used = true
-		axes := paddedAxes(placed.Pose.Axes, placed.Pose.Scale)
-		instance := modelInstance{globe.Float32(placed.Pose.Origin.Sub(frame.View.Eye)), axes[0].Vec3(), axes[1].Vec3(), axes[2].Vec3(), unshadowedModelLayer}
-		if placed.Shadows.Receives() {
-			instance.layer = modelLayer
-		}
-		m.instances = append(m.instances, instance)
+func (m *models) acquire(mesh *scene.Mesh) {
+	if m.held[mesh] == nil {
+		m.held[mesh] = m.upload(mesh)
 	}
-	if len(m.instances) > 0 {
-		m.instanceData.write(m.device, raw.Bytes(m.instances))
+	m.held[mesh].users++
+}
+
+func (m *models) release(mesh *scene.Mesh) {
+	held := m.held[mesh]
+	held.users--
+	if held.users == 0 {
+		destroy(m.device, held.objects...)
+		delete(m.held, mesh)
 	}
 }
 
-func (m *models) upload(source *model.Model) *heldModel {
-	held := &heldModel{}
+// instanceDraw draws a mesh with an entry of models.instances.
+type instanceDraw struct {
+	*heldModel
+	instance uint32
+}
+
+// appendDraws adds a draw for each instance in a cluster.
+func (m *models) appendDraws(draws []instanceDraw, cluster *scene.Cluster, eye mgl64.Vec3) []instanceDraw {
+	var layer uint32 = unshadowedModelLayer
+	if cluster.Shadows == "" || cluster.Shadows.Receives() {
+		layer = modelLayer
+	}
+	for i := range cluster.Features {
+		placed := cluster.Features[i].Instance
+		if placed == nil {
+			continue
+		}
+		draws = append(draws, instanceDraw{m.held[placed.Mesh], uint32(len(m.instances))})
+		originM := globe.Float32(placed.Pose.Origin.Sub(eye))
+		axes := paddedAxes(placed.Pose.Axes, placed.Pose.Scale)
+		m.instances = append(m.instances, modelInstance{originM, axes[0].Vec3(), axes[1].Vec3(), axes[2].Vec3(), layer})
+	}
+	return draws
+}
+
+func (m *models) upload(source *scene.Mesh) *heldModel {
+	held := &heldModel{triangles: len(source.Indices) / 3}
 	keep := func(object gpu.Handle) gpu.Handle {
 		held.objects = append(held.objects, object)
 		return object
@@ -94,8 +117,8 @@ func (m *models) upload(source *model.Model) *heldModel {
 	held.vertices, held.indices = buffer(raw.Bytes(source.Vertices), gpu.BufferVertex), buffer(raw.Bytes(source.Indices), gpu.BufferIndex)
 
 	var views []gpu.Handle
-	white := model.Texture{Width: 1, Height: 1, Levels: [][]byte{{255, 255, 255, 255}}}
-	for _, t := range append([]model.Texture{white}, source.Textures...) {
+	white := scene.Texture{Width: 1, Height: 1, Levels: [][]byte{{255, 255, 255, 255}}}
+	for _, t := range append([]scene.Texture{white}, source.Textures...) {
 		width, height := int(t.Width), int(t.Height)
 		texture := keep(m.device.CreateTexture(gpu.Dict{"size": gpu.List{width, height}, "mipLevelCount": len(t.Levels), "format": "rgba8unorm-srgb", "usage": gpu.TextureBinding | gpu.TextureCopyDst}))
 		for level, texels := range t.Levels {
@@ -107,19 +130,9 @@ func (m *models) upload(source *model.Model) *heldModel {
 		sampler := keep(m.device.CreateSampler(gpu.Dict{
 			"addressModeU": addressModes[part.Wraps[0]], "addressModeV": addressModes[part.Wraps[1]], "magFilter": "linear", "minFilter": "linear", "mipmapFilter": "linear",
 		}))
-		held.parts = append(held.parts, modelPart{part, keep(bindGroup(m.device, m.layout, views[part.Texture-model.NoTexture], sampler))})
+		held.parts = append(held.parts, modelPart{part, keep(bindGroup(m.device, m.layout, views[part.Texture-scene.NoTexture], sampler))})
 	}
 	return held
-}
-
-func (m *models) sweep() {
-	for source, held := range m.held {
-		if !held.used {
-			destroy(m.device, held.objects...)
-			delete(m.held, source)
-		}
-		held.used = false
-	}
 }
 
 func (m *models) bytes() (total int) {
@@ -130,7 +143,7 @@ func (m *models) bytes() (total int) {
 }
 
 func (r *Renderer) drawVisibleModels() {
-	visible := r.frame.Visible.Models[0]
+	visible := r.features.instances
 	if len(visible) == 0 {
 		return
 	}
@@ -152,21 +165,19 @@ func (r *Renderer) drawVisibleModels() {
 }
 
 // drawModels calls use to set the pipeline and its first groups: at the start, and wherever it cuts the pass.
-func (r *Renderer) drawModels(indices []int, use func(), wanted func(*modelPart) bool) {
-	for n, index := range indices {
-		source := r.frame.Models[index].Model
-		cut := r.budgetDraw(len(source.Indices) / 3 * triangleTaps)
+func (r *Renderer) drawModels(draws []instanceDraw, use func(), wanted func(*modelPart) bool) {
+	for n, held := range draws {
+		cut := r.budgetDraw(held.triangles * triangleTaps)
 		if cut || n == 0 {
 			use()
 			r.device.SetVertexBuffer(1, r.models.instanceData.handle)
 		}
-		held := r.models.held[source]
 		r.device.SetVertexBuffer(0, held.vertices)
 		r.device.SetIndexBuffer(held.indices, 4)
 		for i := range held.parts {
 			if part := &held.parts[i]; wanted(part) {
 				r.device.SetBindGroup(2, part.material)
-				r.drawIndexed(part.IndexCount, part.FirstIndex, 0, uint32(index))
+				r.drawIndexed(part.IndexCount, part.FirstIndex, 0, held.instance)
 			}
 		}
 	}

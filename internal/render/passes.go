@@ -16,9 +16,11 @@ func (r *Renderer) Draw() Counts {
 	r.unsubmittedTaps = 0
 	r.fitTargets()
 	r.instanceData.write(r.device, raw.Bytes(r.instances))
-	r.models.place(frame)
+	if len(r.models.instances) > 0 {
+		r.models.instanceData.write(r.device, raw.Bytes(r.models.instances))
+	}
 	for i := range r.sides {
-		r.sides[i].begin(&frame.Suns[i])
+		r.sides[i].begin(&frame.ShadowViews[i])
 	}
 
 	r.surfacePass()
@@ -56,7 +58,7 @@ func (r *Renderer) DrawChecked(done func(failed bool)) Counts {
 func (r *Renderer) canvas() gpu.Handle { return r.device.CanvasView(r.frame.WidthPx, r.frame.HeightPx) }
 
 // pictorial says that a view is shaded and antialiased. The others show exact values.
-func pictorial(view state.View) bool {
+func pictorial(view state.ViewMode) bool {
 	return view != state.Mask && view != state.Maps && view != state.Texels
 }
 
@@ -68,11 +70,11 @@ func (r *Renderer) begin(colorView, depthView, pipeline gpu.Handle) {
 
 // surfacePass draws the ground last, since it is the dearest to shade and the rest hides some of it.
 func (r *Renderer) surfacePass() {
-	r.budgetPass(meshTaps(r.buildings) + meshTaps(r.terrain))
+	r.budgetPass(meshTaps(r.features.meshes) + meshTaps(r.terrain))
 	r.begin(r.targets.surfaces.layerViews[0], r.targets.depths.layerViews[0], r.pipelines.buildings)
-	r.drawMeshes(r.buildings)
+	r.drawMeshes(r.features.meshes)
 	r.drawVisibleModels()
-	if slices.ContainsFunc(r.frame.Overlays, func(overlay *Picture) bool { return overlay != nil }) {
+	if slices.ContainsFunc(r.frame.Overlays, func(overlay *Texture) bool { return overlay != nil }) {
 		r.device.SetPipeline(r.pipelines.overlaidTerrain)
 	} else {
 		r.device.SetPipeline(r.pipelines.terrain)
@@ -93,7 +95,7 @@ func (r *Renderer) lightingPass(colorView gpu.Handle) {
 		format = r.canvasFormat
 	}
 	r.device.BeginRenderPass(colorView, 0)
-	if frame.Suns[Compared].Used {
+	if frame.ShadowViews[Compared].Used {
 		r.lightBothSides(format)
 	} else {
 		r.sides[Main].light(frame.Mode, format)
@@ -107,7 +109,7 @@ func (r *Renderer) lightingPass(colorView gpu.Handle) {
 
 // dividerPx is where the main side's columns end.
 func (r *Renderer) dividerPx() int {
-	if !r.frame.Suns[Compared].Used {
+	if !r.frame.ShadowViews[Compared].Used {
 		return r.frame.WidthPx
 	}
 	return int(math.Round(r.frame.Divider * float64(r.frame.WidthPx)))

@@ -11,7 +11,7 @@ import (
 )
 
 // planned is the shaded view with a plan in it.
-const planned state.View = "planned"
+const planned state.ViewMode = "planned"
 
 // planSidePx is the square that web/src/plan-picture.ts stretches every plan to.
 const planSidePx = 2048

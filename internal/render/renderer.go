@@ -1,10 +1,7 @@
 package render
 
 import (
-	"gnomon/globe"
 	"gnomon/globe/terrain"
-	"gnomon/internal/model"
-	"gnomon/internal/raw"
 	"gnomon/internal/render/gpu"
 	"gnomon/internal/tiling/lru"
 	"gnomon/scene"
@@ -26,7 +23,7 @@ type Renderer struct {
 	targets       targets
 	litGroup      gpu.Handle
 	shadowSampler gpu.Handle
-	sides         [Sides]side
+	sides         [ShadowViewCount]side
 	lamps         lamps
 	transient     []gpu.Handle
 
@@ -35,14 +32,17 @@ type Renderer struct {
 	patchMeshes *lru.Cache[*patchMesh]
 	heights     *lru.Cache[*tileTexture]
 	// looseness is added to every tolerance while a frame's meshes would overflow their budget.
-	looseness terrain.GeometricError
-	noPicture *Picture
-	models    models
+	looseness    terrain.GeometricError
+	noPicture    *Texture
+	models       models
+	tiles        map[*scene.Tile]*heldTile
+	imageryBytes int
 
 	// What Stage leaves for Draw.
 	frame               *Frame
 	instances           []instance
-	terrain, buildings  []draw
+	terrain             []draw
+	features            drawList
 	instanceData, lines growingBuffer
 
 	counts Counts
@@ -58,10 +58,11 @@ func New(device gpu.Device) *Renderer {
 		r.sides[i].shadowing = shadowing{Renderer: r, own: newStore(device)}
 	}
 	r.lamps.shadowing = shadowing{Renderer: r, own: newStore(device)}
-	r.models = models{device: device, layout: r.pipelines.materialLayout, held: map[*model.Model]*heldModel{}}
+	r.models = models{device: device, layout: r.pipelines.materialLayout, held: map[*scene.Mesh]*heldModel{}}
+	r.tiles = map[*scene.Tile]*heldTile{}
 	r.patchMeshes = lru.New(patchMeshBudgetBytes, func(mesh *patchMesh) { r.arena.remove(mesh.Mesh) })
 	r.heights = lru.New(heightsBudgetBytes, r.removeTileTexture)
-	r.noPicture = &Picture{tileTexture: r.newTileTexture(r.pipelines.imageryLayout, 1, "rgba8unorm", 0)}
+	r.noPicture = &Texture{tileTexture: r.newTileTexture(r.pipelines.imageryLayout, 1, "rgba8unorm", 0)}
 	device.WriteTexture(r.noPicture.texture, 0, 1, 1, []byte{90, 100, 90, 255})
 	return r
 }
@@ -79,27 +80,11 @@ func (r *Renderer) sweep() {
 		r.sides[i].own.sweep()
 	}
 	r.lamps.own.sweep()
-	r.models.sweep()
 }
 
-// AddBuildings uploads a tile's mesh. It returns nil for a tile of links alone.
-func (r *Renderer) AddBuildings(address globe.Address, tile *scene.Tile) *Buildings {
-	if len(tile.Indices) == 0 {
-		return nil
-	}
-	return &Buildings{r.arena.add(raw.Bytes(tile.Vertices), raw.Bytes(tile.Indices), 4), address, tile.Origin}
-}
-
-// RemoveBuildings frees what AddBuildings returned.
-func (r *Renderer) RemoveBuildings(buildings *Buildings) {
-	if buildings != nil {
-		r.arena.remove(buildings.Mesh)
-	}
-}
-
-// Bytes returns the GPU memory held, but for pictures, which their owner counts.
+// Bytes returns the GPU memory held.
 func (r *Renderer) Bytes() int {
-	total := r.arena.bytes() + r.heights.Bytes() + r.store.bytes() + r.canvasBytes + r.models.bytes() + r.lamps.bytes()
+	total := r.imageryBytes + r.arena.bytes() + r.heights.Bytes() + r.store.bytes() + r.canvasBytes + r.models.bytes() + r.lamps.bytes()
 	for i := range r.sides {
 		total += r.sides[i].bytes()
 	}

@@ -2,6 +2,7 @@ package render
 
 import (
 	"gnomon/internal/render/gpu"
+	"gnomon/scene/bvh"
 	"gnomon/shadows"
 )
 
@@ -19,9 +20,12 @@ func (s *shadowing) bytes() int { return s.own.bytes() + s.uploadedBytes }
 // side draws the sun's shadows under one choice of settings.
 type side struct {
 	shadowing
-	sun   *Sunlight
+	sun   *ShadowView
 	plan  *shadows.CascadeSetup
-	draws [shadows.MaxCascades]casterDraws
+	draws [shadows.MaxCascades]drawList
+
+	// hierarchies has the casters, once each, for a technique that needs them in that form.
+	hierarchies []bvh.Instance
 
 	uniforms *uniforms
 	maps     *stored
@@ -54,8 +58,8 @@ var techniques = map[shadows.Technique]technique{
 var mapFormats = map[int]string{16: "depth16unorm", 24: "depth24plus", 32: "depth32float"}
 
 // begin makes what every technique needs.
-func (s *side) begin(sun *Sunlight) {
-	s.sun, s.plan, s.inputs, s.uploadedBytes, s.tally = sun, &sun.Plan, s.inputs[:0], 0, 0
+func (s *side) begin(sun *ShadowView) {
+	s.sun, s.plan, s.inputs, s.uploadedBytes, s.tally = sun, &sun.Cascades, s.inputs[:0], 0, 0
 	s.solids.leftOut, s.grids.leftOut = 0, 0
 	if !sun.Used {
 		return

@@ -8,7 +8,7 @@ import (
 	"gnomon/globe"
 	"gnomon/internal/raw"
 	"gnomon/internal/render/gpu"
-	"gnomon/raycast/bvh"
+	"gnomon/scene/bvh"
 )
 
 // caster is the start of Placement in wgsl/solids.wgsl, and of Patch in wgsl/trace_ground.wgsl.
@@ -22,7 +22,7 @@ type caster struct {
 // nothing ends a list that may not be empty: no ray starts behind it.
 var nothing = caster{highZ: -math.MaxFloat32}
 
-func (s *side) casterAt(pose *bvh.Pose, box *globe.Box) caster {
+func (s *side) casterAt(pose *globe.Pose, box *globe.Box) caster {
 	bounds, eye := s.plan.Light.Bounds(box), s.plan.Eye()
 	return caster{
 		outlineM:     mgl32.Vec4{float32(bounds.X.Low - eye[0]), float32(bounds.Y.Low - eye[1]), float32(bounds.X.High - eye[0]), float32(bounds.Y.High - eye[1])},
@@ -53,14 +53,14 @@ func (s *side) solidInputs() (inputs []input, held []bvh.Instance) {
 		return [][]byte{raw.Bytes(of.Nodes), raw.Bytes(of.Triangles), raw.Bytes(of.Cutouts), raw.Bytes(of.Masks)}
 	}
 	var pieces []piece
-	for _, placed := range s.sun.Solids {
+	for _, placed := range s.hierarchies {
 		bytes := placed.Bytes() - len(raw.Bytes(placed.Neighbours))
 		pieces = append(pieces, piece{placed.Mesh, workgroupsFor(bytes, vectorBytes) * vectorBytes, func() [][]byte { return partsOf(placed.Mesh) }})
 	}
 	buffer := s.solids.hold(&s.own, "solids", pieces)
 
 	var placements []placement
-	for _, placed := range s.sun.Solids {
+	for _, placed := range s.hierarchies {
 		offset, fits := s.solids.offsets[placed.Mesh]
 		if !fits {
 			continue

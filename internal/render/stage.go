@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -9,6 +11,7 @@ import (
 	"gnomon/internal/raw"
 	"gnomon/internal/render/gpu"
 	"gnomon/scene"
+	"gnomon/scene/bvh"
 	"gnomon/shadows"
 )
 
@@ -65,18 +68,19 @@ func (r *Renderer) Stage(frame *Frame, timeLeftMs func() float64) Staged {
 	s := staging{r, &frame.View.Eye, timeLeftMs, Exact}
 	r.frame, r.instances = frame, r.instances[:0]
 
+	r.models.instances = r.models.instances[:0]
+
 	visible := &frame.Visible
-	r.buildings = s.addBlocks(r.buildings[:0], visible.Blocks[0], walls)
-	r.buildings = s.addBlocks(r.buildings, visible.Blocks[0], roofs)
+	s.setFeatures(&r.features, visible.Clusters[0], allFaces)
 	r.terrain = s.addPatches(r.terrain[:0], visible.Patches[0], seen)
 	for i, selected := range visible.Patches[0] {
 		if s.reached != Unready {
-			s.addLook(&r.terrain[i], selected.Patch, frame.Pictures[i], &frame.Suns[Main].Plan.Light.Z)
+			s.addLook(&r.terrain[i], selected.Patch, frame.Imagery[i], &frame.ShadowViews[Main].Cascades.Light.Z)
 			s.addOverlay(&r.terrain[i], selected.Patch, frame.Overlays[i])
 		}
 	}
 	for i := range r.sides {
-		s.addSunCasters(&r.sides[i], &frame.Suns[i])
+		s.addSunCasters(&r.sides[i], &frame.ShadowViews[i])
 	}
 	s.addLampCasters(frame.Lamps)
 	if r.adjustLooseness(s.reached == Exact) {
@@ -87,21 +91,54 @@ func (r *Renderer) Stage(frame *Frame, timeLeftMs func() float64) Staged {
 	return s.reached
 }
 
-func (s *staging) addSunCasters(to *side, sun *Sunlight) {
-	settings := &sun.Plan.Settings
-	if !sun.Used || settings.Technique == shadows.Raytraced {
+func (s *staging) addSunCasters(to *side, sun *ShadowView) {
+	settings := &sun.Cascades.Settings
+	clear(to.hierarchies)
+	to.hierarchies = to.hierarchies[:0]
+	if !sun.Used {
 		return
 	}
-	for list := range sun.Plan.Lists() {
-		draws := &to.draws[list]
-		*draws = casterDraws{draws.meshes[:0], sun.Casters.Models[list], settings.Technique == shadows.Volumes}
-		if settings.Technique != shadows.Volumes {
-			draws.meshes = s.addBlocks(draws.meshes, sun.Casters.Blocks[list], walls)
-			if settings.DrawsFronts() {
-				draws.meshes = s.addBlocks(draws.meshes, sun.Casters.Blocks[list], roofs)
+	technique := settings.Technique
+	wholeTiles := technique == shadows.Raytraced || technique == shadows.Volumes
+	if wholeTiles || technique == shadows.LogPSM {
+		s.addHierarchies(to, slices.Concat(sun.Casters.Clusters[:sun.Cascades.Lists()]...), wholeTiles)
+	}
+	if technique == shadows.Raytraced {
+		return
+	}
+	faces := wallFaces
+	if technique == shadows.Volumes {
+		faces = noFaces
+	} else if settings.DrawsFronts() {
+		faces = allFaces
+	}
+	for view := range sun.Cascades.Lists() {
+		s.setCasters(&to.draws[view], &sun.Casters, view, faces)
+		to.draws[view].cutoutsOnly = technique == shadows.Volumes
+	}
+}
+
+// addHierarchies lists the BVH of each instance among some clusters and, withPrisms, that of each tile's prisms.
+func (s *staging) addHierarchies(to *side, clusters []SelectedCluster, withPrisms bool) {
+	listed := map[any]bool{}
+	for _, cluster := range clusters {
+		held := s.tiles[cluster.Tile]
+		for i := 0; held.hasInstances && i < len(cluster.Features); i++ {
+			if placed := cluster.Features[i].Instance; placed != nil && !listed[placed] {
+				listed[placed] = true
+				to.hierarchies = append(to.hierarchies, bvh.Instance{Mesh: placed.Mesh.BVH(), Pose: placed.Pose})
 			}
 		}
-		draws.meshes = s.addPatches(draws.meshes, sun.Casters.Patches[list], casting)
+		if !withPrisms || held.Mesh == nil || listed[held] {
+			continue
+		}
+		listed[held] = true
+		if held.hierarchy.Mesh == nil && s.allows(Exact) {
+			held.hierarchy = cluster.Tile.PrismBVH()
+		}
+		if held.hierarchy.Mesh != nil && len(held.hierarchy.Nodes) > 0 {
+			to.hierarchies = append(to.hierarchies, held.hierarchy)
+		}
 	}
 }
 
@@ -109,12 +146,17 @@ func (s *staging) addSunCasters(to *side, sun *Sunlight) {
 func (s *staging) addLampCasters(lamps []Lamp) {
 	s.lamps.draws = s.lamps.draws[:0]
 	for i := range lamps {
-		casters := &lamps[i].Casters
 		for face := range lamps[i].Faces {
-			meshes := s.addBlocks(s.addBlocks(nil, casters.Blocks[face], walls), casters.Blocks[face], roofs)
-			s.lamps.draws = append(s.lamps.draws, casterDraws{meshes: s.addPatches(meshes, casters.Patches[face], casting), models: casters.Models[face]})
+			var list drawList
+			s.setCasters(&list, &lamps[i].Casters, face, allFaces)
+			s.lamps.draws = append(s.lamps.draws, list)
 		}
 	}
+}
+
+func (s *staging) setCasters(list *drawList, casters *Selection, view int, faces prismFaces) {
+	s.setFeatures(list, casters.Clusters[view], faces)
+	list.meshes = s.addPatches(list.meshes, casters.Patches[view], casting)
 }
 
 // allows reports whether there is time for work of some quality, and lowers the frame's if not.
@@ -141,9 +183,6 @@ func (r *Renderer) adjustLooseness(exact bool) bool {
 	return true
 }
 
-func walls(block *scene.Block) scene.Span { return block.Walls }
-func roofs(block *scene.Block) scene.Span { return block.Roofs }
-
 func seen(mesh *patchMesh) scene.Span    { return mesh.seen }
 func casting(mesh *patchMesh) scene.Span { return mesh.casting }
 
@@ -153,20 +192,49 @@ func (s *staging) addInstance(origin *mgl64.Vec3) uint32 {
 	return uint32(len(s.instances) - 1)
 }
 
-// addBlocks draws blocks that follow each other in a mesh as one.
-func (s *staging) addBlocks(draws []draw, blocks []Block, part func(*scene.Block) scene.Span) []draw {
-	for _, block := range blocks {
-		span, mesh := part(block.Block), block.Of.Mesh
-		next := draw{mesh: mesh, firstIndex: mesh.firstIndex + span.First, indexCount: span.Count}
-		if len(draws) == 0 || draws[len(draws)-1].mesh != mesh {
-			next.instance = s.addInstance(&block.Of.origin)
-		} else if last := &draws[len(draws)-1]; last.firstIndex+last.indexCount == next.firstIndex {
-			last.indexCount += next.indexCount
-			continue
-		} else {
-			next.instance = last.instance
+// prismFaces says which faces of prisms a pass draws.
+type prismFaces int
+
+const (
+	noFaces prismFaces = iota
+	wallFaces
+	allFaces
+)
+
+// setFeatures fills a list with the draws of some clusters. The clusters of one tile follow each other.
+func (s *staging) setFeatures(list *drawList, clusters []SelectedCluster, faces prismFaces) {
+	list.meshes = list.meshes[:0]
+	list.instances = list.instances[:0]
+	for len(clusters) > 0 {
+		count := 1
+		for count < len(clusters) && clusters[count].Tile == clusters[0].Tile {
+			count++
 		}
-		draws = append(draws, next)
+		held := s.tiles[clusters[0].Tile]
+		if held.Mesh != nil && faces != noFaces {
+			instance := s.addInstance(&held.origin)
+			list.meshes = appendSpans(list.meshes, held.Mesh, instance, held.walls, clusters[:count])
+			if faces == allFaces {
+				list.meshes = appendSpans(list.meshes, held.Mesh, instance, held.roofs, clusters[:count])
+			}
+		}
+		for i := 0; held.hasInstances && i < count; i++ {
+			list.instances = s.models.appendDraws(list.instances, clusters[i].Cluster, *s.eye)
+		}
+		clusters = clusters[count:]
+	}
+}
+
+// appendSpans draws the clusters' spans of a mesh. Spans that follow each other make one draw.
+func appendSpans(draws []draw, mesh *Mesh, instance uint32, spans []scene.Span, clusters []SelectedCluster) []draw {
+	for _, cluster := range clusters {
+		span := spans[cluster.Index]
+		first := mesh.firstIndex + span.First
+		if n := len(draws); n > 0 && draws[n-1].mesh == mesh && draws[n-1].firstIndex+draws[n-1].indexCount == first {
+			draws[n-1].indexCount += span.Count
+		} else {
+			draws = append(draws, draw{mesh: mesh, firstIndex: first, indexCount: span.Count, instance: instance})
+		}
 	}
 	return draws
 }
@@ -211,7 +279,7 @@ func (s *staging) meshOf(patch *terrain.Patch, tolerance terrain.GeometricError)
 	return mesh
 }
 
-func (s *staging) addLook(d *draw, patch *terrain.Patch, picture *Picture, toSun *mgl64.Vec3) {
+func (s *staging) addLook(d *draw, patch *terrain.Patch, picture *Texture, toSun *mgl64.Vec3) {
 	if picture == nil {
 		picture = s.noPicture
 	}
@@ -240,7 +308,7 @@ func (s *staging) addLook(d *draw, patch *terrain.Patch, picture *Picture, toSun
 	to.inImagery = inPicture(u, v, side).Vec4(texelM(picture.zoom))
 }
 
-func (s *staging) addOverlay(d *draw, patch *terrain.Patch, overlay *Picture) {
+func (s *staging) addOverlay(d *draw, patch *terrain.Patch, overlay *Texture) {
 	if d.overlay = s.noPicture.group; overlay != nil {
 		d.overlay, s.instances[d.instance].inOverlay = overlay.group, inPicture(patch.Address.Within(overlay.zoom))
 	}
@@ -248,7 +316,7 @@ func (s *staging) addOverlay(d *draw, patch *terrain.Patch, overlay *Picture) {
 
 // inPicture allows for a picture's border.
 func inPicture(u, v, side float64) mgl32.Vec3 {
-	const scale, border = float64(globe.TileCells) / PictureSide, 1.0 / PictureSide
+	const scale, border = float64(globe.TileCells) / ImagerySide, 1.0 / ImagerySide
 	return mgl32.Vec3{float32(u*scale + border), float32(v*scale + border), float32(side * scale)}
 }
 

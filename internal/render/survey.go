@@ -13,8 +13,8 @@ import (
 // NoHours is the map's value for sky, and for a surface that is not there both before and after.
 const NoHours = 1e9
 
-// Survey is what a frame adds to the map of sun hours, and how it shows that map.
-type Survey struct {
+// Accumulation is what a frame adds to the map of sun hours, and how it shows that map.
+type Accumulation struct {
 	Legend
 	// Restarts empties the map first.
 	Restarts bool
@@ -70,7 +70,7 @@ func (r *Renderer) hoursBuffer() gpu.Handle {
 }
 
 func (s *side) addSurveyInputs() {
-	survey, depths := &s.frame.Survey, 1
+	survey, depths := &s.frame.Accumulation, 1
 	step := surveyStep{hours: float32(survey.Hours), gain: float32(survey.Gain), low: float32(survey.LowHours), high: float32(survey.HighHours), contour: float32(survey.ContourHours)}
 	for i, colour := range survey.colours {
 		step.colours[i] = mgl32.Vec4{float32(colour[0]), float32(colour[1]), float32(colour[2])}.Mul(1.0 / 255)
@@ -86,7 +86,7 @@ func (s *side) addSurveyInputs() {
 
 // surveyPasses take the place of the sky, the lighting and the antialiasing.
 func (r *Renderer) surveyPasses() {
-	survey := &r.frame.Survey
+	survey := &r.frame.Accumulation
 	if survey.Restarts {
 		r.device.ClearBuffer(r.hoursBuffer())
 	}

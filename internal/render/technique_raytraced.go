@@ -11,7 +11,6 @@ import (
 	"gnomon/globe/terrain"
 	"gnomon/internal/raw"
 	"gnomon/internal/render/gpu"
-	"gnomon/raycast/bvh"
 )
 
 const (
@@ -72,7 +71,7 @@ func (s *side) tracedPatch(patch *terrain.Patch, heights int) tracedPatch {
 	eastRadiusM := globe.EquatorRadiusM/math.Sqrt(flatness) + centre.Height
 	northRadiusM := globe.EquatorRadiusM*(1-globe.Eccentricity2)/(flatness*math.Sqrt(flatness)) + centre.Height
 	traced := tracedPatch{
-		caster: s.casterAt(&bvh.Pose{Origin: box.Centre, Axes: box.Axes, Scale: 1}, &box),
+		caster: s.casterAt(&globe.Pose{Origin: box.Centre, Axes: box.Axes, Scale: 1}, &box),
 		halfM:  globe.Float32(box.HalfM), heights: uint32(heights),
 		centreInGrid: mgl32.Vec3{1, 1, float32(centre.Height)},
 		curvature:    mgl32.Vec2{float32(1 / eastRadiusM), float32(1 / northRadiusM)},

@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// PictureSide is the size of an imagery tile, with its border of one pixel.
-	PictureSide = globe.TileCells + 2
-	// PictureBytes is the GPU memory of one.
-	PictureBytes = 4 * PictureSide * PictureSide
+	// ImagerySide is the size of an imagery tile, with its border of one pixel.
+	ImagerySide = globe.TileCells + 2
+	// ImageryBytes is the GPU memory of one.
+	ImageryBytes = 4 * ImagerySide * ImagerySide
 )
 
 // tileTexture is a texture with the bind group that holds it alone.
@@ -37,22 +37,24 @@ func destroy(device gpu.Device, handles ...gpu.Handle) {
 	}
 }
 
-// Picture is a tile of imagery on the GPU.
-type Picture struct {
+// Texture is a tile of imagery on the GPU.
+type Texture struct {
 	*tileTexture
 	zoom int
 }
 
-// AddPicture takes over a decoded image of PictureSide pixels.
-func (r *Renderer) AddPicture(tile globe.Address, image gpu.Handle) *Picture {
-	picture := &Picture{r.newTileTexture(r.pipelines.imageryLayout, PictureSide, "rgba8unorm", gpu.TextureRenderAttachment), tile.Z}
+// AddImagery takes over a decoded image of PictureSide pixels.
+func (r *Renderer) AddImagery(tile globe.Address, image gpu.Image) *Texture {
+	r.imageryBytes += ImageryBytes
+	picture := &Texture{r.newTileTexture(r.pipelines.imageryLayout, ImagerySide, "rgba8unorm", gpu.TextureRenderAttachment), tile.Z}
 	r.device.CopyExternalImageToTexture(image, picture.texture)
 	r.device.Destroy(image)
 	return picture
 }
 
-// RemovePicture frees what AddPicture returned.
-func (r *Renderer) RemovePicture(picture *Picture) {
+// RemoveImagery frees what AddPicture returned.
+func (r *Renderer) RemoveImagery(picture *Texture) {
+	r.imageryBytes -= ImageryBytes
 	r.removeTileTexture(picture.tileTexture)
 }
 

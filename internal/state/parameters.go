@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"gnomon/scene"
 	"gnomon/shadows"
 )
 
@@ -111,11 +112,11 @@ func scalar(text string) any {
 
 // Parameters returns what a URL needs, to a millimetre, to reach the state from the one that the page opens with.
 func (s State) Parameters(opening *State) []Parameter {
-	s.Models = slices.DeleteFunc(slices.Clone(s.Models), func(m Model) bool { return strings.HasPrefix(m.URL, DroppedPrefix) })
-	if s.Plan != nil && strings.HasPrefix(s.Plan.URL, DroppedPrefix) {
+	s.Models = slices.DeleteFunc(slices.Clone(s.Models), func(m scene.Model) bool { return strings.HasPrefix(m.URL, scene.DroppedPrefix) })
+	if s.Plan != nil && strings.HasPrefix(s.Plan.URL, scene.DroppedPrefix) {
 		s.Plan = nil
 	}
-	if strings.HasPrefix(s.Tour.Narration, DroppedPrefix) {
+	if strings.HasPrefix(s.Tour.Narration, scene.DroppedPrefix) {
 		s.Tour.Narration = ""
 	}
 	fields, known := s.Fields(), opening.Fields()

@@ -8,6 +8,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/scene"
+	"gnomon/study/spec"
 )
 
 // The most that a proposal may hold.
@@ -16,50 +18,27 @@ const (
 	MaxTrees     = 2000
 	MaxEdits     = 500
 	MaxCorners   = 1000
-	MaxNameBytes = 200
+	MaxNameBytes = spec.MaxNameBytes
 	// widestOutlineM keeps an outline as good as flat.
 	widestOutlineM = 5000
 )
 
-// Outline is a ring of longitudes and latitudes, either way round, that does not repeat its first corner.
-type Outline = []mgl64.Vec2
-
-// Roof is the form of a drawn building's top.
-type Roof string
-
-// The roofs.
-const (
-	Flat  Roof = "flat"
-	Shed  Roof = "shed"
-	Gable Roof = "gable"
-)
-
-// Building is one that the user drew. Its heights count from the lowest ground under its corners.
-type Building struct {
-	Name      string
-	Footprint Outline
-	Holes     []Outline
-	// HeightM is that of its highest point, and MinHeightM that of its underside.
-	HeightM, MinHeightM float64
-	Roof                Roof
-	// RoofHeightM is the part of HeightM that a sloping roof takes, or all that there is room for.
-	RoofHeightM float64
-	// RoofHeading is the way that a shed roof, or one side of a gable, falls. Without one, it is square to the longest wall.
-	HasRoofHeading bool
-	RoofHeading    float64
+func newBuilding() scene.Footprint {
+	return scene.Footprint{Polygons: []scene.Polygon{{nil}}, HeightM: 9, Roof: scene.Roof{Shape: scene.Flat, HeightM: 3}}
 }
 
-func newBuilding() Building { return Building{HeightM: 9, Roof: Flat, RoofHeightM: 3} }
-
-func buildingRecord(b *Building) record {
-	holes := checked("holes", &b.Holes, "a list of at most 100 outlines", func(value any) (holes []Outline, good bool) {
+func buildingRecord(b *scene.Footprint) record {
+	polygon := &b.Polygons[0]
+	holes := checked("holes", polygon, "a list of at most 100 outlines", func(value any) (scene.Polygon, bool) {
 		entries, good := value.([]any)
+		rings := scene.Polygon{b.Outline()}
 		for _, entry := range entries {
 			hole, isOutline := outlineOf(entry)
-			holes, good = append(holes, hole), good && isOutline
+			rings = append(rings, hole)
+			good = good && isOutline
 		}
-		return holes, good && len(holes) <= 100
-	}, func(holes []Outline) any { return each(holes, outlineValue) })
+		return rings, good && len(entries) <= 100
+	}, func(rings scene.Polygon) any { return each(rings[1:], outlineValue) })
 	minHeight := number("minHeight", &b.MinHeightM, 0, 2000)
 	setMinHeight := minHeight.set
 	minHeight.set = func(name string, value any) error {
@@ -69,41 +48,24 @@ func buildingRecord(b *Building) record {
 		return errors.New(name + " must be less than the height")
 	}
 	return record{
-		text("name", &b.Name, MaxNameBytes), required(outline("footprint", &b.Footprint)), holes,
+		text("name", &b.Name, MaxNameBytes), required(outline("footprint", &(*polygon)[0])), holes,
 		number("height", &b.HeightM, 0.1, 2000), minHeight,
-		choice("roof", &b.Roof, Flat, Shed, Gable), number("roofHeight", &b.RoofHeightM, 0, 2000),
-		optional(angle("roofHeading", &b.RoofHeading, 0), &b.HasRoofHeading, func() { b.RoofHeading = 0 }),
+		choice("roof", &b.Roof.Shape, scene.Flat, scene.Shed, scene.Gable), number("roofHeight", &b.Roof.HeightM, 0, 2000),
+		optional(angle("roofHeading", &b.Roof.Heading, 0), &b.Roof.HasHeading, func() { b.Roof.Heading = 0 }),
 	}
 }
 
 // CheckBuilding says why some fields are no entry of the list of buildings.
 func CheckBuilding(fields Fields) error { return buildingRecord(new(newBuilding())).set("", fields) }
 
-// Tree is a trunk under a round crown of some width.
-type Tree struct {
-	Name            string
-	Lon, Lat        float64
-	HeightM, WidthM float64
-}
+func newTree() scene.Tree { return scene.Tree{HeightM: 10, WidthM: 6} }
 
-func newTree() Tree { return Tree{HeightM: 10, WidthM: 6} }
-
-func treeRecord(t *Tree) record {
+func treeRecord(t *scene.Tree) record {
 	return append(lonLat(&t.Lon, &t.Lat), text("name", &t.Name, MaxNameBytes),
 		number("height", &t.HeightM, 0.5, 150), number("width", &t.WidthM, 0.5, 100))
 }
 
-// Edit changes each of the data's buildings whose footprint holds a place.
-type Edit struct {
-	Lon, Lat float64
-	// Hidden is part of the proposal: the building stands before, and not after.
-	Hidden bool
-	// HeightM, if HasHeight, corrects the data, both before and after.
-	HasHeight bool
-	HeightM   float64
-}
-
-func editRecord(e *Edit) record {
+func editRecord(e *scene.Edit) record {
 	return append(lonLat(&e.Lon, &e.Lat), flag("hidden", &e.Hidden), optional(number("height", &e.HeightM, 0.1, 2000), &e.HasHeight, func() { e.HeightM = 0 }))
 }
 
@@ -122,11 +84,11 @@ func lonLat(lon, lat *float64) record {
 	return record{required(angle("lon", lon, -180)), required(number("lat", lat, -90, 90))}
 }
 
-func outline(name string, to *Outline) field {
+func outline(name string, to *scene.Outline) field {
 	return checked(name, to, "3 to "+strconv.Itoa(MaxCorners)+" corners, each [lon, lat], within "+strconv.Itoa(widestOutlineM)+" m of the first", outlineOf, outlineValue)
 }
 
-func outlineOf(value any) (ring Outline, good bool) {
+func outlineOf(value any) (ring scene.Outline, good bool) {
 	corners, _ := value.([]any)
 	var first mgl64.Vec3
 	for i, corner := range corners {
@@ -150,7 +112,7 @@ func outlineOf(value any) (ring Outline, good bool) {
 	return ring, len(ring) >= 3 && len(ring) <= MaxCorners
 }
 
-func outlineValue(ring Outline) any {
+func outlineValue(ring scene.Outline) any {
 	return each(ring, func(corner mgl64.Vec2) any { return []any{corner[0], corner[1]} })
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gnomon/scene"
 	"gnomon/shadows"
 )
 
@@ -37,8 +38,8 @@ func shadowRecord(s *shadows.Settings) record {
 	}
 }
 
-func role(name string, to *shadows.Role) field {
-	return choice(name, to, shadows.Both, shadows.CastOnly, shadows.ReceiveOnly, shadows.Neither)
+func role(name string, to *scene.ShadowMode) field {
+	return choice(name, to, scene.CastAndReceive, scene.CastOnly, scene.ReceiveOnly, scene.NoShadows)
 }
 
 func depthBits(to *int) field {
@@ -160,8 +161,8 @@ func (s *State) conflictIn(group string, settings shadows.Settings) *conflict {
 			return &conflict{group + "." + f.name, reason, fallback}
 		}
 	}
-	if settings.Technique == shadows.Raytraced && (s.View == Texels || s.View == Cascades || s.View == Maps || s.View == Frusta) {
-		return &conflict{"view", string(s.View) + " shows shadow maps, and raytraced has none", string(Shaded)}
+	if settings.Technique == shadows.Raytraced && (s.Mode == Texels || s.Mode == Cascades || s.Mode == Maps || s.Mode == Frusta) {
+		return &conflict{"view", string(s.Mode) + " shows shadow maps, and raytraced has none", string(Shaded)}
 	}
 	return nil
 }

@@ -3,53 +3,53 @@
 package state
 
 import (
-	"reflect"
 	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/scene"
 	"gnomon/shadows"
+	"gnomon/study/spec"
 	"gnomon/sun"
 )
 
 // HighestEyeM is the limit of the camera's height.
 const HighestEyeM = 1e8
 
-// State is all that decides the picture, apart from the canvas's size, and all that a study holds.
+// State is all that the user has set: the scene, the study of it, the view of it, and a tour. Its slices and
+// pointers are replaced whole, never changed in place, so copies may share them.
 type State struct {
-	Outlook
-	// The lists and pointers are replaced whole, never changed, so copies may share them.
-	Models    []Model
-	Lights    []Light
-	Buildings []Building
-	Trees     []Tree
-	Edits     []Edit
-	Plan      *Plan
-	Spot      *ChosenSpot
-	Points    []MarkedPoint
-	Plot      *Plot
-	Tour      Tour
+	Scene
+	spec.Study
+	View
+	Tour Tour
 }
 
-// Outlook is the part of a state that == compares.
-type Outlook struct {
+// Scene is what the user has put in the world.
+type Scene struct {
+	scene.Proposal
+	Lights []Light
+	Plan   *Plan
+}
+
+// View is how the scene is looked at. Two can be compared with ==.
+type View struct {
 	Camera globe.Camera
 	FOV    float64
 	// Time is kept as it was written, with its offset.
 	Time    string
 	Instant time.Time
 	Sun     PlacedSun
-	View    View
+	Mode    ViewMode
 	Shadows shadows.Settings
 	// Compare is drawn to the right of Divider, a share of the width, while Comparing.
 	Comparing bool
 	Compare   shadows.Settings
 	Divider   float64
-	// Proposal shows the drawn buildings, the trees and the models that do not exist yet, and hides what is to go.
-	Proposal bool
-	Study    sun.Period
+	// ShowsProposal shows the drawn buildings, the trees and the models that do not exist yet, and hides what is to go.
+	ShowsProposal bool
 }
 
 // PlacedSun is a sun put in the sky by hand, as seen from the camera's place.
@@ -58,53 +58,63 @@ type PlacedSun struct {
 	Azimuth, Elevation float64
 }
 
-// View is what the picture shows.
-type View string
+// ViewMode is what the picture shows.
+type ViewMode string
 
 // The normal picture, the maps of sun hours and of those lost, the visibility term alone, and the lab's views.
 const (
-	Shaded   View = "shaded"
-	Hours    View = "hours"
-	Lost     View = "lost"
-	Mask     View = "mask"
-	Errors   View = "errors"
-	Texels   View = "texels"
-	Cascades View = "cascades"
-	Maps     View = "maps"
-	Frusta   View = "frusta"
+	Shaded   ViewMode = "shaded"
+	Hours    ViewMode = "hours"
+	Lost     ViewMode = "lost"
+	Mask     ViewMode = "mask"
+	Errors   ViewMode = "errors"
+	Texels   ViewMode = "texels"
+	Cascades ViewMode = "cascades"
+	Maps     ViewMode = "maps"
+	Frusta   ViewMode = "frusta"
 )
 
 // New returns the defaults: the whole Earth at an instant.
 func New(instant time.Time) State {
 	instant = instant.UTC().Truncate(time.Second)
-	return State{Outlook: Outlook{
+	return State{Study: spec.NewStudy(), View: View{
 		Camera: globe.Camera{Place: globe.Place{Lat: 20, Height: 2e7}, Pitch: -90},
 		FOV:    60,
 		Time:   instant.Format(time.RFC3339), Instant: instant,
-		View: Shaded, Shadows: shadows.DefaultSettings(), Divider: 0.5, Proposal: true, Study: sun.WholeDay(),
+		Mode: Shaded, Shadows: shadows.DefaultSettings(), Divider: 0.5, ShowsProposal: true,
 	}}
 }
 
 // SamePicture reports whether two states give the same frame.
 func (s *State) SamePicture(other *State) bool {
-	outlook := other.Outlook
+	view := other.View
 	// Parsing one time twice may give two unequal values.
-	if outlook.Time == s.Time {
-		outlook.Instant = s.Instant
+	if view.Time == s.Time {
+		view.Instant = s.Instant
 	}
-	return s.Outlook == outlook && slices.Equal(s.Models, other.Models) && slices.Equal(s.Lights, other.Lights) &&
-		SameBuildings(s.Buildings, other.Buildings) && slices.Equal(s.Trees, other.Trees) && slices.Equal(s.Edits, other.Edits) && samePointee(s.Plan, other.Plan)
+	return s.View == view && s.Period == other.Period && s.ThresholdHours == other.ThresholdHours &&
+		s.Proposal.Equal(&other.Proposal) && slices.Equal(s.Lights, other.Lights) && samePointee(s.Plan, other.Plan)
 }
 
 // Equal also compares what is only drawn over the frame, or reported beside it.
 func (s *State) Equal(other *State) bool {
-	return s.SamePicture(other) && samePointee(s.Spot, other.Spot) && slices.Equal(s.Points, other.Points) &&
-		reflect.DeepEqual(s.Plot, other.Plot) && s.Tour.equal(&other.Tour)
+	return s.SamePicture(other) && s.SamePlaces(&other.Study) && s.Tour.equal(&other.Tour)
 }
 
-// SameBuildings is quick for two copies of one list.
-func SameBuildings(a, b []Building) bool {
-	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0] || reflect.DeepEqual(a, b))
+// Phase returns the phase of the proposal that the view shows.
+func (v *View) Phase() scene.Phase {
+	if v.ShowsProposal {
+		return scene.After
+	}
+	return scene.Before
+}
+
+// MapsHours reports whether the view is a map of sun hours, or of those lost.
+func (v *View) MapsHours() bool { return v.Mode == Hours || v.Mode == Lost }
+
+// Job returns what a study needs of the state.
+func (s *State) Job() spec.Job {
+	return spec.Job{Proposal: s.Proposal, Study: s.Study, Phase: s.Phase(), Instant: s.Instant}
 }
 
 func samePointee[T comparable](a, b *T) bool { return a == b || a != nil && b != nil && *a == *b }
@@ -148,11 +158,11 @@ func (s *State) merge(partial any) error {
 	}
 	if fields["spot"] != nil {
 		faceEquator(s.Spot)
-		dropStaleAnchor(&s.Spot.Sensor)
+		dropStaleAnchor(&s.Spot.Location)
 	}
 	if fields["points"] != nil {
 		for i := range s.Points {
-			dropStaleAnchor(&s.Points[i].Sensor)
+			dropStaleAnchor(&s.Points[i].Location)
 		}
 	}
 	s.followAnchors(&before, fields)
@@ -168,21 +178,21 @@ func (s *State) record() record {
 		number("fov", &s.FOV, 1, 150),
 		instant("time", &s.Time, &s.Instant),
 		optional(object("sun", record{angle("azimuth", &s.Sun.Azimuth, 0), number("elevation", &s.Sun.Elevation, -90, 90)}), &s.Sun.Placed, s.resetSun),
-		choice("view", &s.View, Shaded, Hours, Lost, Mask, Errors, Texels, Cascades, Maps, Frusta),
+		choice("view", &s.Mode, Shaded, Hours, Lost, Mask, Errors, Texels, Cascades, Maps, Frusta),
 		object("shadows", shadowRecord(&s.Shadows)),
 		optional(object("compare", shadowRecord(&s.Compare)), &s.Comparing, s.resetCompare),
 		number("divider", &s.Divider, 0, 1),
-		list("models", &s.Models, MaxModels, newModel, modelRecord),
+		list("models", &s.Models, MaxModels, scene.NewModel, modelRecord),
 		list("lights", &s.Lights, MaxLights, newLight, (*Light).record),
-		flag("proposal", &s.Proposal),
+		flag("proposal", &s.ShowsProposal),
 		list("buildings", &s.Buildings, MaxBuildings, newBuilding, buildingRecord),
 		list("trees", &s.Trees, MaxTrees, newTree, treeRecord),
-		list("edits", &s.Edits, MaxEdits, func() Edit { return Edit{} }, editRecord),
+		list("edits", &s.Edits, MaxEdits, func() scene.Edit { return scene.Edit{} }, editRecord),
 		nullable("plan", &s.Plan, func() Plan { return Plan{WidthM: 100, Opacity: 0.85} }, (*Plan).record),
 		object("study", periodRecord(&s.Study)),
 		spotField(&s.Spot),
-		list("points", &s.Points, MaxPoints, func() MarkedPoint { return MarkedPoint{} }, markedPointRecord),
-		nullable("plot", &s.Plot, func() Plot { return Plot{On: OnGround} }, plotRecord),
+		list("points", &s.Points, MaxPoints, func() spec.MarkedPoint { return spec.MarkedPoint{} }, markedPointRecord),
+		nullable("plot", &s.Plot, func() spec.Plot { return spec.Plot{On: spec.OnGround} }, plotRecord),
 		tour,
 	}
 }

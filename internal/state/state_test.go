@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"gnomon/scene"
 )
 
 var start = New(time.Unix(1.8e9, 0))
@@ -117,7 +119,7 @@ func TestTheLabAndTheSceneSurviveALink(t *testing.T) {
 			}
 		}
 	}
-	dropped := merged(t, start, Fields{"models": []any{Fields{"url": DroppedPrefix + "1/a.glb", "lon": 0.0, "lat": 0.0}}})
+	dropped := merged(t, start, Fields{"models": []any{Fields{"url": scene.DroppedPrefix + "1/a.glb", "lon": 0.0, "lat": 0.0}}})
 	if got := dropped.Parameters(&start); len(got) != 2 {
 		t.Errorf("the link has more than the camera and the time: %v", got)
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gnomon/study/spec"
 	"gnomon/sun"
 )
 
@@ -15,39 +16,22 @@ const (
 	maxSpellMin = 240
 )
 
-// ChosenSpot is the point whose sun is reported. With no height, it is on the topmost surface.
-type ChosenSpot struct {
-	Sensor
-	// A solar panel there leans by Tilt from the level, and faces Azimuth.
-	Tilt, Azimuth float64
-	// HasAzimuth says that Azimuth was given. Otherwise the panel faces the equator, wherever the spot goes.
-	HasAzimuth bool
-}
-
-func chosenSpotRecord(s *ChosenSpot) record {
+func spotRecord(s *spec.Spot) record {
 	azimuth := optional(angle("azimuth", &s.Azimuth, 0), &s.HasAzimuth, func() {})
 	azimuth.get = func() any { return s.Azimuth }
-	return append(sensorRecord(&s.Sensor), number("tilt", &s.Tilt, 0, 90), azimuth)
+	return append(locationRecord(&s.Location), number("tilt", &s.Tilt, 0, 90), azimuth)
 }
 
 // faceEquator turns a panel that has no azimuth of its own to the equator.
-func faceEquator(s *ChosenSpot) {
+func faceEquator(s *spec.Spot) {
 	if !s.HasAzimuth {
-		s.Azimuth = Equatorward(s.Lat)
+		s.Azimuth = spec.Equatorward(s.Lat)
 	}
-}
-
-// Equatorward is the azimuth that a panel faces if nobody says.
-func Equatorward(lat float64) float64 {
-	if lat < 0 {
-		return 0
-	}
-	return 180
 }
 
 // spotField writes null in a link for an azimuth that was not given.
-func spotField(to **ChosenSpot) field {
-	f := nullable("spot", to, func() ChosenSpot { return ChosenSpot{} }, chosenSpotRecord)
+func spotField(to **spec.Spot) field {
+	f := nullable("spot", to, func() spec.Spot { return spec.Spot{} }, spotRecord)
 	f.brief = func() any {
 		value := f.get()
 		if *to != nil && !(*to).HasAzimuth {
@@ -59,44 +43,23 @@ func spotField(to **ChosenSpot) field {
 }
 
 // SpotOf reads a spot by itself.
-func SpotOf(fields any) (ChosenSpot, error) {
-	var spot ChosenSpot
-	err := chosenSpotRecord(&spot).set("spot", fields)
+func SpotOf(fields any) (spec.Spot, error) {
+	var spot spec.Spot
+	err := spotRecord(&spot).set("spot", fields)
 	faceEquator(&spot)
-	dropStaleAnchor(&spot.Sensor)
+	dropStaleAnchor(&spot.Location)
 	return spot, err
 }
 
-// MarkedPoint is a row of the table of before and after. With no height, it is on the topmost surface before.
-type MarkedPoint struct {
-	Name string
-	Sensor
+func markedPointRecord(p *spec.MarkedPoint) record {
+	return append(record{text("name", &p.Name, MaxNameBytes)}, locationRecord(&p.Location)...)
 }
 
-func markedPointRecord(p *MarkedPoint) record {
-	return append(record{text("name", &p.Name, MaxNameBytes)}, sensorRecord(&p.Sensor)...)
+func plotRecord(p *spec.Plot) record {
+	return record{required(outline("outline", &p.Outline)), choice("on", &p.On, spec.OnGround, spec.OnRoofs)}
 }
 
-// Plot is an area whose sun is reported.
-type Plot struct {
-	Outline Outline
-	On      Level
-}
-
-// Level says where a plot lies.
-type Level string
-
-// A plot on the ground leaves out what buildings cover. One on roofs takes the topmost surface.
-const (
-	OnGround Level = "ground"
-	OnRoofs  Level = "roofs"
-)
-
-func plotRecord(p *Plot) record {
-	return record{required(outline("outline", &p.Outline)), choice("on", &p.On, OnGround, OnRoofs)}
-}
-
-func periodRecord(s *sun.Period) record {
+func periodRecord(s *spec.Study) record {
 	return record{
 		date("from", &s.From), date("to", &s.To), clockTime("start", &s.StartMin), clockTime("end", &s.EndMin), choice("clock", &s.Clock, sun.CivilClock, sun.SolarClock),
 		whole("step", &s.StepMin, 1, 120), whole("minSpell", &s.MinSpellMin, 0, maxSpellMin),
@@ -104,7 +67,7 @@ func periodRecord(s *sun.Period) record {
 	}
 }
 
-func periodConflict(s *sun.Period) *conflict {
+func periodConflict(s *spec.Study) *conflict {
 	switch _, days := s.Dates(sun.Date{}); {
 	case s.From == (sun.Date{}) && s.To != s.From:
 		return &conflict{name: "study.to", reason: "it needs study.from"}

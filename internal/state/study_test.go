@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"gnomon/internal/state"
+	"gnomon/study/spec"
 )
 
 func mergedJSON(s state.State, text string) (state.State, error) {
@@ -77,7 +78,7 @@ func TestAnAnchorLastsUntilItsPointIsGivenAnotherPosition(t *testing.T) {
 		}
 	}
 	moved, _ := mergedJSON(want, `{"points": [{`+strings.Replace(picked, `"lat": 2`, `"lat": 5`, 1)+`}]}`)
-	if moved.Points[0].On != (state.Anchor{}) {
+	if moved.Points[0].On != (spec.Anchor{}) {
 		t.Errorf("a marked point that is moved is %+v", moved.Points[0])
 	}
 }

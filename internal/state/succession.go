@@ -4,6 +4,9 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/scene"
+	"gnomon/study/spec"
 )
 
 // identity is what tells a drawn building, a tree or a model from the others in its list.
@@ -12,34 +15,26 @@ type identity struct {
 	place mgl64.Vec2
 }
 
-func (s *State) identities(kind string) (all []identity) {
+func (s *State) identities(kind scene.Kind) (all []identity) {
 	switch kind {
-	case "drawn":
+	case scene.KindDrawn:
 		for _, building := range s.Buildings {
 			var sum mgl64.Vec2
-			for _, corner := range building.Footprint {
+			for _, corner := range building.Outline() {
 				sum = sum.Add(corner)
 			}
 			all = append(all, identity{building.Name, sum})
 		}
-	case "tree":
+	case scene.KindTree:
 		for _, tree := range s.Trees {
 			all = append(all, identity{tree.Name, mgl64.Vec2{tree.Lon, tree.Lat}})
 		}
-	case "model":
+	case scene.KindModel:
 		for _, model := range s.Models {
 			all = append(all, identity{model.FileName(), mgl64.Vec2{model.Lon, model.Lat}})
 		}
 	}
 	return all
-}
-
-// Names returns the name of each entry in the list of an anchor's kind.
-func (s *State) Names(kind string) (names []string) {
-	for _, entry := range s.identities(kind) {
-		names = append(names, entry.name)
-	}
-	return names
 }
 
 // successor returns where an entry is once its list has been replaced, or -1. An entry that keeps its
@@ -60,7 +55,7 @@ func successor(before, after []identity, index int) int {
 }
 
 // followed returns an anchor that names its thing as a new list has it.
-func followed(a Anchor, before, after []identity) Anchor {
+func followed(a spec.Anchor, before, after []identity) spec.Anchor {
 	isCurrent := a.Count == len(before) && a.Index < a.Count && (a.Name == "" || a.Name == before[a.Index].name)
 	if !isCurrent || slices.Equal(before, after) {
 		return a
@@ -90,7 +85,7 @@ func countNamed(entries []identity, name string) (count int) {
 
 // followAnchors keeps the points on their things through a change of some fields. Points that the change gives are as given.
 func (s *State) followAnchors(before *State, fields Fields) {
-	for kind, list := range map[string]string{"drawn": "buildings", "tree": "trees", "model": "models"} {
+	for kind, list := range map[scene.Kind]string{scene.KindDrawn: "buildings", scene.KindTree: "trees", scene.KindModel: "models"} {
 		if fields[list] == nil || s.Spot == nil && len(s.Points) == 0 {
 			continue
 		}

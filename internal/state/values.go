@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"gnomon/globe"
 	"gnomon/sun"
 )
 
@@ -53,16 +54,8 @@ func whole(name string, to *int, low, high float64) field {
 func angle(name string, to *float64, low float64) field {
 	return checked(name, to, "a number of degrees", func(value any) (float64, bool) {
 		degrees, good := within(value, -1e9, 1e9)
-		return Wrap(degrees, low), good
+		return globe.WrapDegrees(degrees, low), good
 	}, same)
-}
-
-// Wrap brings an angle into the turn that starts at low.
-func Wrap(degrees, low float64) float64 {
-	if degrees >= low && degrees <= low+360 {
-		return degrees
-	}
-	return degrees - 360*math.Floor((degrees-low)/360)
 }
 
 func flag(name string, to *bool) field {

@@ -28,7 +28,7 @@ type quarter struct {
 	address globe.Address
 }
 
-func (c *City) raiseQuarter(ctx context.Context, q quarter) (*scene.District, error) {
+func (c *City) raiseQuarter(ctx context.Context, q quarter) (scene.Quadtree, error) {
 	found, err := mvt.Buildings(q.address, func(tile globe.Address) (*mvt.Content, error) {
 		return q.source.content(ctx, tile)
 	})
@@ -38,19 +38,19 @@ func (c *City) raiseQuarter(ctx context.Context, q quarter) (*scene.District, er
 	// A tile lists its buildings in any order, and the fine ground under them all may not fit in a cache.
 	slices.SortStableFunc(found, func(a, b mvt.Building) int { return cmp.Compare(blockOf(&a), blockOf(&b)) })
 	ground := raycast.New(c.elevation.Ground(ctx), nil)
-	var buildings []scene.Building
+	var buildings []scene.Feature
 	for _, each := range found {
 		groundM := ground.GroundM
 		if each.Whole != nil {
-			baseM := scene.Raise(*each.Whole, groundM).Base.Height
+			baseM := scene.Extrude(*each.Whole, groundM).Prism.Base.Height
 			groundM = func(_, _ float64) float64 { return baseM }
 		}
-		building := scene.Raise(each.Footprint, groundM)
-		if !c.hides(q.source, building.Base) {
+		building := scene.Extrude(each.Footprint, groundM)
+		if !c.hides(q.source, building.Prism.Base) {
 			buildings = append(buildings, building)
 		}
 	}
-	return scene.NewCity(q.address, buildings), ground.Err()
+	return scene.NewQuadtree(q.address, buildings), ground.Err()
 }
 
 // blockOf is the same for buildings that are within some 200 m of each other.
@@ -81,8 +81,8 @@ func (c *City) linksBelow(ctx context.Context, source *Vectors, from globe.Addre
 		}
 		box := terrain.BoxOver(tile, lowM-mvt.OverhangM, highM+tallestBuildingM)
 		box.HalfM = box.HalfM.Add(mgl64.Vec3{mvt.OverhangM, mvt.OverhangM, 0})
-		volume := scene.Volume{Box: box, LargestM: usualBuildingM, TallestM: tallestBuildingM}
-		links = append(links, scene.Link{Address: tile, Volume: volume})
+		volume := scene.Bounds{Box: box, GeometricErrorM: usualBuildingM, TallestM: tallestBuildingM}
+		links = append(links, scene.Link{Address: tile, Bounds: volume})
 	}
 	return links, nil
 }
@@ -106,8 +106,8 @@ func (c *City) linksToQuarters(ctx context.Context, source *Vectors, tile globe.
 	for _, q := range quarters {
 		tallestM := max(q.MaxHeightM, q.MaxLevelM-lowM)
 		box := boxOver(q.Area, lowM, max(highM+q.MaxHeightM, q.MaxLevelM))
-		volume := scene.Volume{Box: box, LargestM: max(q.LongestM, tallestM), TallestM: tallestM}
-		links = append(links, scene.Link{Address: q.Address, Volume: volume})
+		volume := scene.Bounds{Box: box, GeometricErrorM: max(q.LongestM, tallestM), TallestM: tallestM}
+		links = append(links, scene.Link{Address: q.Address, Bounds: volume})
 	}
 	return links, nil
 }
@@ -131,7 +131,7 @@ func boxOver(area globe.Area, lowM, highM float64) globe.Box {
 
 // GroundBounds returns heights that a tile's ground lies between. It reads only a far coarser tile.
 func (c *City) GroundBounds(ctx context.Context, tile globe.Address) (lowM, highM float64, err error) {
-	if tile.Z < scene.FirstMeshZoom {
+	if tile.Z < scene.MinContentZoom {
 		return -500, 9000, nil
 	}
 	return c.groundBounds(ctx, tile, tile.Z-zoomsPerLink)

@@ -53,7 +53,7 @@ func OpenBuildings(ctx context.Context, p *pyramid.Pyramid, schema mvt.Schema) (
 	if err != nil {
 		return nil, err
 	}
-	if extent.LastZoom < scene.FirstMeshZoom {
+	if extent.LastZoom < scene.MinContentZoom {
 		return nil, errTooCoarse
 	}
 	deepest := *p

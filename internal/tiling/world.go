@@ -5,6 +5,7 @@ import (
 	"io/fs"
 
 	"gnomon/globe"
+	"gnomon/internal/tiling/wire"
 	"gnomon/raycast"
 	"gnomon/scene"
 )
@@ -22,8 +23,8 @@ type World struct {
 // Tracer returns a new ray caster of the world, which waits for whatever it needs.
 func (w *World) Tracer() *raycast.Caster {
 	ctx := context.Background()
-	city := func(address globe.Address) (*scene.District, error) { return w.Buildings.District(ctx, address) }
-	return raycast.New(w.Elevation.Ground(ctx), raycast.CityFunc(city))
+	city := func(address globe.Address) (*scene.Tile, error) { return w.Buildings.Tile(ctx, address) }
+	return raycast.New(w.Elevation.Ground(ctx), city)
 }
 
 // Stream makes the tiles of one kind as the viewer reads them. Nil says that there is none.
@@ -31,7 +32,7 @@ type Stream func(context.Context, globe.Address) ([]byte, error)
 
 // Streams returns each by its name in a URL. Imagery travels as the Earth's picture and what lies over it.
 func (w *World) Streams() map[string]Stream {
-	streams := map[string]Stream{
+	return map[string]Stream{
 		"elevation": func(ctx context.Context, tile globe.Address) ([]byte, error) {
 			grid, err := w.Elevation.Grid(ctx, tile)
 			if err != nil {
@@ -44,22 +45,12 @@ func (w *World) Streams() map[string]Stream {
 			return file, nil
 		},
 		"overlay": w.Overlay.Picture,
-	}
-	for name, encode := range DistrictForms {
-		streams[name] = func(ctx context.Context, tile globe.Address) ([]byte, error) {
-			district, err := w.Buildings.District(ctx, tile)
-			if district == nil {
+		"buildings": func(ctx context.Context, address globe.Address) ([]byte, error) {
+			tile, err := w.Buildings.Tile(ctx, address)
+			if tile == nil {
 				return nil, err
 			}
-			return encode(district), nil
-		}
+			return wire.Encode(tile), nil
+		},
 	}
-	return streams
-}
-
-// DistrictForms are the streams of buildings: meshes, solids for the techniques that need them, and lots for studies.
-var DistrictForms = map[string]func(*scene.District) []byte{
-	"buildings": func(d *scene.District) []byte { return d.Tile().Encode() },
-	"solids":    func(d *scene.District) []byte { return new(d.Solid()).Encode() },
-	"lots":      (*scene.District).EncodeLots,
 }

@@ -12,6 +12,8 @@ import (
 	. "gnomon/internal/fixture"
 	"gnomon/internal/server/zones"
 	"gnomon/internal/state"
+	"gnomon/internal/viewer/camera"
+	"gnomon/internal/viewer/clock"
 	"gnomon/sun"
 )
 
@@ -30,7 +32,7 @@ type clockUser struct {
 
 // underWay reports whether the camera is moving, or the zone cannot be known yet.
 func (u *clockUser) underWay() bool {
-	return u.flight != nil || len(u.gesture.pointers) > 0 || u.awaited > 0 || u.Day()["zoneFailed"] == true
+	return u.Camera.Moving() || u.awaited > 0 || u.Clock.Day(u.Frame.PlaceInView())["zoneFailed"] == true
 }
 
 // restUnlessUnderWay lets a view that has stopped settle. From then on, moving the camera keeps the instant.
@@ -42,16 +44,16 @@ func (u *clockUser) restUnlessUnderWay(t *rapid.T) {
 
 func (u *clockUser) rest(t *rapid.T) {
 	u.PointerUp(1)
-	if u.Day()["zoneFailed"] == true {
+	if u.Clock.Day(u.Frame.PlaceInView())["zoneFailed"] == true {
 		u.settleAnswering(t, true)
-		u.runFor(2 * zoneRetryMs)
+		u.runFor(2 * clock.ZoneRetryMs)
 	}
 	u.settleAnswering(t, false)
 	u.awaited, u.seen = 0, len(u.pending)
 	u.check(t)
-	place := u.PlaceInView()
-	if want := zones.At(place.Lon, place.Lat).Name; u.Day()["zone"] != want {
-		t.Fatalf("the zone is %q, not %s", u.Day()["zone"], want)
+	place := u.Frame.PlaceInView()
+	if want := zones.At(place.Lon, place.Lat).Name; u.Clock.Day(u.Frame.PlaceInView())["zone"] != want {
+		t.Fatalf("the zone is %q, not %s", u.Clock.Day(u.Frame.PlaceInView())["zone"], want)
 	}
 	u.wantBar, u.wantTime = "", u.state.Time
 }
@@ -65,7 +67,7 @@ func (u *clockUser) setClock(t *rapid.T, date string, minute int, set func()) {
 }
 
 func (u *clockUser) showMinute(t *rapid.T, minute int) {
-	u.setClock(t, u.Day()["date"].(string), minute, func() { u.ShowMinute(float64(minute)) })
+	u.setClock(t, u.Clock.Day(u.Frame.PlaceInView())["date"].(string), minute, func() { u.Clock.ShowMinute(float64(minute)) })
 }
 
 func (u *clockUser) check(t *rapid.T) {
@@ -79,8 +81,8 @@ func (u *clockUser) check(t *rapid.T) {
 	if u.wantTime != "" && u.state.Time != u.wantTime {
 		t.Fatalf("the time is %s, not %s", u.state.Time, u.wantTime)
 	}
-	if u.Day()["timeSets"] != u.wantSets {
-		t.Fatalf("the time was set %d times, not %d", u.wantSets, u.Day()["timeSets"])
+	if u.Clock.Day(u.Frame.PlaceInView())["timeSets"] != u.wantSets {
+		t.Fatalf("the time was set %d times, not %d", u.wantSets, u.Clock.Day(u.Frame.PlaceInView())["timeSets"])
 	}
 }
 
@@ -99,18 +101,18 @@ func (u *clockUser) actions() map[string]func(*rapid.T) {
 		},
 		"flyTo": func(t *rapid.T) {
 			u.restUnlessUnderWay(t)
-			u.FlyTo(lookingAt(destinations.Draw(t, "place"), distanceM), true)
+			u.Camera.FlyTo(camera.LookingAt(destinations.Draw(t, "place"), distanceM), true)
 		},
 		"drag": func(t *rapid.T) {
 			u.restUnlessUnderWay(t)
-			u.PointerDown(1, mgl64.Vec2{}, false)
-			u.PointerMove(1, mgl64.Vec2{Between(t, "across", -0.9, 0.9), 0.1})
+			u.Camera.PointerDown(1, mgl64.Vec2{}, false)
+			u.Camera.PointerMove(1, mgl64.Vec2{Between(t, "across", -0.9, 0.9), 0.1})
 		},
 		"let go": func(*rapid.T) { u.PointerUp(1) },
 		"slider": func(t *rapid.T) { u.showMinute(t, minutes.Draw(t, "minute")) },
 		"play": func(t *rapid.T) {
 			for range 4 {
-				u.showMinute(t, (int(u.Day()["minute"].(float64))+1)%1440)
+				u.showMinute(t, (int(u.Clock.Day(u.Frame.PlaceInView())["minute"].(float64))+1)%1440)
 				u.runFor(16)
 			}
 		},
@@ -118,7 +120,7 @@ func (u *clockUser) actions() map[string]func(*rapid.T) {
 			// No clocks change in these days.
 			date := sun.Date{Year: 2026, Month: time.December, Day: 21}.Plus(rapid.IntRange(0, 20).Draw(t, "days"))
 			minute := minutes.Draw(t, "minute")
-			u.setClock(t, date.String(), minute, func() { u.ShowClock(date, 60*minute) })
+			u.setClock(t, date.String(), minute, func() { u.Clock.ShowClock(date, 60*minute) })
 		},
 		"set": func(t *rapid.T) {
 			u.wantBar = ""
@@ -151,8 +153,11 @@ func TestTheTimeThatWasSetSurvivesFlightsAndZonesInAnyOrder(t *testing.T) {
 	p := openSlowZones(t, query)
 	Check(t, func(rt *rapid.T) {
 		p.visit(t, query)
-		p.clock, p.zones, p.gesture, p.flight, p.pending = clock{}, zoneLookup{}, gesture{}, nil, nil
-		p.Day()
+		p.PointerUp(1)
+		p.Camera.EndFlight()
+		p.pending = nil
+		*p.Clock = clock.Clock{Host: p.Clock.Host, Instant: p.Clock.Instant, Target: p.Clock.Target, SetTime: p.Clock.SetTime, OnNewZone: p.Clock.OnNewZone}
+		p.Clock.Day(p.Frame.PlaceInView())
 		p.runFor(100)
 		u := &clockUser{slowZones: p, wantTime: opening}
 		rt.Repeat(u.actions())

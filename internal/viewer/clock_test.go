@@ -12,6 +12,7 @@ import (
 	"gnomon/globe"
 	"gnomon/internal/server/zones"
 	"gnomon/internal/state"
+	"gnomon/internal/viewer/clock"
 	"gnomon/sun"
 )
 
@@ -46,9 +47,10 @@ func (p *slowZones) FetchZone(lon, lat float64, done func(sun.Zone, error)) {
 // openSlowZones returns a small viewer with a time bar, which has asked for its first zone.
 func openSlowZones(t testing.TB, query string) *slowZones {
 	p := &slowZones{page: openPage(t, demoHandler(), query)}
-	p.host = p
+	p.Viewer = New(p, p.State(), demoImagery())
+	p.SetDevice(p.device)
 	p.Resize(32, 18)
-	p.Day()
+	p.Clock.Day(p.Frame.PlaceInView())
 	p.runFor(100)
 	return p
 }
@@ -63,7 +65,7 @@ func (p *slowZones) answer(index int, fails bool) {
 func (p *slowZones) settleAnswering(t rapid.TB, fails bool) {
 	t.Helper()
 	idle := false
-	p.Idle(func() { idle = true })
+	p.Scheduler.Idle(func() { idle = true })
 	for untilMs := p.nowMs + 60_000; !idle; p.runFor(500) {
 		for len(p.pending) > 0 {
 			p.answer(0, fails)
@@ -75,7 +77,7 @@ func (p *slowZones) settleAnswering(t rapid.TB, fails bool) {
 }
 
 func (p *slowZones) bar() string {
-	day := p.Day()
+	day := p.Clock.Day(p.Frame.PlaceInView())
 	return fmt.Sprint(day["date"], " ", day["clock"])
 }
 
@@ -92,7 +94,7 @@ func TestNoonSetOnTheWayIsNoonOnArrival(t *testing.T) {
 		p.settleAnswering(t, false)
 		p.Visit(haight, 800, true, true)
 		p.runFor(afterMs)
-		p.ShowMinute(12 * 60)
+		p.Clock.ShowMinute(12 * 60)
 		p.wantTime(t, "2026-11-05T12:00:00-08:00")
 	}
 }
@@ -103,13 +105,13 @@ func TestASearchThatIsStoppedAtItsStartKeepsTheClock(t *testing.T) {
 	p.Visit(haight, 800, true, true)
 	p.answer(0, false)
 	p.runFor(20)
-	p.Key("+", false)
+	p.Camera.Key("+", false)
 	p.wantTime(t, "2026-11-05T16:52:00+05:45")
 }
 
 func TestAClockSetBeforeTheFirstZoneIsThatOfThePlace(t *testing.T) {
 	p := openSlowZones(t, "camera=16.37,48.21,20000,0,-90&time=2026-06-21T23:30:00Z")
-	p.ShowClock(sun.Date{Year: 2026, Month: time.December, Day: 21}, 9*3600)
+	p.Clock.ShowClock(sun.Date{Year: 2026, Month: time.December, Day: 21}, 9*3600)
 	p.wantTime(t, "2026-12-21T09:00:00+01:00")
 }
 
@@ -117,7 +119,7 @@ func TestAClockThatIsSkippedOnlyOnTheWayIsKept(t *testing.T) {
 	p := openSlowZones(t, "camera=16.37,48.21,20000,0,-90&time=2026-03-29T12:00:00Z")
 	p.settleAnswering(t, false)
 	p.Visit(langtang, 20_000, true, true)
-	p.ShowClock(sun.Date{Year: 2026, Month: time.March, Day: 29}, 2*3600+1800)
+	p.Clock.ShowClock(sun.Date{Year: 2026, Month: time.March, Day: 29}, 2*3600+1800)
 	p.wantTime(t, "2026-03-29T02:30:00+05:45")
 }
 
@@ -125,7 +127,7 @@ func TestTheSecondOfARepeatedHourSurvivesAGlideInItsZone(t *testing.T) {
 	p := openSlowZones(t, "camera=11.4,47.27,20000,0,-90&time=2026-10-25T12:00:00Z")
 	p.settleAnswering(t, false)
 	p.Visit(vienna, 20_000, true, true)
-	p.ShowMinute(210)
+	p.Clock.ShowMinute(210)
 	p.wantTime(t, "2026-10-25T02:30:00+01:00")
 }
 
@@ -134,7 +136,7 @@ func TestAfterArrivalMovingTheCameraKeepsTheInstant(t *testing.T) {
 	p.settleAnswering(t, false)
 	p.Visit(vienna, 20_000, true, true)
 	p.settleAnswering(t, false)
-	p.ShowMinute(12 * 60)
+	p.Clock.ShowMinute(12 * 60)
 	p.Visit(haight, 20_000, true, false)
 	if p.wantTime(t, "2026-11-05T12:00:00+01:00"); p.bar() != "2026-11-05 03:00" {
 		t.Errorf("the bar shows %s", p.bar())
@@ -154,8 +156,8 @@ func TestAZoneThatCannotBeHadIsSaidUntilItComes(t *testing.T) {
 	p := openSlowZones(t, street)
 	changes := p.changes
 	p.answer(0, true)
-	if p.Day()["zoneFailed"] != true || p.changes == changes {
-		t.Errorf("zoneFailed is %v, after %d changes", p.Day()["zoneFailed"], p.changes-changes)
+	if p.Clock.Day(p.Frame.PlaceInView())["zoneFailed"] != true || p.changes == changes {
+		t.Errorf("zoneFailed is %v, after %d changes", p.Clock.Day(p.Frame.PlaceInView())["zoneFailed"], p.changes-changes)
 	}
 	if p.settleAnswering(t, true); len(p.problems) > 0 {
 		t.Errorf("with no map, it reports %q", p.problems)
@@ -164,9 +166,9 @@ func TestAZoneThatCannotBeHadIsSaidUntilItComes(t *testing.T) {
 	if p.settleAnswering(t, true); len(p.problems) != 1 || !p.mapIsIncomplete() {
 		t.Errorf("with a map, it reports %q and %v", p.problems, p.Stats()["hours"])
 	}
-	p.runFor(2 * zoneRetryMs)
+	p.runFor(2 * clock.ZoneRetryMs)
 	p.settleAnswering(t, false)
-	if p.Day()["zoneFailed"] != false || len(p.problems) > 0 || p.mapIsIncomplete() {
+	if p.Clock.Day(p.Frame.PlaceInView())["zoneFailed"] != false || len(p.problems) > 0 || p.mapIsIncomplete() {
 		t.Errorf("with the zone, it reports %q and %v", p.problems, p.Stats()["hours"])
 	}
 }
@@ -189,15 +191,15 @@ func TestEachSettingOfTheTimeIsCountedEvenIfItChangesNothing(t *testing.T) {
 	}
 	setters := map[string]func(){
 		"set":        func() { _ = p.Set(state.Fields{"time": p.state.Time}) },
-		"showMinute": func() { p.ShowMinute(16*60 + 52) },
-		"showClock":  func() { p.ShowClock(sun.DateOf(p.state.Instant), sun.ClockS(p.state.Instant)) },
-		"showNow":    func() { p.ShowInstant(p.state.Instant) },
+		"showMinute": func() { p.Clock.ShowMinute(16*60 + 52) },
+		"showClock":  func() { p.Clock.ShowClock(sun.DateOf(p.state.Instant), sun.ClockS(p.state.Instant)) },
+		"showNow":    func() { p.Clock.ShowInstant(p.state.Instant) },
 		"showTour":   func() { p.ShowTour(0, true) },
 	}
 	for name, setTime := range setters {
-		before := p.Day()["timeSets"].(int)
-		if setTime(); p.Day()["timeSets"] != before+1 {
-			t.Errorf("%s took the count from %d to %d", name, before, p.Day()["timeSets"])
+		before := p.Clock.Day(p.Frame.PlaceInView())["timeSets"].(int)
+		if setTime(); p.Clock.Day(p.Frame.PlaceInView())["timeSets"] != before+1 {
+			t.Errorf("%s took the count from %d to %d", name, before, p.Clock.Day(p.Frame.PlaceInView())["timeSets"])
 		}
 	}
 }

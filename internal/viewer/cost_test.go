@@ -10,6 +10,7 @@ import (
 	"gnomon/globe/terrain"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/state"
+	"gnomon/internal/viewer/stream"
 	"gnomon/scene"
 	"gnomon/source"
 )
@@ -54,7 +55,7 @@ func TestBuildingsOutOfViewCostNothing(t *testing.T) {
 			footprints = append(footprints, Town(Beside(origin, float64(i%3*1500), float64(i/3*1500)), 50)...)
 		}
 		p := openPage(t, handlerOf(source.Site{World: World(t, footprints)}), "camera=-39.994,30.005,300,225,-40&sun=45,20")
-		return p.settle(t).drawn.Triangles, p.progress.held
+		return p.settle(t).drawn.Triangles, p.progress.Held
 	}
 	fewTriangles, fewTiles := cost(1)
 	if triangles, tiles := cost(10); triangles > fewTriangles*5/4 || tiles > fewTiles+8 {
@@ -83,7 +84,7 @@ func TestALongFlightStaysInsideItsMemory(t *testing.T) {
 	if peakBytes>>20 > 380 || peakObjects > 1100 || heldMB > 90 {
 		t.Fail()
 	}
-	if len(p.requests) < 2*gridBudgetBytes/terrain.GridBytes {
+	if len(p.requests) < stream.BudgetBytes/terrain.GridBytes {
 		t.Error("the flight is too short to fill the caches")
 	}
 }

@@ -59,7 +59,7 @@ func (p *page) WakeForFrame() {
 }
 
 func (p *page) WatchGPU() {
-	share := float64(p.frame.WidthPx*p.frame.HeightPx) / (960 * 540)
+	share := float64(p.Frame.WidthPx*p.Frame.HeightPx) / (960 * 540)
 	p.gpuFreeAtMs = max(p.gpuFreeAtMs, p.nowMs) + p.gpuTakesMs + share*p.gpuFillsMs
 	p.maxLagMs = max(p.maxLagMs, p.gpuFreeAtMs-p.nowMs)
 	p.report(nil)

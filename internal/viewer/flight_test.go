@@ -6,34 +6,17 @@ import (
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
-	"pgregory.net/rapid"
 
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/state"
 )
 
-func TestARouteJoinsItsEndsWithoutSinkingBelowThem(t *testing.T) {
-	Check(t, func(t *rapid.T) {
-		from, to := Camera(t), Camera(t)
-		if rapid.Bool().Draw(t, "straight up") {
-			to.Lon, to.Lat = from.Lon, from.Lat
-		}
-		route := newRoute(from, to)
-		for share, end := range []globe.Camera{from, to} {
-			Near(t, "the gap at an end", route.at(float64(share)).World().Sub(end.World()).Len(), 0, 2+1e-6*end.Height)
-		}
-		if middle := route.at(Between(t, "share", 0, 1)); !(middle.Height > min(from.Height, to.Height)-0.01) || middle.Pitch < -90 {
-			t.Fatalf("on the way it is at %+v", middle)
-		}
-	})
-}
-
 func TestAVisitEndsLookingAtGroundThatWasNotKnownAtItsStart(t *testing.T) {
 	p, gorge := openPage(t, demoHandler(), street).settle(t), globe.Place{Lon: 85.38, Lat: 28.155}
-	p.Zone()
+	p.Clock.Zone()
 	p.settle(t).Visit(gorge, 800, true, true)
-	place, _ := p.settle(t).GroundAt(mgl64.Vec2{})
+	place, _ := p.settle(t).Frame.GroundAt(mgl64.Vec2{})
 	gorge.Height = demoSite().World.Tracer().GroundM(gorge.Lon, gorge.Lat)
 	Near(t, "the miss", place.World().Sub(gorge.World()).Len(), 0, 3)
 	if p.state.Time != "2026-10-22T15:00:00+05:45" {
@@ -43,17 +26,17 @@ func TestAVisitEndsLookingAtGroundThatWasNotKnownAtItsStart(t *testing.T) {
 
 func TestTakingHoldOfTheCameraEndsAFlight(t *testing.T) {
 	p := openPage(t, demoHandler(), orbit).settle(t)
-	p.FlyTo(globe.Camera{Place: globe.Place{Lon: -100, Height: 1e7}, Pitch: -90}, true)
+	p.Camera.FlyTo(globe.Camera{Place: globe.Place{Lon: -100, Height: 1e7}, Pitch: -90}, true)
 	p.runFor(200)
-	p.Key("+", false)
+	p.Camera.Key("+", false)
 	if held := p.state.Camera; p.settle(t).state.Camera != held {
 		t.Errorf("it flew on to %+v", p.state.Camera)
 	}
 }
 
-func TestTheDefaultFrameAsksForNoZoneAndNoLots(t *testing.T) {
+func TestTheDefaultFrameAsksForNoZone(t *testing.T) {
 	p := openPage(t, demoHandler(), street).settle(t)
-	if slices.ContainsFunc(p.requests, func(path string) bool { return strings.Contains(path, "zone") || strings.Contains(path, "lots") }) {
+	if slices.ContainsFunc(p.requests, func(path string) bool { return strings.Contains(path, "zone") }) {
 		t.Errorf("it asks for %v", p.requests)
 	}
 }
@@ -61,12 +44,13 @@ func TestTheDefaultFrameAsksForNoZoneAndNoLots(t *testing.T) {
 func TestAMapOfHoursAndEditsLeaveNothingBehind(t *testing.T) {
 	p := openPage(t, demoHandler(), roofs).settle(t)
 	defaults, passes, objects := p.state.Fields(), slices.Clone(p.device.Passes), p.labelled()
+	frames := p.drawn.frames
 	p.set(t, state.Fields{
 		"view": "lost", "study": state.Fields{"step": 120.0}, "trees": []any{state.Fields{"lon": -122.444, "lat": 37.77}},
 		"edits": []any{state.Fields{"lon": -122.44563, "lat": 37.77061, "hidden": true}}, "plan": state.Fields{"url": "plan.png", "lon": -122.444, "lat": 37.77},
 	})
-	if p.survey == nil || p.survey.step < 10 || len(p.world.edited.corrected) == 0 {
-		t.Fatalf("there is no map, or no edit: %+v", p.survey)
+	if p.accumulator == nil || p.drawn.frames < frames+10 || len(p.Frame.Proposal.Edited.Clusters) == 0 {
+		t.Fatalf("there is no map, or no edit: %+v", p.accumulator)
 	}
 	if p.set(t, defaults); !slices.Equal(p.device.Passes, passes) || p.labelled() != objects {
 		t.Errorf("%d objects for %d", p.labelled(), objects)

@@ -7,9 +7,10 @@ import (
 
 	. "gnomon/internal/fixture"
 	"gnomon/internal/format/gltf"
-	"gnomon/internal/model"
 	"gnomon/internal/state"
-	"gnomon/internal/tiling/lru"
+	"gnomon/internal/tiling/wire"
+	"gnomon/internal/viewer/assets"
+	"gnomon/scene"
 )
 
 const noonMap = "&view=hours&study.start=12:00&study.end=12:10"
@@ -22,7 +23,7 @@ func TestAMapSaysWhenCastersDidNotFitInTheCache(t *testing.T) {
 		t.Errorf("with room, the stats are %v", roomy.Stats())
 	}
 	p := openPage(t, demoHandler(), roofs+noonMap)
-	p.world.districts.cache = lru.New(roomy.world.districts.cache.Bytes()/8, func(*district) {})
+	p.setDevice(p.device, 4<<20)
 	if p.settle(t); !p.mapIsIncomplete() || p.Stats()["tilesLeftOut"] == 0 {
 		t.Errorf("with none, the stats are %v", p.Stats())
 	}
@@ -31,12 +32,12 @@ func TestAMapSaysWhenCastersDidNotFitInTheCache(t *testing.T) {
 func TestAnImplausibleModelIsReportedAndKeptUntilItIsSettled(t *testing.T) {
 	p := openPage(t, demoHandler(), street+noonMap).withModel(t)
 	file, _ := gltf.Parse(GLB(nil, `"nodes": [{"mesh": 0, "translation": [121800, 0, -487000]}]`), nil)
-	far, _ := file.Model(nil, model.Layout{})
-	p.models["far.glb"] = far.Encode()
+	far, _ := file.Model(nil, scene.Layout{})
+	p.models["far.glb"] = wire.EncodeMesh(far)
 	fields := onTheStreet("a.glb", "far.glb")
 	p.set(t, fields)
-	if p.urls() != "a.glb far.glb" || len(p.frame.Models) != 1 || !p.mapIsIncomplete() {
-		t.Errorf("the state has %q, and %d are shown", p.urls(), len(p.frame.Models))
+	if p.urls() != "a.glb far.glb" || len(p.Frame.Proposal.Added.Clusters) != 1 || !p.mapIsIncomplete() {
+		t.Errorf("the state has %q, and %d are shown", p.urls(), len(p.Frame.Proposal.Added.Clusters))
 	}
 	if len(p.problems) != 1 || !strings.Contains(p.problems[0], "far.glb is not shown: it lies 502.0 km from its origin") {
 		t.Error(p.problems)
@@ -44,11 +45,11 @@ func TestAnImplausibleModelIsReportedAndKeptUntilItIsSettled(t *testing.T) {
 	entry := fields["models"].([]any)[1].(state.Fields)
 	var added error
 	p.AddModel(entry, func(err error) { added = err })
-	if _, is := errors.AsType[ImplausibleError](added); !is {
+	if _, is := errors.AsType[assets.ImplausibleError](added); !is {
 		t.Errorf("adding it gives %v", added)
 	}
 	entry["origin"] = "file"
-	if p.set(t, fields); len(p.frame.Models) != 2 || p.mapIsIncomplete() || len(p.problems) > 0 {
-		t.Errorf("once it is settled, %d are shown, with %q", len(p.frame.Models), p.problems)
+	if p.set(t, fields); len(p.Frame.Proposal.Added.Clusters) != 2 || p.mapIsIncomplete() || len(p.problems) > 0 {
+		t.Errorf("once it is settled, %d are shown, with %q", len(p.Frame.Proposal.Added.Clusters), p.problems)
 	}
 }

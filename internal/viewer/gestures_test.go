@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	. "gnomon/internal/fixture"
+	"gnomon/internal/viewer/frame"
 )
 
 var poses = []string{
@@ -20,7 +21,7 @@ var poses = []string{
 // expectUnder checks that a world position shows within half a pixel of a point on the canvas.
 func expectUnder(t *testing.T, p *page, world mgl64.Vec3, at mgl64.Vec2) {
 	t.Helper()
-	view := p.view()
+	view := p.Camera.View()
 	miss := view.Project(world).Sub(at)
 	Near(t, "the miss in pixels", math.Hypot(miss[0]*480, miss[1]*270), 0, 0.5)
 }
@@ -31,7 +32,8 @@ func eachPose(t *testing.T, test func(t *testing.T, p *page, at mgl64.Vec2, grou
 		t.Run(pose, func(t *testing.T) {
 			p.visit(t, pose)
 			at := mgl64.Vec2{0.2, -0.3}
-			ground, hit := p.settle(t).groundAt(at)
+			place, hit := p.settle(t).Frame.GroundAt(at)
+			ground := place.World()
 			if !hit {
 				t.Fatal("no ground")
 			}
@@ -42,10 +44,10 @@ func eachPose(t *testing.T, test func(t *testing.T, p *page, at mgl64.Vec2, grou
 
 func TestTheGroundStaysUnderADraggingPointer(t *testing.T) {
 	eachPose(t, func(t *testing.T, p *page, at mgl64.Vec2, ground mgl64.Vec3) {
-		p.PointerDown(1, at, false)
+		p.Camera.PointerDown(1, at, false)
 		for range 10 {
 			at = at.Add(mgl64.Vec2{-0.04, 0.03})
-			p.PointerMove(1, at)
+			p.Camera.PointerMove(1, at)
 			expectUnder(t, p, ground, at)
 		}
 		p.PointerUp(1)
@@ -55,7 +57,7 @@ func TestTheGroundStaysUnderADraggingPointer(t *testing.T) {
 func TestTheWheelZoomsToTheCursor(t *testing.T) {
 	eachPose(t, func(t *testing.T, p *page, at mgl64.Vec2, ground mgl64.Vec3) {
 		beforeM := p.state.Camera.World().Sub(ground).Len()
-		p.Wheel(at, -100)
+		p.Camera.Wheel(at, -100)
 		expectUnder(t, p, ground, at)
 		Near(t, "the share of the distance left", p.state.Camera.World().Sub(ground).Len()/beforeM, 0.82, 0.02)
 	})
@@ -65,19 +67,19 @@ func TestOrbitingKeepsItsDistanceAndPinchingHalvesIt(t *testing.T) {
 	eachPose(t, func(t *testing.T, p *page, at mgl64.Vec2, ground mgl64.Vec3) {
 		before := p.state.Camera
 		distanceShare := func() float64 { return p.state.Camera.World().Sub(ground).Len() / before.World().Sub(ground).Len() }
-		p.PointerDown(1, at, true)
-		p.PointerMove(1, at.Add(mgl64.Vec2{0.3, -0.1}))
+		p.Camera.PointerDown(1, at, true)
+		p.Camera.PointerMove(1, at.Add(mgl64.Vec2{0.3, -0.1}))
 		p.PointerUp(1)
 		Near(t, "the distance after orbiting", distanceShare(), 1, 1e-6)
 		if math.Abs(p.state.Camera.Heading-before.Heading) < 10 {
 			t.Errorf("the heading is still %g", p.state.Camera.Heading)
 		}
 
-		p.moveTo(before)
-		p.PointerDown(1, at.Sub(mgl64.Vec2{0.05, 0}), false)
-		p.PointerDown(2, at.Add(mgl64.Vec2{0.05, 0}), false)
-		p.PointerMove(1, at.Sub(mgl64.Vec2{0.1, 0}))
-		p.PointerMove(2, at.Add(mgl64.Vec2{0.1, 0}))
+		p.Camera.Move(before)
+		p.Camera.PointerDown(1, at.Sub(mgl64.Vec2{0.05, 0}), false)
+		p.Camera.PointerDown(2, at.Add(mgl64.Vec2{0.05, 0}), false)
+		p.Camera.PointerMove(1, at.Sub(mgl64.Vec2{0.1, 0}))
+		p.Camera.PointerMove(2, at.Add(mgl64.Vec2{0.1, 0}))
 		p.PointerUp(1)
 		p.PointerUp(2)
 		Near(t, "the distance after pinching", distanceShare(), 0.5, 0.03)
@@ -87,11 +89,11 @@ func TestOrbitingKeepsItsDistanceAndPinchingHalvesIt(t *testing.T) {
 func TestTheCameraNeverGoesUnderTheGround(t *testing.T) {
 	p, tracer := openPage(t, demoHandler(), "camera=85.5,28.1,0,0,-10&sun=0,90").settle(t), demoSite().World.Tracer()
 	clearance := func() float64 { return p.state.Camera.Height - tracer.GroundM(p.state.Camera.Lon, p.state.Camera.Lat) }
-	Near(t, "the height above the ground", clearance(), clearanceM, 0.01)
+	Near(t, "the height above the ground", clearance(), frame.ClearanceM, 0.01)
 	for i := range 90 {
-		p.Key([]string{"ArrowUp", "+", "ArrowLeft"}[i%3], i%5 == 0)
-		p.Wheel(mgl64.Vec2{0, -0.5}, -300)
-		if p.runFor(16); clearance() < clearanceM-0.01 {
+		p.Camera.Key([]string{"ArrowUp", "+", "ArrowLeft"}[i%3], i%5 == 0)
+		p.Camera.Wheel(mgl64.Vec2{0, -0.5}, -300)
+		if p.runFor(16); clearance() < frame.ClearanceM-0.01 {
 			t.Fatalf("after %d moves the eye is %.2f m above the ground", i, clearance())
 		}
 	}

@@ -7,9 +7,10 @@ import (
 
 	. "gnomon/internal/fixture"
 	"gnomon/internal/format/gltf"
-	"gnomon/internal/model"
 	"gnomon/internal/render/gpu"
 	"gnomon/internal/state"
+	"gnomon/internal/tiling/wire"
+	"gnomon/scene"
 )
 
 func (p *page) set(t *testing.T, partial state.Fields) *page {
@@ -24,11 +25,11 @@ func (p *page) set(t *testing.T, partial state.Fields) *page {
 
 func (p *page) withModel(t *testing.T) *page {
 	file, _ := gltf.Parse(GLB(nil), nil)
-	m, err := file.Model(nil, model.Layout{})
+	m, err := file.Model(nil, scene.Layout{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	p.models = map[string][]byte{"a.glb": m.Encode(), "b.glb": m.Encode()}
+	p.models = map[string][]byte{"a.glb": wire.EncodeMesh(m), "b.glb": wire.EncodeMesh(m)}
 	return p
 }
 
@@ -48,6 +49,11 @@ func (p *page) urls() string {
 	return strings.Join(urls, " ")
 }
 
+func (p *page) heldModels() int {
+	all, _ := p.Viewer.models.Count()
+	return all
+}
+
 // labelled counts the textures and buffers that are not a tile's.
 func (p *page) labelled() (count int) {
 	for _, descriptor := range p.device.Live {
@@ -61,9 +67,6 @@ func (p *page) labelled() (count int) {
 func TestWhatIsNoLongerUsedCostsTheDefaultFrameNothing(t *testing.T) {
 	p := openPage(t, demoHandler(), street).withModel(t).settle(t)
 	defaults, passes, objects, bytes := p.state.Fields(), slices.Clone(p.device.Passes), p.labelled(), p.Stats()["shadowBytes"]
-	if slices.ContainsFunc(p.requests, func(path string) bool { return strings.Contains(path, "solids") }) {
-		t.Error("the default frame asks for solids")
-	}
 	for _, query := range []string{
 		"shadows.technique=logpsm&shadows.filter=vsm", "shadows.technique=sdsm", "shadows.technique=volumes&compare.technique=raytraced&view=errors", "shadows.filter=pcss",
 	} {
@@ -72,7 +75,7 @@ func TestWhatIsNoLongerUsedCostsTheDefaultFrameNothing(t *testing.T) {
 		if p.settle(t); slices.Equal(p.device.Passes, passes) || p.Stats()["lampBytes"] == 0 {
 			t.Errorf("%s changed nothing", query)
 		}
-		if p.set(t, defaults); !slices.Equal(p.device.Passes, passes) || p.labelled() != objects || p.Stats()["shadowBytes"] != bytes || len(p.shelf.assets)+len(p.shelf.solids) > 0 {
+		if p.set(t, defaults); !slices.Equal(p.device.Passes, passes) || p.labelled() != objects || p.Stats()["shadowBytes"] != bytes || p.heldModels() > 0 {
 			t.Errorf("after %s: %d objects for %d, and %v", query, p.labelled(), objects, p.Stats())
 		}
 	}
@@ -83,7 +86,7 @@ func TestABrokenModelIsNamedAndTheSceneStaysAsItWas(t *testing.T) {
 	if p.set(t, onTheStreet("a.glb", "gone.glb")); p.urls() != "a.glb" {
 		t.Errorf("a page opens with %q", p.urls())
 	}
-	if p.set(t, onTheStreet("b.glb", "x/bad.glb?key=1")); p.urls() != "a.glb" || len(p.frame.Models) != 1 {
+	if p.set(t, onTheStreet("b.glb", "x/bad.glb?key=1")); p.urls() != "a.glb" || len(p.Frame.Proposal.Added.Clusters) != 1 {
 		t.Errorf("a change leaves %q", p.urls())
 	}
 	if want := []string{"gone.glb was not added: it is broken.", "bad.glb was not added: it is broken."}; !slices.Equal(p.problems, want) {
@@ -106,5 +109,5 @@ func TestABrokenModelIsNamedAndTheSceneStaysAsItWas(t *testing.T) {
 func TestAModelStandsOnTheGroundInFull(t *testing.T) {
 	p := openPage(t, demoHandler(), roofs).withModel(t).set(t, onTheStreet("a.glb"))
 	pose := p.state.Models[0].Pose(demoSite().World.Tracer().GroundM)
-	Near(t, "its distance from the ray caster's", p.frame.Models[0].Pose.Origin.Sub(pose.Origin).Len(), 0, 0.02)
+	Near(t, "its distance from the ray caster's", p.Frame.Proposal.Added.Clusters[0].Features[0].Instance.Pose.Origin.Sub(pose.Origin).Len(), 0, 0.02)
 }

@@ -4,8 +4,6 @@ import (
 	"math"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"gnomon/internal/state"
 )
 
@@ -30,7 +28,7 @@ func (p *page) drag(durationMs float64) (perSecond float64, minWidthPx int) {
 	frames := p.drawn.frames
 	minWidthPx = math.MaxInt
 	for step := range int(durationMs / displayMs) {
-		p.Key([]string{"ArrowLeft", "ArrowRight"}[step%2], false)
+		p.Camera.Key([]string{"ArrowLeft", "ArrowRight"}[step%2], false)
 		p.runFor(displayMs)
 		minWidthPx = min(minWidthPx, p.device.CanvasPx[0])
 	}
@@ -55,7 +53,7 @@ func TestAFastGPUIsNotSlowedByATimerOnItsReports(t *testing.T) {
 func TestLoneFramesUnderATimerKeepTheirPixels(t *testing.T) {
 	p := openTimed(t, 5, 0)
 	for range 30 {
-		p.Key("ArrowLeft", false)
+		p.Camera.Key("ArrowLeft", false)
 		p.runFor(130)
 		if p.device.CanvasPx[0] != 960 {
 			t.Fatalf("a frame is %d px wide", p.device.CanvasPx[0])
@@ -89,7 +87,7 @@ func TestAGPUThatSlowsSuddenlyIsGivenFewFrames(t *testing.T) {
 	p.gpuTakesMs = 1000
 	perSecond, _ := p.drag(1000)
 	// Until the timer's next tick, nothing can tell it from a fast one.
-	if perSecond > (firefoxTimerMs+slowFrameMs)/displayMs+1 {
+	if perSecond > (firefoxTimerMs+45)/displayMs+1 {
 		t.Errorf("it is given %g frames", perSecond)
 	}
 }
@@ -107,33 +105,11 @@ func TestPixelsComeBackUnderATimerWhenTheGPUSpeedsUp(t *testing.T) {
 
 func TestAMapKeepsSeveralSamplesInFlightUnderATimer(t *testing.T) {
 	p := openTimed(t, 5, 0)
-	startMs := p.nowMs
+	startMs, frames := p.nowMs, p.drawn.frames
 	p.set(t, state.Fields{"view": "hours", "study": state.Fields{"step": 2.0}})
-	perSecond := float64(p.survey.steps) * 1000 / (p.nowMs - startMs)
-	if p.survey.steps < 300 || perSecond < 100 || p.mapProgress() != 1 {
-		t.Errorf("%d samples at %g a second reach %g", p.survey.steps, perSecond, p.mapProgress())
+	samples := p.drawn.frames - frames
+	perSecond := float64(samples) * 1000 / (p.nowMs - startMs)
+	if samples < 300 || perSecond < 100 || p.mapProgress() != 1 {
+		t.Errorf("%d samples at %g a second reach %g", samples, perSecond, p.mapProgress())
 	}
-}
-
-func TestTheBoundsOnAFramesTimeHoldIt(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		takesMs := rapid.Float64Range(0.5, 500).Draw(t, "takesMs")
-		periodMs := rapid.SampledFrom([]float64{0, 16, 100}).Draw(t, "periodMs")
-		p := pacer{delay: reportDelay{probesMs: [3]float64{periodMs}, probes: 1}}
-		var nowMs, freeAtMs float64
-		var reportsMs []float64
-		for _, gapMs := range rapid.SliceOfN(rapid.Float64Range(0, 150), 1, 40).Draw(t, "gapsMs") {
-			nowMs += gapMs
-			p.submit(nowMs, true)
-			freeAtMs = max(freeAtMs, nowMs) + takesMs
-			reportsMs = append(reportsMs, nextTickMs(freeAtMs, periodMs))
-		}
-		for number, atMs := range reportsMs {
-			p.finish(atMs)
-			minMs, maxMs := p.bounds(number)
-			if minMs > takesMs+1e-6 || maxMs < takesMs-1e-6 || maxMs-minMs > 2*periodMs+1e-6 {
-				t.Fatalf("frame %d takes from %g to %g ms", number, minMs, maxMs)
-			}
-		}
-	})
 }

@@ -15,11 +15,12 @@ import (
 	"testing/fstest"
 	"time"
 
-	"gnomon/internal/model"
 	"gnomon/internal/render/gpu"
 	"gnomon/internal/render/gpu/gputest"
 	"gnomon/internal/server"
 	"gnomon/internal/state"
+	"gnomon/internal/viewer/frame"
+	"gnomon/scene"
 	"gnomon/source"
 	"gnomon/sun"
 )
@@ -49,6 +50,10 @@ var demoSite = sync.OnceValue(func() source.Site {
 
 var demoHandler = sync.OnceValue(func() http.Handler { return handlerOf(demoSite()) })
 
+func demoImagery() frame.Imagery {
+	return frame.Imagery{EarthZoom: demoSite().World.EarthZoom, Overlay: demoSite().World.Overlay.Extents()}
+}
+
 func handlerOf(data source.Site) http.Handler {
 	handler, err := server.New(data, server.Options{App: fstest.MapFS{"viewer.wasm": {}}})
 	if err != nil {
@@ -61,7 +66,7 @@ func handlerOf(data source.Site) http.Handler {
 func openPage(t testing.TB, handler http.Handler, query string) *page {
 	p := &page{device: gputest.New(), handler: handler, wakeAtMs: math.Inf(1)}
 	p.fakeGPU = fakeGPU{gpuTakesMs: 5, reports: make([]report, 0, 1<<12)}
-	p.Viewer = New(p, state.New(time.Unix(1.8e9, 0)), Imagery{demoSite().World.EarthZoom, demoSite().World.Overlay.Extents()})
+	p.Viewer = New(p, state.New(time.Unix(1.8e9, 0)), demoImagery())
 	p.Resize(960, 540)
 	p.SetDevice(p.device)
 	p.visit(t, query)
@@ -89,7 +94,7 @@ func (p *page) NowMs() float64       { return p.nowMs }
 func (p *page) Wake(afterMs float64) { p.wakeAtMs = min(p.wakeAtMs, p.nowMs+max(afterMs, 0)) }
 func (p *page) Changed()             {}
 
-func (p *page) Fetch(path string, done func([]byte, error)) {
+func (p *page) Fetch(path string, done func([]byte, error)) (cancel func()) {
 	p.requests = append(p.requests, path)
 	p.downloads = append(p.downloads, func() {
 		response := httptest.NewRecorder()
@@ -104,13 +109,14 @@ func (p *page) Fetch(path string, done func([]byte, error)) {
 			done(body, nil)
 		}
 	})
+	return func() {}
 }
 
-func (p *page) FetchImage(path string, done func(gpu.Handle, error)) {
-	p.Fetch(path, func(_ []byte, err error) { done(p.device.Image(), err) })
+func (p *page) FetchImage(path string, done func(gpu.Image, error)) (cancel func()) {
+	return p.Fetch(path, func(_ []byte, err error) { done(p.device.Image(), err) })
 }
 
-func (p *page) FetchPlan(_ string, done func(gpu.Handle, float64, error)) {
+func (p *page) FetchPlan(_ string, done func(gpu.Image, float64, error)) {
 	p.downloads = append(p.downloads, func() { done(p.device.Image(), 1, nil) })
 }
 
@@ -131,7 +137,7 @@ func (p *page) Solved(message string) {
 	p.problems = slices.DeleteFunc(p.problems, func(problem string) bool { return problem == message })
 }
 
-func (p *page) FetchModel(source model.Source, done func([]byte, error)) {
+func (p *page) FetchModel(source scene.ModelSource, done func([]byte, error)) {
 	url := source.URL
 	p.requests = append(p.requests, url)
 	p.downloads = append(p.downloads, func() {
@@ -174,7 +180,7 @@ func (p *page) runFor(durationMs float64) {
 func (p *page) settle(t testing.TB) *page {
 	t.Helper()
 	idle := false
-	p.Idle(func() { idle = true })
+	p.Scheduler.Idle(func() { idle = true })
 	for untilMs := p.nowMs + 60_000; !idle; {
 		if !p.step(untilMs) {
 			t.Fatal("the viewer never became idle")

@@ -10,6 +10,7 @@ import (
 
 	"gnomon/internal/render/gpu"
 	"gnomon/internal/state"
+	"gnomon/internal/tiling/wire"
 )
 
 // everyPipeline has changes to the default state that, between them, use every shader.
@@ -95,12 +96,12 @@ func TestManyLampsOverALargeModelAreDrawnInSeveralSubmissions(t *testing.T) {
 	for i := range lights {
 		lights[i] = state.Fields{"lon": -122.4467, "lat": 37.77, "above": float64(3 + i)}
 	}
-	p.set(t, onTheStreet("a.glb")).set(t, state.Fields{"lights": lights})
 	const triangles = 2_000_000
-	large := *p.frame.Models[0].Model
+	large, _ := wire.DecodeMesh(p.models["a.glb"])
 	large.Indices = make([]uint32, 3*triangles)
 	large.Parts[0].IndexCount = 3 * triangles
-	p.frame.Models[0].Model = &large
+	p.models["a.glb"] = wire.EncodeMesh(large)
+	p.set(t, onTheStreet("a.glb")).set(t, state.Fields{"lights": lights})
 
 	drawn := map[int]int{}
 	p.device.OnDraw = func(pipeline gpu.Dict, _ image.Rectangle) {
@@ -108,7 +109,7 @@ func TestManyLampsOverALargeModelAreDrawnInSeveralSubmissions(t *testing.T) {
 			drawn[p.device.Frames] += triangles
 		}
 	}
-	total := p.world.renderer.Draw().Triangles
+	total := p.renderer.Draw().Triangles
 	for _, count := range drawn {
 		if total < 32e6 || count > 17e6 {
 			t.Fatalf("a submission draws %d of %d triangles", count, total)

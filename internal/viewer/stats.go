@@ -1,6 +1,8 @@
 package viewer
 
 import (
+	"maps"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/internal/render"
@@ -17,35 +19,36 @@ type drawnFrame struct {
 // Stats describes the last frame drawn and what is held; docs/embed.md explains the fields.
 func (v *Viewer) Stats() state.Fields {
 	stats := v.sideStats(render.Main)
-	stats["frames"], stats["cpuMs"], stats["gpuMs"] = v.drawn.frames, v.drawn.cpuMs, v.pacer.gpuMs
-	stats["draws"], stats["triangles"] = v.drawn.Draws, v.drawn.Triangles
-	stats["tiles"], stats["tilesLoading"], stats["tilesFailed"] = v.progress.held, v.progress.loading, v.progress.failed
-	stats["gpuBytes"], stats["lampBytes"], stats["compare"] = 0, 0, nil
-	stats["coarse"], stats["missing"], stats["hours"] = v.coarse, []any{}, v.surveyStats()
-	stats["tilesLeftOut"] = 0
-	if w := v.world; w != nil {
-		stats["gpuBytes"], stats["lampBytes"] = w.renderer.Bytes()+w.pictures.cache.Bytes()+w.overlays.cache.Bytes(), w.renderer.LampBytes()
-		stats["missing"] = w.missing()
-		stats["tilesLeftOut"] = w.tilesLeftOut()
+	maps.Copy(stats, state.Fields{
+		"frames": v.drawn.frames, "cpuMs": v.drawn.cpuMs, "gpuMs": v.Scheduler.GPUMs(),
+		"draws": v.drawn.Draws, "triangles": v.drawn.Triangles,
+		"tiles": v.progress.Held, "tilesLoading": v.progress.Loading, "tilesFailed": v.progress.Failed,
+		"tilesLeftOut": v.progress.LeftOut, "coarse": v.coarse, "hours": v.accumulator.Stats(),
+		"gpuBytes": 0, "lampBytes": 0, "missing": []any{}, "compare": nil,
+	})
+	if v.renderer != nil {
+		stats["gpuBytes"] = v.renderer.Bytes()
+		stats["lampBytes"] = v.renderer.LampBytes()
+		stats["missing"] = v.streamer.Failing()
 	}
-	if v.frame.Suns[render.Compared].Used {
+	if v.Frame.ShadowViews[render.Compared].Used {
 		stats["compare"] = v.sideStats(render.Compared)
 	}
 	return stats
 }
 
 func (v *Viewer) findings(side int) (findings render.Findings) {
-	if v.world != nil {
-		findings = v.world.renderer.Findings(side)
-		findings.LeftOut += v.world.renderer.Findings(render.Reference).LeftOut
+	if v.renderer != nil {
+		findings = v.renderer.Findings(side)
+		findings.LeftOut += v.renderer.Findings(render.Reference).LeftOut
 	}
 	return findings
 }
 
 func (v *Viewer) sideStats(side int) state.Fields {
 	findings := v.findings(side)
-	stats := state.Fields{"cascades": cascadeStats(&v.frame.Suns[side].Plan, findings.Sampled), "shadowBytes": findings.Bytes, "castersLeftOut": findings.LeftOut, "errors": nil}
-	if tally := findings.Tally; v.frame.Mode == state.Errors && tally.Judged > 0 {
+	stats := state.Fields{"cascades": cascadeStats(&v.Frame.ShadowViews[side].Cascades, findings.Sampled), "shadowBytes": findings.Bytes, "castersLeftOut": findings.LeftOut, "errors": nil}
+	if tally := findings.Tally; v.Frame.Mode == state.Errors && tally.Judged > 0 {
 		stats["errors"] = state.Fields{"differing": float64(tally.Differing) / float64(tally.Judged), "wrong": float64(tally.Wrong) / float64(tally.Judged)}
 	}
 	return stats

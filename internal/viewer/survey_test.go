@@ -39,8 +39,8 @@ func TestAnErrorInAnyFrameEndsTheMap(t *testing.T) {
 				})
 			}
 			p.set(t, state.Fields{"view": view})
-			if p.state.View != state.Shaded || p.mapProgress() != -1 || p.mapsEnded != 1 {
-				t.Errorf("after frame %d failed, %s is at %g", failing, p.state.View, p.mapProgress())
+			if p.state.Mode != state.Shaded || p.mapProgress() != -1 || p.mapsEnded != 1 {
+				t.Errorf("after frame %d failed, %s is at %g", failing, p.state.Mode, p.mapProgress())
 			}
 		}
 		p.failsScope = nil
@@ -53,7 +53,7 @@ func TestAnErrorInAnyFrameEndsTheMap(t *testing.T) {
 
 func TestAnErrorOutsideAMapChangesNothing(t *testing.T) {
 	p := openPage(t, demoHandler(), orbit+"&view=mask").settle(t)
-	if p.GPUFailed() || p.settle(t).state.View != state.Mask {
-		t.Errorf("the view is %s", p.state.View)
+	if p.GPUFailed() || p.settle(t).state.Mode != state.Mask {
+		t.Errorf("the view is %s", p.state.Mode)
 	}
 }

@@ -1,167 +1,167 @@
 package viewer
 
 import (
-	"math"
-
 	"gnomon/internal/render"
 	"gnomon/internal/state"
+	"gnomon/internal/viewer/frame"
+	"gnomon/internal/viewer/hours"
+	"gnomon/scene"
 )
 
-// sliceMs is how long one Tick may go on decoding and meshing.
-const sliceMs = 2.5
-
-// Idle calls done once the present state is loaded and drawn at full quality,
-// and the GPU has finished.
-func (v *Viewer) Idle(done func()) {
-	v.idlers = append(v.idlers, done)
-	v.host.Wake(0)
-}
-
-// GPUFinished answers Host.WatchGPU.
-func (v *Viewer) GPUFinished() {
-	if v.pacer.inFlight() == 0 { // the frame was a lost device's
-		return
-	}
-	frame := v.pacer.finish(v.host.NowMs())
-	if delay := &v.pacer.delay; delay.probes == 0 || !frame.moving && !v.survey.running() {
-		v.probeReportDelay(len(delay.probesMs))
-	}
-	v.wakeAfterGPU()
-}
-
-func (v *Viewer) wakeAfterGPU() {
-	if len(v.idlers) > 0 || v.mapsHours() {
-		v.host.Wake(0)
-	} else if v.undrawn {
-		v.host.WakeForFrame()
-	}
-}
-
-func (v *Viewer) canDraw() bool { return v.world != nil && v.widthPx > 0 && v.heightPx > 0 }
-
-// Draw builds and submits a frame now, at full quality, from the tiles that are here.
-func (v *Viewer) Draw() {
-	if !v.canDraw() {
-		return
-	}
-	startMs := v.host.NowMs()
-	v.deadlineMs = math.Inf(1)
-	v.world.receive(startMs, v.timeLeftMs)
-	v.pacer.halvings, v.stale = 0, true
-	if v.prepare(startMs); v.survey != nil {
-		v.addSample(false)
-	}
-	v.submit(startMs, false)
-}
+func (v *Viewer) canDraw() bool { return v.renderer != nil && v.widthPx > 0 && v.heightPx > 0 }
 
 // Tick does a slice of whatever is due, and asks to be woken for the rest.
 func (v *Viewer) Tick() {
-	if !v.canDraw() || v.paused && len(v.idlers) == 0 {
+	scheduler := v.Scheduler
+	if !v.canDraw() || scheduler.Paused() {
 		return
 	}
-	startMs := v.host.NowMs()
-	v.deadlineMs = startMs + sliceMs
-	v.stale = v.world.receive(startMs, v.timeLeftMs) || v.stale || v.flight != nil && v.flight.durationMs > 0
-	moving := v.chooseResolution(startMs)
-	v.prepare(startMs)
+	nowMs := scheduler.BeginSlice()
+	if v.streamer.Receive(nowMs, scheduler.TimeLeftMs) || v.Camera.Airborne() {
+		scheduler.Stale = true
+	}
+	moving := scheduler.ChooseResolution(nowMs, v.Camera.Flying(), v.accumulator != nil)
+	v.prepare(nowMs)
 
-	settled := v.staged == render.Exact && v.progress.loading == 0
-	if settled && v.flight != nil && v.flight.durationMs == 0 { // the ground at its end has failed to load
-		v.flight = nil
+	settled := v.staged == render.Exact && v.progress.Loading == 0
+	if settled && !v.Camera.Airborne() {
+		v.Camera.EndFlight() // if one is left, the ground at its end has failed to load
 	}
-	zoned := !v.zones.wanted && !v.mapsHours() || v.lookUpZone(startMs)
-	if v.survey != nil {
-		if v.undrawn && settled && !v.pacer.busyForMap() {
-			v.addSample(true)
-			v.submit(startMs, false)
-			v.noteGaps()
+	zoneSettled := v.Clock.Tick(nowMs, v.state.MapsHours())
+	switch {
+	case v.accumulator == nil:
+		if v.staged != render.Unready && scheduler.FrameIsDue(nowMs, moving, settled) {
+			v.submit(nowMs, moving, false)
 		}
-	} else if v.undrawn && v.staged != render.Unready && !v.pacer.busy(startMs) {
-		waitMs := v.pacer.nextLoadingFrameMs() - startMs
-		if moving || settled || waitMs <= 0 && v.pacer.inFlight() == 0 {
-			v.submit(startMs, moving)
-		} else if waitMs > 0 {
-			v.host.Wake(waitMs)
-		}
+	case settled && scheduler.SampleIsDue():
+		v.submit(nowMs, false, true)
+		gaps := v.progress.Failed + v.progress.LeftOut + v.models.CastersLeftOut + v.findings(render.Main).LeftOut
+		v.accumulator.Incomplete = v.accumulator.Incomplete || gaps > 0 || v.Clock.ZoneFailed()
 	}
-	if !settled || !zoned || v.undrawn || v.stale || v.pacer.inFlight() > 0 || v.flight != nil {
-		return
-	}
-	if v.survey != nil || !v.mapsHours() {
-		v.releaseIdlers()
-	} else if untilRestMs := v.movedAtMs + restMs - startMs; len(v.idlers) > 0 || untilRestMs <= 0 {
-		v.beginSurvey()
-	} else {
-		v.host.Wake(untilRestMs)
+
+	switch {
+	case !settled || !zoneSettled || !scheduler.UpToDate() || v.Camera.Flying():
+	case v.accumulator != nil || !v.state.MapsHours():
+		scheduler.ReleaseIdlers()
+	case scheduler.AtRest(nowMs):
+		v.accumulator = hours.New(&v.state, v.Frame.PlaceInView(), v.Clock.Zone(), v.host.Changed)
+		v.accumulator.Coarse = v.coarse
+		scheduler.Rebuild()
 	}
 }
 
-// chooseResolution reports whether the view is in motion. Whoever waits on Idle has let go of it.
-func (v *Viewer) chooseResolution(nowMs float64) (moving bool) {
-	halvings, untilRestMs := v.pacer.halvings, v.movedAtMs+restMs-nowMs
-	if len(v.idlers) > 0 && v.flight == nil || untilRestMs <= 0 || v.survey != nil {
-		halvings = 0
-	} else if moving = v.moved; moving {
-		halvings = v.pacer.movingHalvings
+// Draw builds and submits a frame now, at full quality, from the tiles that are here.
+func (v *Viewer) Draw() {
+	if v.canDraw() {
+		nowMs := v.Scheduler.BeginFullFrame()
+		v.streamer.Receive(nowMs, v.Scheduler.TimeLeftMs)
+		v.prepare(nowMs)
+		v.submit(nowMs, false, false)
 	}
-	if halvings > 0 {
-		v.host.Wake(untilRestMs)
-	}
-	v.stale = v.stale || halvings != v.pacer.halvings
-	v.pacer.halvings = halvings
-	return moving
 }
 
-// prepare brings the frame up to date as far as the deadline allows, and asks for what it lacks.
+// GPUFinished answers schedule.Host.WatchGPU.
+func (v *Viewer) GPUFinished() { v.Scheduler.GPUFinished(v.accumulator.Running()) }
+
+// GPUFailed takes the news of an error on the GPU. It reports whether that ended a map, whose sums cannot be trusted.
+func (v *Viewer) GPUFailed() (endedMap bool) {
+	if v.accumulator == nil {
+		return false
+	}
+	next := v.state
+	next.Mode = state.Shaded
+	v.replaceState(next)
+	v.host.Wake(0)
+	return true
+}
+
+// prepare brings the frame up to date as far as the time slice allows, and requests the tiles that it lacks.
 func (v *Viewer) prepare(nowMs float64) {
-	heightM, before, wasCoarse := v.state.Camera.Height, v.progress, v.coarse
-	if v.stale {
-		wasFull := v.world.tilesLeftOut() > 0
-		v.compose()
-		if wasFull != (v.world.tilesLeftOut() > 0) {
-			v.host.Changed()
-		}
+	scheduler := v.Scheduler
+	before := v.status()
+	if scheduler.Stale {
+		v.build()
 	}
-	v.world.request(nowMs, &v.progress)
-	if v.progress.loading += v.shelf.loading(); v.world.plan.loading {
-		v.progress.loading++
+	v.progress = v.streamer.Request(nowMs)
+	_, loadingModels := v.models.Count()
+	v.progress.Loading += loadingModels
+	if v.plan.Loading {
+		v.progress.Loading++
 	}
-	if v.stale || v.staged != render.Exact {
-		v.staged, v.stale, v.undrawn = v.world.renderer.Stage(&v.frame, v.timeLeftMs), false, true
+	if scheduler.Stale || v.staged != render.Exact {
+		v.staged = v.renderer.Stage(&v.Frame.Frame, scheduler.TimeLeftMs)
+		scheduler.Stale = false
+		scheduler.Undrawn = true
 	}
-	if v.state.View == state.Frusta && v.frame.Outlines == nil && v.progress.loading == 0 {
-		v.frame.Outlines, v.undrawn = outlinesOf(&v.frame), true
+	if v.state.Mode == state.Frusta && v.Frame.Outlines == nil && v.progress.Loading == 0 {
+		v.Frame.FreezeOutlines()
+		scheduler.Undrawn = true
 	}
-
-	if v.staged != render.Exact || v.progress.unfinished {
+	if v.staged != render.Exact {
 		v.host.Wake(0)
-	} else if v.progress.failed > 0 {
-		v.host.Wake(v.progress.retryAtMs - nowMs)
 	}
-	v.coarse = v.progress.loading == 0 && v.progress.failed == 0 && v.seesCoarseGround()
-	if wasCoarse != v.coarse || heightM != v.state.Camera.Height || before.failed != v.progress.failed || before.loading > 0 != (v.progress.loading > 0) {
+	v.coarse = v.progress.Loading == 0 && v.progress.Failed == 0 && v.Frame.SeesCoarseGround()
+	if v.status() != before {
 		v.host.Changed()
 	}
 }
 
-func (v *Viewer) submit(startMs float64, moving bool) {
-	var counts render.Counts
-	if v.survey != nil {
-		counts = v.world.renderer.DrawChecked(v.check(v.survey))
-	} else {
-		counts = v.world.renderer.Draw()
-	}
-	v.host.WatchGPU()
-	nowMs := v.host.NowMs()
-	v.pacer.submit(nowMs, moving)
-	v.undrawn, v.moved = false, false
-	v.drawn = drawnFrame{counts, v.drawn.frames + 1, nowMs - startMs}
+// status is what the page shows that preparing a frame may change.
+type status struct {
+	eyeHeightM            float64
+	failed                int
+	loading, full, coarse bool
 }
 
-func (v *Viewer) releaseIdlers() {
-	idlers := v.idlers
-	v.idlers = nil
-	for _, done := range idlers {
-		done()
+func (v *Viewer) status() status {
+	return status{v.state.Camera.Height, v.progress.Failed, v.progress.Loading > 0, v.progress.LeftOut > 0, v.coarse}
+}
+
+func (v *Viewer) build() {
+	s := &v.state
+	v.streamer.BeginFrame()
+	if v.Camera.Flying() { // this comes after BeginFrame, since it asks for the ground at the flight's end
+		s.Camera = v.Camera.Fly()
+		if v.Camera.Airborne() {
+			v.Scheduler.Invalidate()
+		}
+		v.host.Changed()
 	}
+	in := frame.Input{
+		State: s, WidthPx: v.Scheduler.Scaled(v.widthPx), HeightPx: v.Scheduler.Scaled(v.heightPx),
+		Mode: s.Mode, Phase: s.Phase(), Plan: v.plan.Texture(s.Plan),
+	}
+	if s.MapsHours() {
+		in.Mode = state.Shaded // until the view is at rest
+	}
+	if s.Mode == state.Lost {
+		in.Phase = scene.After
+	}
+	if a := v.accumulator; a != nil {
+		in.Mode = state.Hours
+		in.Accumulates = true
+		in.ToSun = a.ToSun()
+		if s.Mode == state.Lost {
+			in.Phase = a.Phase()
+		}
+	}
+	in.Meshes = v.models.Meshes(s.Models, in.Phase)
+	v.Frame.Build(in)
+}
+
+// submit draws the staged frame. With isSample, the frame is added to the map of hours.
+func (v *Viewer) submit(startMs float64, moving, isSample bool) {
+	if a := v.accumulator; a == nil {
+		v.drawn.Counts = v.renderer.Draw()
+	} else {
+		var more bool
+		v.Frame.Accumulation, more = a.Next(isSample, v.state.ThresholdHours)
+		v.drawn.Counts = v.renderer.DrawChecked(a.Check())
+		if more {
+			v.Scheduler.Rebuild()
+			v.host.Changed()
+		}
+	}
+	v.drawn.frames++
+	v.drawn.cpuMs = v.Scheduler.Submitted(moving) - startMs
 }

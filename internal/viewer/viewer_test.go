@@ -10,6 +10,7 @@ import (
 	. "gnomon/internal/fixture"
 	"gnomon/internal/render"
 	"gnomon/internal/render/gpu/gputest"
+	"gnomon/internal/viewer/stream"
 )
 
 const (
@@ -63,17 +64,17 @@ func TestAFailedTileLeavesItsParentAndIsTriedAgain(t *testing.T) {
 			}
 			return body
 		}
-		deepestZoom := func() int { return p.frame.Visible.Patches[0][0].Patch.Grid.Address.Z }
-		if p.settle(t); p.progress.failed == 0 || deepestZoom() != 13 {
-			t.Fatalf("%d failures, showing zoom %d", p.progress.failed, deepestZoom())
+		deepestZoom := func() int { return p.Frame.Visible.Patches[0][0].Patch.Grid.Address.Z }
+		if p.settle(t); p.progress.Failed == 0 || deepestZoom() != 13 {
+			t.Fatalf("%d failures, showing zoom %d", p.progress.Failed, deepestZoom())
 		}
 		frames, requests := p.device.Frames, len(p.requests)
-		if p.runFor(60_000); len(p.requests)-requests > 6*p.progress.failed || p.device.Frames != frames {
+		if p.runFor(60_000); len(p.requests)-requests > 6*p.progress.Failed || p.device.Frames != frames {
 			t.Errorf("%d retries and %d frames in a minute", len(p.requests)-requests, p.device.Frames-frames)
 		}
 		p.spoil = nil
-		if p.runFor(longestRetryMs); p.progress.failed != 0 || deepestZoom() != 15 {
-			t.Errorf("after the server mended, %d failures, showing zoom %d", p.progress.failed, deepestZoom())
+		if p.runFor(stream.MaxRetryMs); p.progress.Failed != 0 || deepestZoom() != 15 {
+			t.Errorf("after the server mended, %d failures, showing zoom %d", p.progress.Failed, deepestZoom())
 		}
 	}
 }
@@ -96,13 +97,13 @@ func TestASlowGPUDrawsMotionSmallAndRestInFull(t *testing.T) {
 		p := openPage(t, demoHandler(), orbit).settle(t)
 		p.gpuTakesMs = gpuTakesMs
 		for range 60 {
-			p.Key("ArrowLeft", false)
+			p.Camera.Key("ArrowLeft", false)
 			p.runFor(16)
 		}
 		moving := p.device.CanvasPx[0]
 		p.Draw()
 		drawn := p.device.CanvasPx[0]
-		p.Key("ArrowLeft", false)
+		p.Camera.Key("ArrowLeft", false)
 		if p.runFor(3000); moving != wantWidthPx || drawn != 960 || p.device.CanvasPx[0] != 960 {
 			t.Errorf("at %g ms a frame: %d px moving, %d px from Draw, %d px at rest", gpuTakesMs, moving, drawn, p.device.CanvasPx[0])
 		}
@@ -112,15 +113,15 @@ func TestASlowGPUDrawsMotionSmallAndRestInFull(t *testing.T) {
 func TestTheSunIsRefractedForThePlaceInView(t *testing.T) {
 	// From NREL's SPA: there and then the sun is 0.46049° up, and is seen at 0.88336°.
 	p := openPage(t, demoHandler(), "camera=-135.1943,41.5791,500000,0,-90&time=2034-09-13T14:46:18Z").settle(t)
-	_, elevation := globe.Place{Lon: -135.1943, Lat: 41.5791}.Frame().Angles(p.frame.Suns[render.Main].Plan.Light.Z)
+	_, elevation := globe.Place{Lon: -135.1943, Lat: 41.5791}.Frame().Angles(p.Frame.ShadowViews[render.Main].Cascades.Light.Z)
 	Near(t, "the light's elevation", elevation, 0.88336, 0.002)
 }
 
 func TestFrustaStayWhereTheyWereFrozen(t *testing.T) {
 	p := openPage(t, demoHandler(), roofs+"&view=frusta").settle(t)
-	frozen := slices.Clone(p.frame.Outlines)
+	frozen := slices.Clone(p.Frame.Outlines)
 	p.visit(t, street)
-	if p.settle(t); len(frozen) == 0 || !slices.Equal(p.frame.Outlines, frozen) {
-		t.Errorf("%d outlines became %d", len(frozen), len(p.frame.Outlines))
+	if p.settle(t); len(frozen) == 0 || !slices.Equal(p.Frame.Outlines, frozen) {
+		t.Errorf("%d outlines became %d", len(frozen), len(p.Frame.Outlines))
 	}
 }

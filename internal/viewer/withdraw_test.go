@@ -25,7 +25,7 @@ func TestOutOfViewABadModelTakesNoGoodOneWithIt(t *testing.T) {
 			if seen {
 				p.settle(t)
 			}
-			p.Pause(true)
+			p.Scheduler.Pause(true)
 			for step := range strings.SplitSeq(steps, ", ") {
 				p.change(t, step)
 				p.runFor(100)
@@ -53,7 +53,7 @@ func (p *page) change(t *testing.T, step string) {
 
 func TestALinkWithABadModelDoesNotGoBackToTheFirstViews(t *testing.T) {
 	p := openPage(t, demoHandler(), orbit).withModel(t)
-	p.Viewer = New(p, state.New(p.state.Instant), p.imagery)
+	p.Viewer = New(p, state.New(p.state.Instant), demoImagery())
 	p.change(t, "a.glb")
 	p.change(t, "b.glb bad.glb")
 	p.Resize(96, 54)

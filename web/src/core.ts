@@ -80,7 +80,7 @@ export interface Core {
   showClock(date: string, clockMinutes: number, plusDays: number): void;
   timeAt(date: string, clockMinutes: number): string;
   /** Returns the index of the stop. */
-  showTour(seconds: number, smoothly: boolean): number;
+  showTour(seconds: number, smoothly: boolean): void;
 
   flyTo(camera: unknown, smoothly: boolean): string | null;
   visit(sight: unknown, smoothly: boolean, keepsClock: boolean): string | null;
@@ -124,9 +124,14 @@ export interface CoreOptions {
 const TILE_TIMEOUT_MS = 60_000;
 
 /** Gives a string for any failure: the viewer falls back and tries again by itself. */
-async function download<T>(path: string, read: (response: Response) => Promise<T>): Promise<T | string> {
+async function download<T>(
+  path: string,
+  read: (response: Response) => Promise<T>,
+  cancelled?: AbortSignal,
+): Promise<T | string> {
   try {
-    const response = await fetch(path, { signal: AbortSignal.timeout(TILE_TIMEOUT_MS) });
+    const timeout = AbortSignal.timeout(TILE_TIMEOUT_MS);
+    const response = await fetch(path, { signal: cancelled ? AbortSignal.any([timeout, cancelled]) : timeout });
     return response.ok ? await read(response) : "refused";
   } catch {
     return "failed";
@@ -168,11 +173,17 @@ export async function startCore(options: CoreOptions): Promise<Core> {
         fetchZone: (lon: number, lat: number) => zoneAt(config, { lon, lat }).then(zoneNamed).catch(reasonOf),
         fetchPlan: (url: string) =>
           fetchPlan(url).then(({ bitmap, aspect }) => ({ image: gpu.keep(bitmap), aspect }), reasonOf),
-        fetchBytes: (path: string) =>
-          download(`${path}?v=${config.version}`, async (response) => new Uint8Array(await response.arrayBuffer())),
-        fetchImage: (path: string) =>
-          download(`${path}?v=${config.version}`, async (response) =>
-            gpu.keep(await createImageBitmap(await response.blob())),
+        fetchBytes: (path: string, cancelled: AbortSignal) =>
+          download(
+            `${path}?v=${config.version}`,
+            async (response) => new Uint8Array(await response.arrayBuffer()),
+            cancelled,
+          ),
+        fetchImage: (path: string, cancelled: AbortSignal) =>
+          download(
+            `${path}?v=${config.version}`,
+            async (response) => gpu.keep(await createImageBitmap(await response.blob())),
+            cancelled,
           ),
         ready: (calls: Partial<Core>) => resolve(Object.assign(core, instance.exports, calls)),
       },

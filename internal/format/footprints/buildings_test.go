@@ -108,9 +108,9 @@ func (r reading) outcome() string {
 	}
 	var prisms []string
 	for _, footprint := range found.List[:min(len(found.List), 3)] {
-		b := scene.Raise(footprint, r.ground.HeightM)
-		prism := fmt.Sprintf("%g-%g", math.Round(10*max(b.BottomM, 0))/10, math.Round(10*b.TopM)/10)
-		if b.Guessed {
+		b := scene.Extrude(footprint, r.ground.HeightM)
+		prism := fmt.Sprintf("%g-%g", math.Round(10*max(b.Prism.BottomM, 0))/10, math.Round(10*b.Prism.TopM)/10)
+		if b.Prism.Guessed {
 			prism += "~"
 		}
 		prisms = append(prisms, prism)
@@ -327,7 +327,7 @@ func TestOnlyPolygonsThatTouchShareABase(t *testing.T) {
 		t.Fatal(len(found.List), "buildings")
 	}
 	for i, wantM := range []float64{500, 512, 520} {
-		Near(t, "the base", scene.Raise(found.List[i], sloping(500, 0.2).HeightM).Base.Height, wantM, 0.01)
+		Near(t, "the base", scene.Extrude(found.List[i], sloping(500, 0.2).HeightM).Prism.Base.Height, wantM, 0.01)
 	}
 }
 

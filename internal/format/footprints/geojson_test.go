@@ -107,7 +107,7 @@ func FuzzAnyTextGivesAnErrorOrBuildingsThatCanBeMeshed(f *testing.F) {
 			if footprint.HeightM <= footprint.MinHeightM {
 				t.Error("a building has no height")
 			}
-			scene.NewCity(globe.Address{Z: 12}, []scene.Building{scene.Raise(footprint, func(_, _ float64) float64 { return 0 })}).Tile()
+			scene.NewQuadtree(globe.Address{Z: 12}, []scene.Feature{scene.Extrude(footprint, func(_, _ float64) float64 { return 0 })}).Tile(globe.Address{Z: 12}).PrismMesh()
 		}
 	})
 }

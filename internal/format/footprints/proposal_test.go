@@ -25,7 +25,7 @@ func ringFeature(properties string, ring []mgl64.Vec2) string {
 }
 
 // proposed adds a file's buildings to a state, through JSON as the page does.
-func proposed(t *testing.T, features ...string) (footprints.Proposal, []state.Building) {
+func proposed(t *testing.T, features ...string) (footprints.Proposal, []scene.Footprint) {
 	t.Helper()
 	proposal, err := footprints.ReadProposal(strings.NewReader(collection(features...)))
 	if err != nil {
@@ -78,10 +78,10 @@ func TestWhatTheStateCannotHoldIsFittedOrNamed(t *testing.T) {
 	if len(buildings) != 3 || proposal.Skipped != 2 || len(proposal.Refused) != 2 {
 		t.Fatalf("it has %d buildings, and skips %d: %q", len(buildings), proposal.Skipped, proposal.Refused)
 	}
-	arena := scene.Raise(scene.Footprint{Polygons: []scene.Polygon{{buildings[0].Footprint}}}, Level(0))
-	Near(t, "the arena's area", scene.Area(arena.Polygons[0][0]), math.Pi*50*50, 0.5)
+	arena := scene.Extrude(scene.Footprint{Polygons: []scene.Polygon{{buildings[0].Outline()}}}, Level(0))
+	Near(t, "the arena's area", scene.Area(arena.Prism.Polygons[0][0]), math.Pi*50*50, 0.5)
 	Near(t, "the cellar's underside", buildings[1].MinHeightM, 0, 0)
-	Near(t, "the longitude", buildings[2].Footprint[0][0], -122.5, 0)
+	Near(t, "the longitude", buildings[2].Outline()[0][0], -122.5, 0)
 	for i, start := range []string{"Wall: footprint must be", "the building at 2.99996, -0.00005: height must be"} {
 		if !strings.HasPrefix(proposal.Refused[i], start) {
 			t.Errorf("the refusal is %q", proposal.Refused[i])

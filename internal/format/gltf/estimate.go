@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"gnomon/internal/model"
+	"gnomon/scene"
 )
 
 // Bytes returns about the memory that the file takes, as files or as a model, whichever is more.
@@ -37,7 +37,7 @@ func (f *File) Bytes() (_ int, err error) {
 			pictureBytes[*f.sourceOf(use)] = f.textureBytes(*f.sourceOf(use))
 		}
 	}
-	total := model.MeshBytes(vertices, triangles)
+	total := scene.MeshBytes(vertices, triangles)
 	for _, each := range pictureBytes {
 		total += each
 	}
@@ -72,5 +72,5 @@ func (f *File) textureBytes(source whole) int {
 	if err != nil {
 		return 0 // Model says what is wrong with it
 	}
-	return model.TextureBytes(size.Width, size.Height, f.textureShares())
+	return scene.TextureBytes(size.Width, size.Height, f.textureShares())
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"gnomon/internal/model"
+	"gnomon/scene"
 )
 
 // A surface that stops this share of the light stops all of it, and any other stops none.
@@ -79,7 +79,7 @@ func (r *reader) addGlazing(l *look, m *material, g *glass, lead *textureUse) {
 	}
 	l.part.Texture = int32(len(r.model.Textures))
 	l.part.Cutoff = math.MaxUint8/2 + 1
-	r.model.Textures = append(r.model.Textures, model.NewTexture(picture, r.textureShares()))
+	r.model.Textures = append(r.model.Textures, scene.NewTexture(picture, r.textureShares()))
 	r.lay(l, lead)
 }
 

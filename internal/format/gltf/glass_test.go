@@ -13,7 +13,7 @@ import (
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/raw"
-	"gnomon/raycast/bvh"
+	"gnomon/scene/bvh"
 )
 
 func pictureURI(west, east [4]byte) string {
@@ -63,11 +63,11 @@ func TestGlassStopsLightOnlyWhereHalfOfItIsStopped(t *testing.T) {
 		western + pbr(`"baseColorTexture": {"index": 2}`) + `, "alphaMode": "MASK"`:    {false, false},
 		transmitting(`"transmissionFactor": 0.4, "transmissionTexture": {"index": 0}`): {true, true},
 	} {
-		placed := bvh.Instance{Mesh: mustRead(t, pane(material)).Solid()}
+		placed := bvh.Instance{Mesh: mustRead(t, pane(material)).BVH()}
 		placed.Scale = 1
 		placed.Axes = globe.Frame{East: mgl64.Vec3{1, 0, 0}, North: mgl64.Vec3{0, 1, 0}, Up: mgl64.Vec3{0, 0, 1}}
 		for side, eastM := range []float64{1, 3} {
-			_, met := placed.Cast(globe.Ray{Origin: mgl64.Vec3{eastM, 0.5, 0}, Direction: placed.Axes.Up}, 10)
+			_, met := placed.Cast(&placed.Pose, globe.Ray{Origin: mgl64.Vec3{eastM, 0.5, 0}, Direction: placed.Axes.Up}, 10)
 			if (met != nil) != wantStopped[side] {
 				t.Errorf("%s: %g m to the east, it meets %v", material, eastM, met)
 			}

@@ -17,12 +17,13 @@ import (
 
 	. "gnomon/internal/fixture"
 	"gnomon/internal/format/gltf"
-	"gnomon/internal/model"
 	"gnomon/internal/raw"
-	"gnomon/raycast/bvh"
+	"gnomon/internal/tiling/wire"
+	"gnomon/scene"
+	"gnomon/scene/bvh"
 )
 
-func read(data []byte) (*model.Model, error) {
+func read(data []byte) (*scene.Mesh, error) {
 	file, err := gltf.Parse(data, func(path string) ([]byte, error) {
 		if path != "my parts/a.bin" {
 			return nil, fs.ErrNotExist
@@ -32,10 +33,10 @@ func read(data []byte) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return file.Model(nil, model.Layout{})
+	return file.Model(nil, scene.Layout{})
 }
 
-func mustRead(t *testing.T, data []byte) *model.Model {
+func mustRead(t *testing.T, data []byte) *scene.Mesh {
 	t.Helper()
 	m, err := read(data)
 	if err != nil {
@@ -132,7 +133,7 @@ func leafy(material string) []byte {
 
 func TestAMaterialGivesColoursAndHoles(t *testing.T) {
 	m := mustRead(t, leafy(`"alphaMode": "MASK", "alphaCutoff": 0.4, "doubleSided": true`))
-	if want := (model.Part{IndexCount: 3, Wraps: [2]bvh.Wrap{bvh.Clamp, bvh.Mirror}, Cutoff: 128, DoubleSided: true}); m.Parts[0] != want {
+	if want := (scene.Part{IndexCount: 3, Wraps: [2]bvh.Wrap{bvh.Clamp, bvh.Mirror}, Cutoff: 128, DoubleSided: true}); m.Parts[0] != want {
 		t.Errorf("the part is %+v", m.Parts[0])
 	}
 	// This transform picks the lower left quarter of a picture, turned.
@@ -142,10 +143,10 @@ func TestAMaterialGivesColoursAndHoles(t *testing.T) {
 	if mip := m.Textures[0].Levels[1]; mip[0] > 1 || mip[1] < 199 || mip[3] != 127 {
 		t.Errorf("the hole's colour stains the mipmap: %v", mip)
 	}
-	if holes, opaque := len(m.Solid().Cutouts), mustRead(t, leafy(`"alphaMode": "OPAQUE"`)); holes != 1 || len(opaque.Solid().Cutouts) != 0 {
+	if holes, opaque := len(m.BVH().Cutouts), mustRead(t, leafy(`"alphaMode": "OPAQUE"`)); holes != 1 || len(opaque.BVH().Cutouts) != 0 {
 		t.Error("holes do not follow the alpha mode")
 	}
-	if again, err := model.Decode(m.Encode()); err != nil || !reflect.DeepEqual(again, m) {
+	if again, err := wire.DecodeMesh(wire.EncodeMesh(m)); err != nil || again.BVH() == nil || !reflect.DeepEqual(again, m) {
 		t.Error("the model did not survive the wire", err)
 	}
 }
@@ -197,7 +198,7 @@ func FuzzAnyFileGivesAnErrorOrAModelThatCanBeTraced(f *testing.F) {
 	f.Add(GLB(nil))
 	f.Add(leafy(`"alphaMode": "BLEND"`))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if m, err := read(file); err == nil && len(m.Solid().Triangles) != len(m.Indices)/3 {
+		if m, err := read(file); err == nil && len(m.BVH().Triangles) != len(m.Indices)/3 {
 			t.Error("triangles were lost")
 		}
 	})

@@ -13,8 +13,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	_ "golang.org/x/image/webp" // for EXT_texture_webp
 
-	"gnomon/internal/model"
-	"gnomon/raycast/bvh"
+	"gnomon/scene"
+	"gnomon/scene/bvh"
 )
 
 // maxPicturePixels bounds a picture before it is decoded.
@@ -22,7 +22,7 @@ const maxPicturePixels = 8192 * 8192
 
 // look is a material, and the triangles so far that have it.
 type look struct {
-	part   model.Part
+	part   scene.Part
 	colour [4]float64
 	// minAlpha is the alpha below which a surface is a hole.
 	minAlpha float64
@@ -81,7 +81,7 @@ func (r *reader) lookOf(index whole) *look {
 		m = item(r.Materials, index, "material")
 	}
 	colour, use := m.base()
-	l := &look{part: model.Part{Texture: model.NoTexture, DoubleSided: m.DoubleSided}, colour: colour}
+	l := &look{part: scene.Part{Texture: scene.NoTexture, DoubleSided: m.DoubleSided}, colour: colour}
 	l.uvName = "TEXCOORD_0"
 	l.minAlpha = m.minAlpha()
 	r.looks[index] = l
@@ -156,7 +156,7 @@ func (f *File) textureShares() int {
 	return min(len(f.Images)+f.glazings, len(f.Materials))
 }
 
-func (r *reader) decode(source whole) *model.Texture {
+func (r *reader) decode(source whole) *scene.Texture {
 	if r.decoded[source] != nil {
 		return r.decoded[source]
 	}
@@ -168,6 +168,6 @@ func (r *reader) decode(source whole) *model.Texture {
 	if err != nil || picture.Bounds().Empty() {
 		fail("image %d is not a whole PNG, JPEG or WebP file", source)
 	}
-	r.decoded[source] = new(model.NewTexture(picture, r.textureShares()))
+	r.decoded[source] = new(scene.NewTexture(picture, r.textureShares()))
 	return r.decoded[source]
 }

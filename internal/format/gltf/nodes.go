@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"gnomon/internal/model"
+	"gnomon/scene"
 )
 
 // reader is the state of turning one file into a model.
@@ -20,7 +20,7 @@ type reader struct {
 	// looks is keyed by the index of a material, or -1 for the default one.
 	looks map[whole]*look
 	// decoded has the pictures, and textures the place in the model of those that it has, by their index in the file.
-	decoded  map[whole]*model.Texture
+	decoded  map[whole]*scene.Texture
 	textures map[whole]int32
 	// hasGlass says that triangles may have been left out for being clear.
 	hasGlass bool
@@ -28,22 +28,22 @@ type reader struct {
 	centred   bool
 	pivot     mgl64.Vec3
 	triangles int
-	model     model.Model
+	model     scene.Mesh
 }
 
 // localFromYUp turns glTF's x, y and z into east, up and south.
 var localFromYUp = mgl64.Mat4{0: 1, 6: 1, 9: -1, 15: 1}
 
 // Model flattens the file's scene as it stands at rest. Decoders may be nil.
-func (f *File) Model(decoders Decoders, layout model.Layout) (_ *model.Model, err error) {
+func (f *File) Model(decoders Decoders, layout scene.Layout) (_ *scene.Mesh, err error) {
 	defer catch(&err)
 	if f.defect != nil {
-		return &model.Model{Defect: f.defect.Error()}, nil
+		return &scene.Mesh{Defect: f.defect.Error()}, nil
 	}
 	r := &reader{
 		File: f, decoders: decoders, centred: layout.Centred,
 		unpackedViews: map[whole][]byte{}, shapes: map[*primitive]*shape{}, looks: map[whole]*look{},
-		decoded: map[whole]*model.Texture{}, textures: map[whole]int32{},
+		decoded: map[whole]*scene.Texture{}, textures: map[whole]int32{},
 	}
 	localFromFile := localFromYUp
 	if layout.ZUp {
@@ -69,7 +69,7 @@ func (f *File) Model(decoders Decoders, layout model.Layout) (_ *model.Model, er
 	return m, nil
 }
 
-func bound(m *model.Model) {
+func bound(m *scene.Mesh) {
 	m.Low, m.High = m.Vertices[m.Indices[0]].PositionM, m.Vertices[m.Indices[0]].PositionM
 	for _, index := range m.Indices {
 		for axis, value := range m.Vertices[index].PositionM {
@@ -79,7 +79,7 @@ func bound(m *model.Model) {
 }
 
 // centre moves the origin to the middle of the bounding box's base.
-func centre(m *model.Model) {
+func centre(m *scene.Mesh) {
 	base := m.Low.Add(m.High).Mul(0.5).Vec2().Vec3(m.Low[2])
 	for i := range m.Vertices {
 		m.Vertices[i].PositionM = m.Vertices[i].PositionM.Sub(base)

@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/model"
+	"gnomon/scene"
 )
 
 // The modes of a primitive that have triangles.
@@ -125,7 +125,7 @@ func (s *shape) position(index int, localFromMesh *mgl64.Mat4) mgl64.Vec3 {
 	return position
 }
 
-func (s *shape) vertex(index int, localFromMesh *mgl64.Mat4, normalFromMesh *mgl64.Mat3) (v model.Vertex) {
+func (s *shape) vertex(index int, localFromMesh *mgl64.Mat4, normalFromMesh *mgl64.Mat3) (v scene.MeshVertex) {
 	v.PositionM = globe.Float32(s.position(index, localFromMesh))
 	if normal := normalFromMesh.Mul3x1(mgl64.Vec4(s.normals.at(index)).Vec3()); s.normals.width > 0 && normal.Len() > 0 {
 		for axis, value := range normal.Normalize() {

@@ -5,6 +5,9 @@ package gpu
 // Handle names a WebGPU object. Zero is none.
 type Handle uint32
 
+// Image is a decoded image that the page holds, ready to be copied into a texture.
+type Image = Handle
+
 // Dict is a WebGPU descriptor. It holds numbers, strings, booleans, handles, Dicts and Lists.
 type Dict = map[string]any
 

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -9,6 +8,7 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/tiling"
+	"gnomon/internal/tiling/wire"
 	"gnomon/raycast"
 	"gnomon/scene"
 	"gnomon/sun"
@@ -21,21 +21,18 @@ func (e *exporter) writeBuildings() error {
 		return err
 	}
 	return walk([]globe.Address{{}}, func(address globe.Address) (below []globe.Address, err error) {
-		district, err := e.world.Buildings.District(e.ctx, address)
+		tile, err := e.world.Buildings.Tile(e.ctx, address)
 		if err != nil {
 			return nil, err
 		}
-		district, _ = district.Without(func(lot *scene.Lot) bool {
-			return e.gapM(squareOver(&lot.Box)) > scene.ReachM(lot.TopM)
+		tile = tile.Without(func(f *scene.Feature) bool {
+			return e.gapM(squareOver(&f.Box)) > scene.ReachM(f.Prism.TopM)
 		})
-		district.Beyond = slices.DeleteFunc(district.Beyond, func(link scene.Link) bool { return !e.needs(&link, lowM) })
-		for _, link := range district.Beyond {
+		tile.Links = slices.DeleteFunc(slices.Clone(tile.Links), func(link scene.Link) bool { return !e.needs(&link, lowM) })
+		for _, link := range tile.Links {
 			below = append(below, link.Address)
 		}
-		for name, encode := range tiling.DistrictForms {
-			err = cmp.Or(err, e.write("tiles/"+name+"/"+address.String(), encode(district)))
-		}
-		return below, err
+		return below, e.write("tiles/buildings/"+address.String(), wire.Encode(tile))
 	})
 }
 
@@ -60,7 +57,7 @@ func (e *exporter) lowestGroundM() (float64, error) {
 // needs reports whether the buildings behind a link may cast into the area, whose ground is no lower than lowM.
 func (e *exporter) needs(link *scene.Link, lowM float64) bool {
 	// A box over a large tile says little on the map, and no building sticks out of a tile by that much.
-	if link.Address.Z < scene.FirstMeshZoom {
+	if link.Address.Z < scene.MinContentZoom {
 		return e.gapM(link.Address.Area()) <= scene.MaxReachM+scene.MinReachM
 	}
 	square := squareOver(&link.Box)

@@ -1,0 +1,61 @@
+package render
+
+import (
+	"iter"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/internal/raw"
+	"gnomon/scene"
+	"gnomon/scene/bvh"
+)
+
+// heldTile is a tile on the GPU.
+type heldTile struct {
+	// Mesh has the prisms, or is nil.
+	*Mesh
+	origin       mgl64.Vec3
+	walls, roofs []scene.Span
+	hasInstances bool
+	// hierarchy is built when a technique first needs it.
+	hierarchy bvh.Instance
+}
+
+// AddTile uploads a tile's prisms and the meshes of its instances. It returns the GPU memory of the prisms.
+func (r *Renderer) AddTile(tile *scene.Tile) (bytes int) {
+	prisms := tile.PrismMesh()
+	held := &heldTile{origin: prisms.Origin, walls: prisms.Walls, roofs: prisms.Roofs}
+	r.tiles[tile] = held
+	for instance := range instancesIn(tile) {
+		r.models.acquire(instance.Mesh)
+		held.hasInstances = true
+	}
+	if len(prisms.Indices) == 0 {
+		return 0
+	}
+	held.Mesh = r.arena.add(raw.Bytes(prisms.Vertices), raw.Bytes(prisms.Indices), 4)
+	return held.Bytes()
+}
+
+// RemoveTile undoes AddTile. A mesh stays for as long as another tile has an instance of it.
+func (r *Renderer) RemoveTile(tile *scene.Tile) {
+	for instance := range instancesIn(tile) {
+		r.models.release(instance.Mesh)
+	}
+	if mesh := r.tiles[tile].Mesh; mesh != nil {
+		r.arena.remove(mesh)
+	}
+	delete(r.tiles, tile)
+}
+
+func instancesIn(tile *scene.Tile) iter.Seq[*scene.Instance] {
+	return func(yield func(*scene.Instance) bool) {
+		for _, cluster := range tile.Clusters {
+			for i := range cluster.Features {
+				if instance := cluster.Features[i].Instance; instance != nil && !yield(instance) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,191 @@
+// Package frame builds a frame on the CPU: what the camera sees, the cascades that fit that, and what casts into them.
+package frame
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	"gnomon/globe/terrain"
+	"gnomon/internal/render"
+	"gnomon/internal/state"
+	"gnomon/internal/viewer/stream"
+	"gnomon/scene"
+)
+
+const (
+	// Features smaller than this on screen are left out, and so are their shadows.
+	minFeaturePx = 2
+	// A slope's hours depend on detail too fine to see, so a map of hours has the detail of a canvas this wide.
+	accumulationDetailPx = 3840
+	framesBetweenPrunes  = 120
+)
+
+// Imagery says where the server has images.
+type Imagery struct {
+	// EarthZoom is the last zoom of the whole Earth's picture.
+	EarthZoom int
+	Overlay   globe.Extents
+}
+
+// Builder holds the last frame that it built. Building one asks the streamer for the tiles that it lacks.
+type Builder struct {
+	render.Frame
+	// Camera is the view that the frame was built for.
+	Camera terrain.CameraView
+	// Proposal is nil until the first frame on a device.
+	Proposal *scene.Applied
+
+	imagery  Imagery
+	renderer *render.Renderer
+	streamer *stream.Streamer
+	terrain  *terrain.Quadtree // nil while there is no device
+	site     scene.Site
+	tilesets []scene.Tileset
+
+	framesSincePrune int
+}
+
+// Input is what a frame is built from.
+type Input struct {
+	State             *state.State
+	WidthPx, HeightPx int
+	Mode              state.ViewMode
+	Phase             scene.Phase
+	// Meshes has the mesh of each of the state's models, or nil.
+	Meshes []*scene.Mesh
+	// Plan is the state's site plan, once that has loaded.
+	Plan *render.PlanPicture
+	// Accumulates says that the frame is a sample of a map of hours, with its sun at ToSun.
+	Accumulates bool
+	ToSun       mgl64.Vec3
+}
+
+// NewBuilder returns a builder that has no device yet.
+func NewBuilder(imagery Imagery) *Builder { return &Builder{imagery: imagery} }
+
+// SetDevice starts afresh with a device's renderer and streamer, which are nil if the device is lost.
+func (b *Builder) SetDevice(renderer *render.Renderer, streamer *stream.Streamer) {
+	*b = Builder{
+		Frame: render.Frame{Outlines: b.Outlines}, Camera: b.Camera,
+		imagery: b.imagery, renderer: renderer, streamer: streamer,
+	}
+	if streamer != nil {
+		b.terrain = terrain.NewQuadtree(streamer)
+		b.site = scene.Site{Tiles: streamer.Tile, GroundM: b.FinalGroundM}
+	}
+}
+
+// Build makes the frame, and ends the streamer's. The caller begins that, since it may need the ground first.
+func (b *Builder) Build(in Input) {
+	s := in.State
+	b.View = &b.Camera.View
+	b.WidthPx, b.HeightPx = in.WidthPx, in.HeightPx
+	b.Mode = in.Mode
+	b.Divider = s.Divider
+
+	camera, groundM := b.KeepAboveGround(&s.Camera)
+	view := globe.NewView(camera, s.FOV, in.WidthPx, in.HeightPx)
+	b.Camera = terrain.CameraView{View: view, GroundM: groundM, Overlay: b.imagery.Overlay}
+	if in.Accumulates {
+		b.Camera.DetailSlope = view.SpanSlope / accumulationDetailPx
+	}
+	b.streamer.Focus = globe.Place{Lon: camera.Lon, Lat: camera.Lat, Height: camera.Height - groundM}
+
+	b.applyProposal(&s.Proposal, in.Meshes)
+	b.Plan.Picture = in.Plan
+	if plan := s.Plan; plan != nil {
+		b.Plan.Plan = *plan
+		b.Plan.Centre = globe.Place{Lon: plan.Lon, Lat: plan.Lat, Height: b.GroundM(plan.Lon, plan.Lat)}
+	}
+	b.selectVisible(in.Phase)
+	b.buildShadowViews(&in)
+	b.buildLamps(&in)
+
+	b.framesSincePrune++
+	if b.streamer.EndFrame() || b.framesSincePrune >= framesBetweenPrunes {
+		b.terrain.Prune()
+		b.framesSincePrune = 0
+	}
+}
+
+// applyProposal keeps both phases on the GPU, since a map of hours lost switches between them on every frame.
+func (b *Builder) applyProposal(proposal *scene.Proposal, meshes []*scene.Mesh) {
+	b.site.Meshes = meshes
+	last := b.Proposal
+	b.Proposal = proposal.Apply(b.site, last)
+	if b.Proposal == last {
+		return
+	}
+	b.tilesets = b.Proposal.Tilesets(b.site.Tiles)
+	// New tiles are added before old ones are removed, so that a mesh which both use stays on the GPU.
+	before, after := last.Tiles(), b.Proposal.Tiles()
+	for _, tile := range after {
+		if !slices.Contains(before, tile) {
+			b.renderer.AddTile(tile)
+		}
+	}
+	for _, tile := range before {
+		if !slices.Contains(after, tile) {
+			b.renderer.RemoveTile(tile)
+		}
+	}
+}
+
+func (b *Builder) selectVisible(phase scene.Phase) {
+	camera := &b.Camera
+	b.Visible.Clear()
+	b.terrain.Select(camera, b.Visible.Patches[:1])
+	patches := b.Visible.Patches[0]
+	// Nearest first, so that hidden ground fails the depth test before it is shaded.
+	slices.SortFunc(patches, func(a, b terrain.Selected) int { return cmp.Compare(a.DistanceM, b.DistanceM) })
+	b.Imagery = b.Imagery[:0]
+	b.Overlays = b.Overlays[:0]
+	for _, selected := range patches {
+		b.addImagery(selected.Patch.Address)
+	}
+	seen := func(bounds *scene.Bounds, errorM float64, views globe.ViewMask) globe.ViewMask {
+		return views.If(camera.Sees(&bounds.Box) && bounds.Box.DistanceM(&camera.Eye) <= b.visibleToM(errorM))
+	}
+	b.selectClusters(&b.Visible, 1, phase, seen, func(*scene.Cluster) bool { return true })
+}
+
+func (b *Builder) addImagery(patch globe.Address) {
+	var earth globe.Address // the polar caps take their colour from the root
+	if patch.Face == globe.Mercator {
+		earth = patch.Ancestor(min(max(patch.Z-1, 0), b.imagery.EarthZoom))
+	}
+	var overlay *render.Texture
+	if zoom := b.imagery.Overlay.ZoomFor(patch, patch.Z); zoom >= 0 {
+		overlay = b.streamer.Overlay(patch.Ancestor(zoom))
+	}
+	b.Imagery = append(b.Imagery, b.streamer.Imagery(earth))
+	b.Overlays = append(b.Overlays, overlay)
+}
+
+// visibleToM is the distance beyond which a geometric error is too small to see.
+func (b *Builder) visibleToM(errorM float64) float64 {
+	return errorM / (minFeaturePx * b.Camera.DetailSlope)
+}
+
+// selector is a scene.Traversal's Select.
+type selector = func(bounds *scene.Bounds, errorM float64, views globe.ViewMask) globe.ViewMask
+
+// selectClusters adds to a selection the clusters that some views need, and that keep accepts.
+func (b *Builder) selectClusters(
+	selection *render.Selection, views int, phase scene.Phase, needs selector, keep func(*scene.Cluster) bool,
+) {
+	visit := func(tile *scene.Tile, index int, needing globe.ViewMask) {
+		selected := render.SelectedCluster{Cluster: &tile.Clusters[index], Tile: tile, Index: index}
+		for rest := needing.If(keep(selected.Cluster)); rest != 0; rest &= rest - 1 {
+			list := &selection.Clusters[rest.First()]
+			*list = append(*list, selected)
+		}
+	}
+	traversal := scene.Traversal{Phase: phase, Select: needs, Visit: visit}
+	for _, tiles := range b.tilesets {
+		traversal.Run(tiles, 1<<views-1)
+	}
+}

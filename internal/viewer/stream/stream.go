@@ -1,0 +1,220 @@
+// Package stream downloads the tiles that frames ask for, nearest first, and holds them within one memory budget.
+package stream
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gnomon/globe"
+	"gnomon/internal/render"
+	"gnomon/internal/render/gpu"
+	"gnomon/internal/tiling/lru"
+)
+
+const (
+	// BudgetBytes is the most that the tiles of one frame may take, on the CPU and the GPU together. Tiles that the
+	// frame does not use are kept only while the total is under half of that. docs/performance.md has the whole budget.
+	BudgetBytes = 168 << 20
+
+	// downloadsPerKind keeps a slow source from taking every connection.
+	downloadsPerKind = 8
+	// startsPerSlice is small because starting a download takes the browser a while.
+	startsPerSlice = 3
+	// A download is cancelled once no frame has wanted it for this long. The delay spares one that is wanted again.
+	cancelAfterMs = 250
+
+	firstRetryMs = 1000
+	// MaxRetryMs is the longest wait before a failed tile is tried again.
+	MaxRetryMs = 300_000
+)
+
+// Host is the page. A download calls done exactly once, and never before it has returned. Cancelling makes it fail.
+type Host interface {
+	Fetch(path string, done func([]byte, error)) (cancel func())
+	FetchImage(path string, done func(gpu.Image, error)) (cancel func())
+	Wake(afterMs float64)
+}
+
+// Streamer holds the tiles of one device. Its getters return what has arrived, and note what has not as wanted.
+type Streamer struct {
+	// Focus is the eye, with its height counted from the ground. Tiles that look larger from there come first.
+	Focus globe.Place
+
+	host     Host
+	renderer *render.Renderer
+	cache    *lru.Cache[any]
+
+	// wanted is the queue: the tiles that the last frame lacked.
+	wanted    []request
+	downloads map[key]*download
+	active    [kinds]int
+	arrived   []*download
+	failures  map[key]failure
+	leftOut   int
+}
+
+type request struct {
+	key
+	// priority is the tile's distance in tile widths. The lowest comes first.
+	priority float64
+}
+
+type download struct {
+	key
+	cancel     func()
+	cancelled  bool
+	wantedAtMs float64
+	// decode is set on arrival. It returns the tile and its size in bytes.
+	decode func() (any, int, error)
+}
+
+type failure struct {
+	retryAtMs, waitMs float64
+}
+
+// New returns a streamer that puts what it loads on a renderer's device.
+func New(host Host, renderer *render.Renderer, budgetBytes int) *Streamer {
+	s := &Streamer{host: host, renderer: renderer, downloads: map[key]*download{}, failures: map[key]failure{}}
+	s.cache = lru.New(budgetBytes/2, s.release)
+	return s
+}
+
+// BeginFrame forgets what the last frame wanted.
+func (s *Streamer) BeginFrame() { s.wanted = s.wanted[:0] }
+
+// get returns a tile if it is here, and otherwise queues it.
+func get[T any](s *Streamer, k key) T {
+	value, held := s.cache.Get(k.id())
+	if !held && s.queued(k) < 0 {
+		s.wanted = append(s.wanted, request{key: k})
+	}
+	tile, _ := value.(T)
+	return tile
+}
+
+func (s *Streamer) queued(k key) int {
+	return slices.IndexFunc(s.wanted, func(r request) bool { return r.key == k })
+}
+
+// EndFrame puts the queue in order, and reports whether any tile was dropped from the cache.
+func (s *Streamer) EndFrame() (dropped bool) {
+	s.leftOut = 0
+	for i := range s.wanted {
+		s.wanted[i].priority = s.priorityOf(s.wanted[i].address)
+	}
+	slices.SortStableFunc(s.wanted, func(a, b request) int { return cmp.Compare(a.priority, b.priority) })
+	// A frame that fills the budget by itself makes do with the tiles that it has.
+	if s.cache.UsedShare() >= 2 {
+		for _, r := range s.wanted {
+			if r.kind == elevation || r.kind == buildings {
+				s.leftOut++
+			}
+		}
+		s.wanted = s.wanted[:0]
+	}
+	for k := range s.failures {
+		if s.queued(k) < 0 {
+			delete(s.failures, k)
+		}
+	}
+	return s.cache.EndFrame()
+}
+
+func (s *Streamer) priorityOf(tile globe.Address) float64 {
+	return globe.WorldFromUp(tile.Up(0.5, 0.5), 0).Sub(s.Focus.World()).Len() / tile.WidthM()
+}
+
+// Receive decodes the tiles that have arrived while there is time, and reports whether any of them was wanted.
+func (s *Streamer) Receive(nowMs float64, timeLeftMs func() float64) (useful bool) {
+	for len(s.arrived) > 0 && timeLeftMs() > 0 {
+		d := s.arrived[0]
+		s.arrived = slices.Delete(s.arrived, 0, 1)
+		delete(s.downloads, d.key)
+		s.active[d.kind]--
+		value, bytes, err := d.decode()
+		switch {
+		case err == nil:
+			delete(s.failures, d.key)
+			s.cache.Put(d.id(), value, bytes)
+			if i := s.queued(d.key); i >= 0 {
+				s.wanted = slices.Delete(s.wanted, i, i+1)
+				useful = true
+			}
+		case !d.cancelled:
+			waitMs := min(max(2*s.failures[d.key].waitMs, firstRetryMs), MaxRetryMs)
+			s.failures[d.key] = failure{nowMs + waitMs, waitMs}
+		}
+	}
+	return useful
+}
+
+// Progress counts the tiles that are held, and those that the last frame wanted and does not have.
+type Progress struct {
+	Held, Loading, Failed int
+	// LeftOut counts the tiles of terrain and buildings that there was no room for.
+	LeftOut int
+}
+
+// Request starts and cancels downloads to suit the queue, and asks to be woken when it next has work.
+func (s *Streamer) Request(nowMs float64) Progress {
+	progress := Progress{Held: s.cache.Len(), LeftOut: s.leftOut}
+	nextAtMs := math.Inf(1)
+	starts := 0
+	for _, r := range s.wanted {
+		failed, hasFailed := s.failures[r.key]
+		if hasFailed {
+			progress.Failed++
+		} else {
+			progress.Loading++
+		}
+		switch d := s.downloads[r.key]; {
+		case d != nil:
+			d.wantedAtMs = nowMs
+		case nowMs < failed.retryAtMs:
+			nextAtMs = min(nextAtMs, failed.retryAtMs)
+		case s.active[r.kind] == downloadsPerKind:
+		case starts == startsPerSlice:
+			nextAtMs = nowMs
+		default:
+			starts++
+			s.start(r.key, nowMs)
+		}
+	}
+	nextAtMs = min(nextAtMs, s.cancelUnwanted(nowMs))
+	if len(s.arrived) > 0 {
+		nextAtMs = nowMs
+	}
+	if !math.IsInf(nextAtMs, 1) {
+		s.host.Wake(nextAtMs - nowMs)
+	}
+	return progress
+}
+
+// cancelUnwanted returns when the next download is due to be cancelled.
+func (s *Streamer) cancelUnwanted(nowMs float64) (nextAtMs float64) {
+	nextAtMs = math.Inf(1)
+	for _, d := range s.downloads {
+		if d.cancelled || d.decode != nil || s.queued(d.key) >= 0 {
+			continue
+		}
+		if dueMs := d.wantedAtMs + cancelAfterMs; nowMs < dueMs {
+			nextAtMs = min(nextAtMs, dueMs)
+		} else {
+			d.cancelled = true
+			d.cancel()
+		}
+	}
+	return nextAtMs
+}
+
+func (s *Streamer) start(k key, nowMs float64) {
+	d := &download{key: k, wantedAtMs: nowMs}
+	s.downloads[k] = d
+	s.active[k.kind]++
+	d.cancel = s.fetch(k, func(decode func() (any, int, error)) {
+		d.decode = decode
+		s.arrived = append(s.arrived, d)
+		s.host.Wake(0)
+	})
+}

@@ -1,0 +1,55 @@
+package scene
+
+import (
+	"math"
+
+	"gnomon/globe"
+)
+
+// Feature is one object of the scene: a building, a tree or a model. It has either a Prism or an Instance.
+type Feature struct {
+	// ID is the same whenever the same data is opened. An edit does not change it.
+	ID   uint64
+	Name string
+	// Box bounds the feature, along the feature's own axes.
+	Box      globe.Box
+	Prism    *Prism
+	Instance *Instance
+	// Entry is the item of a proposal that added or edited the feature. It is nil for the data's own.
+	Entry *Entry
+}
+
+// Instance is a mesh at a place in the world. Many may share one mesh.
+type Instance struct {
+	Mesh *Mesh
+	Pose globe.Pose
+}
+
+// Surface is the class of a face that a ray meets.
+type Surface string
+
+// A wall is any face of a feature that is too steep to be a roof.
+const (
+	GroundSurface Surface = "ground"
+	RoofSurface   Surface = "roof"
+	WallSurface   Surface = "wall"
+)
+
+// Bounds returns the feature's bounding volume, with its size as the geometric error.
+func (f *Feature) Bounds() Bounds {
+	if f.Prism == nil {
+		return Bounds{f.Box, 2 * f.Box.HalfM.Len(), 2 * f.Box.HalfM[2]}
+	}
+	return Bounds{f.Box, f.sizeM(), f.Prism.TopM}
+}
+
+// sizeM is the longest side of the part of a prism that is above the ground.
+func (f *Feature) sizeM() float64 { return max(2*f.Box.HalfM[0], 2*f.Box.HalfM[1], f.Prism.TopM) }
+
+// hashed mixes numbers into an id, with the multiplier of 64-bit FNV.
+func hashed(id uint64, values ...float64) uint64 {
+	for _, value := range values {
+		id = (id ^ id>>32 ^ math.Float64bits(value)) * 1099511628211
+	}
+	return id
+}

@@ -1,0 +1,92 @@
+package scene
+
+import (
+	"sync"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"gnomon/internal/raw"
+	"gnomon/scene/bvh"
+)
+
+// Mesh is an indexed triangle mesh in metres east, north and up, in parts that each have one material.
+// It has no triangles only if all of it is transparent, or if it has a Defect.
+type Mesh struct {
+	// Low and High are the corners of its bounding box.
+	Low, High mgl32.Vec3
+	Vertices  []MeshVertex
+	Indices   []uint32
+	Parts     []Part
+	Textures  []Texture
+	// Defect, if there is one, says why the mesh is empty and may not be used. Its scene still opens.
+	Defect string
+
+	buildOnce sync.Once
+	hierarchy *bvh.Mesh
+}
+
+// MeshVertex is laid out as the GPU reads it.
+type MeshVertex struct {
+	PositionM mgl32.Vec3
+	UV        mgl32.Vec2
+	// Normal is zero where the file gave none. The triangle is then shaded flat.
+	Normal [4]int8
+	// Colour has gamma 2, and includes the material's. Its last byte is the part's Cutoff.
+	Colour [4]uint8
+}
+
+// Part is a run of indices with one material.
+type Part struct {
+	FirstIndex, IndexCount uint32
+	// Texture is an index into the mesh's Textures, or NoTexture.
+	Texture int32
+	Wraps   [2]bvh.Wrap
+	// Cutoff is the alpha below which the texture is a hole.
+	Cutoff      uint8
+	DoubleSided bool
+}
+
+// NoTexture marks a part of plain colours.
+const NoTexture = -1
+
+// Bytes returns the memory of the mesh's vertices, indices and textures.
+func (m *Mesh) Bytes() int {
+	total := len(raw.Bytes(m.Vertices)) + len(raw.Bytes(m.Indices))
+	for _, texture := range m.Textures {
+		for _, level := range texture.Levels {
+			total += len(level)
+		}
+	}
+	return total
+}
+
+// BVH returns the mesh as rays and shadow volumes need it. The first call builds it. It is safe for concurrent use.
+func (m *Mesh) BVH() *bvh.Mesh {
+	m.buildOnce.Do(func() {
+		m.hierarchy = &bvh.Mesh{Triangles: make([]bvh.Triangle, 0, len(m.Indices)/3)}
+		for _, part := range m.Parts {
+			m.addToHierarchy(part)
+		}
+		m.hierarchy.Build()
+	})
+	return m.hierarchy
+}
+
+func (m *Mesh) addToHierarchy(part Part) {
+	h := m.hierarchy
+	var mask bvh.Mask
+	if part.Cutoff > 0 {
+		texture := m.Textures[part.Texture]
+		isOpaque := func(texel int) bool { return texture.Levels[0][4*texel+3] >= part.Cutoff }
+		mask = h.AddMask([2]int{int(texture.Width), int(texture.Height)}, part.Wraps, isOpaque)
+	}
+	for at := part.FirstIndex; at < part.FirstIndex+part.IndexCount; at += 3 {
+		a, b, c := &m.Vertices[m.Indices[at]], &m.Vertices[m.Indices[at+1]], &m.Vertices[m.Indices[at+2]]
+		triangle := bvh.Triangle{A: a.PositionM, B: b.PositionM, C: c.PositionM}
+		if part.Cutoff > 0 {
+			h.Cutouts = append(h.Cutouts, bvh.Cutout{UV: [3]mgl32.Vec2{a.UV, b.UV, c.UV}, Mask: mask})
+			triangle.Cutout = uint32(len(h.Cutouts))
+		}
+		h.Triangles = append(h.Triangles, triangle)
+	}
+}

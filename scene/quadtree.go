@@ -1,0 +1,189 @@
+package scene
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+)
+
+const (
+	// MinContentZoom is the first zoom whose tiles hold features. In a larger tile, float32 would misplace the walls.
+	MinContentZoom = 12
+	maxContentZoom = 22
+
+	featuresPerTile    = 1000
+	featuresPerCluster = 64
+	linksPerTile       = 64
+	// A crowded tile keeps only the features that span this share of its width. They show from farther than the rest.
+	landmarkShare = 1.0 / 24
+	// A cluster is split if its tallest feature stands this far above their mean, since its box would be mostly air.
+	towerExcessM = 60
+)
+
+// Quadtree is a tileset in memory, which refines by Add. Each feature lies whole in one
+// tile, whose box grows to hold it, so no feature is cut or repeated.
+type Quadtree map[globe.Address]*Tile
+
+// NewQuadtree sorts prisms into the tiles at and under an address. It reorders the slice, and keeps it.
+func NewQuadtree(root globe.Address, features []Feature) Quadtree {
+	if len(features) == 0 {
+		return Quadtree{root: {Link: Link{Address: root}}}
+	}
+	slices.SortStableFunc(features, func(a, b Feature) int { return cmp.Compare(b.sizeM(), a.sizeM()) })
+	q := Quadtree{}
+	q.add(root, features, make([]Feature, len(features)))
+	return q
+}
+
+// Tile is the quadtree's Tileset.
+func (q Quadtree) Tile(address globe.Address) *Tile { return q[address] }
+
+// Bytes estimates the memory of all the tiles.
+func (q Quadtree) Bytes() (bytes int) {
+	for _, tile := range q {
+		bytes += tile.Bytes()
+	}
+	return bytes
+}
+
+// add takes features with the largest first, and scratch space for as many.
+func (q Quadtree) add(address globe.Address, features, scratch []Feature) *Tile {
+	tile := &Tile{Link: Link{address, features[0].Bounds()}}
+	kept := 0
+	switch {
+	case address.Z < MinContentZoom:
+	case len(features) <= featuresPerTile || address.Z == maxContentZoom:
+		kept = len(features)
+	default:
+		landmarkM := landmarkShare * address.WidthM()
+		for kept < featuresPerTile && features[kept].sizeM() >= landmarkM {
+			kept++
+		}
+	}
+	if kept > 0 {
+		tile.Clusters = appendClusters(nil, features[:kept])
+	}
+
+	var parts []Bounds
+	for i := range tile.Clusters {
+		parts = append(parts, tile.Clusters[i].Bounds)
+	}
+	for i, quadrant := range byQuadrant(address, features[kept:], scratch) {
+		if len(quadrant) > 0 {
+			parts = append(parts, q.add(address.Child(i), quadrant, scratch).Bounds)
+		}
+	}
+	tile.Bounds = Union(features[0].Box.Axes, parts...)
+	tile.Links = q.linksFrom(address)
+	q[address] = tile
+	return tile
+}
+
+// Children returns the tiles one level below an address.
+func (q Quadtree) Children(address globe.Address) (children []*Tile) {
+	for i := range 4 {
+		if child := q[address.Child(i)]; child != nil {
+			children = append(children, child)
+		}
+	}
+	return children
+}
+
+// linksFrom skips tiles that hold no features, which saves the viewer round trips.
+func (q Quadtree) linksFrom(address globe.Address) (links []Link) {
+	for queue := q.Children(address); len(queue) > 0; queue = queue[1:] {
+		if next := queue[0]; len(next.Clusters) == 0 && len(links)+len(queue) < linksPerTile {
+			queue = append(queue, q.Children(next.Address)...)
+		} else {
+			links = append(links, next.Link)
+		}
+	}
+	return links
+}
+
+// Covers reports whether a world position is under, in or over a prism of a quadtree whose root is the whole Earth.
+// A courtyard counts as part of its building.
+func (q Quadtree) Covers(world mgl64.Vec3) (covered bool) {
+	traversal := Traversal{
+		Select: func(bounds *Bounds, _ float64, views globe.ViewMask) globe.ViewMask {
+			return views.If(!covered && bounds.Box.DistanceM(&world) < baseSlackM)
+		},
+		Visit: func(tile *Tile, cluster int, _ globe.ViewMask) {
+			for _, f := range tile.Clusters[cluster].Features {
+				at := f.Box.Axes.Local(world.Sub(f.Prism.Base.World())).Vec2()
+				covered = covered || slices.ContainsFunc(f.Prism.Polygons, func(p Polygon) bool { return p[:1].Holds(at) })
+			}
+		},
+	}
+	traversal.Run(q.Tile, 1)
+	return covered
+}
+
+// Union returns the bounds of several, along some axes.
+func Union(axes globe.Frame, parts ...Bounds) (union Bounds) {
+	corners := make([]mgl64.Vec3, 0, 8*len(parts))
+	for i := range parts {
+		own := parts[i].Box.Corners()
+		corners = append(corners, own[:]...)
+		union.GeometricErrorM = max(union.GeometricErrorM, parts[i].GeometricErrorM)
+		union.TallestM = max(union.TallestM, parts[i].TallestM)
+	}
+	union.Box = globe.BoxAround(axes, corners)
+	return union
+}
+
+// byQuadrant sorts prisms by the quadrant of a tile that they are in or beside, and keeps their order within each.
+func byQuadrant(address globe.Address, features, scratch []Feature) (quadrants [4][]Feature) {
+	middle := address.Area().Centre()
+	quadrantOf := func(f *Feature) (quadrant int) {
+		if f.Prism.Base.Lon >= middle.Lon {
+			quadrant++
+		}
+		if f.Prism.Base.Lat <= middle.Lat {
+			quadrant += 2
+		}
+		return quadrant
+	}
+	var counts [4]int
+	for i := range features {
+		counts[quadrantOf(&features[i])]++
+	}
+	if only := slices.Index(counts[:], len(features)); only >= 0 {
+		quadrants[only] = features
+		return quadrants
+	}
+	scratch = scratch[:copy(scratch, features)]
+	for i, count := range counts {
+		quadrants[i] = features[:0:count]
+		features = features[count:]
+	}
+	for i := range scratch {
+		quadrant := &quadrants[quadrantOf(&scratch[i])]
+		*quadrant = append(*quadrant, scratch[i])
+	}
+	return quadrants
+}
+
+// appendClusters halves the features along their longer side, until they are few and fill their box.
+func appendClusters(clusters []Cluster, features []Feature) []Cluster {
+	parts := make([]Bounds, len(features))
+	var meanM float64
+	for i := range features {
+		parts[i] = features[i].Bounds()
+		meanM += parts[i].TallestM / float64(len(features))
+	}
+	bounds := Union(features[0].Box.Axes, parts...)
+	if len(features) <= featuresPerCluster && bounds.TallestM-meanM <= towerExcessM {
+		return append(clusters, Cluster{Bounds: bounds, Features: features})
+	}
+	axis := bounds.Box.Axes.East
+	if bounds.Box.HalfM[1] > bounds.Box.HalfM[0] {
+		axis = bounds.Box.Axes.North
+	}
+	slices.SortFunc(features, func(a, b Feature) int { return cmp.Compare(a.Box.Centre.Dot(axis), b.Box.Centre.Dot(axis)) })
+	half := len(features) / 2
+	return appendClusters(appendClusters(clusters, features[:half]), features[half:])
+}
