@@ -66,7 +66,7 @@ $(DIST)/main.js: $(shell find web/src -type f) node_modules/.package-lock.json
 $(filter-out %/worker.js,$(WORKER)): $(DIST)/worker.js
 	@touch -c $@
 
-$(DIST)/worker.js: $(wildcard web/src/worker/*) web/src/zones.ts node_modules/.package-lock.json
+$(DIST)/worker.js: $(wildcard web/src/worker/*) web/src/bridge/zones.ts node_modules/.package-lock.json
 	$(ESBUILD) web/src/worker/worker.ts --splitting --chunk-names=[name] --asset-names=[name] --loader:.wasm=file --external:node:fs
 
 examples/garden.js: examples/garden.ts

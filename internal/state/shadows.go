@@ -2,7 +2,6 @@ package state
 
 import (
 	"errors"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -14,7 +13,7 @@ const maxBias = 1000
 
 func shadowRecord(s *shadows.Settings) record {
 	return record{
-		choice("technique", &s.Technique, shadows.CSM, shadows.Single, shadows.PSM, shadows.LiSPSM, shadows.LogPSM, shadows.SDSM, shadows.Volumes, shadows.Raytraced),
+		choice("technique", &s.Technique, techniques()...),
 		choice("filter", &s.Filter, shadows.Hard, shadows.Linear, shadows.PCF4, shadows.PCF16, shadows.VSM, shadows.PCSS),
 		choice("prefilter", &s.Prefilter, shadows.Mipmap, shadows.Gaussian, shadows.SummedArea),
 		number("bleed", &s.Bleed, 0, 0.95),
@@ -86,43 +85,6 @@ func splits(s *shadows.Settings) field {
 	return f
 }
 
-// whyUnread says why some settings make no use of a field, or nothing if they do.
-func whyUnread(s *shadows.Settings, name string) string {
-	among := func(names ...string) bool { return slices.Contains(names, name) }
-	switch {
-	case s.Technique != shadows.Raytraced && name == "soft":
-		return "only raytraced casts rays over the sun's disc; for a shadow map, use the filter pcss"
-	case s.Technique == shadows.Raytraced && !among("technique", "soft", "darkness", "maxDistance", "terrain", "buildings"):
-		return "raytraced has no shadow map"
-	case (s.Technique == shadows.Single || s.Technique.Warped()) && among("splits", "lambda", "cascades"):
-		return string(s.Technique) + " has one map and no splits"
-	case s.Filter != shadows.VSM && among("prefilter", "bleed"):
-		return "only the filter vsm has moments"
-	case (s.Filter == shadows.VSM || s.Filter == shadows.Linear) && name == "planeBias":
-		return string(s.Filter) + " blends its texels before it compares them"
-	case s.Splits != shadows.Auto && s.Splits != shadows.Blend && name == "lambda":
-		return "only the splits auto and lambda have a λ"
-	case s.Splits == shadows.Explicit && name == "cascades":
-		return "the distances in splits give the number of cascades"
-	}
-	return ""
-}
-
-// whyImpossible says why the value of a field cannot go with the rest, or nothing if it can.
-func whyImpossible(s *shadows.Settings, name string) string {
-	switch {
-	case name == "faces" && s.Filter == shadows.VSM && s.Faces == shadows.BackFaces:
-		return "vsm needs the receivers in its map, and so their front faces"
-	case name == "fit" && s.Technique == shadows.SDSM && !s.Fit:
-		return "sdsm is a way of fitting"
-	case name == "splits" && s.Technique == shadows.SDSM && s.Splits == shadows.Explicit:
-		return "sdsm takes its distances from the depth buffer"
-	case name == "filter" && s.Technique == shadows.Volumes && (s.Filter == shadows.VSM || s.Filter == shadows.PCSS):
-		return "a shadow volume has a hard edge"
-	}
-	return ""
-}
-
 // conflict is a field whose value makes no sense with the others, with the default that does.
 type conflict struct {
 	name, reason string
@@ -148,9 +110,7 @@ func (s *State) conflictIn(group string, settings shadows.Settings) *conflict {
 	if settings == defaults {
 		return nil
 	}
-	if settings.Technique == shadows.Raytraced && settings.Filter == shadows.Hard && !settings.Soft {
-		settings.Filter = defaults.Filter // which is what it then is
-	}
+	settings = normalised(settings)
 	fallbacks := shadowRecord(&defaults)
 	for i, f := range shadowRecord(&settings) {
 		reason, fallback := whyImpossible(&settings, f.name), fallbacks[i].get()
@@ -161,8 +121,8 @@ func (s *State) conflictIn(group string, settings shadows.Settings) *conflict {
 			return &conflict{group + "." + f.name, reason, fallback}
 		}
 	}
-	if settings.Technique == shadows.Raytraced && (s.Mode == Texels || s.Mode == Cascades || s.Mode == Maps || s.Mode == Frusta) {
-		return &conflict{"view", string(s.Mode) + " shows shadow maps, and raytraced has none", string(Shaded)}
+	if reason := whyNotInMode(&settings, s.Mode); reason != "" {
+		return &conflict{"view", reason, string(Shaded)}
 	}
 	return nil
 }

@@ -1,5 +1,5 @@
-import { measureCanvas, sizeOf } from "./canvas";
-import type { Core } from "./core";
+import { measureCanvas, sizeOf } from "./bridge/canvas";
+import type { Core } from "./bridge/core";
 import { smoothly } from "./page";
 import { settled } from "./settling";
 import type { Gnomon, SunQuestion } from "./state";

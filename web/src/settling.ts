@@ -1,4 +1,4 @@
-import type { Core } from "./core";
+import type { Core } from "./bridge/core";
 
 let waiting = 0;
 

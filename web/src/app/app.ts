@@ -1,7 +1,7 @@
 import { batch, signal } from "@preact/signals";
 import type { ComponentChild } from "preact";
+import type { Core, Point } from "../bridge/core";
 import type { Config } from "../config";
-import type { Core, Point } from "../core";
 import type { Options } from "../options";
 import { showNotice, smoothly } from "../page";
 import type { Panel } from "../panels/panel";

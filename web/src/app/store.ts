@@ -1,5 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Core } from "../core";
+import type { Core } from "../bridge/core";
 import { isSame } from "../json";
 import type { PartialState, Scene, State } from "../state";
 import type { Change } from "../work/edits";

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { Core, Day } from "../core";
+import type { Core, Day } from "../bridge/core";
 import * as format from "../format";
 import { isAwaited } from "../settling";
 

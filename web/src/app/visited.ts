@@ -1,5 +1,5 @@
 import { effect, signal } from "@preact/signals";
-import type { Place } from "../core";
+import type { Place } from "../bridge/core";
 import type { LonLat } from "../state";
 import type { Store } from "./store";
 

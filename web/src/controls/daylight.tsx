@@ -1,5 +1,5 @@
 /** What the time bar's slider lies over. */
-import type { Day } from "../core";
+import type { Day } from "../bridge/core";
 import { t } from "../words";
 
 export function Track({ day: { lights, minutes } }: { day: Day }) {

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
-import { pointOf } from "../canvas";
-import type { Point } from "../core";
+import { pointOf } from "../bridge/canvas";
+import type { Point } from "../bridge/core";
 import { element } from "../page";
 
 /** Where the mouse is on the globe, or a finger last was. Readouts fall back on the middle of the view. */

@@ -1,4 +1,4 @@
-import type { Core, Place, Point } from "../core";
+import type { Core, Place, Point } from "../bridge/core";
 import { element, problems, reasonOf, showNotice } from "../page";
 import type { Gnomon, PartialState } from "../state";
 import { t } from "../words";

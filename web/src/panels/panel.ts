@@ -1,6 +1,6 @@
 import type { FunctionComponent } from "preact";
 import type { App } from "../app/app";
-import type { Point } from "../core";
+import type { Point } from "../bridge/core";
 import type { Control } from "../options";
 import type { Sketch } from "../picture/sketch";
 import type { IconName } from "../ui/icon";

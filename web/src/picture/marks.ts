@@ -1,5 +1,5 @@
 /** The spot with the sun's paths, the marked points and the plot, as they are drawn over the globe. */
-import type { Located } from "../core";
+import type { Located } from "../bridge/core";
 import type { LonLat, Scene } from "../state";
 import type { Caster } from "../study/caster";
 import type { Resolved } from "../study/results";

@@ -1,7 +1,7 @@
 import { effect, signal } from "@preact/signals";
 import type { App } from "../app/app";
 import { Question } from "../app/question";
-import { sizeOf } from "../canvas";
+import { sizeOf } from "../bridge/canvas";
 import { coalesced, element } from "../page";
 import { obstacles } from "../study/caster";
 import { paintMarks, paintSpot, placesToResolve, resolveMarks, type Whereabouts } from "./marks";

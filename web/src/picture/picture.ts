@@ -1,7 +1,7 @@
 /** The view as a PNG, over its key, its place, its time and its credits. */
 import type { App, Services } from "../app/app";
 import type { Visited } from "../app/visited";
-import { sizeOf } from "../canvas";
+import { sizeOf } from "../bridge/canvas";
 import * as format from "../format";
 import { create, element, hideNotice, saveFile, showNotice } from "../page";
 import { t } from "../words";

@@ -1,5 +1,5 @@
-import type { Size } from "../canvas";
-import type { Core, Located, Point } from "../core";
+import type { Size } from "../bridge/canvas";
+import type { Core, Located, Point } from "../bridge/core";
 
 export const SUN = "#ffc94d";
 export const WHITE = "#ffffff";

@@ -1,7 +1,7 @@
+import { zoneAt } from "../bridge/zones";
 import type { Config } from "../config";
 import type { LonLat, Scene, State, SunQuestion } from "../state";
 import { Lane } from "../worker/lane";
-import { zoneAt } from "../zones";
 
 /** Long enough to keep its tiles from one question to the next. */
 const LINGER_MS = 120_000;

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { App, Tool } from "../app/app";
-import type { Place, Point } from "../core";
+import type { Place, Point } from "../bridge/core";
 import { hideNotice, showError, showNotice } from "../page";
 import type { Outline } from "../state";
 import { t } from "../words";

@@ -1,4 +1,4 @@
-import type { Day } from "../core";
+import type { Day } from "../bridge/core";
 import type { Study } from "../state";
 import { t } from "../words";
 

@@ -1,6 +1,6 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Store } from "../app/store";
-import type { Core } from "../core";
+import type { Core } from "../bridge/core";
 import { smoothly } from "../page";
 import { isAwaited } from "../settling";
 import type { Stop } from "../state";

@@ -1,5 +1,5 @@
 import type { App } from "../app/app";
-import { pointOf } from "../canvas";
+import { pointOf } from "../bridge/canvas";
 import { chooseFiles, element, showError } from "../page";
 import { t } from "../words";
 import { addFiles } from "./intake";

@@ -1,6 +1,6 @@
 /** Turns the files of one drop into one edit. Each is added, or named as not added. */
 import type { App } from "../app/app";
-import type { Point } from "../core";
+import type { Point } from "../bridge/core";
 import * as format from "../format";
 import { hideNotice, reasonOf, showNotice, smoothly } from "../page";
 import type { LonLat, PartialState } from "../state";

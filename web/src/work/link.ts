@@ -1,4 +1,4 @@
-import type { Core } from "../core";
+import type { Core } from "../bridge/core";
 import { hideNotice, showNotice } from "../page";
 import type { PartialState, State } from "../state";
 import { t } from "../words";

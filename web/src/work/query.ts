@@ -1,5 +1,5 @@
 /** The state as a URL's query. */
-import type { Core } from "../core";
+import type { Core } from "../bridge/core";
 import type { PartialState, State } from "../state";
 import { DROPPED } from "../worker/messages";
 import { urlsOf } from "./files";

@@ -1,6 +1,6 @@
 /** Runs cmd/worker, and gives it the files, the tiles and the decoders that a job needs. */
 import "wasm_exec";
-import { zoneNamed } from "../zones";
+import { zoneNamed } from "../bridge/zones";
 import type { DracoAttribute } from "./draco";
 import { readBeside } from "./files";
 import type { Reply, Request } from "./messages";

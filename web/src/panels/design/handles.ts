@@ -1,6 +1,6 @@
 /** Choosing and dragging the proposal's things on the globe. */
 import type { App } from "../../app/app";
-import type { Point } from "../../core";
+import type { Point } from "../../bridge/core";
 import { showError } from "../../page";
 import { type Sketch, SUN, WHITE } from "../../picture/sketch";
 import { pixelsApart } from "../../study/outline";

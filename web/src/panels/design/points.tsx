@@ -1,7 +1,7 @@
 /** The marked points, and their table of before and after. */
 import type { App } from "../../app/app";
 import { Question } from "../../app/question";
-import type { Point } from "../../core";
+import type { Point } from "../../bridge/core";
 import * as format from "../../format";
 import { saveFile, showError } from "../../page";
 import type { MarkedPoint, Scene } from "../../state";

@@ -1,5 +1,5 @@
 /** The controls of one shadow setting. */
-import type { ShadowControl } from "../../core";
+import type { ShadowControl } from "../../bridge/core";
 import { useDraft } from "../../ui/draft";
 import { snapBack } from "../../ui/fields";
 import { t } from "../../words";

@@ -1,6 +1,6 @@
 import type { App } from "../../app/app";
 import { reasonInWords, SHADOW_LABELS } from "../../app/refusals";
-import type { Core, ShadowControl } from "../../core";
+import type { Core, ShadowControl } from "../../bridge/core";
 import type { PartialState, Shadows } from "../../state";
 import { t } from "../../words";
 import { SettingInput, type Value } from "./inputs";

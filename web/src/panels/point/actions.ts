@@ -1,6 +1,6 @@
 /** What can be done with the spot of Sun here. */
 import type { App } from "../../app/app";
-import type { Point } from "../../core";
+import type { Point } from "../../bridge/core";
 import * as format from "../../format";
 import { hideNotice, isCancelled, saveFile, showNotice, smoothly } from "../../page";
 import type { Spot } from "../../state";

@@ -1,10 +1,10 @@
 import type { App } from "../../app/app";
-import type { Core } from "../../core";
-import { requestDevice } from "../../device";
-import { GpuHost } from "../../gpu-host";
+import type { Core } from "../../bridge/core";
+import { requestDevice } from "../../bridge/device";
+import { GpuHost } from "../../bridge/gpu-host";
+import { fetchViewer, startViewer } from "../../bridge/viewer";
 import { create } from "../../page";
 import type { PartialState } from "../../state";
-import { fetchViewer, startViewer } from "../../viewer";
 
 /** A viewer of its own, on a canvas that is not in the page. The user's view never knows of it. */
 export interface Offscreen {

@@ -1,5 +1,5 @@
 /** The report's shadow plans. */
-import type { Place } from "../../core";
+import type { Place } from "../../bridge/core";
 import * as format from "../../format";
 import { create } from "../../page";
 import { paintMarks, type Whereabouts } from "../../picture/marks";

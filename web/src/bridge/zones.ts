@@ -1,5 +1,5 @@
-import type { Config } from "./config";
-import type { LonLat } from "./state";
+import type { Config } from "../config";
+import type { LonLat } from "../state";
 
 const TIMEOUT_MS = 20_000;
 

@@ -1,8 +1,8 @@
+import { embedded } from "../options";
+import { showNotice } from "../page";
+import { t } from "../words";
 import type { Core } from "./core";
 import type { GpuHost } from "./gpu-host";
-import { embedded } from "./options";
-import { showNotice } from "./page";
-import { t } from "./words";
 
 const NO_WEBGPU = t(
   "This browser has no WebGPU, or has it turned off. Use a current Chrome, Edge, Safari or Firefox, with hardware acceleration on.",

@@ -1,8 +1,8 @@
 import "wasm_exec";
-import type { Config } from "./config";
+import type { Config } from "../config";
+import { reasonOf } from "../page";
+import type { LonLat, Shadows, State, Stats } from "../state";
 import type { GpuHost } from "./gpu-host";
-import { reasonOf } from "./page";
-import type { LonLat, Shadows, State, Stats } from "./state";
 import { Waker } from "./waker";
 import { zoneAt, zoneNamed } from "./zones";
 

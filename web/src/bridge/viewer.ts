@@ -1,8 +1,8 @@
-import { BUILD_QUERY, type Config } from "./config";
+import { BUILD_QUERY, type Config } from "../config";
+import { reasonOf } from "../page";
+import type { Files } from "../work/files";
 import { type Core, type CoreOptions, startCore } from "./core";
 import type { GpuHost } from "./gpu-host";
-import { reasonOf } from "./page";
-import type { Files } from "./work/files";
 
 export type Listeners = Omit<CoreOptions, "wasm" | "gpu" | "config" | "fetchModel" | "fetchPlan">;
 
