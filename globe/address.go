@@ -10,7 +10,7 @@ import (
 const (
 	// TileCells is the number of cells along a tile's side.
 	TileCells = 256
-	// MaxZoom is the depth of the quadtrees: a tile of about two metres.
+	// MaxZoom is the depth of the quadtrees, where a tile is about two metres wide.
 	MaxZoom = 24
 	// MercatorLimit is the latitude at which Web Mercator ends and the caps begin.
 	MercatorLimit = 85.0511287798066
@@ -19,7 +19,7 @@ const (
 // Face is one of the three quadtrees that together cover the Earth.
 type Face uint8
 
-// Web Mercator holds all the data. The caps close its two holes.
+// Web Mercator holds all the data. The polar caps fill the two holes that it leaves.
 const (
 	Mercator Face = iota
 	NorthCap
@@ -41,7 +41,8 @@ type Address struct {
 	Face    Face
 }
 
-// MercatorOf returns a position on the unit map: x from the antimeridian, y from the north.
+// MercatorOf returns a position on the unit map, which is Web Mercator scaled to a square of side 1.
+// x counts east from the antimeridian, and y south from the northern edge.
 func MercatorOf(lon, lat float64) (x, y float64) {
 	sinLat := math.Sin(mgl64.DegToRad(mgl64.Clamp(lat, -MercatorLimit, MercatorLimit)))
 	x = lon/360 + 0.5
@@ -51,7 +52,8 @@ func MercatorOf(lon, lat float64) (x, y float64) {
 // AddressAt returns the tile that holds a position on the unit map.
 func AddressAt(zoom int, x, y float64) Address {
 	count := 1 << zoom
-	return Address{Z: zoom, X: min(max(int(x*float64(count)), 0), count-1), Y: min(max(int(y*float64(count)), 0), count-1)}
+	index := func(share float64) int { return min(max(int(share*float64(count)), 0), count-1) }
+	return Address{Z: zoom, X: index(x), Y: index(y)}
 }
 
 // Valid reports whether the address lies on its face.
@@ -78,7 +80,7 @@ func (a Address) Ancestor(zoom int) Address {
 	return Address{zoom, a.X >> (a.Z - zoom), a.Y >> (a.Z - zoom), a.Face}
 }
 
-// Within returns the square's corner and side as fractions of its ancestor at a zoom.
+// Within returns the square's north-west corner and its side, as fractions of its ancestor at a zoom.
 func (a Address) Within(zoom int) (u, v, side float64) {
 	count := 1 << (a.Z - zoom)
 	side = 1 / float64(count)
@@ -125,6 +127,11 @@ func (a Address) WidthM() float64 {
 	_, equatorV := a.Fraction(0, 0.5)
 	up := a.Up(0, mgl64.Clamp(equatorV, 0, 1))
 	return a.EquatorWidthM() * math.Hypot(up[0], up[1])
+}
+
+// MapWidthM returns the length on the ground of the unit map's side, at the scale of a latitude.
+func MapWidthM(lat float64) float64 {
+	return 2 * math.Pi * EquatorRadiusM * math.Cos(min(math.Abs(lat), MercatorLimit)*math.Pi/180)
 }
 
 // EquatorWidthM returns the side that a tile of this zoom has on the equator.

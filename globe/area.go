@@ -26,7 +26,7 @@ func AreaOf(west, south, east, north float64) Area {
 	return Area{west/360 + 0.5, top, east/360 + 0.5, bottom}.Intersection(Everywhere)
 }
 
-// Area returns the tile's own.
+// Area returns the part of the unit map that a Mercator tile covers.
 func (a Address) Area() Area {
 	side := math.Ldexp(1, -a.Z)
 	return Area{float64(a.X) * side, float64(a.Y) * side, float64(a.X+1) * side, float64(a.Y+1) * side}
@@ -53,7 +53,7 @@ func (a Area) Holds(x, y float64) bool {
 	return x >= a.Left && x <= a.Right && y >= a.Top && y <= a.Bottom
 }
 
-// Union returns the least area that holds both.
+// Union returns the smallest area that holds both.
 func (a Area) Union(other Area) Area {
 	return Area{min(a.Left, other.Left), min(a.Top, other.Top), max(a.Right, other.Right), max(a.Bottom, other.Bottom)}
 }
@@ -63,7 +63,7 @@ func (a Area) Intersection(other Area) Area {
 	return Area{max(a.Left, other.Left), max(a.Top, other.Top), min(a.Right, other.Right), min(a.Bottom, other.Bottom)}
 }
 
-// Grown adds a share of the map's side all round.
+// Grown adds a margin all round, in units of the map's side.
 func (a Area) Grown(by float64) Area {
 	return Area{a.Left - by, a.Top - by, a.Right + by, a.Bottom + by}
 }
@@ -78,19 +78,19 @@ func (a Area) Corners(zoom int) (first, last Address) {
 	return AddressAt(zoom, a.Left+slack, a.Top+slack), AddressAt(zoom, a.Right-slack, a.Bottom-slack)
 }
 
-// Snapped returns the area of its tiles at a zoom.
+// Snapped grows the area to the edges of its tiles at a zoom.
 func (a Area) Snapped(zoom int) Area {
 	first, last := a.Corners(zoom)
 	return first.Area().Union(last.Area())
 }
 
-// Count returns the number of its tiles at a zoom.
+// Count returns the number of tiles that the area touches at a zoom.
 func (a Area) Count(zoom int) int {
 	first, last := a.Corners(zoom)
 	return (last.X - first.X + 1) * (last.Y - first.Y + 1)
 }
 
-// Tiles yields its tiles at a zoom.
+// Tiles yields the tiles that the area touches at a zoom, in rows from the north.
 func (a Area) Tiles(zoom int) iter.Seq[Address] {
 	first, last := a.Corners(zoom)
 	return func(yield func(Address) bool) {
@@ -104,17 +104,17 @@ func (a Area) Tiles(zoom int) iter.Seq[Address] {
 	}
 }
 
-// Extent is where some tiles are to be had.
+// Extent is the area and the zooms at which a source has tiles.
 type Extent struct {
 	Area
 	FirstZoom, LastZoom int
 }
 
-// Extents is several, which may overlap.
+// Extents is a list of extents, which may overlap.
 type Extents []Extent
 
-// ZoomFor returns the deepest zoom, down to a limit, at which a tile or an ancestor of it is to be had, or -1.
-// Past the tile's own zoom, it says that some part of it is.
+// ZoomFor returns the deepest zoom, up to a limit, at which some extent has data over a tile, or -1 if none has.
+// A zoom deeper than the tile's own may cover only part of it.
 func (e Extents) ZoomFor(tile Address, limit int) int {
 	zoom := -1
 	for i := range e {

@@ -8,7 +8,7 @@ import (
 	"gnomon/internal/fastmath"
 )
 
-// Box is a bounding volume in world space, upright where it stands.
+// Box is an oriented bounding box in world space. Its axes are the east, north and up of where it stands.
 type Box struct {
 	Centre mgl64.Vec3
 	Axes   Frame
@@ -22,7 +22,8 @@ func BoxAround(axes Frame, points []mgl64.Vec3) Box {
 	high := low
 	for _, point := range points[1:] {
 		for axis, value := range axes.Local(point) {
-			low[axis], high[axis] = min(low[axis], value), max(high[axis], value)
+			low[axis] = min(low[axis], value)
+			high[axis] = max(high[axis], value)
 		}
 	}
 	return Box{Centre: axes.World(low.Add(high).Mul(0.5)), Axes: axes, HalfM: high.Sub(low).Mul(0.5)}
@@ -63,11 +64,13 @@ func (b *Box) Offset(point *mgl64.Vec3) (eastM, northM, upM float64) {
 // DistanceM returns how far a point is from the box, and 0 inside it.
 func (b *Box) DistanceM(point *mgl64.Vec3) float64 {
 	east, north, up := b.Offset(point)
-	east, north, up = fastmath.Positive(math.Abs(east)-b.HalfM[0]), fastmath.Positive(math.Abs(north)-b.HalfM[1]), fastmath.Positive(math.Abs(up)-b.HalfM[2])
+	east = fastmath.Positive(math.Abs(east) - b.HalfM[0])
+	north = fastmath.Positive(math.Abs(north) - b.HalfM[1])
+	up = fastmath.Positive(math.Abs(up) - b.HalfM[2])
 	return math.Sqrt(east*east + north*north + up*up)
 }
 
-// Crossing returns the stretch of a ray that lies in the box.
+// Crossing returns the distances at which a ray enters and leaves the box, by the slab test.
 func (b *Box) Crossing(ray Ray) (enterM, leaveM float64, hit bool) {
 	var origin, direction mgl64.Vec3
 	origin[0], origin[1], origin[2] = b.Offset(&ray.Origin)

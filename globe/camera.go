@@ -19,7 +19,8 @@ type Camera struct {
 // Axes returns the camera's world directions.
 func (c Camera) Axes() (right, up, forward mgl64.Vec3) {
 	frame := c.Frame()
-	right, forward = frame.Direction(c.Heading+90, 0), frame.Direction(c.Heading, c.Pitch)
+	right = frame.Direction(c.Heading+90, 0)
+	forward = frame.Direction(c.Heading, c.Pitch)
 	return right, right.Cross(forward), forward
 }
 
@@ -34,19 +35,19 @@ func CameraAt(eye, right, forward mgl64.Vec3) Camera {
 	return Camera{place, heading, mgl64.Clamp(pitch, -90, 90)}
 }
 
-// View is a camera with a lens and a canvas.
+// View is a camera with its projection onto a canvas.
 type View struct {
 	Camera                  Camera
 	Eye, Right, Up, Forward mgl64.Vec3
 	// The tangents of half the field of view across and down the canvas.
 	TanX, TanY float64
-	// Times a depth, the size there of the canvas's longer side and of a pixel.
+	// Multiplied by a depth, these give the size at that depth of the canvas's longer side and of one pixel.
 	SpanSlope, PixelSlope float64
 	// DetailSlope is PixelSlope for choosing detail. It stops at the pixels of a
 	// 1080p screen, since finer ones would ask for more tiles than memory holds.
 	DetailSlope float64
 
-	sides [4]mgl64.Vec3 // inward normals
+	sides [4]mgl64.Vec3 // the inward normals of the frustum's side planes
 }
 
 // NewView returns the view of a canvas whose longer side spans fov degrees.
@@ -61,19 +62,15 @@ func NewView(camera Camera, fov float64, widthPx, heightPx int) View {
 }
 
 // Moved returns the view of another camera through the same lens.
-func (v *View) Moved(camera Camera) View {
-	moved := *v
-	moved.aim(camera)
-	return moved
-}
-
-func (v *View) aim(camera Camera) {
-	v.Camera, v.Eye = camera, camera.World()
+func (v View) Moved(camera Camera) View {
+	v.Camera = camera
+	v.Eye = camera.World()
 	v.Right, v.Up, v.Forward = camera.Axes()
 	v.sides = [4]mgl64.Vec3{
 		v.Forward.Mul(v.TanX).Add(v.Right), v.Forward.Mul(v.TanX).Sub(v.Right),
 		v.Forward.Mul(v.TanY).Add(v.Up), v.Forward.Mul(v.TanY).Sub(v.Up),
 	}
+	return v
 }
 
 // Through returns the offset from the eye, at a depth of one metre, of a point
@@ -93,10 +90,11 @@ func (v *View) Project(world mgl64.Vec3) mgl64.Vec2 {
 	return mgl64.Vec2{offset.Dot(v.Right) / v.TanX, offset.Dot(v.Up) / v.TanY}.Mul(1 / offset.Dot(v.Forward))
 }
 
-// ClipFromEye projects world-aligned offsets from the eye. Depth is reversed,
-// NearPlaneM over the distance, which float32 resolves evenly out to infinity.
+// ClipFromEye is the projection matrix for positions relative to the eye, along the world's axes. Depth is
+// reversed: it is NearPlaneM over the distance, which float32 resolves evenly out to infinity.
 func (v *View) ClipFromEye() mgl64.Mat4 {
-	return mgl64.Mat4FromRows(v.Right.Mul(1/v.TanX).Vec4(0), v.Up.Mul(1/v.TanY).Vec4(0), mgl64.Vec4{3: NearPlaneM}, v.Forward.Vec4(0))
+	x, y := v.Right.Mul(1/v.TanX), v.Up.Mul(1/v.TanY)
+	return mgl64.Mat4FromRows(x.Vec4(0), y.Vec4(0), mgl64.Vec4{3: NearPlaneM}, v.Forward.Vec4(0))
 }
 
 // Sees reports whether any of the box may lie in the frustum.

@@ -1,5 +1,8 @@
-// Package globe describes the Earth: the WGS84 ellipsoid, tile addresses,
-// height grids, the camera and the choice of detail for a view or a light.
+// Package globe describes the Earth: the WGS84 ellipsoid, local frames, rays, bounding boxes, tile addresses and the
+// camera. Package terrain has the ground, and package geoid has sea level.
+//
+// Angles are in degrees, longitude comes before latitude, and azimuths run clockwise from north. A height is above
+// sea level, and is laid on the ellipsoid as if that were the sea.
 //
 // "World" space is Earth-centred and Earth-fixed, in metres: x through the
 // prime meridian at the equator, z through the north pole.
@@ -47,7 +50,8 @@ func (p Place) Up() mgl64.Vec3 {
 // WorldFromUp returns the point heightM above where the ellipsoid has the normal up.
 func WorldFromUp(up mgl64.Vec3, heightM float64) mgl64.Vec3 {
 	radiusM := EquatorRadiusM / math.Sqrt(1-Eccentricity2*up[2]*up[2])
-	return mgl64.Vec3{(radiusM + heightM) * up[0], (radiusM + heightM) * up[1], (radiusM*(1-Eccentricity2) + heightM) * up[2]}
+	acrossM := radiusM + heightM
+	return mgl64.Vec3{acrossM * up[0], acrossM * up[1], (radiusM*(1-Eccentricity2) + heightM) * up[2]}
 }
 
 // PlaceOf inverts Place.World with two rounds of Bowring's iteration, which
@@ -85,7 +89,8 @@ type Frame struct {
 // Frame returns the place's local axes. At a pole they follow its longitude.
 func (p Place) Frame() Frame {
 	sinLon, cosLon := math.Sincos(mgl64.DegToRad(p.Lon))
-	east, up := mgl64.Vec3{-sinLon, cosLon, 0}, p.Up()
+	east := mgl64.Vec3{-sinLon, cosLon, 0}
+	up := p.Up()
 	return Frame{East: east, North: up.Cross(east), Up: up}
 }
 
@@ -97,7 +102,9 @@ func (f Frame) Local(world mgl64.Vec3) mgl64.Vec3 {
 
 // Along is Local in scalars, for inner loops.
 func (f *Frame) Along(x, y, z float64) (east, north, up float64) {
-	return f.East[0]*x + f.East[1]*y + f.East[2]*z, f.North[0]*x + f.North[1]*y + f.North[2]*z, f.Up[0]*x + f.Up[1]*y + f.Up[2]*z
+	return f.East[0]*x + f.East[1]*y + f.East[2]*z,
+		f.North[0]*x + f.North[1]*y + f.North[2]*z,
+		f.Up[0]*x + f.Up[1]*y + f.Up[2]*z
 }
 
 // World inverts Local.
@@ -143,7 +150,7 @@ func (r Ray) Shell(heightM float64) (enterM, leaveM float64, hit bool) {
 	return middleM - halfM, middleM + halfM, true
 }
 
-// HorizonM is the distance to the horizon where the Earth is flattest.
+// HorizonM returns the greatest distance to the horizon from a height, which is where the Earth is flattest.
 func HorizonM(heightM float64) float64 {
 	const flattestRadiusM = 6.4e6
 	heightM = fastmath.Positive(heightM)

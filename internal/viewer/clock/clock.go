@@ -30,9 +30,8 @@ type Clock struct {
 	SetTime   func(local time.Time, keepsPlacedSun bool)
 	OnNewZone func()
 
-	held bool
-	wall wallClock
-	// sets counts the times that the time was set, but not those that it moved for a new zone.
+	held   bool
+	wall   wallClock
 	sets   int
 	lookup zoneLookup
 }
@@ -47,6 +46,9 @@ func wallClockOf(local time.Time) wallClock { return wallClock{sun.DateOf(local)
 
 // Held reports whether the clock is waiting for the final zone.
 func (c *Clock) Held() bool { return c.held }
+
+// Sets counts the times that the time was set, but not those that it moved for a new zone.
+func (c *Clock) Sets() int { return c.sets }
 
 // NoteSet says that the time is being set, if only to what it was.
 func (c *Clock) NoteSet() {
