@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"gnomon/internal/fixture"
+	"gnomon/internal/server/site"
 	"gnomon/internal/server/zones"
 	"gnomon/internal/state"
 	"gnomon/scene"
@@ -16,7 +17,7 @@ import (
 
 // eachPeriod times a question about a hectare of the Haight with 20 marked points, before and after a tower.
 func eachPeriod(b *testing.B, ask func(*testing.B, *study.Study) error) {
-	data, err := source.Open(b.Context(), source.Sources{})
+	data, err := site.Open(b.Context(), source.Options{}, site.Options{})
 	if err != nil {
 		b.Fatal(err)
 	}

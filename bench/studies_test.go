@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"gnomon/globe"
+	"gnomon/internal/server/site"
 	"gnomon/internal/server/zones"
 	"gnomon/source"
 	"gnomon/study/spec"
@@ -26,8 +27,8 @@ func spotAt(place globe.Place) (spot spec.Spot) {
 }
 
 // each runs some work once to fill the caches, and then times it, at each place.
-func each(b *testing.B, work func(*testing.B, source.Studies, globe.Place) error) {
-	data, err := source.Open(b.Context(), source.Sources{})
+func each(b *testing.B, work func(*testing.B, site.Studies, globe.Place) error) {
+	data, err := site.Open(b.Context(), source.Options{}, site.Options{})
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -46,15 +47,15 @@ func each(b *testing.B, work func(*testing.B, source.Studies, globe.Place) error
 }
 
 func BenchmarkYear(b *testing.B) {
-	each(b, func(b *testing.B, studies source.Studies, place globe.Place) error {
-		_, err := studies.Answer(b.Context(), source.Question{Spot: spotAt(place), Date: equinox, Year: true})
+	each(b, func(b *testing.B, studies site.Studies, place globe.Place) error {
+		_, err := studies.Answer(b.Context(), site.Question{Spot: spotAt(place), Date: equinox, Year: true})
 		return err
 	})
 }
 
 // BenchmarkRaster is a day at 15-minute steps over about 256 × 256 of the default cells.
 func BenchmarkRaster(b *testing.B) {
-	each(b, func(b *testing.B, studies source.Studies, place globe.Place) error {
+	each(b, func(b *testing.B, studies site.Studies, place globe.Place) error {
 		period, zoom := sun.WholeDay(), 13
 		if period.From, period.StepMin = equinox, 15; place.Lon < 0 {
 			zoom = 17
@@ -70,7 +71,7 @@ func BenchmarkRaster(b *testing.B) {
 
 // BenchmarkPlainYear casts an exact ray for each minute of daylight, and counts those that the year's report has otherwise.
 func BenchmarkPlainYear(b *testing.B) {
-	each(b, func(b *testing.B, studies source.Studies, place globe.Place) error {
+	each(b, func(b *testing.B, studies site.Studies, place globe.Place) error {
 		study, err := studies.At(b.Context(), place, sun.WholeDay())
 		if err != nil {
 			return err

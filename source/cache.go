@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -26,7 +27,7 @@ func (o *opener) useCache() error {
 	if err := cache.Check(o.Cache); err != nil {
 		return err
 	}
-	o.web = upstream.New(filepath.Join(o.Cache, "downloads"), o.CacheMB<<20)
+	o.web = upstream.New(filepath.Join(o.Cache, "downloads"), max(0, cmp.Or(o.CacheMB, DefaultCacheMB))<<20)
 	o.converter = &gdal.Converter{Folder: filepath.Join(o.Cache, "converted"), Progress: os.Stderr}
 	return nil
 }

@@ -12,11 +12,11 @@ func TestACacheThatIsAFileIsBlamedOnlyWhenItIsNeeded(t *testing.T) {
 	file := write(t, filepath.Join(t.TempDir(), "file"), []byte("text"))
 	const nowhere = "http://127.0.0.1:1/{z}/{x}/{y}.png"
 	for _, cache := range []string{file, filepath.Join(file, "under")} {
-		for _, sources := range []source.Sources{
+		for _, sources := range []source.Options{
 			{Terrain: []string{write(t, filepath.Join(t.TempDir(), "dem.tif"), []byte("II*"))}},
 			{Buildings: []string{write(t, filepath.Join(t.TempDir(), "city.fgb"), []byte("fgb"))}},
 			{Imagery: []string{nowhere}},
-			{Online: true, OnlineTerrain: nowhere, OnlineVectors: nowhere, OnlineSearch: nowhere},
+			{Online: true, OnlineTerrain: nowhere, OnlineVectors: nowhere},
 		} {
 			sources.Cache = cache
 			_, err := source.Open(t.Context(), sources)
@@ -26,16 +26,5 @@ func TestACacheThatIsAFileIsBlamedOnlyWhenItIsNeeded(t *testing.T) {
 		}
 	}
 	folder := writeFolder(t, t.TempDir(), regionTiles(10, 256, false), false)
-	open(t, source.Sources{Cache: file, Terrain: []string{folder}})
-}
-
-func TestOnlyVectorTilesThatAreNamedAreExported(t *testing.T) {
-	sources := source.Sources{Online: true}
-	if err := sources.CheckExport(); err == nil || !strings.Contains(err.Error(), "--online-vectors") {
-		t.Error(err)
-	}
-	sources.OnlineVectors = "http://127.0.0.1:1/planet"
-	if err := sources.CheckExport(); err != nil {
-		t.Error(err)
-	}
+	open(t, source.Options{Cache: file, Terrain: []string{folder}})
 }

@@ -70,14 +70,14 @@ func (s vectorFiles) gzip(name string) string {
 
 func (s vectorFiles) holdsTheHouse(name string) {
 	s.Helper()
-	data := open(s.T, source.Sources{Buildings: []string{name}})
+	data := open(s.T, source.Options{Buildings: []string{name}})
 	Near(s, name+": the roof", surfaceM(data, Beside(atSea, 4.9, 4.9)), 12.5, 0.01)
 	Near(s, name+": the plot", surfaceM(data, Beside(atSea, 5.1, 0)), 0, 0.01)
 }
 
 func (s vectorFiles) refuses(name string, wanted ...string) {
 	s.Helper()
-	_, err := source.Open(s.Context(), source.Sources{Buildings: []string{name}, Cache: s.TempDir()})
+	_, err := source.Open(s.Context(), source.Options{Buildings: []string{name}, Cache: s.TempDir()})
 	for _, want := range wanted {
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
 			s.Errorf("%s gave %v, want %q", name, err, want)
@@ -171,7 +171,7 @@ func TestOfSeveralLayersTheUserNamesTheBuildings(t *testing.T) {
 		s.holdsTheHouse(name + "#layer=House&guess=12.5")
 	}
 	for _, both := range []string{"*", "house,plot"} {
-		data := open(t, source.Sources{Buildings: []string{s.path("site.gpkg#layer=" + both)}})
+		data := open(t, source.Options{Buildings: []string{s.path("site.gpkg#layer=" + both)}})
 		Near(t, "the house", surfaceM(data, atSea), 12.5, 0.01)
 		Near(t, "the plot", surfaceM(data, Beside(atSea, 20, 0)), 9, 0.01)
 	}
@@ -265,8 +265,8 @@ func TestFootprintsAreComparedWithTheTerrain(t *testing.T) {
 		t.Fatal(err)
 	}
 	path := write(t, filepath.Join(folder, "a.geojson"), featureAround(inland, 10, 580))
-	sources := func(options string) source.Sources {
-		return source.Sources{Terrain: []string{filepath.Join(folder, "ground")}, Buildings: []string{path + options}}
+	sources := func(options string) source.Options {
+		return source.Options{Terrain: []string{filepath.Join(folder, "ground")}, Buildings: []string{path + options}}
 	}
 	for options, want := range map[string]string{"": "#heights=sea-level", "#maxzoom=9": "does not apply"} {
 		if _, err := source.Open(t.Context(), sources(options)); err == nil || !strings.Contains(err.Error(), want) {

@@ -73,16 +73,16 @@ func TestARastersHeightsArriveInMetres(t *testing.T) {
 		"a grid with no CRS":    writeGrid(t, filepath.Join(t.TempDir(), "grid.asc"), slope) + "#crs=EPSG:32632",
 		"a cloud-optimised one": writeTIFF(t, slope, "-of", "COG"),
 	} {
-		Near(t, name, groundM(t, open(t, source.Sources{Terrain: []string{given}}), place), 920, 0.05)
+		Near(t, name, groundM(t, open(t, source.Options{Terrain: []string{given}}), place), 920, 0.05)
 	}
 }
 
 func TestARasterMayCrossTheAntimeridian(t *testing.T) {
-	data := open(t, source.Sources{Terrain: []string{writeTIFF(t, func(_, _ int) float64 { return 777 }, "-a_srs", "EPSG:32760", "-a_ullr", "700000", "8250000", "950000", "8000000")}})
+	data := open(t, source.Options{Terrain: []string{writeTIFF(t, func(_, _ int) float64 { return 777 }, "-a_srs", "EPSG:32760", "-a_ullr", "700000", "8250000", "950000", "8000000")}})
 	for _, lon := range []float64{179.9, 180, -179.9} {
 		Near(t, "the ground", groundM(t, data, globe.Place{Lon: lon, Lat: -17}), 777, 0.01)
 	}
-	Near(t, "the page's longitude", math.Abs(openingState(t, data).Camera.Lon), 180, 3) // half a tile of its zoom
+	Near(t, "the page's longitude", math.Abs(openingPlace(data).Lon), 180, 3) // half a tile of its zoom
 }
 
 func TestNoDataFallsThroughAndNeverToAPit(t *testing.T) {
@@ -95,20 +95,20 @@ func TestNoDataFallsThroughAndNeverToAPit(t *testing.T) {
 	hole, pinhole, outside := cellAt(t, 50, 50), cellAt(t, 20, 20), cellAt(t, 103, 50)
 	beneath := writeTIFF(t, func(_, _ int) float64 { return 3400 })
 	for _, top := range []string{writeTIFF(t, holed, "-a_nodata", "-9999"), writeTIFF(t, holed)} {
-		Near(t, "the layer beneath", groundM(t, open(t, source.Sources{Terrain: []string{beneath, top}}), hole), 3400, 0.01)
+		Near(t, "the layer beneath", groundM(t, open(t, source.Options{Terrain: []string{beneath, top}}), hole), 3400, 0.01)
 		// The coarse Earth is over a kilometre lower there.
-		alone := open(t, source.Sources{Terrain: []string{top}})
+		alone := open(t, source.Options{Terrain: []string{top}})
 		for _, place := range []globe.Place{hole, pinhole, outside} {
 			Near(t, "the ground", groundM(t, alone, place), 3500, 30)
 		}
 		far := cellAt(t, 3000, 50)
-		Near(t, "the ground far off", groundM(t, alone, far), groundM(t, open(t, source.Sources{}), far), 0.01)
+		Near(t, "the ground far off", groundM(t, alone, far), groundM(t, open(t, source.Options{}), far), 0.01)
 	}
 }
 
 func TestAHalfMetreSurfaceModelCastsItsRoofsShadows(t *testing.T) {
 	// Shrunk to half-metre cells, a block of 20 × 20 is a house 10 m square and 10 m high.
-	data := open(t, source.Sources{Terrain: []string{writeTIFF(t, func(column, row int) float64 {
+	data := open(t, source.Options{Terrain: []string{writeTIFF(t, func(column, row int) float64 {
 		if column/20 == 2 && row/20 == 3 {
 			return 510
 		}
@@ -125,7 +125,7 @@ func TestAHalfMetreSurfaceModelCastsItsRoofsShadows(t *testing.T) {
 
 func TestAFileIsConvertedOnceAgainWhenItChangesAndNeverByHalves(t *testing.T) {
 	path, place, cache := writeTIFF(t, slope), cellAt(t, 30, 60), t.TempDir()
-	sources := source.Sources{Terrain: []string{path}, Cache: cache}
+	sources := source.Options{Terrain: []string{path}, Cache: cache}
 	conversions := func() []string { found, _ := filepath.Glob(filepath.Join(cache, "converted/*")); return found }
 
 	ctx, interrupt := context.WithCancel(t.Context())
@@ -143,7 +143,7 @@ func TestAFileIsConvertedOnceAgainWhenItChangesAndNeverByHalves(t *testing.T) {
 	if stop(); err != nil {
 		t.Fatal(err)
 	}
-	if elsewhere := open(t, source.Sources{Terrain: []string{writeTIFF(t, slope)}}); elsewhere.Edition != first.Edition {
+	if elsewhere := open(t, source.Options{Terrain: []string{writeTIFF(t, slope)}}); elsewhere.Edition != first.Edition {
 		t.Error("two copies of one file have two editions")
 	}
 
@@ -164,12 +164,12 @@ func TestAFileIsConvertedOnceAgainWhenItChangesAndNeverByHalves(t *testing.T) {
 
 func TestARasterPictureIsLaidWhereItLies(t *testing.T) {
 	picture := writeTIFF(t, func(column, _ int) float64 { return float64(column / 50 * 200) }, "-ot", "Byte", "-b", "1", "-b", "1", "-b", "1")
-	data := open(t, source.Sources{Imagery: []string{picture}})
+	data := open(t, source.Options{Imagery: []string{picture}})
 	dark, bright, outside := overlayAt(t, data, cellAt(t, 47, 50), 14), overlayAt(t, data, cellAt(t, 52, 50), 14), overlayAt(t, data, cellAt(t, 103, 50), 14)
 	if dark.A != 255 || dark.G > 5 || math.Abs(float64(bright.G)-200) > 5 || outside.A != 0 {
 		t.Error(dark, bright, outside)
 	}
-	if _, err := source.Open(t.Context(), source.Sources{Terrain: []string{picture}, Cache: t.TempDir()}); err == nil || !strings.Contains(err.Error(), "for --imagery") {
+	if _, err := source.Open(t.Context(), source.Options{Terrain: []string{picture}, Cache: t.TempDir()}); err == nil || !strings.Contains(err.Error(), "for --imagery") {
 		t.Error(err)
 	}
 }
@@ -190,11 +190,11 @@ func TestFootprintsComeFromAnyFormatInAnyCRS(t *testing.T) {
 	unnamed := projected("bare.shp")
 	_ = os.Remove(filepath.Join(folder, "bare.prj"))
 	for _, given := range []string{projected("a.shp"), projected("a.gpkg"), projected("a.shp.zip"), projected("utm.geojson"), projected("a.geojsonl"), unnamed + "#crs=EPSG:32624"} {
-		data := open(t, source.Sources{Buildings: []string{given}})
+		data := open(t, source.Options{Buildings: []string{given}})
 		Near(t, given, surfaceM(data, Beside(atSea, 4.9, 4.9)), 12.5, 0.01)
 		Near(t, given, surfaceM(data, Beside(atSea, 5.1, 0)), 0, 0.01)
 	}
-	if _, err := source.Open(t.Context(), source.Sources{Buildings: []string{unnamed}, Cache: t.TempDir()}); err == nil || !strings.Contains(err.Error(), "#crs=") {
+	if _, err := source.Open(t.Context(), source.Options{Buildings: []string{unnamed}, Cache: t.TempDir()}); err == nil || !strings.Contains(err.Error(), "#crs=") {
 		t.Error(err)
 	}
 }

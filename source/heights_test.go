@@ -14,6 +14,7 @@ import (
 	"gnomon/globe"
 	"gnomon/globe/terrain"
 	. "gnomon/internal/fixture"
+	"gnomon/internal/server/site"
 	"gnomon/internal/tiling"
 	"gnomon/source"
 	"gnomon/sun"
@@ -84,8 +85,8 @@ func TestHeightsThatCannotBeRightAreAskedAboutAndTheOptionSettlesIt(t *testing.T
 		"a base of zero":         {"", packedFolder(t, tsukuba, 200, 0), "encoding=rgb:0.1:0", tsukuba, 20, 0.01},
 	} {
 		t.Run(name, func(t *testing.T) {
-			sources := func(given string) source.Sources {
-				return source.Sources{Terrain: strings.Fields(c.beneath + " " + given), Cache: t.TempDir()}
+			sources := func(given string) source.Options {
+				return source.Options{Terrain: strings.Fields(c.beneath + " " + given), Cache: t.TempDir()}
 			}
 			option, _, _ := strings.Cut(c.option, "=")
 			if _, err := source.Open(t.Context(), sources(c.given)); err == nil || !strings.Contains(err.Error(), "#"+option+"=") {
@@ -121,7 +122,7 @@ func TestRightHeightsOpenWithNoOption(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			place := PlaceIn(TileAt(14, globe.Place{Lon: c.lon, Lat: c.lat}), 0.5, 0.5)
-			data := open(t, source.Sources{Terrain: strings.Fields(c.beneath + " " + terrariumFolder(t, place, 14, c.shape))})
+			data := open(t, source.Options{Terrain: strings.Fields(c.beneath + " " + terrariumFolder(t, place, 14, c.shape))})
 			Near(t, "the ground", groundM(t, data, place), c.wantM, 0.01)
 		})
 	}
@@ -130,7 +131,7 @@ func TestRightHeightsOpenWithNoOption(t *testing.T) {
 func TestATileJSONMayDefineItsOwnEncoding(t *testing.T) {
 	folder := packedFolder(t, tsukuba, 12_000, 0)
 	document := `{"tiles": ["{z}/{x}/{y}.png"], "encoding": "custom", "redFactor": 655.36, "greenFactor": 2.56, "blueFactor": 0.01, "baseShift": 100}`
-	data := open(t, source.Sources{Terrain: []string{write(t, filepath.Join(folder, "tiles.json"), []byte(document))}})
+	data := open(t, source.Options{Terrain: []string{write(t, filepath.Join(folder, "tiles.json"), []byte(document))}})
 	Near(t, "the ground", groundM(t, data, tsukuba), 20, 0.01)
 }
 
@@ -143,12 +144,12 @@ func TestATilesValuesForNoDataShowTheGroundBeneath(t *testing.T) {
 			}
 			return 1610
 		})
-		Near(t, fmt.Sprint("under ", none), groundM(t, open(t, source.Sources{Terrain: []string{plain, holed + option}}), denver), 1609, 0.01)
+		Near(t, fmt.Sprint("under ", none), groundM(t, open(t, source.Options{Terrain: []string{plain, holed + option}}), denver), 1609, 0.01)
 	}
 }
 
 // onlineHills serves rough worldwide terrain down to a zoom, and no buildings.
-func onlineHills(t *testing.T, lastZoom int) source.Site {
+func onlineHills(t *testing.T, lastZoom int) site.Site {
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var tile globe.Address
 		if _, err := fmt.Sscanf(r.URL.Path, "/terrain/%d/%d/%d", &tile.Z, &tile.X, &tile.Y); err != nil || tile.Z > lastZoom {
@@ -167,7 +168,7 @@ func onlineHills(t *testing.T, lastZoom int) source.Site {
 		_, _ = w.Write(file)
 	}))
 	t.Cleanup(web.Close)
-	return open(t, source.Sources{Online: true, OnlineTerrain: web.URL + "/terrain/{z}/{x}/{y}", OnlineVectors: web.URL + "/none/{z}/{x}/{y}", OnlineSearch: web.URL})
+	return open(t, source.Options{Online: true, OnlineTerrain: web.URL + "/terrain/{z}/{x}/{y}", OnlineVectors: web.URL + "/none/{z}/{x}/{y}"})
 }
 
 func TestACellsHoursDoNotDependOnTheBoxRoundIt(t *testing.T) {

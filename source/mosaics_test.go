@@ -89,7 +89,7 @@ func checkTilted(t *testing.T, name string, toleranceM float64, terrain ...strin
 			coordinates = append(coordinates, westM+eastM, northM-southM)
 		}
 	}
-	data := open(t, source.Sources{Terrain: terrain})
+	data := open(t, source.Options{Terrain: terrain})
 	for i, place := range placesAt(t, "EPSG:32632", coordinates...) {
 		Near(t, name, groundM(t, data, place), tilted(coordinates[2*i], coordinates[2*i+1]), toleranceM)
 	}
@@ -104,7 +104,7 @@ func zipped(t *testing.T, path, folder string) string {
 	return write(t, path, archive.Bytes())
 }
 
-func checkRefused(t *testing.T, sources source.Sources, words ...string) {
+func checkRefused(t *testing.T, sources source.Options, words ...string) {
 	t.Helper()
 	sources.Cache = t.TempDir()
 	_, err := source.Open(t.Context(), sources)
@@ -130,8 +130,8 @@ func TestAbuttingRastersAreOneSurface(t *testing.T) {
 	checkTilted(t, "a pattern and a folder", 0.02, folder+"/*.tif#unit=m", folder+"/south#unit=m")
 
 	write(t, paths[1], []byte("II*\x00 cut short"))
-	checkRefused(t, source.Sources{Terrain: []string{folder}}, "b.tif")
-	checkRefused(t, source.Sources{Terrain: paths}, "--terrain "+paths[1])
+	checkRefused(t, source.Options{Terrain: []string{folder}}, "b.tif")
+	checkRefused(t, source.Options{Terrain: paths}, "--terrain "+paths[1])
 }
 
 func TestEachPartOfAMosaicHasItsOwnUnitScaleAndCell(t *testing.T) {
@@ -151,7 +151,7 @@ func TestEachPartOfAMosaicHasItsOwnUnitScaleAndCell(t *testing.T) {
 
 	feet.band = ""
 	feet.tiff(t, filepath.Join(folder, "feet.tif"))
-	checkRefused(t, source.Sources{Terrain: []string{folder}}, "feet.tif", "unit=")
+	checkRefused(t, source.Options{Terrain: []string{folder}}, "feet.tif", "unit=")
 }
 
 func TestRastersOfOneGroundAreLayersByFlagsAndADoubtInAFolder(t *testing.T) {
@@ -160,8 +160,8 @@ func TestRastersOfOneGroundAreLayersByFlagsAndADoubtInAFolder(t *testing.T) {
 	raised.value = func(x, y float64) float64 { return tilted(x, y) + 2 }
 	lower, upper := quarter(0).vrt(t, filepath.Join(folder, "dtm")), raised.vrt(t, filepath.Join(folder, "dsm"))
 	place := placesAt(t, "EPSG:32632", westM+100, northM-100)[0]
-	Near(t, "the later", groundM(t, open(t, source.Sources{Terrain: []string{lower, upper}}), place), 29, 0.02)
-	checkRefused(t, source.Sources{Terrain: []string{folder}}, "dsm.vrt", "dtm.vrt")
+	Near(t, "the later", groundM(t, open(t, source.Options{Terrain: []string{lower, upper}}), place), 29, 0.02)
+	checkRefused(t, source.Options{Terrain: []string{folder}}, "dsm.vrt", "dtm.vrt")
 }
 
 func TestUnitsAndMasksAreAppliedBeforeResampling(t *testing.T) {
@@ -173,7 +173,7 @@ func TestUnitsAndMasksAreAppliedBeforeResampling(t *testing.T) {
 	checkTilted(t, "a vertical CRS after #", 0.02, whole(3937.0/1200, "", "").file(t)+"#crs=EPSG:32632+6360")
 	checkTilted(t, "millimetres", 0.02, whole(1000, "", "<UnitType>mm</UnitType>").file(t))
 	checkTilted(t, "depths", 0.02, whole(-1, "EPSG:32632+5715", "").file(t))
-	checkRefused(t, source.Sources{Terrain: []string{whole(1, "", "<Scale>nan</Scale>").file(t)}}, "scale")
+	checkRefused(t, source.Options{Terrain: []string{whole(1, "", "<Scale>nan</Scale>").file(t)}}, "scale")
 
 	seamed := whole(1, "", "<NoDataValue>50</NoDataValue>")
 	seamed.value = func(x, y float64) float64 {
@@ -208,7 +208,7 @@ func TestASurfaceModelKeepsItsCellsHeightsToARoofsEdge(t *testing.T) {
 		for i := range s.side * s.side {
 			coordinates = append(coordinates, s.west+(float64(i%s.side)+0.5)*s.cell, s.north-(float64(i/s.side)+0.5)*s.cell)
 		}
-		data := open(t, source.Sources{Terrain: []string{s.file(t) + "#heights=sea-level&unit=m"}})
+		data := open(t, source.Options{Terrain: []string{s.file(t) + "#heights=sea-level&unit=m"}})
 		for i, place := range placesAt(t, s.crs, coordinates...) {
 			Near(t, s.crs, groundM(t, data, place), s.value(coordinates[2*i], coordinates[2*i+1]), 0.05)
 		}
@@ -220,7 +220,7 @@ func TestARasterReachesItsTrueEdge(t *testing.T) {
 	beneath.value = func(_, _ float64) float64 { return 10 }
 	top := quarter(0)
 	top.value = func(_, _ float64) float64 { return 14 }
-	data := open(t, source.Sources{Terrain: []string{beneath.file(t), top.file(t)}})
+	data := open(t, source.Options{Terrain: []string{beneath.file(t), top.file(t)}})
 	places := placesAt(t, "EPSG:32632", westM+0.1, northM-0.1, westM+199.9, northM-199.9, westM-15, northM-100)
 	for i, wantM := range []float64{14, 14, 10} {
 		Near(t, "the ground", groundM(t, data, places[i]), wantM, 0.02)
@@ -242,7 +242,7 @@ func TestASmallRasterAcrossTheAntimeridianIsRightOnBothSides(t *testing.T) {
 		"Web Mercator": {mercator.file(t)},
 	} {
 		cache := t.TempDir()
-		data := open(t, source.Sources{Terrain: terrain, Cache: cache})
+		data := open(t, source.Options{Terrain: terrain, Cache: cache})
 		for _, lon := range []float64{179.996, 179.99999, -179.99999, -179.996} {
 			Near(t, name, groundM(t, data, globe.Place{Lon: lon, Lat: -16.5}), byLon(lon, 0), 0.02)
 		}
@@ -259,7 +259,7 @@ func TestPicturesInAFolderAreStretchedAlike(t *testing.T) {
 		picture.value = func(x, _ float64) float64 { return 10 * (x - westM) }
 		picture.tiff(t, filepath.Join(folder, fmt.Sprint(i, ".tif")), "-ot", "UInt16")
 	}
-	data := open(t, source.Sources{Imagery: []string{folder}})
+	data := open(t, source.Options{Imagery: []string{folder}})
 	for i, place := range placesAt(t, "EPSG:32632", westM+100, northM-100, westM+200, northM-100, westM+300, northM-100) {
 		colour := overlayAt(t, data, place, 15)
 		Near(t, "the grey", float64(colour.G), 255*float64(i+1)/4, 4)

@@ -6,16 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
 	"strings"
 
 	"gnomon/globe"
-	"gnomon/internal/server/places"
 	"gnomon/internal/tiling"
 	"gnomon/internal/tiling/memo"
 	"gnomon/internal/tiling/pyramid"
 	"gnomon/internal/tiling/upstream"
 )
+
+// DefaultOnlineVectors is where Options.Online gets buildings and the base map. Its terms forbid bulk download.
+const DefaultOnlineVectors = "https://tiles.openfreemap.org/planet"
 
 // service is a source that --online adds. Its address may be replaced by a mirror's, or by another of its kind.
 type service struct {
@@ -24,31 +25,25 @@ type service struct {
 
 var (
 	terrainService = service{"--online-terrain", "https://tiles.mapterhorn.com/{z}/{x}/{y}.webp#maxzoom=17", "© Mapterhorn (mapterhorn.com/attribution)"}
-	vectorService  = service{"--online-vectors", "https://tiles.openfreemap.org/planet", "OpenFreeMap © OpenMapTiles © OpenStreetMap contributors"}
-	searchService  = service{"--online-search", "https://photon.komoot.io/api", "Search by Photon"}
+	vectorService  = service{"--online-vectors", DefaultOnlineVectors, "OpenFreeMap © OpenMapTiles © OpenStreetMap contributors"}
 )
 
 // surfaceModelZoom is where the worldwide terrain ends, which is Copernicus GLO-30. Deeper tiles are national surveys.
 const surfaceModelZoom = 12
 
 // addOnline contacts no host: the server must start, and serve what it has cached, while they are down.
-func (o *opener) addOnline() (*places.Geocoder, error) {
+func (o *opener) addOnline() error {
 	if !o.Online {
-		if o.OnlineTerrain+o.OnlineVectors+o.OnlineSearch != "" {
-			return nil, errors.New("--online-terrain, --online-vectors and --online-search need --online")
+		if o.OnlineTerrain+o.OnlineVectors != "" {
+			return errors.New("--online-terrain, --online-vectors and --online-search need --online")
 		}
-		return nil, nil
+		return nil
 	}
 	if err := o.useCache(); err != nil {
-		return nil, err
+		return err
 	}
 	openTerrain, terrainErr := o.worldwide(terrainService, o.OnlineTerrain)
 	openVectors, vectorErr := o.worldwide(vectorService, o.OnlineVectors)
-	search, searchErr := url.Parse(cmp.Or(o.OnlineSearch, searchService.address))
-	if searchErr != nil || search.Host == "" {
-		searchErr = errors.New(searchService.flag + " must be a URL")
-	}
-	o.note("", searchService.credit)
 	o.lay(tiling.Later(func(ctx context.Context) (*tiling.HeightSource, error) {
 		p, err := openTerrain(ctx)
 		if err != nil {
@@ -57,25 +52,7 @@ func (o *opener) addOnline() (*places.Geocoder, error) {
 		return tiling.OpenHeights(ctx, p, tiling.HeightOptions{SurfaceModelZoom: surfaceModelZoom})
 	}))
 	vectorErr = cmp.Or(vectorErr, o.addOnlineVectors(openVectors))
-	return &places.Geocoder{URL: search, Web: o.web}, cmp.Or(terrainErr, vectorErr, searchErr)
-}
-
-// CheckExport refuses to copy the default vector tiles unless the operator has named them.
-func (s *Sources) CheckExport() error {
-	if s.Online && s.OnlineVectors == "" {
-		return fmt.Errorf("OpenFreeMap's terms forbid automated collection without permission, so --online does not "+
-			"export its buildings unasked: name tiles that you may copy with %s URL (OpenFreeMap's are %s)",
-			vectorService.flag, vectorService.address)
-	}
-	return nil
-}
-
-// CheckBulk refuses an area that would take too much from the public services.
-func (s *Site) CheckBulk(area globe.Area) error {
-	if s.Geocoder != nil && area.Count(tiling.UsualVectorZoom) > 64 {
-		return errors.New("the public services allow no bulk download: with --online, keep the area within about 12 km square")
-	}
-	return nil
+	return cmp.Or(terrainErr, vectorErr)
 }
 
 // worldwide returns what opens a service when it is first needed.

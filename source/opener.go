@@ -2,22 +2,26 @@ package source
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"hash"
+	"io/fs"
 	"slices"
 
 	"gnomon/globe"
 	"gnomon/internal/demo"
 	"gnomon/internal/format/gdal"
 	"gnomon/internal/tiling"
+	"gnomon/internal/tiling/cache"
 	"gnomon/internal/tiling/pyramid"
 	"gnomon/internal/tiling/upstream"
 	"gnomon/scene"
+	"gnomon/study"
 )
 
 // opener gathers the layers of a world, lowest first.
 type opener struct {
-	Sources
+	Options
 	ctx       context.Context
 	web       *upstream.Client
 	converter *gdal.Converter
@@ -48,7 +52,7 @@ const (
 	buildingsRank
 )
 
-func (o *opener) open() (site Site, err error) {
+func (o *opener) open() (_ *Data, err error) {
 	showsDemo := len(o.Terrain)+len(o.Buildings) == 0 && !o.Online
 	o.earth, err = demo.Earth()
 	o.elevation = tiling.NewElevation(o.earth)
@@ -56,7 +60,7 @@ func (o *opener) open() (site Site, err error) {
 		err = o.addDemo()
 	}
 	if err == nil {
-		site.Geocoder, err = o.addOnline()
+		err = o.addOnline()
 	}
 	if err == nil {
 		err = o.eachTerrain(o.addTerrain)
@@ -68,17 +72,48 @@ func (o *opener) open() (site Site, err error) {
 		err = o.eachImagery(o.addImagery)
 	}
 	if err != nil {
-		return site, err
+		return nil, err
 	}
 
 	city, err := tiling.NewCity(o.ctx, o.elevation, o.footprints, o.vectors...)
 	if err != nil {
-		return site, fmt.Errorf("the ground under the buildings could not be had: %w", err)
+		return nil, fmt.Errorf("the ground under the buildings could not be had: %w", err)
 	}
-	site.World = &tiling.World{Elevation: o.elevation, Earth: demo.Imagery(), EarthZoom: demo.ImageryZoom, Overlay: o.overlay, Buildings: city}
-	site.Credits, site.Edition, site.Views = o.credits, fmt.Sprintf("%x", o.edition.Sum(nil)), o.views(site.World, showsDemo)
-	site.coverage = o.coverage(showsDemo)
-	return site, nil
+	world := &tiling.World{
+		Elevation: o.elevation, Earth: demo.Imagery(), EarthZoom: demo.ImageryZoom, Overlay: o.overlay, Buildings: city,
+		IsDemo: showsDemo, Web: o.web,
+	}
+	if o.sight.rank > 0 {
+		world.Focus = &tiling.Focus{Area: o.sight.area, OnBuildings: o.sight.rank == buildingsRank}
+	}
+	data := &Data{Credits: o.credits, Edition: fmt.Sprintf("%x", o.edition.Sum(nil)), handle: tiling.NewHandle(world)}
+	if !showsDemo {
+		data.Coverage = o.coverage()
+	}
+	return data, nil
+}
+
+// coverage returns where the user's terrain and buildings lie.
+func (o *opener) coverage() study.Coverage {
+	corners := make([]globe.Place, len(o.footprints))
+	for i := range o.footprints {
+		corner := o.footprints[i].Polygons[0][0][0]
+		corners[i] = globe.Place{Lon: corner[0], Lat: corner[1]}
+	}
+	return study.Coverage{
+		Terrain:   o.seen[terrainRank],
+		Buildings: append(study.AreasAround(corners), o.seen[buildingsRank]...),
+	}
+}
+
+func flagError(flag, name string, err error) error {
+	if fault, is := errors.AsType[*cache.Error](err); is {
+		return fault
+	}
+	if failed, is := errors.AsType[*fs.PathError](err); is && (failed.Path == name || failed.Path == ".") {
+		err = failed.Err
+	}
+	return fmt.Errorf("%s %s: %w", flag, name, err)
 }
 
 func (o *opener) withSource(flag, value string, add func(pyramid.Source) error) error {

@@ -14,6 +14,7 @@ import (
 
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
+	"gnomon/internal/server/site"
 	"gnomon/internal/tiling"
 	"gnomon/scene"
 	"gnomon/source"
@@ -36,7 +37,7 @@ func towerTiles(azimuth, distanceM, sideM float64, properties tags) fstest.MapFS
 }
 
 // online opens a stand-in for the services, whose Earth is level, and counts the vector tiles asked of it.
-func online(t *testing.T, files fstest.MapFS, options string) (source.Site, *atomic.Int32) {
+func online(t *testing.T, files fstest.MapFS, options string) (site.Site, *atomic.Int32) {
 	level, _ := tiling.EncodeTerrarium(func(_, _ int) float64 { return 0 })
 	var asked atomic.Int32
 	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -51,9 +52,8 @@ func online(t *testing.T, files fstest.MapFS, options string) (source.Site, *ato
 	}))
 	t.Cleanup(service.Close)
 	template := service.URL + "/{z}/{x}/{y}"
-	return open(t, source.Sources{
+	return open(t, source.Options{
 		Online: true, OnlineTerrain: template + ".png#maxzoom=8", OnlineVectors: template + ".pbf" + options,
-		OnlineSearch: service.URL,
 	}), &asked
 }
 
@@ -81,15 +81,21 @@ func TestFarTowersCastFromWorldwideTiles(t *testing.T) {
 		t.Fatalf("the towers are in the way for only %g minutes", shadeMin)
 	}
 	data, asked := online(t, files, "")
-	wording := source.Wording{At: "4.9,52.37", Date: solstice.String(), Time: "2026-12-21T12:00:00Z"}
-	day := answer(t, data, wording)
+	question, _ := (&site.Wording{At: "4.9,52.37", Date: solstice.String(), Time: "2026-12-21T12:00:00Z"}).Question("")
+	day, err := data.Studies().Answer(t.Context(), question)
+	if err != nil {
+		t.Fatal(err)
+	}
 	Near(t, "the minutes of shade", 60*(day.PossibleHours-day.SunHours), shadeMin, 1.1)
 	if asked.Load() > 150 {
 		t.Errorf("a day took %d tiles", asked.Load())
 	}
 
-	wording.Year = true
-	year := answer(t, data, wording)
+	question.Year = true
+	year, err := data.Studies().Answer(t.Context(), question)
+	if err != nil {
+		t.Fatal(err)
+	}
 	Near(t, "the same day's hours among the year's", year.SunHours, day.SunHours, 0)
 	if asked.Load() > 450 {
 		t.Errorf("a year took %d tiles", asked.Load())
@@ -130,7 +136,7 @@ func TestWhatReachesACellDoesNotDependOnTheBoxRoundIt(t *testing.T) {
 func TestAWorldwideTileOfAnUnknownSchemaAsks(t *testing.T) {
 	files := cutIntoTiles(TileAt(14, onPlain), 8, mapped{"pand", nil, block(100, 100, 50), tags{"height": 9}})
 	data, _ := online(t, files, "")
-	question, _ := (&source.Wording{At: "4.9,52.37"}).Question("")
+	question, _ := (&site.Wording{At: "4.9,52.37"}).Question("")
 	if _, err := data.Studies().Answer(t.Context(), question); !strings.Contains(fmt.Sprint(err), "#layer=") {
 		t.Errorf("it gave %v", err)
 	}

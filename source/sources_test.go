@@ -20,6 +20,7 @@ import (
 
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
+	"gnomon/internal/server/site"
 	"gnomon/source"
 )
 
@@ -35,6 +36,8 @@ var (
 	}()
 	regionBounds = strings.ReplaceAll(strings.Trim(fmt.Sprint(regionSides), "[]"), " ", ",")
 )
+
+var atSea = globe.Place{Lon: -40, Lat: 30}
 
 const inRegionM = 1000 + 0.3*2000
 
@@ -106,19 +109,25 @@ func writeMBTiles(t *testing.T, path string, tiles map[globe.Address][]byte, bou
 	return path
 }
 
-func open(t *testing.T, sources source.Sources) source.Site {
+func open(t *testing.T, sources source.Options) site.Site {
 	t.Helper()
 	if sources.CacheMB = 100; sources.Cache == "" {
 		sources.Cache = t.TempDir()
 	}
-	data, err := source.Open(t.Context(), sources)
+	data, err := site.Open(t.Context(), sources, site.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return data
 }
 
-func groundM(t *testing.T, data source.Site, place globe.Place) float64 {
+// openingPlace is under the camera of the page's first view.
+func openingPlace(data site.Site) globe.Place {
+	camera := data.Views[0].State["camera"].(map[string]any)
+	return globe.Place{Lon: camera["lon"].(float64), Lat: camera["lat"].(float64)}
+}
+
+func groundM(t *testing.T, data site.Site, place globe.Place) float64 {
 	t.Helper()
 	tracer := data.World.Tracer()
 	heightM := tracer.GroundM(place.Lon, place.Lat)
@@ -129,7 +138,7 @@ func groundM(t *testing.T, data source.Site, place globe.Place) float64 {
 }
 
 // groundAtZoomM is the height that a viewer far off is shown.
-func groundAtZoomM(data source.Site, place globe.Place, zoom int) float64 {
+func groundAtZoomM(data site.Site, place globe.Place, zoom int) float64 {
 	grid, _ := data.World.Elevation.Grid(context.Background(), TileAt(zoom, place))
 	return grid.HeightAt(place.Lon, place.Lat)
 }
@@ -143,7 +152,7 @@ func TestEveryKindOfPyramidGivesTheSameGroundAndLeavesTheRestOfTheEarth(t *testi
 	writeFolder(t, at("tms"), padded, true)
 	write(t, at("web.json"), []byte(`{"tiles": ["large/{z}/{x}/{y}.png?key=1"], "minzoom": 9, "maxzoom": 14, "bounds": [`+regionBounds+`], "attribution": "<b>Survey</b>"}`))
 	write(t, at("gdal2tiles/tilemapresource.xml"), nil)
-	earth := open(t, source.Sources{})
+	earth := open(t, source.Options{})
 
 	for name, given := range map[string]string{
 		"a padded folder":                  writeFolder(t, at("xyz"), padded, false),
@@ -165,12 +174,12 @@ func TestEveryKindOfPyramidGivesTheSameGroundAndLeavesTheRestOfTheEarth(t *testi
 		"PMTiles by ranges, not named so":  web.URL + "/archive",
 	} {
 		t.Run(name, func(t *testing.T) {
-			data := open(t, source.Sources{Terrain: []string{given}})
+			data := open(t, source.Options{Terrain: []string{given}})
 			Near(t, "the ground", groundM(t, data, inRegion), inRegionM, 0.06)
 			Near(t, "the ground from afar", groundAtZoomM(data, inRegion, 6), inRegionM, 1)
 			Near(t, "the ground beside it", groundAtZoomM(data, besideIt, 7), groundAtZoomM(earth, besideIt, 7), 0.5)
 			Near(t, "Tibet", groundAtZoomM(data, farFromIt, 0), groundAtZoomM(earth, farFromIt, 0), 0.5)
-			if eye := openingState(t, data).Camera; !region.Area().Grown(0.002).Holds(globe.MercatorOf(eye.Lon, eye.Lat)) {
+			if eye := openingPlace(data); !region.Area().Grown(0.002).Holds(globe.MercatorOf(eye.Lon, eye.Lat)) {
 				t.Errorf("the page opens at %+v", eye)
 			}
 			if strings.Contains(given, "web.json") != slices.Contains(data.Credits, "Survey") {
@@ -188,7 +197,7 @@ func TestASourceThatCannotBeUsedSaysWhyAndKeepsItsKey(t *testing.T) {
 	archive := PMTiles(tiles, regionSides, "{}")
 	writeFolder(t, filepath.Join(folder, "deep"), tiles, false)
 	write(t, filepath.Join(folder, "local.json"), []byte(`{"tiles": ["file://`+folder+`/deep/{z}/{x}/{y}.png"]}`))
-	for want, sources := range map[string]source.Sources{
+	for want, sources := range map[string]source.Options{
 		"#bounds=":                    {Terrain: []string{web.URL + "/deep/{z}/{x}/{y}.png?key=SECRET"}},
 		"status 404":                  {Terrain: []string{web.URL + "/SECRET/tiles.json"}},
 		"needs {z}, {x}":              {Terrain: []string{web.URL + "/SECRET/{zoom}"}},
@@ -196,8 +205,8 @@ func TestASourceThatCannotBeUsedSaysWhyAndKeepsItsKey(t *testing.T) {
 		"damaged or cut short":        {Terrain: []string{write(t, filepath.Join(folder, "cut.pmtiles"), archive[:len(archive)-9])}},
 		"when read as terrain-rgb":    {Terrain: []string{filepath.Join(folder, "deep#encoding=terrain-rgb")}},
 		"heights are for --terrain":   {Buildings: []string{filepath.Join(folder, "deep")}},
-		"need --online":               {OnlineSearch: web.URL},
-		"--online-terrain a: it must": {Online: true, OnlineTerrain: "a", OnlineVectors: web.URL, OnlineSearch: web.URL},
+		"need --online":               {OnlineVectors: web.URL},
+		"--online-terrain a: it must": {Online: true, OnlineTerrain: "a", OnlineVectors: web.URL},
 	} {
 		sources.Cache = t.TempDir()
 		if _, err := source.Open(t.Context(), sources); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {
@@ -206,7 +215,7 @@ func TestASourceThatCannotBeUsedSaysWhyAndKeepsItsKey(t *testing.T) {
 	}
 }
 
-func overlayAt(t *testing.T, data source.Site, place globe.Place, zoom int) color.RGBA {
+func overlayAt(t *testing.T, data site.Site, place globe.Place, zoom int) color.RGBA {
 	t.Helper()
 	tile := TileAt(zoom, place)
 	file, err := data.World.Overlay.Picture(context.Background(), tile)
@@ -231,7 +240,7 @@ func TestLaterImageryLiesOverEarlierAndPaddingIsLeftOut(t *testing.T) {
 		return pngOf(picture)
 	}
 	red, blue := plain(512, color.RGBA{200, 0, 0, 255}), plain(256, color.RGBA{0, 0, 100, 128})
-	data := open(t, source.Sources{Imagery: []string{
+	data := open(t, source.Options{Imagery: []string{
 		writeFolder(t, t.TempDir(), map[globe.Address][]byte{region: red, region.Ancestor(7): red}, false),
 		writeFolder(t, t.TempDir(), map[globe.Address][]byte{TileAt(12, inRegion): blue}, false),
 	}})

@@ -21,6 +21,7 @@ import (
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/format/mvt"
+	"gnomon/internal/server/site"
 	"gnomon/internal/tiling"
 	"gnomon/internal/tiling/pyramid"
 	"gnomon/raycast"
@@ -71,7 +72,7 @@ func cutIntoTiles(origin globe.Address, buffer float64, features ...mapped) fste
 }
 
 // siteOn stands tiles of buildings on the ground of a world.
-func siteOn(t rapid.TB, ground *tiling.World, files fstest.MapFS) source.Site {
+func siteOn(t rapid.TB, ground *tiling.World, files fstest.MapFS) site.Site {
 	p, err := pyramid.Folder("buildings", files)
 	if err != nil {
 		t.Fatal(err)
@@ -82,10 +83,10 @@ func siteOn(t rapid.TB, ground *tiling.World, files fstest.MapFS) source.Site {
 	}
 	world := *ground
 	world.Buildings, _ = tiling.NewCity(context.Background(), ground.Elevation, nil, vectors) // it has no footprints to fail on
-	return source.Site{World: &world}
+	return site.Site{World: &world}
 }
 
-func lotsOf(data source.Site) (lots []scene.Feature) {
+func lotsOf(data site.Site) (lots []scene.Feature) {
 	data.World.Tracer().Walk(func(*globe.Box) bool { return true }, func(o raycast.Obstacle) { lots = append(lots, *o.Feature) })
 	return lots
 }
@@ -125,7 +126,7 @@ func TestABuildingThatEdgesCutIsOneOnTheBaseOfItsOwnCorners(t *testing.T) {
 		}
 		baseM := math.Inf(1)
 		for _, at := range polygon[0] {
-			baseM = min(baseM, surfaceM(source.Site{World: ground}, unit(at[0], at[1])))
+			baseM = min(baseM, surfaceM(site.Site{World: ground}, unit(at[0], at[1])))
 		}
 		Near(t, "the base", lots[0].Prism.Base.Height, baseM, 0.2)
 		Near(t, "the length of the walls", wallsM(lots[0].Prism.Polygons), planar.Length(polygon)*seaTile.WidthM()/4096, 4)
@@ -193,7 +194,7 @@ func TestAnEditInOneTileTakesTheWholeBuilding(t *testing.T) {
 
 func TestRoofsOnASlope(t *testing.T) {
 	ground := World(t, nil, Terrain(corner, 14, 2, func(eastM, _ float64) float64 { return 200 + 0.01*eastM }))
-	groundM := func(x float64) float64 { return surfaceM(source.Site{World: ground}, unit(x, 110)) }
+	groundM := func(x float64) float64 { return surfaceM(site.Site{World: ground}, unit(x, 110)) }
 
 	// This is too long for one tile to hold.
 	data := siteOn(t, ground, cutIntoTiles(seaTile, 8, building(nil, rectangle(2000, 100, 6000, 120), 50)))
@@ -250,13 +251,13 @@ func TestTilesTakeTheOptionsOfFootprintsAndAskForThem(t *testing.T) {
 		usual + "#unit=ft": 12.192, usual + "#levels=storeys&height=height": 40, usual + "#heights=sea-level&offset=-5": 35,
 		bare: 9, bare + "#guess=14": 14, oddColumn + "#height=hoehe": 21.5, oddLayer + "#layer=pand": 21.5,
 	} {
-		Near(t, given, surfaceM(open(t, source.Sources{Buildings: []string{given}}), unit(1025, 1025)), wantM, 0.01)
+		Near(t, given, surfaceM(open(t, source.Options{Buildings: []string{given}}), unit(1025, 1025)), wantM, 0.01)
 	}
 	for given, want := range map[string]string{
 		oddColumn: `"hoehe"`, oddLayer: `#layer=NAME for one of "pand"`, oddLayer + "#layer=pond": `"pand"`,
 		usual + "#height=hoehe": `no column "hoehe"`, usual + "#layer=pand": `"building"`, usual + "#heights=ellipsoid": "offset=",
 	} {
-		_, err := source.Open(t.Context(), source.Sources{Buildings: []string{given}})
+		_, err := source.Open(t.Context(), source.Options{Buildings: []string{given}})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v", given, err)
 		}

@@ -11,6 +11,7 @@ import (
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/format/mvt"
+	"gnomon/internal/server/site"
 	"gnomon/source"
 )
 
@@ -39,7 +40,7 @@ func vectorFolder(t *testing.T, layers ...*orbmvt.Layer) string {
 	return folder
 }
 
-func surfaceM(data source.Site, place globe.Place) float64 {
+func surfaceM(data site.Site, place globe.Place) float64 {
 	return data.World.Tracer().SurfaceM(place.Lon, place.Lat)
 }
 
@@ -64,7 +65,7 @@ func TestEachSchemaGivesItsBuildingsAndItsMap(t *testing.T) {
 		}, 12},
 	} {
 		t.Run(name, func(t *testing.T) {
-			data := open(t, source.Sources{Buildings: []string{vectorFolder(t, c.layers...)}})
+			data := open(t, source.Options{Buildings: []string{vectorFolder(t, c.layers...)}})
 			for place, wantM := range map[globe.Place]float64{unit(1025, 1025): 21, unit(1055, 1025): 0, unit(2025, 1025): 0, unit(3025, 1025): c.guessM} {
 				Near(t, "the surface", surfaceM(data, place), wantM, 0.01)
 			}
@@ -84,7 +85,7 @@ func TestEachSchemaGivesItsBuildingsAndItsMap(t *testing.T) {
 func TestAFilesBuildingReplacesATilesAndLeavesItsNeighbours(t *testing.T) {
 	tiles := vectorFolder(t, layer("building", orb.MultiPolygon{block(1000, 1000, 50), block(2000, 1000, 50), block(4080, 1000, 50)}, tags{"render_height": 40}))
 	own := write(t, filepath.Join(t.TempDir(), "own.geojson"), featureAround(unit(1025, 1025), 30, 7))
-	data := open(t, source.Sources{Buildings: []string{tiles, own}})
+	data := open(t, source.Options{Buildings: []string{tiles, own}})
 	for place, wantM := range map[globe.Place]float64{unit(1025, 1025): 7, unit(2025, 1025): 40, unit(4120, 1025): 40} {
 		Near(t, "the surface", surfaceM(data, place), wantM, 0.01)
 	}

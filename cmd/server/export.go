@@ -17,7 +17,7 @@ type exportCommand struct {
 	BBox    string `name:"bbox" required:"" placeholder:"W,S,E,N" help:"The area, in degrees."`
 	MaxZoom int    `placeholder:"Z" help:"The deepest zoom. The default is as deep as the data goes, within 4,096 tiles a zoom."`
 	Dir     string `arg:"" help:"A folder that is new or empty."`
-	source.Sources
+	dataFlags
 }
 
 func (c *exportCommand) Run(ctx context.Context) error {
@@ -28,15 +28,25 @@ func (c *exportCommand) Run(ctx context.Context) error {
 	if c.MaxZoom < 0 || c.MaxZoom > globe.MaxZoom {
 		return fmt.Errorf("--max-zoom must be from 1 to %d", globe.MaxZoom)
 	}
-	if err := c.CheckExport(); err != nil {
+	if err := c.checkTerms(); err != nil {
 		return err
 	}
-	data, err := open(ctx, c.Sources)
+	data, err := c.open(ctx)
 	if err != nil {
 		return err
 	}
 	version := server.Version(&data, fmt.Sprint(build(), area, c.MaxZoom))
 	return export.Write(ctx, data, c.Dir, export.Options{Area: area, LastZoom: c.MaxZoom, App: web.Files(), Version: version, Progress: os.Stderr})
+}
+
+// checkTerms refuses to copy the default vector tiles unless the operator has named them.
+func (c *exportCommand) checkTerms() error {
+	if c.Online && c.OnlineVectors == "" {
+		return fmt.Errorf("OpenFreeMap's terms forbid automated collection without permission, so --online does not "+
+			"export its buildings unasked: name tiles that you may copy with --online-vectors URL (OpenFreeMap's are %s)",
+			source.DefaultOnlineVectors)
+	}
+	return nil
 }
 
 func parseBox(text string) (globe.Area, error) {

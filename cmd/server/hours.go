@@ -16,7 +16,6 @@ import (
 
 	"gnomon/internal/format/geotiff"
 	"gnomon/internal/state"
-	"gnomon/source"
 	"gnomon/sun"
 )
 
@@ -32,7 +31,7 @@ type hoursCommand struct {
 	MinElevation float64 `placeholder:"DEG" help:"Count only a sun that is at least this high."`
 	Cell         float64 `placeholder:"M" help:"The side of a cell, in metres. The default is the terrain's own, or about 1 among buildings."`
 	Out          string  `arg:"" placeholder:"OUT.tif" help:"The GeoTIFF to write."`
-	source.Sources
+	dataFlags
 }
 
 func (c *hoursCommand) period() (sun.Period, error) {
@@ -68,7 +67,7 @@ func (c *hoursCommand) Run(ctx context.Context) error {
 	if err := geotiff.CheckReplaceable(c.Out); err != nil {
 		return err
 	}
-	data, err := open(ctx, c.Sources)
+	data, err := c.open(ctx)
 	if err = cmp.Or(err, data.CheckBulk(area)); err != nil {
 		return err
 	}

@@ -12,11 +12,8 @@ import (
 	"regexp"
 	"runtime/debug"
 	"syscall"
-	"time"
 
 	"github.com/alecthomas/kong"
-
-	"gnomon/source"
 )
 
 type commands struct {
@@ -54,15 +51,6 @@ func main() {
 	if err := command.Run(); err != nil {
 		fail(err.Error())
 	}
-}
-
-// open gives a conversion a moment to clean up after an interrupt. Reading a large file does not notice one.
-func open(ctx context.Context, sources source.Sources) (source.Site, error) {
-	defer context.AfterFunc(ctx, func() {
-		time.Sleep(2 * time.Second)
-		fail("interrupted")
-	})()
-	return source.Open(ctx, sources)
 }
 
 func fail(message string) {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"gnomon/internal/server"
-	"gnomon/source"
 	"gnomon/web"
 )
 
@@ -16,7 +15,7 @@ type serveCommand struct {
 	Listen      string   `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to listen on (${default}). Port 0 takes any that is free."`
 	Prefix      string   `placeholder:"/PATH" help:"Serve under this path, for a proxy that does not strip it."`
 	EmbedOrigin []string `placeholder:"ORIGIN" help:"A site that may frame the viewer, such as https://example.org. Without this flag, any may."`
-	source.Sources
+	dataFlags
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
@@ -27,7 +26,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("--embed-origin %w", err)
 	}
-	data, err := open(ctx, c.Sources)
+	data, err := c.open(ctx)
 	if err != nil {
 		return err
 	}

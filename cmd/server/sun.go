@@ -6,15 +6,15 @@ import (
 	"os"
 	"os/signal"
 
-	"gnomon/source"
+	"gnomon/internal/server/site"
 )
 
 type sunCommand struct {
-	source.Wording
+	site.Wording
 	JSON    bool `xor:"form" help:"Print one JSON object."`
 	CSV     bool `xor:"form" help:"Print a row for the date or, with --year, for each day."`
 	Horizon bool `xor:"form" help:"Print the skyline as PVGIS takes it: an elevation for each degree, clockwise from north."`
-	source.Sources
+	dataFlags
 }
 
 func (c *sunCommand) Run(ctx context.Context) error {
@@ -23,7 +23,7 @@ func (c *sunCommand) Run(ctx context.Context) error {
 		return err
 	}
 	question.Year = question.Year || c.Horizon // a skyline serves the whole year
-	data, err := open(ctx, c.Sources)
+	data, err := c.open(ctx)
 	if err != nil {
 		return err
 	}

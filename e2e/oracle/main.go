@@ -14,6 +14,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/internal/server/site"
 	"gnomon/raycast"
 	"gnomon/source"
 	"gnomon/sun"
@@ -26,13 +27,16 @@ type options struct {
 	Every  int     `default:"20" help:"The pixels between those whose hours are traced."`
 	Size   []int   `default:"960,540"`
 	FOV    float64 `default:"60"`
-	source.Sources
+
+	Terrain, Buildings []string `sep:"none"`
+	Scene              string
 }
 
 func main() {
 	var o options
 	kong.Parse(&o)
-	data, err := source.Open(context.Background(), o.Sources)
+	sources := source.Options{Terrain: o.Terrain, Buildings: o.Buildings}
+	data, err := site.Open(context.Background(), sources, site.Options{Scene: o.Scene})
 	if err != nil {
 		log.Fatal(err)
 	}

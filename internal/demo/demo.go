@@ -20,6 +20,12 @@ import (
 //go:embed data
 var files embed.FS
 
+// Views is the page's buttons as JSON: each has a name and a part of the viewer's state. Search finds those that
+// also have a target, and a distance to look at it from.
+//
+//go:embed views.json
+var Views []byte
+
 // ImageryZoom is the deepest zoom of Imagery.
 const ImageryZoom = 4
 

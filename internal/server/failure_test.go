@@ -12,9 +12,9 @@ import (
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/server"
+	"gnomon/internal/server/site"
 	"gnomon/internal/tiling"
 	"gnomon/internal/tiling/pyramid"
-	"gnomon/source"
 )
 
 func TestAnswersFailWhileTheTerrainIsAwayAndAreRightWhenItIsBack(t *testing.T) {
@@ -47,7 +47,7 @@ func TestAnswersFailWhileTheTerrainIsAwayAndAreRightWhenItIsBack(t *testing.T) {
 		check(err)
 		world := World(t, nil)
 		world.Elevation = tiling.NewElevation(nil, heights)
-		handler, err := server.New(source.Site{World: world}, server.Options{App: app})
+		handler, err := server.New(site.Site{World: world}, server.Options{App: app})
 		check(err)
 		ask := func(query string) *httptest.ResponseRecorder {
 			response := httptest.NewRecorder()

@@ -10,20 +10,20 @@ import (
 	"testing"
 
 	"gnomon/internal/server"
+	"gnomon/internal/server/site"
 	"gnomon/source"
 )
 
 func onlineHandler(t *testing.T, answer http.HandlerFunc) http.Handler {
 	service := httptest.NewServer(answer)
 	t.Cleanup(service.Close)
-	data, err := source.Open(t.Context(), source.Sources{
+	data, err := site.Open(t.Context(), source.Options{
 		Online:        true,
 		OnlineTerrain: service.URL + "/terrain/{z}/{x}/{y}.png",
 		OnlineVectors: service.URL + "/vectors/{z}/{x}/{y}.pbf",
-		OnlineSearch:  service.URL + "/api",
 		Cache:         t.TempDir(),
 		CacheMB:       10,
-	})
+	}, site.Options{OnlineSearch: service.URL + "/api"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"gnomon/internal/server/places"
-	"gnomon/source"
+	"gnomon/internal/server/site"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 	searchesAtOnce = 4
 )
 
-func (s *server) addSearch(data *source.Site) {
+func (s *server) addSearch(data *site.Site) {
 	searches := make(slots, searchesAtOnce)
 	s.HandleFunc("GET /search", func(w http.ResponseWriter, r *http.Request) {
 		words := strings.TrimSpace(r.URL.Query().Get("q"))

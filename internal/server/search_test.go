@@ -13,8 +13,8 @@ import (
 	. "gnomon/internal/fixture"
 	"gnomon/internal/server"
 	"gnomon/internal/server/places"
+	"gnomon/internal/server/site"
 	"gnomon/internal/tiling/upstream"
-	"gnomon/source"
 )
 
 func TestSearchNeedsNoGeocoder(t *testing.T) {
@@ -37,7 +37,7 @@ func TestOnlyASubmittedSearchAsksTheGeocoder(t *testing.T) {
 	defer service.Close()
 	address, _ := url.Parse(service.URL)
 	geocoder := &places.Geocoder{URL: address, Web: upstream.New(t.TempDir(), 1<<20)}
-	handler, _ := server.New(source.Site{World: World(t, nil, Terrain(globe.Place{}, 0, 0, Level(55))), Geocoder: geocoder}, server.Options{App: app})
+	handler, _ := server.New(site.Site{World: World(t, nil, Terrain(globe.Place{}, 0, 0, Level(55))), Geocoder: geocoder}, server.Options{App: app})
 	for requests, c := range [][2]string{{"", "[]"}, {"&online=1", `[{"name":"Qqq","region":"","country":"","lon":1,"lat":2,"height":55,"distance":1500,"sure":true}]`}} {
 		response := httptest.NewRecorder()
 		handler.ServeHTTP(response, httptest.NewRequest(http.MethodGet, "/search?q=qqq"+c[0], nil))

@@ -15,8 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"gnomon/internal/server/site"
 	"gnomon/internal/tiling/upstream"
-	"gnomon/source"
 	"gnomon/web"
 )
 
@@ -33,12 +33,12 @@ type Options struct {
 }
 
 // Version is put in the URL of all that may be cached. Copies with the same binary and data agree on it.
-func Version(data *source.Site, build string) string {
+func Version(data *site.Site, build string) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(build+data.Edition)))[:16]
 }
 
 // New returns the handler for a site. It keeps nothing of a client between requests.
-func New(data source.Site, options Options) (http.Handler, error) {
+func New(data site.Site, options Options) (http.Handler, error) {
 	if err := web.Check(options.App); err != nil {
 		return nil, err
 	}

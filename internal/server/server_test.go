@@ -16,7 +16,7 @@ import (
 	"gnomon/globe/terrain"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/server"
-	"gnomon/source"
+	"gnomon/internal/server/site"
 )
 
 var app = fstest.MapFS{
@@ -25,7 +25,7 @@ var app = fstest.MapFS{
 }
 
 func get(t *testing.T, path string, headers ...string) *httptest.ResponseRecorder {
-	handler, err := server.New(source.Site{World: World(t, nil, Terrain(globe.Place{}, 0, 0, Level(55)))}, server.Options{App: app})
+	handler, err := server.New(site.Site{World: World(t, nil, Terrain(globe.Place{}, 0, 0, Level(55)))}, server.Options{App: app})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,13 +74,13 @@ func TestElevationIsCompressedAndRevalidated(t *testing.T) {
 }
 
 func TestABinaryWithoutTheViewerSaysSo(t *testing.T) {
-	if _, err := server.New(source.Site{}, server.Options{App: fstest.MapFS{}}); err == nil || !strings.Contains(err.Error(), "make build") {
+	if _, err := server.New(site.Site{}, server.Options{App: fstest.MapFS{}}); err == nil || !strings.Contains(err.Error(), "make build") {
 		t.Error(err)
 	}
 }
 
 func TestOnlyThisVersionsAddressesMayBeCached(t *testing.T) {
-	version := server.Version(&source.Site{}, "")
+	version := server.Version(&site.Site{}, "")
 	if page := get(t, "/").Body.String(); page != "main.js?v="+version {
 		t.Errorf("the page is %q", page)
 	}
@@ -92,7 +92,7 @@ func TestOnlyThisVersionsAddressesMayBeCached(t *testing.T) {
 }
 
 func TestASubPathAndTheLimitsOfARequestAndStopping(t *testing.T) {
-	inner, _ := server.New(source.Site{World: World(t, nil)}, server.Options{App: app, Prefix: "/sun/globe/"})
+	inner, _ := server.New(site.Site{World: World(t, nil)}, server.Options{App: app, Prefix: "/sun/globe/"})
 	ctx, stop := context.WithCancel(t.Context())
 	listener, _ := net.Listen("tcp", "127.0.0.1:0")
 	stopped := make(chan error)

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"gnomon/source"
+	"gnomon/internal/server/site"
 	"gnomon/study"
 )
 
@@ -26,7 +26,7 @@ const (
 	maxQuestionBytes = 1000
 )
 
-func (s *server) addSun(studies source.Studies) {
+func (s *server) addSun(studies site.Studies) {
 	answers := make(slots, answersAtOnce)
 	s.HandleFunc("GET /sun", func(w http.ResponseWriter, r *http.Request) {
 		question, format, err := parseQuestion(r.URL.RawQuery)
@@ -65,26 +65,26 @@ func (s *server) addSun(studies source.Studies) {
 }
 
 // parseQuestion refuses a parameter that it does not know, since a misspelt one would silently get another answer.
-func parseQuestion(query string) (_ source.Question, format string, _ error) {
+func parseQuestion(query string) (_ site.Question, format string, _ error) {
 	// A time's offset is often written with its plus as it is, which would otherwise read as a space.
 	parameters, err := url.ParseQuery(offsetPlus.ReplaceAllString(query, "$1%2B$2"))
 	if err != nil || len(query) > maxQuestionBytes {
-		return source.Question{}, "", fmt.Errorf("the query must be well formed, and of at most %d bytes", maxQuestionBytes)
+		return site.Question{}, "", fmt.Errorf("the query must be well formed, and of at most %d bytes", maxQuestionBytes)
 	}
-	var w source.Wording
+	var w site.Wording
 	var year string
 	known := map[string]*string{"at": &w.At, "time": &w.Time, "date": &w.Date, "above": &w.Above, "height": &w.Height, "tilt": &w.Tilt, "azimuth": &w.Azimuth, "year": &year, "format": &format}
 	for name, values := range parameters {
 		if known[name] == nil || len(values) > 1 {
-			return source.Question{}, "", fmt.Errorf("%q must be one of %s, and given once", name, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+			return site.Question{}, "", fmt.Errorf("%q must be one of %s, and given once", name, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
 		}
 		*known[name] = values[0]
 	}
 	if !slices.Contains([]string{"", "json", "csv", "horizon"}, format) {
-		return source.Question{}, "", errors.New("format must be json, csv or horizon")
+		return site.Question{}, "", errors.New("format must be json, csv or horizon")
 	}
 	if w.Year, err = strconv.ParseBool(cmp.Or(year, "0")); err != nil {
-		return source.Question{}, "", errors.New("year must be 1 or 0; date says which year")
+		return site.Question{}, "", errors.New("year must be 1 or 0; date says which year")
 	}
 	w.Year = w.Year || format == "horizon" // a skyline serves the whole year
 	question, err := w.Question("")

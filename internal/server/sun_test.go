@@ -11,8 +11,8 @@ import (
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/server"
+	"gnomon/internal/server/site"
 	"gnomon/internal/tiling"
-	"gnomon/source"
 )
 
 func TestTheSunIsAnsweredInEachFormatOrRefusedWithTheCause(t *testing.T) {
@@ -48,7 +48,7 @@ func TestAFifthQuestionAtOnceIsTurnedAway(t *testing.T) {
 		<-release
 		return Heights(Terrain(globe.Place{}, 0, 0, Level(55)))
 	}))
-	handler, _ := server.New(source.Site{World: world}, server.Options{App: app})
+	handler, _ := server.New(site.Site{World: world}, server.Options{App: app})
 	statuses := make(chan int, 5)
 	var clients sync.WaitGroup
 	for range cap(statuses) {

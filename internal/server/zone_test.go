@@ -6,11 +6,11 @@ import (
 	"testing"
 
 	"gnomon/internal/server"
-	"gnomon/source"
+	"gnomon/internal/server/site"
 )
 
 func TestAPlacesZoneIsNamedAndMayBeCached(t *testing.T) {
-	response := get(t, "/zone/-122.44,37.77?v="+server.Version(&source.Site{}, ""))
+	response := get(t, "/zone/-122.44,37.77?v="+server.Version(&site.Site{}, ""))
 	if response.Body.String() != "America/Los_Angeles" || !strings.Contains(response.Header().Get("Cache-Control"), "max-age") {
 		t.Errorf("%q with %v", response.Body, response.Header())
 	}

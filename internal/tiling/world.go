@@ -5,6 +5,7 @@ import (
 	"io/fs"
 
 	"gnomon/globe"
+	"gnomon/internal/tiling/upstream"
 	"gnomon/internal/tiling/wire"
 	"gnomon/raycast"
 	"gnomon/scene"
@@ -18,39 +19,70 @@ type World struct {
 	EarthZoom int
 	Overlay   Overlay
 	Buildings *City
+
+	// IsDemo says that the terrain and the buildings are the demo sites.
+	IsDemo bool
+	// Focus is nil unless the user gave data of less than the whole Earth.
+	Focus *Focus
+	// Web is the client that downloads the sources. It may be nil unless the world is online.
+	Web *upstream.Client
 }
 
-// Tracer returns a new ray caster of the world, which waits for whatever it needs.
-func (w *World) Tracer() *raycast.Caster {
-	ctx := context.Background()
-	city := func(address globe.Address) (*scene.Tile, error) { return w.Buildings.Tile(ctx, address) }
-	return raycast.New(w.Elevation.Ground(ctx), city)
+// Focus is the part of the user's data that the page opens on.
+type Focus struct {
+	globe.Area
+	OnBuildings bool
 }
 
-// Stream makes the tiles of one kind as the viewer reads them. Nil says that there is none.
+// Handle holds a World where only this module can reach it. The public source.Data embeds one.
+type Handle struct{ world *World }
+
+// NewHandle is the inverse of WorldOf.
+func NewHandle(w *World) Handle { return Handle{w} }
+
+func (h Handle) unwrap() *World { return h.world }
+
+// WorldOf returns the World of a value that embeds a Handle.
+func WorldOf(holder interface{ unwrap() *World }) *World { return holder.unwrap() }
+
+// Caster returns a new ray caster of the world, which waits for the tiles that it needs until the context ends.
+func (w *World) Caster(ctx context.Context) *raycast.Caster {
+	buildings := func(address globe.Address) (*scene.Tile, error) { return w.Buildings.Tile(ctx, address) }
+	return raycast.New(w.Elevation.Ground(ctx), buildings)
+}
+
+// Stream makes the tiles of one kind, encoded as the viewer reads them. It returns nil where there is no tile.
 type Stream func(context.Context, globe.Address) ([]byte, error)
 
-// Streams returns each by its name in a URL. Imagery travels as the Earth's picture and what lies over it.
+// Streams returns each by its name in a URL. Imagery travels as the Earth's base image and an overlay.
 func (w *World) Streams() map[string]Stream {
 	return map[string]Stream{
-		"elevation": func(ctx context.Context, tile globe.Address) ([]byte, error) {
-			grid, err := w.Elevation.Grid(ctx, tile)
-			if err != nil {
-				return nil, err
-			}
-			return grid.Encode(), nil
-		},
-		"imagery": func(_ context.Context, tile globe.Address) ([]byte, error) {
-			file, _ := fs.ReadFile(w.Earth, tile.String()+".jpg") // embedded: it can only be absent
-			return file, nil
-		},
-		"overlay": w.Overlay.Picture,
-		"buildings": func(ctx context.Context, address globe.Address) ([]byte, error) {
-			tile, err := w.Buildings.Tile(ctx, address)
-			if tile == nil {
-				return nil, err
-			}
-			return wire.Encode(tile), nil
-		},
+		"elevation": w.ElevationTile, "imagery": w.earthTile, "overlay": w.Overlay.Picture, "buildings": w.BuildingsTile,
 	}
 }
+
+// ElevationTile is the Stream of height grids.
+func (w *World) ElevationTile(ctx context.Context, address globe.Address) ([]byte, error) {
+	grid, err := w.Elevation.Grid(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	return grid.Encode(), nil
+}
+
+// BuildingsTile is the Stream of buildings.
+func (w *World) BuildingsTile(ctx context.Context, address globe.Address) ([]byte, error) {
+	tile, err := w.Buildings.Tile(ctx, address)
+	if tile == nil {
+		return nil, err
+	}
+	return wire.Encode(tile), nil
+}
+
+func (w *World) earthTile(_ context.Context, address globe.Address) ([]byte, error) {
+	file, _ := fs.ReadFile(w.Earth, address.String()+".jpg") // embedded: it can only be absent
+	return file, nil
+}
+
+// Tracer returns a Caster that never gives up.
+func (w *World) Tracer() *raycast.Caster { return w.Caster(context.Background()) }

@@ -9,10 +9,10 @@ import (
 	"gnomon/globe"
 	"gnomon/globe/terrain"
 	. "gnomon/internal/fixture"
+	"gnomon/internal/server/site"
 	"gnomon/internal/state"
 	"gnomon/internal/viewer/stream"
 	"gnomon/scene"
-	"gnomon/source"
 )
 
 // The limits are a little above what the views take. Raise one only for a gain that is worth it.
@@ -54,7 +54,7 @@ func TestBuildingsOutOfViewCostNothing(t *testing.T) {
 		for i := range towns {
 			footprints = append(footprints, Town(Beside(origin, float64(i%3*1500), float64(i/3*1500)), 50)...)
 		}
-		p := openPage(t, handlerOf(source.Site{World: World(t, footprints)}), "camera=-39.994,30.005,300,225,-40&sun=45,20")
+		p := openPage(t, handlerOf(site.Site{World: World(t, footprints)}), "camera=-39.994,30.005,300,225,-40&sun=45,20")
 		return p.settle(t).drawn.Triangles, p.progress.Held
 	}
 	fewTriangles, fewTiles := cost(1)

@@ -18,6 +18,7 @@ import (
 	"gnomon/internal/render/gpu"
 	"gnomon/internal/render/gpu/gputest"
 	"gnomon/internal/server"
+	"gnomon/internal/server/site"
 	"gnomon/internal/state"
 	"gnomon/internal/viewer/frame"
 	"gnomon/scene"
@@ -40,8 +41,8 @@ type page struct {
 	spoil func(path string, body []byte) []byte
 }
 
-var demoSite = sync.OnceValue(func() source.Site {
-	data, err := source.Open(context.Background(), source.Sources{})
+var demoSite = sync.OnceValue(func() site.Site {
+	data, err := site.Open(context.Background(), source.Options{}, site.Options{})
 	if err != nil {
 		panic(err)
 	}
@@ -54,7 +55,7 @@ func demoImagery() frame.Imagery {
 	return frame.Imagery{EarthZoom: demoSite().World.EarthZoom, Overlay: demoSite().World.Overlay.Extents()}
 }
 
-func handlerOf(data source.Site) http.Handler {
+func handlerOf(data site.Site) http.Handler {
 	handler, err := server.New(data, server.Options{App: fstest.MapFS{"viewer.wasm": {}}})
 	if err != nil {
 		panic(err)

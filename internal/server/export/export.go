@@ -18,9 +18,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"gnomon/globe"
+	"gnomon/internal/server/site"
 	"gnomon/internal/server/zones"
 	"gnomon/internal/tiling"
-	"gnomon/source"
 	"gnomon/web"
 )
 
@@ -49,7 +49,7 @@ type exporter struct {
 }
 
 // Write fills a folder that is new or empty. It leaves the folder as it was unless all goes well.
-func Write(ctx context.Context, data source.Site, folder string, options Options) error {
+func Write(ctx context.Context, data site.Site, folder string, options Options) error {
 	if err := web.Check(options.App); err != nil {
 		return err
 	}
@@ -175,9 +175,9 @@ func (e *exporter) writeImagery() error {
 	return nil
 }
 
-func (e *exporter) writeApp(data *source.Site) error {
+func (e *exporter) writeApp(data *site.Site) error {
 	data.Geocoder = nil
-	if err := data.KeepViewsOn(e.Area); err != nil {
+	if err := data.KeepViewsOn(e.ctx, e.Area); err != nil {
 		return err
 	}
 	files, err := web.Read(e.App, e.Version)

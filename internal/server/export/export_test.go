@@ -17,9 +17,9 @@ import (
 	. "gnomon/internal/fixture"
 	"gnomon/internal/server/export"
 	"gnomon/internal/server/places"
+	"gnomon/internal/server/site"
 	"gnomon/internal/state"
 	"gnomon/scene"
-	"gnomon/source"
 	"gnomon/study"
 	"gnomon/sun"
 )
@@ -29,14 +29,14 @@ var (
 	app  = fstest.MapFS{"viewer.wasm": {}, "viewer.wasm.br": {}}
 )
 
-func siteOf(t *testing.T, footprints ...scene.Footprint) source.Site {
+func siteOf(t *testing.T, footprints ...scene.Footprint) site.Site {
 	world := World(t, footprints)
 	world.Earth = fstest.MapFS{}
 	world.EarthZoom = 0
-	return source.Site{World: world}
+	return site.Site{World: world}
 }
 
-func write(ctx context.Context, data source.Site, folder string, app fs.FS) error {
+func write(ctx context.Context, data site.Site, folder string, app fs.FS) error {
 	options := export.Options{Area: TileAt(18, here).Area(), LastZoom: 2, App: app, Progress: io.Discard}
 	return export.Write(ctx, data, folder, options)
 }

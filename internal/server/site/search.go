@@ -1,4 +1,4 @@
-package source
+package site
 
 import (
 	"context"
@@ -69,7 +69,7 @@ func (s *Site) groundM(ctx context.Context, place places.Place) float64 {
 	// Ground of this zoom is near enough to aim at from afar, and is one download for a whole region.
 	const groundZoom = 8
 	if place.IsLandmark {
-		return s.World.Tracer().GroundM(place.Lon, place.Lat)
+		return s.World.Caster(ctx).GroundM(place.Lon, place.Lat)
 	}
 	x, y := globe.MercatorOf(place.Lon, place.Lat)
 	grid, err := s.World.Elevation.Grid(ctx, globe.AddressAt(groundZoom, x, y))

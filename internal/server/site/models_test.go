@@ -1,4 +1,4 @@
-package source_test
+package site_test
 
 import (
 	"errors"
@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	. "gnomon/internal/fixture"
+	"gnomon/internal/server/site"
 	"gnomon/scene"
 	"gnomon/source"
 	"gnomon/study"
@@ -144,16 +145,16 @@ func TestAQuestionFarFromTheDataSaysWhereThatIs(t *testing.T) {
 	if err := os.WriteFile(path, file, 0o644); err != nil {
 		t.Fatal(err)
 	}
-	data := open(t, source.Sources{Buildings: []string{path}})
-	if near := answer(t, data, source.Wording{At: "52.38,4.9"}); near.Data.Elsewhere != nil {
+	data := open(t, source.Options{Buildings: []string{path}})
+	if near := answer(t, data, site.Wording{At: "52.38,4.9"}); near.Data.Elsewhere != nil {
 		t.Errorf("a kilometre away, it says %v", near.Data.Elsewhere)
 	}
-	far := answer(t, data, source.Wording{At: "52.37,14.9"})
+	far := answer(t, data, site.Wording{At: "52.37,14.9"})
 	Near(t, "ten degrees of a meridian", far.Data.Elsewhere.DistanceM, 1_112_000, 1000)
 	if far.Data.Elsewhere.Swapped || !strings.Contains(far.Text(), "at longitude 52.3700, latitude 4.9000") {
 		t.Error(far.Text())
 	}
-	question, _ := (&source.Wording{At: "4.9,52.37"}).Question("--")
+	question, _ := (&site.Wording{At: "4.9,52.37"}).Question("--")
 	_, err := data.Studies().Answer(t.Context(), question)
 	if err == nil || !strings.Contains(err.Error(), "swapped in --at or in your buildings") {
 		t.Error(err)

@@ -1,4 +1,4 @@
-package source_test
+package site_test
 
 import (
 	"os"
@@ -8,6 +8,7 @@ import (
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/server/places"
+	"gnomon/internal/server/site"
 	"gnomon/source"
 )
 
@@ -21,7 +22,7 @@ func TestAServersOwnPlacesAreFound(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	data, err := source.Open(t.Context(), source.Sources{Scene: scene, Cache: t.TempDir()})
+	data, err := site.Open(t.Context(), source.Options{Cache: t.TempDir()}, site.Options{Scene: scene})
 	if err != nil {
 		t.Fatal(err)
 	}

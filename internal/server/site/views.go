@@ -1,6 +1,8 @@
-package source
+package site
 
 import (
+	"context"
+	"encoding/json"
 	"maps"
 	"math"
 	"slices"
@@ -9,9 +11,11 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/internal/demo"
 	"gnomon/internal/state"
 	"gnomon/internal/state/scenefile"
 	"gnomon/internal/tiling"
+	"gnomon/source"
 )
 
 // View is a named part of the viewer's state.
@@ -36,38 +40,46 @@ func newView(name string, lon, lat, heightM, heading, pitch float64, at string) 
 	return View{Name: name, State: map[string]any{"camera": camera, "time": at}}
 }
 
-const sceneViewName = "Scene"
-
-var (
-	earthView = newView("Earth", 20, 25, 1.9e7, 0, -90, "2026-06-21T15:30:00Z").
-			lookingAt(globe.Place{Lon: 20, Lat: 25}, 1.9e7)
-	demoViews = []View{
-		newView("Langtang", 85.515, 28.005, 5000, 36, -8, "2026-11-05T16:52:00+05:45"),
-		newView("Haight", -122.4415, 37.7722, 230, 228, -15, "2026-10-22T09:10:00-07:00"),
-		nightView().lookingAt(globe.Place{Lon: -122.4469, Lat: 37.77}, 200),
-		earthView,
-		tourView().lookingAt(globe.Place{Lon: -122.4463, Lat: 37.7702}, 400),
-	}
+const (
+	sceneViewName = "Scene"
+	earthViewName = "Earth"
 )
 
-// views looks first at the user's data, if there is any.
-func (o *opener) views(world *tiling.World, showsDemo bool) []View {
-	others := []View{earthView}
-	if showsDemo {
-		others = demoViews
+// demoViews returns the view of the whole Earth and those of the demo sites.
+func demoViews() (views []View) {
+	var stored []struct {
+		View
+		Target   globe.Place
+		Distance float64
 	}
-	switch {
-	case o.sight.rank > 0:
+	_ = json.Unmarshal(demo.Views, &stored) // it is embedded, and the tests open each view
+	for _, each := range stored {
+		views = append(views, each.lookingAt(each.Target, each.Distance))
+	}
+	return views
+}
+
+// defaultViews looks first at the user's data, if there is any.
+func defaultViews(ctx context.Context, world *tiling.World, sources *source.Options) []View {
+	views := demoViews()
+	at := slices.IndexFunc(views, func(view View) bool { return view.Name == earthViewName })
+	earth := []View{views[at]}
+	if !world.IsDemo {
+		views = earth
+	}
+	switch focus := world.Focus; {
+	case focus != nil:
 		distanceM := 600.0 // near enough to see streets
-		if o.sight.rank != buildingsRank {
-			distanceM = spanM(o.sight.area)
+		if !focus.OnBuildings {
+			distanceM = spanM(focus.Area)
 		}
-		view, _ := viewOver("Your data", world, o.sight.area, distanceM) // if the ground cannot be had now, the eye is lifted when it can
-		return append([]View{view}, others...)
-	case showsDemo && len(o.Imagery) > 0: // it is worldwide
-		return slices.Concat([]View{earthView}, slices.DeleteFunc(slices.Clone(demoViews), func(view View) bool { return view.Name == earthView.Name }))
+		// If the ground cannot be read now, the viewer lifts the camera once it can.
+		view, _ := viewOver(ctx, "Your data", world, focus.Area, distanceM)
+		return append([]View{view}, views...)
+	case world.IsDemo && len(sources.Imagery) > 0: // the imagery is worldwide
+		return slices.Concat(earth, views[:at], views[at+1:])
 	}
-	return others
+	return views
 }
 
 // spanM returns a distance from which most of an area shows.
@@ -76,23 +88,23 @@ func spanM(area globe.Area) float64 {
 	return mgl64.Clamp(0.9*sideM, 30, 2e7)
 }
 
-func viewOver(name string, world *tiling.World, area globe.Area, distanceM float64) (View, error) {
-	target, tracer := area.Centre(), world.Tracer()
+func viewOver(ctx context.Context, name string, world *tiling.World, area globe.Area, distanceM float64) (View, error) {
+	target, tracer := area.Centre(), world.Caster(ctx)
 	target.Height = tracer.SurfaceM(target.Lon, target.Lat)
 	return viewOf(name, target, distanceM), tracer.Err()
 }
 
 // KeepViewsOn drops the views that look from far outside an area, but for a scene's. If none is left, it adds one.
-func (s *Site) KeepViewsOn(area globe.Area) error {
+func (s *Site) KeepViewsOn(ctx context.Context, area globe.Area) error {
 	near := area.Grown(max(area.Right-area.Left, area.Bottom-area.Top) / 2)
 	s.Views = slices.DeleteFunc(slices.Clone(s.Views), func(view View) bool {
 		camera := view.State["camera"].(state.Fields)
-		return view.Name != sceneViewName && (view.Name == earthView.Name || !near.Holds(globe.MercatorOf(camera["lon"].(float64), camera["lat"].(float64))))
+		return view.Name != sceneViewName && (view.Name == earthViewName || !near.Holds(globe.MercatorOf(camera["lon"].(float64), camera["lat"].(float64))))
 	})
 	if len(s.Views) > 0 {
 		return nil
 	}
-	view, err := viewOver("Start", s.World, area, spanM(area))
+	view, err := viewOver(ctx, "Start", s.World, area, spanM(area))
 	s.Views = []View{view}
 	return err
 }
@@ -109,8 +121,8 @@ func viewOf(name string, target globe.Place, distanceM float64) View {
 
 // sceneView is what a scene file says. Where it gives no camera or time, they are
 // those of a look at its first model, light or building, or else of the data's first view.
-func (s *Site) sceneView(file *scenefile.Scene) View {
-	view, groundM := s.Views[0], s.World.Tracer().GroundM
+func (s *Site) sceneView(ctx context.Context, file *scenefile.Scene) View {
+	view, groundM := s.Views[0], s.World.Caster(ctx).GroundM
 	if len(file.State.Models) > 0 {
 		first := &file.State.Models[0]
 		pose := first.Pose(groundM)

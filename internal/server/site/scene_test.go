@@ -1,4 +1,4 @@
-package source_test
+package site_test
 
 import (
 	"encoding/json"
@@ -12,6 +12,7 @@ import (
 
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
+	"gnomon/internal/server/site"
 	"gnomon/internal/state"
 	"gnomon/source"
 	"gnomon/sun"
@@ -20,7 +21,7 @@ import (
 var atSea = globe.Place{Lon: -40, Lat: 30}
 
 // openScene writes the files, and opens scenes/scene.json among them.
-func openScene(t *testing.T, scene string, files map[string][]byte) (source.Site, error) {
+func openScene(t *testing.T, scene string, files map[string][]byte) (site.Site, error) {
 	folder := t.TempDir()
 	files["scenes/scene.json"], files["none.geojson"] = []byte(scene), []byte(`{"type": "FeatureCollection"}`)
 	for name, data := range files {
@@ -31,14 +32,14 @@ func openScene(t *testing.T, scene string, files map[string][]byte) (source.Site
 			t.Fatal(err)
 		}
 	}
-	return source.Open(t.Context(), source.Sources{Scene: filepath.Join(folder, "scenes/scene.json"), Buildings: []string{filepath.Join(folder, "none.geojson")}})
+	return site.Open(t.Context(), source.Options{Buildings: []string{filepath.Join(folder, "none.geojson")}}, site.Options{Scene: filepath.Join(folder, "scenes/scene.json")})
 }
 
 func sceneOf(model string) string {
 	return `{"version": 1, "models": [{"lon": -40, "lat": 30, ` + model + `}]}`
 }
 
-func openingState(t *testing.T, data source.Site) state.State {
+func openingState(t *testing.T, data site.Site) state.State {
 	t.Helper()
 	opening, err := state.New(time.Now()).Merged(data.Views[0].State)
 	if err != nil {
@@ -169,4 +170,14 @@ func TestPackedModelsFindTheirOwnFiles(t *testing.T) {
 	if len(data.Files["models/1/1/parts/a.bin"]) != 36 || len(data.Files["models/2/2/parts/a.bin"]) != 40 {
 		t.Errorf("it serves %v", data.Files)
 	}
+}
+
+func open(t *testing.T, sources source.Options) site.Site {
+	t.Helper()
+	sources.Cache = t.TempDir()
+	data, err := site.Open(t.Context(), sources, site.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
 }

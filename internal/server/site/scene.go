@@ -1,6 +1,7 @@
-package source
+package site
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/url"
@@ -14,7 +15,7 @@ import (
 	"gnomon/internal/state/scenefile"
 )
 
-func (s *Site) addScene(name string) error {
+func (s *Site) addScene(ctx context.Context, name string) error {
 	if info, err := os.Stat(name); err == nil && info.Size() > scenefile.MaxBytes {
 		return fmt.Errorf("it is larger than %d MB", scenefile.MaxBytes>>20)
 	}
@@ -31,7 +32,7 @@ func (s *Site) addScene(name string) error {
 	err = errors.Join(s.addModels(&scene, folder),
 		s.addMedium(&scene, folder, "plan", "url", ".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp"), s.addMedium(&scene, folder, "tour", "narration", ".mp3"))
 	if err == nil {
-		s.Views = append([]View{s.sceneView(&scene)}, s.Views...)
+		s.Views = append([]View{s.sceneView(ctx, &scene)}, s.Views...)
 	}
 	return err
 }

@@ -1,0 +1,106 @@
+// Package site is what a server or an export shows: the data, a scene file and its models, the page's views, and
+// place search.
+package site
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"net/url"
+	"slices"
+
+	"gnomon/globe"
+	"gnomon/internal/server/places"
+	"gnomon/internal/state"
+	"gnomon/internal/tiling"
+	"gnomon/source"
+	"gnomon/study"
+)
+
+const (
+	searchURL    = "https://photon.komoot.io/api"
+	searchCredit = "Search by Photon"
+)
+
+// Options is what a site adds to its data.
+type Options struct {
+	// Scene is the path of a scene file, or empty.
+	Scene string
+	// OnlineSearch replaces the URL of the geocoder that an online site asks.
+	OnlineSearch string
+}
+
+// Site is the data to serve, and what the page says of it.
+type Site struct {
+	World   *tiling.World
+	Credits []string
+	// Views are the page's buttons. It opens on the first.
+	Views []View
+	// Files has the scene's models and its other files, by the path that they are served at.
+	Files map[string][]byte
+	// Geocoder is nil unless the site is online.
+	Geocoder *places.Geocoder
+	// Edition changes when the tiles do, and is the same wherever the same data is opened.
+	Edition string
+
+	coverage study.Coverage
+	// scene is nil without a scene file. Its models are by the URLs that it gives them.
+	scene  *state.State
+	models map[string]*sceneModel
+}
+
+// Open opens the data and the scene file. An error names the flag and the source.
+func Open(ctx context.Context, sources source.Options, options Options) (Site, error) {
+	if options.OnlineSearch != "" && !sources.Online {
+		return Site{}, errors.New("--online-terrain, --online-vectors and --online-search need --online")
+	}
+	search, err := url.Parse(cmp.Or(options.OnlineSearch, searchURL))
+	if err != nil || search.Host == "" {
+		return Site{}, errors.New("--online-search must be a URL")
+	}
+	data, err := source.Open(ctx, sources)
+	if err != nil {
+		return Site{}, err
+	}
+	s := Site{World: tiling.WorldOf(data), Credits: data.Credits, Edition: data.Edition, coverage: data.Coverage}
+	s.Views = defaultViews(ctx, s.World, &sources)
+	if sources.Online {
+		s.Geocoder = &places.Geocoder{URL: search, Web: s.World.Web}
+		s.Credits = append(s.Credits, searchCredit)
+	}
+	if options.Scene == "" {
+		return s, nil
+	}
+	if err := s.addScene(ctx, options.Scene); err != nil {
+		if failed, is := errors.AsType[*fs.PathError](err); is && failed.Path == options.Scene {
+			err = failed.Err
+		}
+		return s, fmt.Errorf("--scene %s: %w", options.Scene, err)
+	}
+	return s, nil
+}
+
+// Config is what the page must know before it starts. web/src/config.ts has its type.
+func (s *Site) Config(version string, overlay globe.Extents) map[string]any {
+	extents := [][6]float64{}
+	for _, e := range overlay {
+		extents = append(extents, [6]float64{e.Left, e.Top, e.Right, e.Bottom, float64(e.FirstZoom), float64(e.LastZoom)})
+	}
+	return map[string]any{
+		"version": version, "imageryZoom": s.World.EarthZoom, "overlay": extents, "credits": s.Credits,
+		"views": s.Views, "online": s.Geocoder != nil, "coverage": s.coverage,
+		"files": append([]string{}, slices.Sorted(maps.Keys(s.Files))...),
+	}
+}
+
+// CheckBulk refuses an area that would take too much from the public services.
+func (s *Site) CheckBulk(area globe.Area) error {
+	if s.Geocoder != nil && area.Count(tiling.UsualVectorZoom) > 64 {
+		return errors.New(
+			"the public services allow no bulk download: with --online, keep the area within about 12 km square")
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+// Package source opens terrain, buildings and imagery from files and URLs, and reads them as tiles.
+package source
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+
+	"gnomon/globe"
+	"gnomon/globe/terrain"
+	"gnomon/internal/demo"
+	"gnomon/internal/server/zones"
+	"gnomon/internal/tiling"
+	"gnomon/internal/tiling/wire"
+	"gnomon/scene"
+	"gnomon/study"
+	"gnomon/sun"
+)
+
+// DefaultCacheMB is the size of the download cache unless Options gives another.
+const DefaultCacheMB = 2048
+
+// Options names the data to open. Each source is a path, a file pattern or a URL, and may end in options such as
+// "#unit=ft&crs=EPSG:2263", which docs/data.md lists. A later source lies over an earlier one.
+//
+// With no Terrain, no Buildings and not Online, Open gives the two demo sites.
+type Options struct {
+	// Terrain is heights: a z/x/y folder, URL template, TileJSON, PMTiles, MBTiles, or rasters that GDAL reads.
+	// Tiles are read as they are needed. Rasters need GDAL's programs, and are converted to tiles by the first Open,
+	// which can take minutes; later calls find them in the cache. Elsewhere the ground is a coarse global model.
+	Terrain []string
+	// Imagery is images from the same kinds of source, or vector tiles to paint a base map from.
+	// Only the viewer shows it, so a program that computes shade can leave it out.
+	Imagery []string
+	// Buildings is footprints with heights. A file (GeoJSON, or any vector format that GDAL reads) is held whole in
+	// memory. Vector tiles are read as they are needed, which suits a country, but their outlines are rounded.
+	Buildings []string
+
+	// Online lays worldwide terrain, buildings and a base map from public services under the other sources.
+	// It covers any place with no files, but needs the network, and the services allow no bulk download.
+	Online bool
+	// OnlineTerrain and OnlineVectors replace the URLs of those services, such as with a mirror's. They need Online.
+	OnlineTerrain, OnlineVectors string
+
+	// Cache is the folder for downloads and conversions. The default is gnomon in the user's cache folder.
+	// It is not created unless a source needs it.
+	Cache string
+	// CacheMB limits the downloads that are kept there: a larger cache fetches less often. Zero means
+	// DefaultCacheMB, and a negative number keeps none. Conversions do not count towards it.
+	CacheMB int64
+}
+
+// Data is the opened sources, composited into one terrain and one tileset of buildings.
+// It is safe for concurrent use.
+type Data struct {
+	// Credits are the attributions that must be shown with the data.
+	Credits []string
+	// Edition is a hash that changes when the tiles do, and is the same wherever the same data is opened.
+	Edition string
+	// Coverage is where the named terrain and buildings lie. The demo sites and the online services are not in it.
+	Coverage study.Coverage
+
+	handle
+}
+
+// handle lets the server reach the layers of a Data, and keeps them out of this package's API.
+type handle = tiling.Handle
+
+// Open reads the sources, and converts those that need it. The context covers only this call.
+// An error names the source, and its option as the gnomon command spells it, such as --terrain.
+func Open(ctx context.Context, options Options) (*Data, error) {
+	o := &opener{ctx: ctx, Options: options, edition: sha256.New(), credits: []string{demo.EarthCredit}}
+	return o.open()
+}
+
+// Grid returns the heights of a terrain tile, rounded exactly as the browser receives them.
+// Every valid address has a grid. Deeper tiles add no detail to one that is Final.
+func (d *Data) Grid(ctx context.Context, address globe.Address) (*terrain.HeightGrid, error) {
+	return read(ctx, address, tiling.WorldOf(d).ElevationTile, terrain.DecodeHeightGrid)
+}
+
+// Tile returns a tile of the buildings' tileset, as the browser receives it, or nil if there is none at the address.
+// The root is at the zero address, and each tile links to its children.
+func (d *Data) Tile(ctx context.Context, address globe.Address) (*scene.Tile, error) {
+	return read(ctx, address, tiling.WorldOf(d).BuildingsTile, wire.Decode)
+}
+
+// read decodes what the server would send, so that a program and the browser work from the same numbers.
+func read[T any](
+	ctx context.Context, address globe.Address, stream tiling.Stream, decode func(globe.Address, []byte) (*T, error),
+) (*T, error) {
+	if !address.Valid() {
+		return nil, fmt.Errorf("%s is not a tile address", address)
+	}
+	encoded, err := stream(ctx, address)
+	if encoded == nil {
+		return nil, err
+	}
+	return decode(address, encoded)
+}
+
+// ZoneAt returns the time zone of a place. That of the open sea is nautical, such as Etc/GMT+2.
+func ZoneAt(lon, lat float64) sun.Zone { return zones.At(lon, lat) }
