@@ -17,7 +17,7 @@ func MeshBytes(vertices, triangles int) int {
 	return vertices*int(unsafe.Sizeof(MeshVertex{})) + triangles*int(unsafe.Sizeof([3]uint32{}))
 }
 
-// TextureBytes returns about the memory of what NewTexture makes of a picture.
+// TextureBytes returns about the memory of what NewTexture makes of an image.
 func TextureBytes(width, height, among int) int {
 	for !fitsShare(width, height, among) {
 		width = max(width/2, 1)

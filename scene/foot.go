@@ -7,8 +7,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// A surface model shows a building as a block: a step of about its height at a wall, and a like step down on
-// the far side, perhaps beyond the roofs next door. A slope, a hilltop, a terrace and a cliff's edge do not.
+// This file finds the true ground beside a building where the terrain is a digital surface model. Such a model shows
+// the building as a block: a step up of about its height at one wall, and a like step down on the far side, perhaps
+// beyond the roofs next door. A slope, a hilltop, a terrace and the edge of a cliff do not look like that.
 const (
 	minStepM = 2.5
 	// The step must be under way this far from the wall, and over by the second distance.
@@ -35,7 +36,7 @@ type wall struct {
 // transect is the terrain along a wall's normal, at a distance outside it.
 type transect func(outM float64) float64
 
-func (w *wall) transect(share float64, groundM func(lon, lat float64) float64) transect {
+func (w *wall) transect(share float64, groundM GroundFunc) transect {
 	start := w.from.Add(w.to.Sub(w.from).Mul(share))
 	return func(outM float64) float64 {
 		at := start.Add(w.perMetre.Mul(outM))
@@ -44,7 +45,7 @@ func (w *wall) transect(share float64, groundM func(lon, lat float64) float64) t
 }
 
 // groundBesideM returns the lowest ground at the foot of a building that the terrain has as a block, or else +Inf.
-func groundBesideM(f *Footprint, groundM func(lon, lat float64) float64) float64 {
+func groundBesideM(f *Footprint, groundM GroundFunc) float64 {
 	lowestM := math.Inf(1)
 	if f.HeightM < minStepM {
 		return lowestM
@@ -78,8 +79,8 @@ func groundBesideM(f *Footprint, groundM func(lon, lat float64) float64) float64
 	return lowestM
 }
 
-// lowestFootM carries a slope on from the foot of a wall's middle to its ends, where a transect may miss the block.
-func (f *Footprint) lowestFootM(w *wall, middleM float64, groundM func(lon, lat float64) float64) float64 {
+// lowestFootM extrapolates the slope along a wall's foot to its ends, where a transect might miss the block.
+func (f *Footprint) lowestFootM(w *wall, middleM float64, groundM GroundFunc) float64 {
 	const probed = 0.7 // of the way from the middle to an end
 	lowestM := middleM
 	for _, side := range [...]float64{-0.5, 0.5} {
@@ -92,8 +93,9 @@ func (f *Footprint) lowestFootM(w *wall, middleM float64, groundM func(lon, lat 
 	return lowestM
 }
 
-// footM looks within a reach for gentle ground that, carried on to the wall, lies about the building's height below
-// the terrain inside it. Of several levels, such as a podium and a street, it takes the one that fits best.
+// footM returns the height of the ground at the foot of a wall. It looks within reachM for gentle ground which,
+// extrapolated to the wall, lies about the building's height below the terrain inside the wall. Of several levels,
+// such as a podium and a street, it takes the one that fits best.
 func (f *Footprint) footM(across transect, reachM float64) (footM float64, found bool) {
 	insideM := [...]float64{across(-1), across(-2), across(-4)}
 	missM := math.Inf(1)
@@ -118,7 +120,7 @@ func (f *Footprint) footM(across transect, reachM float64) (footM float64, found
 	return footM, found
 }
 
-// longestWalls returns the longest of the outer rings' edges that face each of a few ways.
+// longestWalls returns the longest edge of the outer rings for each facing.
 func longestWalls(polygons []Polygon) []wall {
 	const degreeM = 111_200
 	var byFacing [facings]wall

@@ -111,7 +111,8 @@ func (t *Tile) PrismBVH() bvh.Instance {
 	}
 	walls := &bvh.Mesh{Closed: true}
 	for three := range slices.Chunk(m.Indices[:m.Roofs[0].First], 3) {
-		walls.Triangles = append(walls.Triangles, bvh.Triangle{A: corner(three[0]), B: corner(three[1]), C: corner(three[2])})
+		triangle := bvh.Triangle{A: corner(three[0]), B: corner(three[1]), C: corner(three[2])}
+		walls.Triangles = append(walls.Triangles, triangle)
 	}
 	walls.Build()
 	return bvh.Instance{Mesh: walls, Pose: pose}

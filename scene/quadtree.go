@@ -183,7 +183,9 @@ func appendClusters(clusters []Cluster, features []Feature) []Cluster {
 	if bounds.Box.HalfM[1] > bounds.Box.HalfM[0] {
 		axis = bounds.Box.Axes.North
 	}
-	slices.SortFunc(features, func(a, b Feature) int { return cmp.Compare(a.Box.Centre.Dot(axis), b.Box.Centre.Dot(axis)) })
+	slices.SortFunc(features, func(a, b Feature) int {
+		return cmp.Compare(a.Box.Centre.Dot(axis), b.Box.Centre.Dot(axis))
+	})
 	half := len(features) / 2
 	return appendClusters(appendClusters(clusters, features[:half]), features[half:])
 }

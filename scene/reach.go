@@ -1,7 +1,7 @@
 package scene
 
 const (
-	// MinReachM is as far as any building casts, however low it is.
+	// MinReachM is the distance to which every building casts, however low it is.
 	MinReachM = 2000
 	// MaxReachM is where a tower 87 m wide looks a quarter of a degree wide. Few are wider.
 	MaxReachM = 20_000
@@ -9,8 +9,9 @@ const (
 	reachPerHeight = 230
 )
 
-// ReachM is how far buildings up to some height cast where they cannot all be had: from a worldwide source, and in
-// an export. Farther off, one looks smaller than the sun's way in a minute, which is what the studies resolve.
+// ReachM returns how far a building of some height casts, where not all buildings can be loaded: with a worldwide
+// source, and in an export. From farther off it looks smaller than the quarter of a degree that the sun moves in a
+// minute, which is what studies resolve.
 func ReachM(heightM float64) float64 {
 	return min(max(reachPerHeight*heightM, MinReachM), MaxReachM)
 }

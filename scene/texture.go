@@ -6,21 +6,22 @@ import (
 )
 
 const (
-	longestTextureSide = 2048
+	maxTextureSide = 2048
 	// maxTexels is shared among a model's textures: 85 MB with their mipmaps.
-	maxTexels = 4 * longestTextureSide * longestTextureSide
+	maxTexels = 4 * maxTextureSide * maxTextureSide
 )
 
-// Texture is a picture with its mipmaps.
+// Texture is an image with its mipmaps.
 type Texture struct {
 	Width, Height int32
 	// Levels holds sRGB with straight alpha, each level half the size of the one before.
 	Levels [][]byte
 }
 
-// NewTexture halves a picture until it fits its share, as one of several, and then down to one texel.
-func NewTexture(picture image.Image, among int) (t Texture) {
-	level := straight(picture)
+// NewTexture makes the mipmaps of one of a mesh's images, of which there are among in all.
+// It leaves out the levels that are larger than that image's share of the memory.
+func NewTexture(source image.Image, among int) (t Texture) {
+	level := toNRGBA(source)
 	for {
 		size := level.Rect.Size()
 		if len(t.Levels) == 0 {
@@ -37,21 +38,21 @@ func NewTexture(picture image.Image, among int) (t Texture) {
 }
 
 func fitsShare(width, height, among int) bool {
-	return width*height <= 1 || max(width, height) <= longestTextureSide && width*height*among <= maxTexels
+	return width*height <= 1 || max(width, height) <= maxTextureSide && width*height*among <= maxTexels
 }
 
-func straight(picture image.Image) *image.NRGBA {
-	bounds := picture.Bounds()
+func toNRGBA(source image.Image) *image.NRGBA {
+	bounds := source.Bounds()
 	converted := image.NewNRGBA(bounds.Sub(bounds.Min))
 	var target draw.Image = converted
-	if _, opaque := picture.(*image.YCbCr); opaque {
+	if _, opaque := source.(*image.YCbCr); opaque {
 		target = (*image.RGBA)(converted) // the same bytes, by a far quicker path
 	}
-	draw.Draw(target, converted.Rect, picture, bounds.Min, draw.Src)
+	draw.Draw(target, converted.Rect, source, bounds.Min, draw.Src)
 	return converted
 }
 
-// halved weighs colours by their alpha, or those hidden in holes would stain the leaves.
+// halved weighs colours by their alpha, so that the colours of transparent texels do not bleed into the rest.
 func halved(from *image.NRGBA) *image.NRGBA {
 	size := from.Rect.Size()
 	to := image.NewNRGBA(image.Rect(0, 0, max(size.X/2, 1), max(size.Y/2, 1)))
@@ -61,7 +62,10 @@ func halved(from *image.NRGBA) *image.NRGBA {
 		for corner := range 4 {
 			texel := from.Pix[min(2*y+corner/2, size.Y-1)*from.Stride+4*min(2*x+corner%2, size.X-1):]
 			weight := int(texel[3]) + 1
-			sums = [4]int{sums[0] + weight*int(texel[0]), sums[1] + weight*int(texel[1]), sums[2] + weight*int(texel[2]), sums[3] + weight}
+			for band := range 3 {
+				sums[band] += weight * int(texel[band])
+			}
+			sums[3] += weight
 		}
 		for band := range 3 {
 			to.Pix[at+band] = uint8(sums[band] / sums[3])

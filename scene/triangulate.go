@@ -13,7 +13,7 @@ func turn(a, b, c mgl64.Vec2) float64 {
 	return (b[0]-a[0])*(c[1]-a[1]) - (b[1]-a[1])*(c[0]-a[0])
 }
 
-// Area is positive for a ring that runs anticlockwise.
+// Area returns a ring's signed area, which is positive if it runs anticlockwise.
 func Area(ring []mgl64.Vec2) float64 {
 	sum := 0.0
 	for i := 2; i < len(ring); i++ {
@@ -37,7 +37,8 @@ type corner struct {
 // Triangulate covers a polygon with anticlockwise triangles by clipping ears.
 // The indices count through its rings in order.
 func Triangulate(polygon Polygon) []uint32 {
-	rings, count := make([][]corner, len(polygon)), uint32(0)
+	rings := make([][]corner, len(polygon))
+	var count uint32
 	for i, ring := range polygon {
 		for _, point := range ring {
 			rings[i] = append(rings[i], corner{point, count})
@@ -50,7 +51,7 @@ func Triangulate(polygon Polygon) []uint32 {
 		first := slices.Index(hole, slices.MaxFunc(hole, eastward))
 		holes[i] = slices.Concat(hole[first:], hole[:first])
 	}
-	// Going from the east, no hole that is still to come can lie across a bridge.
+	// Each hole is joined to the outline by a bridge. Working from the east, no later hole can lie across one.
 	slices.SortFunc(holes, func(a, b []corner) int { return eastward(b[0], a[0]) })
 	for _, hole := range holes {
 		if at := bridgeEnd(outline, hole[0].at); at >= 0 {
@@ -101,20 +102,23 @@ func clipEars(outline []corner) []uint32 {
 		// A ring that crosses itself may have no ear: take any convex corner, then any at all.
 		stuck, hopeless := misses >= len(outline), misses >= 2*len(outline)
 		if !hopeless && (bend < 0 || bend > 0 && !stuck && holdsCorner(outline, previous.at, here.at, next.at)) {
-			i, misses = i+1, misses+1
+			i++
+			misses++
 			continue
 		}
 		if bend > 0 {
 			indices = append(indices, previous.index, here.index, next.index)
 		}
-		outline, misses = slices.Delete(outline, i, i+1), 0
+		outline = slices.Delete(outline, i, i+1)
+		misses = 0
 	}
 	return indices
 }
 
 func holdsCorner(outline []corner, a, b, c mgl64.Vec2) bool {
 	for _, other := range outline {
-		if p := other.at; turn(c, a, p) >= 0 && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && p != a && p != b && p != c {
+		p := other.at
+		if turn(c, a, p) >= 0 && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && p != a && p != b && p != c {
 			return true
 		}
 	}

@@ -26,7 +26,7 @@ func declination(instant time.Time) float64 {
 	return mgl64.RadToDeg(math.Asin(world(instant).Normalize()[2]))
 }
 
-// MinElevation bounds from below the apparent elevations over a floor that the sun has within a quarter
+// MinElevation returns a lower bound on the sun's apparent elevation while it is above floor, and within a quarter
 // of a degree of an azimuth. It is infinite if the sun is never there.
 func (b Band) MinElevation(lat, azimuth, floor float64) float64 {
 	const (

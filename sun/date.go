@@ -1,5 +1,3 @@
-// Package sun is the calendar and the clock of a place. It holds no table of
-// zones, so that the viewer can take its offsets from the browser.
 package sun
 
 import (

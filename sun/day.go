@@ -64,7 +64,8 @@ func Crossings(start, end time.Time, place globe.Place, elevation float64) (cros
 
 // Season returns an equinox or a solstice of a year: quarter 0 is March's, and 3 is December's.
 func Season(year, quarter int) time.Time {
-	const j2000UnixS, yearS, aberration = 946728000, 365.2422 * 86400, -0.0000993
+	const yearS = 365.2422 * DayS
+	const aberration = -0.0000993 // radians
 	instant := time.Date(year, time.Month(3*quarter+3), 21, 0, 0, 0, 0, time.UTC)
 	for range 3 {
 		longitude := earthLongitude(float64(instant.Unix()-j2000UnixS)/86400/365250) + math.Pi + aberration

@@ -1,4 +1,8 @@
-// Package sun places the sun in the sky.
+// Package sun places the sun in the sky, and keeps the calendar that studies of it need.
+//
+// [At] gives its position by NREL's Solar Position Algorithm, with refraction. [Date] and [Zone] give civil days.
+// The package has no table of time zones, so that a browser can supply the offsets. A [Period] says which of the
+// sun's hours count, and [Samples] and [NewSchedule] turn one into instants.
 package sun
 
 import (
@@ -10,9 +14,13 @@ import (
 	"gnomon/globe"
 )
 
+// j2000UnixS is the epoch J2000.0.
+const j2000UnixS = 946728000
+
 // Position is the centre of the sun's disc as seen from one place, in degrees.
 type Position struct {
-	Azimuth           float64 `json:"azimuth"`
+	Azimuth float64 `json:"azimuth"`
+	// Elevation is geometric, and ApparentElevation includes refraction.
 	Elevation         float64 `json:"elevation"`
 	ApparentElevation float64 `json:"apparentElevation"`
 }
@@ -33,7 +41,6 @@ func Direction(instant time.Time, place globe.Place) mgl64.Vec3 {
 // Reda and Andreas (NREL/TP-560-34302) with its series cut at half an arcsecond.
 func world(instant time.Time) mgl64.Vec3 {
 	const (
-		j2000UnixS        = 946728000
 		astronomicalUnitM = 149597870700
 		arcsecond         = math.Pi / 180 / 3600
 	)

@@ -21,7 +21,7 @@ func Refraction(elevation, heightM float64) float64 {
 	held := max(elevation, formulaPeak)
 	atSeaLevel := max(0, 1013.25/1010*1.02/60/math.Tan(mgl64.DegToRad(held+10.3/(held+5.11))))
 
-	// A ray from below the level passes through denser air than the observer's.
+	// A ray from below the horizontal passes through denser air than the observer's.
 	dip := mgl64.DegToRad(min(0, elevation+atSeaLevel*airDensity(heightM)))
 	lowestM := max(min(0, heightM), heightM-globe.EquatorRadiusM*dip*dip/2)
 

@@ -1,4 +1,3 @@
-// Package sun turns a study's dates and window into the instants at which the sun is tried.
 package sun
 
 import (
@@ -19,31 +18,30 @@ type Sample struct {
 const lowestSeen = -3.1
 
 // minElevation returns the apparent elevation under which the sun does not count.
-func minElevation(study *Period) float64 {
-	if study.MinElevation > 0 {
-		return study.MinElevation
+func minElevation(period *Period) float64 {
+	if period.MinElevation > 0 {
+		return period.MinElevation
 	}
 	return lowestSeen
 }
 
-// Samples returns the middle of each step of each day's window, but for those at which the sun is too
-// low to count at a place. A study with no date takes today's. If there would be over most, night
-// included, that many are spread evenly over the days and the window instead.
-func Samples(study *Period, today Date, place globe.Place, zone Zone, most int) (samples []Sample) {
+// Samples returns the middle of each step of each day's window, except where the sun is too low to count at a place.
+// If there would be over maxSamples steps, night included, that many are spread evenly over the period instead.
+func Samples(period *Period, today Date, place globe.Place, zone Zone, maxSamples int) (samples []Sample) {
 	add := func(instant time.Time, hours float64) {
-		if At(instant, place).ApparentElevation >= minElevation(study) {
+		if At(instant, place).ApparentElevation >= minElevation(period) {
 			samples = append(samples, Sample{instant, hours})
 		}
 	}
-	windows := windowsOf(study, today, place.Lon, zone)
-	if len(windows)*stepsOf(study, study.StepMin) > most {
-		for window, share := range spread(windows, most) {
+	windows := windowsOf(period, today, place.Lon, zone)
+	if len(windows)*stepsOf(period, period.StepMin) > maxSamples {
+		for window, share := range spread(windows, maxSamples) {
 			length := window.End.Sub(window.Start)
-			add(window.Start.Add(time.Duration(share*float64(length))), length.Hours()/float64(most))
+			add(window.Start.Add(time.Duration(share*float64(length))), length.Hours()/float64(maxSamples))
 		}
 		return samples
 	}
-	step := time.Duration(study.StepMin) * time.Minute
+	step := time.Duration(period.StepMin) * time.Minute
 	for _, window := range windows {
 		for start := window.Start; start.Before(window.End); start = start.Add(step) {
 			length := min(step, window.End.Sub(start))
@@ -54,8 +52,8 @@ func Samples(study *Period, today Date, place globe.Place, zone Zone, most int) 
 }
 
 // stepsOf counts the steps in one day's window.
-func stepsOf(study *Period, stepMin int) int {
-	return (study.EndMin - study.StartMin + stepMin - 1) / stepMin
+func stepsOf(period *Period, stepMin int) int {
+	return (period.EndMin - period.StartMin + stepMin - 1) / stepMin
 }
 
 // spread yields a golden-ratio lattice over the days and their windows: a window, and a share of its length.
@@ -84,22 +82,22 @@ func (w Window) Middle(minute int) time.Time {
 	return w.Start.Add(time.Duration(minute)*time.Minute + time.Minute/2)
 }
 
-func windowsOf(study *Period, today Date, lon float64, zone Zone) []Window {
-	first, days := study.Dates(today)
+func windowsOf(period *Period, today Date, lon float64, zone Zone) []Window {
+	first, days := period.Dates(today)
 	windows := make([]Window, days)
 	for day := range windows {
-		windows[day] = windowOf(study, first.Plus(day), lon, zone)
+		windows[day] = windowOf(period, first.Plus(day), lon, zone)
 	}
 	return windows
 }
 
-func windowOf(study *Period, date Date, lon float64, zone Zone) Window {
-	if study.Clock == CivilClock {
-		return Window{zone.At(date, 60*study.StartMin), zone.At(date, 60*study.EndMin)}
+func windowOf(period *Period, date Date, lon float64, zone Zone) Window {
+	if period.Clock == CivilClock {
+		return Window{zone.At(date, 60*period.StartMin), zone.At(date, 60*period.EndMin)}
 	}
 	midnight := Noon(zone.At(date, DayS/2), lon).Add(-12 * time.Hour)
 	return Window{
-		midnight.Add(time.Duration(study.StartMin) * time.Minute),
-		midnight.Add(time.Duration(study.EndMin) * time.Minute),
+		midnight.Add(time.Duration(period.StartMin) * time.Minute),
+		midnight.Add(time.Duration(period.EndMin) * time.Minute),
 	}
 }

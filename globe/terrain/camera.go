@@ -7,19 +7,20 @@ import (
 	"gnomon/internal/fastmath"
 )
 
-// How finely a view draws the ground, in pixels.
+// The screen-space errors of the ground, in pixels.
 const (
+	// cellPx is the size on screen of a cell of the height grid.
 	cellPx = 2.0
-	// The mesh only places pixels: their heights and slopes come from the grid.
+	// The mesh only decides which pixels the ground covers. Their heights and slopes come from the grid.
 	meshErrorPx = 0.65
-	// MaxMeshErrorPx bounds the error in height where it does not show, as from straight above.
+	// MaxMeshErrorPx bounds the error in height where that does not show, as from straight above.
 	MaxMeshErrorPx = 3.0
 )
 
-// patchShare of the canvas is the widest patch: wide enough for few draws, narrow enough to cull.
+// The widest patch spans patchShare of the canvas, which is wide enough for few draws and narrow enough to cull.
 const patchShare = 0.4
 
-// CameraView is the Observer for a camera.
+// CameraView is the LODSelector of a camera.
 type CameraView struct {
 	globe.View
 	// GroundM is the height of the ground under the eye.
@@ -28,16 +29,15 @@ type CameraView struct {
 	Overlay globe.Extents
 }
 
-// LODTargetAt returns what ground needs when its pixels are distanceM from the eye
-// and its mesh may be errorPx of them off.
+// LODTargetAt returns the detail that ground needs when it is seen from distanceM with an error of errorPx.
 func LODTargetAt(v *globe.View, distanceM, errorPx float64) LODTarget {
 	distanceM = fastmath.Max(distanceM, 1)
 	pixelM := distanceM * v.DetailSlope
-	return LODTarget{DistanceM: distanceM, CellM: cellPx * pixelM, ErrorM: errorPx * pixelM, WidthM: patchShare * distanceM * v.SpanSlope}
+	return LODTarget{distanceM, cellPx * pixelM, errorPx * pixelM, patchShare * distanceM * v.SpanSlope, false}
 }
 
-// Select implements Observer.
-func (s *CameraView) Select(p *Patch, among globe.ViewMask, details *[globe.MaxViews]LODTarget) globe.ViewMask {
+// Select implements LODSelector.
+func (s *CameraView) Select(p *Patch, views globe.ViewMask, targets *[globe.MaxViews]LODTarget) globe.ViewMask {
 	if !s.Sees(&p.Box) {
 		return 0
 	}
@@ -49,7 +49,8 @@ func (s *CameraView) Select(p *Patch, among globe.ViewMask, details *[globe.MaxV
 	// An error in height shows only as far as the line of sight leaves the vertical.
 	eastM, northM, _ := p.Box.Offset(&s.Eye)
 	asideM := math.Sqrt(eastM*eastM+northM*northM) + p.WidthM
-	details[0] = LODTargetAt(&s.View, distanceM, fastmath.Min(MaxMeshErrorPx, meshErrorPx*fastmath.Max(1, distanceM/asideM)))
-	details[0].NeedsImagery = s.Overlay.ZoomFor(p.Address, globe.MaxZoom) > p.Address.Z
-	return among
+	errorPx := fastmath.Min(MaxMeshErrorPx, meshErrorPx*fastmath.Max(1, distanceM/asideM))
+	targets[0] = LODTargetAt(&s.View, distanceM, errorPx)
+	targets[0].NeedsImagery = s.Overlay.ZoomFor(p.Address, globe.MaxZoom) > p.Address.Z
+	return views
 }

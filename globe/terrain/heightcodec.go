@@ -9,9 +9,9 @@ import (
 	"gnomon/globe"
 )
 
-// On the wire a grid is a byte of flags, Enlarged, Provenance, any Provenances, its heights and any occluder's.
-// A height is a varint: its value in Terrarium's steps, less the plane through its three earlier neighbours.
-// An occluder's heights are counted from the grid's, so they are zeros over real ground.
+// On the wire a grid is a byte of flags, Enlarged, Provenance, any Provenances, its heights, and any occluder's.
+// Each height is a varint, in Terrarium's steps: its difference from the plane through its three earlier neighbours.
+// An occluder's heights are relative to the grid's, so they are zeros wherever the ground is real.
 const (
 	stepsPerMetre   = 256
 	gridHeaderBytes = 3
@@ -51,7 +51,7 @@ func (g *HeightGrid) Encode() []byte {
 
 func stepsOf(heightM float32) int64 { return int64(math.Round(float64(heightM) * stepsPerMetre)) }
 
-// appendHeights counts from the sea if basesM is nil.
+// appendHeights writes heights relative to basesM, or to sea level if that is nil.
 func appendHeights(data []byte, heightsM, basesM []float32) []byte {
 	var above [GridSide]int64
 	for row := range GridSide {

@@ -13,18 +13,18 @@ import (
 // and a border that lets tiles meet and share their slopes.
 const GridSide = globe.TileCells + 3
 
-// CoarseZoom is the deepest of the coarse globe, whose cells are kilometres wide.
+// CoarseZoom is the deepest zoom of the built-in globe, whose cells are kilometres wide.
 const CoarseZoom = 4
 
 // Provenance says what kind of data a height comes from.
 type Provenance uint8
 
 const (
-	// Surveyed ground is a source's own.
+	// Surveyed ground comes from one of the user's sources.
 	Surveyed Provenance = iota
-	// SurfaceModel is a source's too, but is known to have trees and buildings blurred into it.
+	// SurfaceModel ground comes from a source too, but is known to have trees and buildings blurred into it.
 	SurfaceModel
-	// Coarse ground is only the coarse globe, or a margin that is drawn to meet it.
+	// Coarse ground is only the built-in globe, or the feathered margin that joins a source to it.
 	Coarse
 )
 
@@ -49,7 +49,7 @@ type HeightGrid struct {
 	// occluder is nil where all of the ground casts as it is drawn.
 	occluder   *HeightGrid
 	isOccluder bool
-	// blocks is nil until the grid is measured.
+	// blocks has the statistics of 16 × 16 squares of the grid. It is nil until the grid is measured.
 	blocks *[blocksAcross * blocksAcross]Relief
 }
 
@@ -64,8 +64,8 @@ func (g *HeightGrid) Bytes() int {
 	return GridBytes + len(g.Provenances)
 }
 
-// Occluder returns the ground that casts shadows. It leaves out what is made up to hide
-// a source's edge, so it is nowhere higher than the grid. Mostly it is the grid itself.
+// Occluder returns the ground that casts shadows. It leaves out the feathered margins that hide
+// a source's edge, so it is nowhere higher than the grid. Most grids are their own occluder.
 func (g *HeightGrid) Occluder() *HeightGrid {
 	if g.occluder == nil {
 		return g
@@ -73,10 +73,10 @@ func (g *HeightGrid) Occluder() *HeightGrid {
 	return g.occluder
 }
 
-// IsOccluder reports whether the grid stands in for another, of the same address, that is drawn.
+// IsOccluder reports whether the grid is the Occluder of another grid.
 func (g *HeightGrid) IsOccluder() bool { return g.isOccluder }
 
-// SetOccluder takes the heights that cast.
+// SetOccluder sets the heights of the ground that casts shadows.
 func (g *HeightGrid) SetOccluder(heightsM []float32) {
 	g.occluder = &HeightGrid{Address: g.Address, Final: g.Final, Centred: g.Centred, HeightsM: heightsM, isOccluder: true}
 }
@@ -134,7 +134,7 @@ func (g *HeightGrid) HeightAt(lon, lat float64) float64 {
 	return g.Sample(mgl64.Clamp(column, 0, GridSide-1), mgl64.Clamp(row, 0, GridSide-1))
 }
 
-// ProvenanceAt returns that of the sample nearest to a place on the tile.
+// ProvenanceAt returns the provenance of the sample nearest to a place on the tile.
 func (g *HeightGrid) ProvenanceAt(lon, lat float64) Provenance {
 	if g.Provenances == nil {
 		return g.Provenance

@@ -13,23 +13,26 @@ const (
 
 // cellDivisions returns into how many steps a cell must be cut for triangles to
 // follow its twist and the Earth's curve, which fall with the square of the step.
-func (p *Patch) cellDivisions(tolerance GeometricError) float64 {
-	divisions, allowedM := 1.0, tolerance.Metres()
+func (p *Patch) cellDivisions(maxError GeometricError) float64 {
+	divisions := 1.0
+	allowedM := maxError.Metres()
 	for p.cellErrorM > allowedM*divisions*divisions {
 		divisions *= 2
 	}
 	return divisions
 }
 
-func (m *Mesher) chooseLattice(tolerance GeometricError) {
-	cells, divisions := m.patch.cells, m.patch.cellDivisions(tolerance)
+// chooseLattice sets up the regular grid of points from which the mesh takes its vertices.
+func (m *Mesher) chooseLattice(maxError GeometricError) {
+	cells := m.patch.cells
 	m.shift = 0
-	switch tolerance {
+	switch maxError {
 	case Coarsest:
-		m.steps, m.limitM = roughLatticeSteps, float32(m.patch.CellM/4)
+		m.steps = roughLatticeSteps
+		m.limitM = float32(m.patch.CellM / 4)
 	default:
-		m.steps = int(min(max(cells*divisions, 2), maxLatticeSteps))
-		// A fine lattice has lines through the samples as it is.
+		m.steps = int(min(max(cells*m.patch.cellDivisions(maxError), 2), maxLatticeSteps))
+		// A coarse lattice is shifted onto the samples. A finer one has lines through them anyway.
 		if stepsPerCell := float64(m.steps) / cells; m.patch.Grid.Centred && stepsPerCell <= 2 && cells >= 2 {
 			m.shift = stepsPerCell / 2
 		}
@@ -61,13 +64,16 @@ func (m *Mesher) placeLines() {
 	for i := range m.steps + 1 {
 		fraction := min(1, (float64(i)+m.shift)/float64(m.steps))
 		up := m.patch.Address.Up(fraction, fraction)
-		cosLat, atSea := up.Vec2().Len(), globe.WorldFromUp(up, 0)
-		m.lines = append(m.lines, latticeLine{fraction, up[0] / cosLat, up[1] / cosLat, cosLat, up[2], atSea.Vec2().Len(), atSea[2]})
+		cosLat := up.Vec2().Len()
+		atSea := globe.WorldFromUp(up, 0)
+		line := latticeLine{fraction, up[0] / cosLat, up[1] / cosLat, cosLat, up[2], atSea.Vec2().Len(), atSea[2]}
+		m.lines = append(m.lines, line)
 	}
 }
 
 func (m *Mesher) sampleHeights() {
-	grid, side := m.patch.Grid, m.steps+1
+	grid := m.patch.Grid
+	side := m.steps + 1
 	west, north, _ := m.patch.Address.Within(grid.Address.Z)
 	stride := m.patch.cells / float64(m.steps)
 	column, row := grid.Index(west)+m.shift*stride, grid.Index(north)+m.shift*stride
@@ -78,12 +84,14 @@ func (m *Mesher) sampleHeights() {
 			continue
 		}
 		y := row + float64(j)*stride
-		upper, down := grid.HeightsM[int(y)*GridSide:], float32(y-math.Floor(y))
+		down := float32(y - math.Floor(y))
+		upper := grid.HeightsM[int(y)*GridSide:]
 		lower := grid.HeightsM[int(math.Ceil(y))*GridSide:]
 		for i := range heights {
 			x := column + float64(i)*stride
 			left, right := int(x), int(math.Ceil(x))
-			first, second := upper[left]+(lower[left]-upper[left])*down, upper[right]+(lower[right]-upper[right])*down
+			first := upper[left] + (lower[left]-upper[left])*down
+			second := upper[right] + (lower[right]-upper[right])*down
 			heights[i] = first + (second-first)*float32(x-float64(left))
 		}
 	}

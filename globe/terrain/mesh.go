@@ -25,8 +25,8 @@ const VertexSteps = 1 << 15
 // needs it. Its results last until the next call.
 type Mesher struct {
 	Vertices []Vertex
-	// Indices lists the skirt, the ground and the flange. A view draws the first
-	// two, and a light the last two.
+	// Indices lists the skirt, the ground and the caster skirt, in that order.
+	// A camera draws the first two, and a light the last two.
 	Indices                     []uint16
 	SkirtIndices, FlangeIndices int
 
@@ -38,14 +38,16 @@ type Mesher struct {
 	lines             []latticeLine
 	heightsM, errorsM []float32
 	vertexAt          []uint16 // one more than the index, so that zero is none
-	rim, hem, ground  []uint16
+	// rim is the vertices on the edge, and outer is the row outside them.
+	rim, outer, ground []uint16
 }
 
 // Build meshes a patch. Triangles run anticlockwise seen from outside the ground.
-func (m *Mesher) Build(p *Patch, tolerance GeometricError) {
-	m.patch, m.limitM = p, float32(tolerance.Metres())
+func (m *Mesher) Build(p *Patch, maxError GeometricError) {
+	m.patch = p
+	m.limitM = float32(maxError.Metres())
 	m.Vertices, m.Indices = m.Vertices[:0], m.Indices[:0]
-	m.chooseLattice(tolerance)
+	m.chooseLattice(maxError)
 	m.placeLines()
 	m.sampleHeights()
 	m.measureErrors()
@@ -55,21 +57,22 @@ func (m *Mesher) Build(p *Patch, tolerance GeometricError) {
 	m.closeGaps()
 }
 
-// measureErrors finds, for each lattice point, the error of leaving it out,
-// raised to that of every point that depends on it: this rules out cracks.
+// measureErrors finds the error of leaving out each lattice point. A point's error
+// is at least that of every point that depends on it, which rules out cracks.
 func (m *Mesher) measureErrors() {
-	side, heights, errors := m.steps+1, m.heightsM, m.errorsM
-	stepM, bendRadiusM := m.patch.WidthM/float64(m.steps), m.patch.BendRadiusM
-	raise := func(at int, errorM float32) {
+	side := m.steps + 1
+	heights, errors := m.heightsM, m.errorsM
+	stepM := m.patch.WidthM / float64(m.steps)
+	atLeast := func(at int, errorM float32) {
 		if errorM > errors[at] {
 			errors[at] = errorM
 		}
 	}
 	measure := func(at, along int, bulgeM float32) {
-		raise(at, float32(math.Abs(float64(heights[at]-(heights[at-along]+heights[at+along])/2)))+bulgeM)
+		atLeast(at, float32(math.Abs(float64(heights[at]-(heights[at-along]+heights[at+along])/2)))+bulgeM)
 	}
 	for half := 1; half < m.steps; half *= 2 {
-		bulgeM := float32(float64(half*half) * stepM * stepM / (2 * bendRadiusM))
+		bulgeM := float32(float64(half*half) * stepM * stepM / (2 * m.patch.BendRadiusM))
 		for y := 0; y < side; y += half {
 			along, x := 1, half
 			if y&half != 0 {
@@ -81,20 +84,21 @@ func (m *Mesher) measureErrors() {
 		}
 		for y := half; y < side; y += 2 * half {
 			for x := half; x < side; x += 2 * half {
-				at, diagonal := y*side+x, side+1
+				at := y*side + x
+				diagonal := side + 1
 				if (x^y)&(2*half) != 0 {
 					diagonal = side - 1
 				}
 				measure(at, diagonal*half, 2*bulgeM)
-				raise(at, errors[at-half])
-				raise(at, errors[at+half])
-				raise(at, errors[at-half*side])
-				raise(at, errors[at+half*side])
+				atLeast(at, errors[at-half])
+				atLeast(at, errors[at+half])
+				atLeast(at, errors[at-half*side])
+				atLeast(at, errors[at+half*side])
 				if 2*half < m.steps {
 					// The square's other two corners are the midpoints of the next size.
 					across := (2*side - diagonal) * half
-					raise(at-across, errors[at])
-					raise(at+across, errors[at])
+					atLeast(at-across, errors[at])
+					atLeast(at+across, errors[at])
 				}
 			}
 		}
@@ -119,11 +123,15 @@ func (m *Mesher) latticeVertex(x, y int) uint16 {
 			m.groundVertex(column.fraction, row.fraction)
 		} else {
 			heightM := m.heightsM[y*(m.steps+1)+x]
-			fromAxisM, centre := row.fromAxisM+float64(heightM)*row.cosLat, &m.patch.Box.Centre
-			m.Vertices = append(m.Vertices, Vertex{
-				mgl32.Vec3{float32(fromAxisM*column.cosLon - centre[0]), float32(fromAxisM*column.sinLon - centre[1]), float32(row.alongAxisM + float64(heightM)*row.sinLat - centre[2])},
-				uint16(column.fraction * VertexSteps), uint16(row.fraction * VertexSteps), heightM,
-			})
+			fromAxisM := row.fromAxisM + float64(heightM)*row.cosLat
+			alongAxisM := row.alongAxisM + float64(heightM)*row.sinLat
+			centre := &m.patch.Box.Centre
+			offsetM := mgl32.Vec3{
+				float32(fromAxisM*column.cosLon - centre[0]),
+				float32(fromAxisM*column.sinLon - centre[1]),
+				float32(alongAxisM - centre[2]),
+			}
+			m.addVertex(offsetM, column.fraction, row.fraction, heightM)
 		}
 		*known = uint16(len(m.Vertices))
 	}
@@ -132,7 +140,11 @@ func (m *Mesher) latticeVertex(x, y int) uint16 {
 
 func (m *Mesher) groundVertex(u, v float64) uint16 {
 	heightM := m.heightM(u, v)
-	m.Vertices = append(m.Vertices, Vertex{m.offsetM(u, v, heightM), uint16(u * VertexSteps), uint16(v * VertexSteps), float32(heightM)})
+	return m.addVertex(m.offsetM(u, v, heightM), u, v, float32(heightM))
+}
+
+func (m *Mesher) addVertex(offsetM mgl32.Vec3, u, v float64, heightM float32) uint16 {
+	m.Vertices = append(m.Vertices, Vertex{offsetM, uint16(u * VertexSteps), uint16(v * VertexSteps), heightM})
 	return uint16(len(m.Vertices) - 1)
 }
 

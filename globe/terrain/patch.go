@@ -9,8 +9,8 @@ import (
 	"gnomon/internal/fastmath"
 )
 
-// Patch is a square of ground: a node of the terrain's quadtree. It is a
-// quarter of its grid, or less of a final one, so splitting it takes one tile.
+// Patch is a square of ground: a node of the terrain's quadtree. It shows a quarter
+// of its grid, or less of a final one, so splitting it needs only one more tile.
 type Patch struct {
 	Address globe.Address
 	Grid    *HeightGrid
@@ -27,7 +27,7 @@ type Patch struct {
 	BendRadiusM float64
 	// narrowCellM is the side of a cell on the poleward edge.
 	narrowCellM float64
-	// cellErrorM is about how far two triangles stray from a whole cell.
+	// cellErrorM is about the error of drawing a whole cell as two triangles.
 	cellErrorM float64
 	children   *[4]Patch
 	lastSplit  uint64
@@ -39,16 +39,17 @@ func newPatch(address globe.Address, grid *HeightGrid) Patch {
 	p := Patch{Address: address, Grid: grid, Relief: grid.Relief(address), WidthM: address.WidthM()}
 	p.cells = math.Ldexp(globe.TileCells, grid.Address.Z-address.Z)
 	p.CellM = p.WidthM / p.cells
-	p.narrowCellM, p.BendRadiusM = p.CellM, globe.CapRadius*globe.EquatorRadiusM
+	p.narrowCellM = p.CellM
+	p.BendRadiusM = globe.CapRadius * globe.EquatorRadiusM
 	if address.Face == globe.Mercator {
 		p.BendRadiusM = globe.EquatorRadiusM * p.WidthM / address.EquatorWidthM()
 		north, south := address.Up(0, 0), address.Up(0, 1)
-		p.narrowCellM = address.EquatorWidthM() / p.cells * min(math.Hypot(north[0], north[1]), math.Hypot(south[0], south[1]))
+		p.narrowCellM = address.EquatorWidthM() / p.cells * min(north.Vec2().Len(), south.Vec2().Len())
 	}
-	// Half, since the worst twist is far from the usual one.
+	// Only half the worst twist counts, since most cells have far less.
 	p.cellErrorM = p.Relief.TwistM/2 + p.CellM*p.CellM/(4*p.BendRadiusM)
 	if !grid.Final {
-		// Averaging into cells has shaved the peaks and filled the gorges.
+		// Averaging into cells has lowered the peaks and filled the gorges.
 		p.Relief.LowM = max(p.Relief.LowM-2*p.CellM, min(p.Relief.LowM, -500))
 		p.Relief.HighM = min(p.Relief.HighM+2*p.CellM, globe.HighestGroundM)
 	}
@@ -56,7 +57,7 @@ func newPatch(address globe.Address, grid *HeightGrid) Patch {
 	return p
 }
 
-// Occluder returns the same square of the ground that casts.
+// Occluder returns the same square of the grid's Occluder.
 func (p *Patch) Occluder() *Patch {
 	if p.Grid.occluder == nil {
 		return p
@@ -90,8 +91,8 @@ func (p *Patch) bounds() globe.Box {
 	return box
 }
 
-// MayFaceAway reports whether any of the patch's ground may face away from a
-// direction. Ground that does not cannot stop a ray going that way from above it.
+// MayFaceAway reports whether any of the patch's ground may be back-facing to a direction.
+// If none is, the patch cannot stop a ray that starts above it and goes that way.
 func (p *Patch) MayFaceAway(direction *mgl64.Vec3) bool {
 	relief := &p.Relief
 	east, north, up := p.Box.Axes.Along(direction[0], direction[1], direction[2])
@@ -109,18 +110,19 @@ func (p *Patch) Hit(ray globe.Ray) (distanceM float64, hit bool) {
 	if !crosses {
 		return 0, false
 	}
-	// Asking for a centimetre more keeps level ground, whose box has no height.
-	enterM, leaveM = max(0, enterM-0.01), leaveM+0.01
+	// The extra centimetre is for level ground, whose box has no height.
+	enterM = max(0, enterM-0.01)
+	leaveM += 0.01
 	steps := int(mgl64.Clamp(2*(leaveM-enterM)/p.CellM, 4, 256))
 	aboveM := enterM
 	for step := 1; step <= steps; step++ {
 		belowM := enterM + (leaveM-enterM)*float64(step)/float64(steps)
-		if !p.buries(ray.At(belowM)) {
+		if !p.isUnderground(ray.At(belowM)) {
 			aboveM = belowM
 			continue
 		}
 		for belowM-aboveM > 1e-5*belowM+1e-6 {
-			if middleM := (aboveM + belowM) / 2; p.buries(ray.At(middleM)) {
+			if middleM := (aboveM + belowM) / 2; p.isUnderground(ray.At(middleM)) {
 				belowM = middleM
 			} else {
 				aboveM = middleM
@@ -131,7 +133,7 @@ func (p *Patch) Hit(ray globe.Ray) (distanceM float64, hit bool) {
 	return 0, false
 }
 
-func (p *Patch) buries(point mgl64.Vec3) bool {
+func (p *Patch) isUnderground(point mgl64.Vec3) bool {
 	place := globe.PlaceOf(point)
 	return place.Height <= p.Grid.HeightAt(place.Lon, place.Lat)
 }

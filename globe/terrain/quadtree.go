@@ -1,3 +1,5 @@
+// Package terrain holds the ground: height grids, the quadtree that selects their level of detail (LOD) for a
+// camera or a light, and the meshes that are drawn.
 package terrain
 
 import (
@@ -12,13 +14,13 @@ type GridSource interface {
 	Grid(globe.Address) *HeightGrid
 }
 
-// LODTarget is what an observer asks of a piece of ground.
+// LODTarget is the detail that one view needs of a piece of ground.
 type LODTarget struct {
 	// DistanceM is how far from the eye the ground, or its shadow, is seen.
 	DistanceM float64
 	// CellM is the largest cell of data that will do.
 	CellM float64
-	// ErrorM is how far the mesh may stray from the data.
+	// ErrorM is the geometric error that the mesh may have.
 	ErrorM float64
 	// WidthM is the widest patch that is worth drawing whole.
 	WidthM float64
@@ -26,29 +28,30 @@ type LODTarget struct {
 	NeedsImagery bool
 }
 
-// LODSelector is a view, which has one member, or a light, which has one for each
-// cascade. Members share a walk of the quadtree, and most of the work on a patch.
+// LODSelector decides which patches some views need, and in what detail. A camera is one view, and the sun has one
+// for each cascade. The views share one traversal of the quadtree, and most of the work on each patch.
 type LODSelector interface {
-	// Select returns those among some members to whom the patch matters, and fills in their details.
-	Select(p *Patch, among globe.ViewMask, details *[globe.MaxViews]LODTarget) globe.ViewMask
+	// Select returns the mask of those views that need the patch, and fills in the target of each.
+	Select(p *Patch, views globe.ViewMask, targets *[globe.MaxViews]LODTarget) globe.ViewMask
 }
 
-// Selected is a patch to draw, with the error that its mesh may have.
+// Selected is a patch to draw, with the geometric error that its mesh may have.
 type Selected struct {
 	Patch     *Patch
 	Error     GeometricError
 	DistanceM float64
 }
 
-// Quadtree is the quadtree of the whole Earth's ground. What it selects depends
-// only on the observer and on the grids that the source holds.
+// Quadtree is the whole Earth's ground, which refines by replacement. What it selects
+// depends only on the selector and on the grids that the source holds.
 type Quadtree struct {
 	source GridSource
 	roots  [3]Patch
-	epoch  uint64
+	// epoch counts the calls to Prune.
+	epoch uint64
 
-	// These are the state of a walk.
-	details          [globe.MaxViews]LODTarget
+	// These are the state of a traversal.
+	targets          [globe.MaxViews]LODTarget
 	selectsOccluders bool
 }
 
@@ -64,76 +67,76 @@ func NewQuadtree(source GridSource) *Quadtree {
 	return t
 }
 
-// Select fills a list for each member of the observer with the patches that it
-// needs. A patch stands in for its children until their grid is here.
-func (t *Quadtree) Select(observer LODSelector, lists [][]Selected) {
-	t.selectsOccluders = false
-	t.walk(observer, lists)
+// Select fills each view's list with the patches that it needs. A patch
+// stands in for its children until their grid has arrived.
+func (t *Quadtree) Select(selector LODSelector, lists [][]Selected) {
+	t.traverse(selector, lists, false)
 }
 
-// SelectOccluders is Select for a light: its patches are those of the ground that casts.
-func (t *Quadtree) SelectOccluders(observer LODSelector, lists [][]Selected) {
-	t.selectsOccluders = true
-	t.walk(observer, lists)
+// SelectOccluders is Select for a light: its patches are those of the ground that casts shadows.
+func (t *Quadtree) SelectOccluders(selector LODSelector, lists [][]Selected) {
+	t.traverse(selector, lists, true)
 }
 
-func (t *Quadtree) walk(observer LODSelector, lists [][]Selected) {
+func (t *Quadtree) traverse(selector LODSelector, lists [][]Selected, occluders bool) {
+	t.selectsOccluders = occluders
 	for i := range lists {
 		clear(lists[i]) // a patch left past the end would keep its grid alive
 		lists[i] = lists[i][:0]
 	}
 	for i := range t.roots {
-		t.visit(&t.roots[i], observer, 1<<len(lists)-1, lists)
+		t.visit(&t.roots[i], selector, 1<<len(lists)-1, lists)
 	}
 }
 
-func (t *Quadtree) visit(p *Patch, observer LODSelector, among globe.ViewMask, lists [][]Selected) {
+func (t *Quadtree) visit(p *Patch, selector LODSelector, views globe.ViewMask, lists [][]Selected) {
 	shown := p
 	if t.selectsOccluders {
 		shown = p.Occluder()
 	}
-	var deeper globe.ViewMask
-	for rest := observer.Select(shown, among, &t.details); rest != 0; rest &= rest - 1 {
-		member := rest.First()
-		detail := &t.details[member]
-		tolerance := GeometricErrorOf(detail.ErrorM)
-		if shown.tooCoarse(detail, tolerance) && (deeper != 0 || t.split(p)) {
-			deeper |= 1 << member
+	var refining globe.ViewMask
+	for rest := selector.Select(shown, views, &t.targets); rest != 0; rest &= rest - 1 {
+		view := rest.First()
+		target := &t.targets[view]
+		maxError := GeometricErrorOf(target.ErrorM)
+		if shown.tooCoarse(target, maxError) && (refining != 0 || t.split(p)) {
+			refining |= 1 << view
 		} else {
-			lists[member] = append(lists[member], Selected{shown, tolerance, detail.DistanceM})
+			lists[view] = append(lists[view], Selected{shown, maxError, target.DistanceM})
 		}
 	}
-	if deeper != 0 {
+	if refining != 0 {
 		for i := range p.children {
-			t.visit(&p.children[i], observer, deeper, lists)
+			t.visit(&p.children[i], selector, refining, lists)
 		}
 	}
 }
 
-func (p *Patch) tooCoarse(detail *LODTarget, tolerance GeometricError) bool {
-	const fewestCellsWorthSplitting = 16
-	cells := p.cells
+func (p *Patch) tooCoarse(target *LODTarget, maxError GeometricError) bool {
+	const minCellsWorthSplitting = 16
+	tooWide := p.WidthM > target.WidthM
 	switch {
 	case p.Address.Z == globe.MaxZoom:
 		return false
-	case cells > maxLatticeSteps || detail.NeedsImagery && p.WidthM > detail.WidthM:
+	case p.cells > maxLatticeSteps || target.NeedsImagery && tooWide:
 		return true
 	case !p.Grid.Final:
-		return p.CellM > detail.CellM || p.WidthM > detail.WidthM
-	default:
-		// The Earth's curve makes a wide patch's box thick, and cascades fit it badly.
-		curved := p.WidthM*p.WidthM > globe.EquatorRadiusM*detail.DistanceM/8
-		return p.WidthM > detail.WidthM && (cells >= fewestCellsWorthSplitting || curved) || cells*p.cellDivisions(tolerance) > maxLatticeSteps
+		return p.CellM > target.CellM || tooWide
 	}
+	// The Earth's curve makes a wide patch's box thick, and cascades fit it badly.
+	curved := p.WidthM*p.WidthM > globe.EquatorRadiusM*target.DistanceM/8
+	return tooWide && (p.cells >= minCellsWorthSplitting || curved) || p.cells*p.cellDivisions(maxError) > maxLatticeSteps
 }
 
+// split gives a patch its children, and reports whether their grid is here.
 func (t *Quadtree) split(p *Patch) bool {
 	grid := p.Grid
 	if !grid.Final {
-		if grid = t.source.Grid(p.Address); grid == nil {
-			p.children = nil
-			return false
-		}
+		grid = t.source.Grid(p.Address)
+	}
+	if grid == nil {
+		p.children = nil
+		return false
 	}
 	if p.children == nil || p.children[0].Grid != grid {
 		p.children = new([4]Patch)
@@ -145,10 +148,9 @@ func (t *Quadtree) split(p *Patch) bool {
 	return true
 }
 
-// GroundM returns the height of the ground under a place. It looks only as deep
-// as it must to show that the place is marginM clear of it; known says that
-// the answer will not change as more tiles arrive.
-func (t *Quadtree) GroundM(place globe.Place, marginM float64) (heightM float64, known bool) {
+// GroundM returns the height of the ground under a place. It refines only as far as is needed to show that the
+// place is marginM clear of the ground. final says that the answer will not change as more tiles arrive.
+func (t *Quadtree) GroundM(place globe.Place, marginM float64) (heightM float64, final bool) {
 	if math.Abs(place.Lat) > globe.MercatorLimit {
 		return globe.CapHeightM(place.Lat), true
 	}
@@ -164,8 +166,7 @@ func (t *Quadtree) GroundM(place globe.Place, marginM float64) (heightM float64,
 	return p.Grid.HeightAt(place.Lon, place.Lat), true
 }
 
-// Prune frees the patches that nothing has asked for since the last call, and
-// with them their hold on grids.
+// Prune frees the patches that nothing has asked for since the last call, so that their grids can be freed too.
 func (t *Quadtree) Prune() {
 	for i := range t.roots {
 		t.prune(&t.roots[i])
@@ -177,9 +178,7 @@ func (t *Quadtree) prune(p *Patch) {
 	if p.lastSplit != t.epoch {
 		p.children = nil
 	}
-	if p.children != nil {
-		for i := range p.children {
-			t.prune(&p.children[i])
-		}
+	for i := 0; p.children != nil && i < len(p.children); i++ {
+		t.prune(&p.children[i])
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"gnomon/internal/fastmath"
 )
 
-// Relief sums up a piece of ground.
+// Relief is the height statistics of a piece of ground.
 type Relief struct {
 	LowM, HighM float64
 	// The greatest gain in height over one cell, going in each direction.
@@ -24,20 +24,23 @@ const (
 
 // measureBlocks measures the grid once, so that no later call to Relief has many samples to read.
 func (g *HeightGrid) measureBlocks() {
-	blocks, tile := new([blocksAcross * blocksAcross]Relief), g.Address
+	blocks := new([blocksAcross * blocksAcross]Relief)
+	tile := g.Address
 	for i := range blocks {
-		blocks[i] = g.measure(globe.Address{Z: tile.Z + blockZooms, X: tile.X<<blockZooms + i%blocksAcross, Y: tile.Y<<blockZooms + i/blocksAcross})
+		x, y := tile.X<<blockZooms+i%blocksAcross, tile.Y<<blockZooms+i/blocksAcross
+		blocks[i] = g.measure(globe.Address{Z: tile.Z + blockZooms, X: x, Y: y})
 	}
 	g.blocks = blocks
 }
 
-// Relief sums up the ground of a square within the grid's tile.
+// Relief returns the statistics of a square within the grid's tile.
 func (g *HeightGrid) Relief(square globe.Address) Relief {
 	if g.blocks == nil || square.Z > g.Address.Z+blockZooms {
 		return g.measure(square)
 	}
 	u, v, side := square.Within(g.Address.Z)
-	first, count := int(v*blocksAcross)*blocksAcross+int(u*blocksAcross), int(side*blocksAcross)
+	first := int(v*blocksAcross)*blocksAcross + int(u*blocksAcross)
+	count := int(side * blocksAcross)
 	sum := g.blocks[first]
 	for i := range count * count {
 		block := &g.blocks[first+i/count*blocksAcross+i%count]
@@ -69,9 +72,13 @@ func (g *HeightGrid) measure(square globe.Address) Relief {
 			previous, previousRise = height, rise
 		}
 	}
-	relief := Relief{float64(low), float64(high), float64(eastRise), float64(-westRise), float64(-northRise), float64(southRise), float64(max(maxTwist, -minTwist)) / 4}
+	relief := Relief{
+		float64(low), float64(high),
+		float64(eastRise), float64(-westRise), float64(-northRise), float64(southRise),
+		float64(max(maxTwist, -minTwist)) / 4,
+	}
 	if side*globe.TileCells < 1 {
-		// Inside a cell the extremes are at the corners, and far closer than the samples'.
+		// Inside a cell the extremes are at the corners, and much tighter than those of the cell's samples.
 		a, b, c, d := g.Sample(west, north), g.Sample(east, north), g.Sample(west, south), g.Sample(east, south)
 		relief.LowM, relief.HighM = min(a, b, c, d), max(a, b, c, d)
 	}
@@ -92,7 +99,7 @@ func (g *HeightGrid) castsAsDrawn(square globe.Address) bool {
 	return true
 }
 
-// widen is cheaper than min and max, which must handle NaN.
+// widen extends a range to hold a value. It is cheaper than min and max, which must handle NaN.
 func widen(low, high, value float32) (float32, float32) {
 	if value < low {
 		low = value

@@ -6,7 +6,8 @@ import "math"
 // A shifted lattice stops half a cell short of the west and north edges, so
 // there it first adds the strip that reaches them.
 func (m *Mesher) traceRim() {
-	side, last := m.steps+1, m.steps
+	side := m.steps + 1
+	last := m.steps
 	m.rim = m.rim[:0]
 	walk := func(from, stride int) {
 		for i := range m.steps {
@@ -25,7 +26,7 @@ func (m *Mesher) traceRim() {
 		return
 	}
 
-	m.hem = m.hem[:0]
+	m.outer = m.outer[:0]
 	for i, inner := range m.rim[:northEast+1] {
 		u, v := m.Vertices[inner].fractions()
 		if i <= northWest {
@@ -34,11 +35,11 @@ func (m *Mesher) traceRim() {
 		if i >= northWest {
 			v = 0
 		}
-		m.hem = append(m.hem, m.groundVertex(u, v))
+		m.outer = append(m.outer, m.groundVertex(u, v))
 	}
-	m.band(m.rim[:northEast+1], m.hem)
-	m.hem = append(append(m.hem, m.rim[northEast:]...), m.rim[0])
-	m.rim, m.hem = m.hem, m.rim
+	m.band(m.rim[:northEast+1], m.outer)
+	m.outer = append(append(m.outer, m.rim[northEast:]...), m.rim[0])
+	m.rim, m.outer = m.outer, m.rim
 }
 
 // closeGaps covers the steps between this mesh and neighbours of other detail.
@@ -47,36 +48,37 @@ func (m *Mesher) closeGaps() {
 	m.rim = append(m.rim, m.rim[0])
 	m.ground = append(m.ground[:0], m.Indices...)
 	m.Indices = m.Indices[:0]
-	errorM, cellM := min(float64(m.limitM), p.WidthM/64), min(p.CellM, p.WidthM/16)
+	errorM := min(float64(m.limitM), p.WidthM/64)
+	cellM := min(p.CellM, p.WidthM/16)
 
-	// For the eye, a skirt hangs from the rim. It flares a little, so that it also
-	// closes the slivers between the chords of a parallel, seen from above.
+	// For the camera, a skirt hangs from the rim. It flares a little, so that it also
+	// closes the slivers between the straight segments of a parallel, seen from above.
 	depthM := cellM + 4*errorM
 	m.surround(depthM/4, func(_, _, rimM float64) float64 { return rimM - depthM })
 	m.SkirtIndices = len(m.Indices)
 	m.Indices = append(m.Indices, m.ground...)
 
-	// A skirt would cast a thin shadow under a low sun. For a light, a flange
-	// carries the ground on instead, and so faces away only where the ground does.
+	// A skirt would cast a thin shadow under a low sun. So a light gets a caster skirt instead,
+	// which continues the ground outwards and is back-facing only where the ground is.
 	// It rises at 45° at most, or a cliff beside the rim would become a wall that casts.
 	widthM := min(cellM, 4*errorM) + 4*errorM
 	m.surround(widthM, func(u, v, rimM float64) float64 { return min(m.heightM(u, v), rimM+widthM) })
 	m.FlangeIndices = len(m.Indices) - m.SkirtIndices - len(m.ground)
 }
 
-// surround adds a band outside the rim. Its vertices keep the rim's look.
+// surround adds a band outside the rim. Its vertices keep the rim's texture coordinates and heights for shading.
 func (m *Mesher) surround(widthM float64, heightM func(u, v, rimM float64) float64) {
 	share := widthM / m.patch.WidthM
-	m.hem = m.hem[:0]
+	m.outer = m.outer[:0]
 	for _, inner := range m.rim {
 		vertex := m.Vertices[inner]
 		u, v := vertex.fractions()
 		u, v = u+math.Trunc(2*u-1)*share, v+math.Trunc(2*v-1)*share
 		vertex.OffsetM = m.offsetM(u, v, heightM(u, v, float64(vertex.HeightM)))
-		m.hem = append(m.hem, uint16(len(m.Vertices)))
+		m.outer = append(m.outer, uint16(len(m.Vertices)))
 		m.Vertices = append(m.Vertices, vertex)
 	}
-	m.band(m.rim, m.hem)
+	m.band(m.rim, m.outer)
 }
 
 // band joins two clockwise rows of vertices.

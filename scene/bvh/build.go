@@ -4,12 +4,12 @@ import "github.com/go-gl/mathgl/mgl32"
 
 const (
 	leafTriangles = 4
-	// Past this depth, triangles are halved by count: however they lie, the tree ends.
-	deepestSpatialSplit = 48
+	// Past this depth, triangles are halved by count: the tree then ends however they lie.
+	maxSpatialSplitDepth = 48
 )
 
-// Node is a box of the hierarchy. Nodes lie in the order of a walk, so a ray
-// needs no stack: it goes on to the next, or skips all that lie under one it misses.
+// Node is a box of the hierarchy. Nodes are in depth-first order, so a ray needs no
+// stack: it goes on to the next node, or to Skip if it misses the box.
 type Node struct {
 	Low  mgl32.Vec3
 	Skip uint32
@@ -27,7 +27,8 @@ func (s *Mesh) Build() {
 }
 
 func (s *Mesh) addNode(first int, triangles []Triangle, depth int) {
-	at, corners, centres := len(s.Nodes), emptyBounds(), emptyBounds()
+	at := len(s.Nodes)
+	corners, centres := emptyBounds(), emptyBounds()
 	for i := range triangles {
 		t := &triangles[i]
 		corners.include(&t.A)
@@ -40,7 +41,7 @@ func (s *Mesh) addNode(first int, triangles []Triangle, depth int) {
 		s.Nodes[at].Leaf = uint32(8*first + len(triangles))
 	} else {
 		split := partition(triangles, &centres)
-		if split == 0 || split == len(triangles) || depth > deepestSpatialSplit {
+		if split == 0 || split == len(triangles) || depth > maxSpatialSplitDepth {
 			split = len(triangles) / 2
 		}
 		s.addNode(first, triangles[:split], depth+1)
@@ -49,9 +50,10 @@ func (s *Mesh) addNode(first int, triangles []Triangle, depth int) {
 	s.Nodes[at].Skip = uint32(len(s.Nodes))
 }
 
-// partition moves to the front those in the lower half of the longest side, and counts them.
+// partition moves to the front the triangles in the lower half of the longest side, and counts them.
 func partition(triangles []Triangle, centres *bounds) (count int) {
-	size, axis := centres.high.Sub(centres.low), 0
+	size := centres.high.Sub(centres.low)
+	axis := 0
 	for other := range size {
 		if size[other] > size[axis] {
 			axis = other
@@ -74,8 +76,8 @@ type bounds struct {
 }
 
 func emptyBounds() bounds {
-	most := mgl32.MaxValue
-	return bounds{mgl32.Vec3{most, most, most}, mgl32.Vec3{-most, -most, -most}}
+	huge := mgl32.MaxValue
+	return bounds{mgl32.Vec3{huge, huge, huge}, mgl32.Vec3{-huge, -huge, -huge}}
 }
 
 func (b *bounds) include(point *mgl32.Vec3) {
@@ -100,9 +102,11 @@ func (s *Mesh) findNeighbours() {
 			to := corners[(edge+1)%3]
 			if other, found := open[[2]mgl32.Vec3{to, from}]; found {
 				delete(open, [2]mgl32.Vec3{to, from})
-				s.Neighbours[i][edge], s.Neighbours[other/3][other%3] = other/3, uint32(i)
+				s.Neighbours[i][edge] = other / 3
+				s.Neighbours[other/3][other%3] = uint32(i)
 			} else {
-				open[[2]mgl32.Vec3{from, to}], s.Neighbours[i][edge] = uint32(3*i+edge), NoNeighbour
+				open[[2]mgl32.Vec3{from, to}] = uint32(3*i + edge)
+				s.Neighbours[i][edge] = NoNeighbour
 			}
 		}
 	}

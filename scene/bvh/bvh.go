@@ -9,10 +9,9 @@ import (
 	"gnomon/internal/raw"
 )
 
-// Mesh is in metres east, north and up. wgsl/solids.wgsl reads its nodes,
-// triangles, cutouts and masks as they lie here.
+// Mesh is in metres east, north and up. The GPU reads its nodes, triangles, cutouts and masks as they lie here.
 type Mesh struct {
-	// Closed says that a ray which is blocked always meets a face that looks back along it.
+	// Closed says that a ray which is blocked always meets a front face.
 	Closed    bool
 	Nodes     []Node
 	Triangles []Triangle
@@ -23,13 +22,13 @@ type Mesh struct {
 	Neighbours [][3]uint32
 }
 
-// NoNeighbour stands across an open edge.
+// NoNeighbour is the neighbour across an open edge.
 const NoNeighbour = ^uint32(0)
 
 // Triangle runs anticlockwise seen from its front.
 type Triangle struct {
 	A mgl32.Vec3
-	// Cutout is one more than an index into the solid's, or 0 for an opaque triangle.
+	// Cutout is one more than an index into the mesh's Cutouts, or 0 for an opaque triangle.
 	Cutout uint32
 	B      mgl32.Vec3
 	_      uint32
@@ -40,16 +39,17 @@ type Triangle struct {
 // Normal is as long as twice the triangle's area.
 func (t *Triangle) Normal() mgl32.Vec3 { return t.B.Sub(t.A).Cross(t.C.Sub(t.A)) }
 
-// Instance is a solid in the world.
+// Instance is a mesh at a place in the world.
 type Instance struct {
 	*Mesh
 	globe.Pose
 }
 
-// Bounds returns the bounding volume of a solid that is not empty.
+// Bounds returns the bounding volume of an instance whose mesh is not empty.
 func (p *Instance) Bounds() globe.Box { return p.Box(p.Nodes[0].Low, p.Nodes[0].High) }
 
-// Bytes returns the memory that the solid holds.
+// Bytes returns the memory that the mesh holds.
 func (s *Mesh) Bytes() int {
-	return len(raw.Bytes(s.Nodes)) + len(raw.Bytes(s.Triangles)) + len(raw.Bytes(s.Cutouts)) + len(raw.Bytes(s.Masks)) + len(raw.Bytes(s.Neighbours))
+	return len(raw.Bytes(s.Nodes)) + len(raw.Bytes(s.Triangles)) + len(raw.Bytes(s.Cutouts)) +
+		len(raw.Bytes(s.Masks)) + len(raw.Bytes(s.Neighbours))
 }

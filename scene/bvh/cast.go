@@ -6,19 +6,21 @@ import (
 	"gnomon/globe"
 )
 
-// Cast returns the nearest triangle, from either side, and its distance; or limitM and nil if that is nearer.
-func (p *Mesh) Cast(pose *globe.Pose, ray globe.Ray, limitM float64) (_ float64, met *Triangle) {
+// Cast returns the nearest triangle that a world ray meets, from either side, when the mesh has a pose.
+// It returns limitM and nil if there is none within limitM.
+func (s *Mesh) Cast(pose *globe.Pose, ray globe.Ray, limitM float64) (_ float64, met *Triangle) {
 	origin := pose.Axes.Local(ray.Origin.Sub(pose.Origin)).Mul(1 / pose.Scale)
 	direction := pose.Axes.Local(ray.Direction).Mul(1 / pose.Scale)
-	for at := uint32(0); at < uint32(len(p.Nodes)); {
-		node := &p.Nodes[at]
+	for at := uint32(0); at < uint32(len(s.Nodes)); {
+		node := &s.Nodes[at]
 		if !node.crosses(&origin, &direction, limitM) {
 			at = node.Skip
 			continue
 		}
 		for i := range node.Leaf % 8 {
-			t := &p.Triangles[node.Leaf/8+i]
-			if distanceM, b, c := t.meet(&origin, &direction); distanceM > 0 && distanceM < limitM && b >= 0 && c >= 0 && b+c <= 1 && p.stops(t, b, c) {
+			t := &s.Triangles[node.Leaf/8+i]
+			distanceM, b, c := t.meet(&origin, &direction)
+			if distanceM > 0 && distanceM < limitM && b >= 0 && c >= 0 && b+c <= 1 && s.stops(t, b, c) {
 				limitM, met = distanceM, t
 			}
 		}
@@ -31,15 +33,20 @@ func (n *Node) crosses(origin, direction *mgl64.Vec3, leaveM float64) bool {
 	const slack = 1e-6 // for boxes with no thickness
 	enterM := 0.0
 	for axis, from := range origin {
-		first, second := (float64(n.Low[axis])-slack-from)/direction[axis], (float64(n.High[axis])+slack-from)/direction[axis]
-		enterM, leaveM = max(enterM, min(first, second)), min(leaveM, max(first, second))
+		first := (float64(n.Low[axis]) - slack - from) / direction[axis]
+		second := (float64(n.High[axis]) + slack - from) / direction[axis]
+		enterM = max(enterM, min(first, second))
+		leaveM = min(leaveM, max(first, second))
 	}
 	return enterM <= leaveM
 }
 
-// meet returns where a ray meets the triangle's plane, and the weights of B and C there (Möller and Trumbore 1997).
+// meet returns where a ray meets the triangle's plane, and the barycentric weights of
+// B and C there (Möller and Trumbore 1997).
 func (t *Triangle) meet(origin, direction *mgl64.Vec3) (distanceM, b, c float64) {
-	toB, toC, fromA := globe.Float64(t.B).Sub(globe.Float64(t.A)), globe.Float64(t.C).Sub(globe.Float64(t.A)), origin.Sub(globe.Float64(t.A))
+	a := globe.Float64(t.A)
+	toB, toC := globe.Float64(t.B).Sub(a), globe.Float64(t.C).Sub(a)
+	fromA := origin.Sub(a)
 	across, along := direction.Cross(toC), fromA.Cross(toB)
 	scale := 1 / toB.Dot(across)
 	return toC.Dot(along) * scale, fromA.Dot(across) * scale, direction.Dot(along) * scale

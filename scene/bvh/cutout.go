@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// Wrap is how a texture goes on beyond its edge.
+// Wrap is a texture's address mode: how it goes on beyond its edge.
 type Wrap uint32
 
 // The ways to wrap.
@@ -16,13 +16,13 @@ const (
 	Mirror
 )
 
-// Cutout lays a mask over a triangle.
+// Cutout maps an alpha mask onto a triangle.
 type Cutout struct {
 	UV   [3]mgl32.Vec2
 	Mask Mask
 }
 
-// Mask is a picture of single bits among a solid's Masks.
+// Mask is an image of single bits within a mesh's Masks.
 type Mask struct {
 	FirstWord uint32
 	// Sides is the width and the height, each with its Wrap in the top two bits.
@@ -31,7 +31,7 @@ type Mask struct {
 
 const sideBits = 14
 
-// AddMask adds a picture, given row by row, that stops light where opaque says so.
+// AddMask adds an image, given row by row, that stops light where opaque says so.
 func (s *Mesh) AddMask(size [2]int, wraps [2]Wrap, opaque func(texel int) bool) Mask {
 	mask := Mask{FirstWord: uint32(len(s.Masks))}
 	for axis, side := range size {
@@ -51,7 +51,8 @@ func (s *Mesh) stops(t *Triangle, b, c float64) bool {
 	if t.Cutout == 0 {
 		return true
 	}
-	cutout, texel, stride := &s.Cutouts[t.Cutout-1], 0, 1
+	cutout := &s.Cutouts[t.Cutout-1]
+	texel, stride := 0, 1
 	for axis, packed := range cutout.Mask.Sides {
 		side := int(packed & (1<<sideBits - 1))
 		at := float64(cutout.UV[0][axis])*(1-b-c) + float64(cutout.UV[1][axis])*b + float64(cutout.UV[2][axis])*c
@@ -62,7 +63,8 @@ func (s *Mesh) stops(t *Triangle, b, c float64) bool {
 			at = math.Abs(math.Remainder(at, 2))
 		case Clamp:
 		}
-		texel, stride = texel+stride*min(max(int(at*float64(side)), 0), side-1), side
+		texel += stride * min(max(int(at*float64(side)), 0), side-1)
+		stride = side
 	}
 	return s.Masks[int(cutout.Mask.FirstWord)+texel/32]>>(texel%32)&1 != 0
 }

@@ -1,4 +1,4 @@
-// Package lru is the viewer's cache: bounded in bytes, free of locks and garbage
+// Package lru is the cache of the viewer's tiles and meshes: bounded in bytes, free of locks and garbage
 // on a hit, and never dropping what the present frame uses.
 package lru
 

@@ -80,7 +80,8 @@ func Encode(tile *scene.Tile) []byte {
 			a.poses = append(a.poses, f.Instance.Pose)
 		}
 	}
-	data := raw.Append(nil, []header{{version, uint32(tile.Refine), bit(tile.Worldwide), uint32(len(meshes)), tile.Bounds}})
+	h := header{version, uint32(tile.Refine), bit(tile.Worldwide), uint32(len(meshes)), tile.Bounds}
+	data := raw.Append(nil, []header{h})
 	for _, mesh := range meshes {
 		data = appendMesh(data, mesh)
 	}

@@ -10,11 +10,11 @@ import (
 // maxModelLists bounds the history of a viewer that is changed for long without loading.
 const maxModelLists = 64
 
-// history holds the lists of models that the state has had since one was last all loaded, the present one last.
-// Out of view nothing loads, so a file may turn out to be bad many changes after the one that asked for it.
+// history holds the lists of models that the state has had since one last loaded in full, with the present one last.
+// Nothing loads while the page is out of view, so a file may turn out to be bad many changes after it was asked for.
 type history struct {
 	lists [][]scene.Model
-	// shown says that some list has been all loaded.
+	// shown says that some list has loaded in full.
 	shown bool
 }
 
@@ -22,7 +22,7 @@ func usesSource(models []scene.Model, source scene.ModelSource) bool {
 	return slices.ContainsFunc(models, func(m scene.Model) bool { return m.Source() == source })
 }
 
-// note adds a list. One that only places the same files anew takes the place of the last.
+// note adds a list. A list that only moves the same files replaces the last.
 func (h *history) note(models []scene.Model) {
 	sameFile := func(a, b scene.Model) bool { return a.Source() == b.Source() }
 	if last := len(h.lists) - 1; last >= 0 && slices.EqualFunc(h.lists[last], models, sameFile) {
@@ -35,7 +35,7 @@ func (h *history) note(models []scene.Model) {
 	h.lists = append(h.lists, models)
 }
 
-// restart forgets all but a list that there is no going back from.
+// restart forgets the earlier lists, once no withdrawal can go back to them.
 func (h *history) restart(models []scene.Model) {
 	clear(h.lists)
 	h.lists = append(h.lists[:0], models)

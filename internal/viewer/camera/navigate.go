@@ -20,7 +20,8 @@ const (
 func pinned(view globe.View, at mgl64.Vec2, anchor mgl64.Vec3) (camera globe.Camera, ok bool) {
 	// Near a pole, holding the heading would spin the ground under the pointer.
 	const holdsHeadingBelowLat = 75
-	start, anchorM := view.Camera, globe.PlaceOf(anchor).Height
+	start := view.Camera
+	anchorM := globe.PlaceOf(anchor).Height
 	for range 24 {
 		ray := view.Ray(at[0], at[1])
 		distanceM, leaveM, hit := ray.Shell(anchorM)
@@ -67,7 +68,8 @@ func zoomed(view globe.View, at mgl64.Vec2, target mgl64.Vec3, factor float64) g
 // orbited swings the eye around a pivot, turning its heading and its pitch by degrees.
 func orbited(view globe.View, pivot mgl64.Vec3, turn, tilt float64) globe.Camera {
 	tilt = mgl64.Clamp(view.Camera.Pitch+tilt, -90, 89) - view.Camera.Pitch
-	swing := mgl64.QuatRotate(mgl64.DegToRad(-turn), globe.PlaceOf(pivot).Up()).Mul(mgl64.QuatRotate(mgl64.DegToRad(tilt), view.Right))
+	swing := mgl64.QuatRotate(mgl64.DegToRad(-turn), globe.PlaceOf(pivot).Up())
+	swing = swing.Mul(mgl64.QuatRotate(mgl64.DegToRad(tilt), view.Right))
 	eye := pivot.Add(swing.Rotate(view.Eye.Sub(pivot)))
 	return globe.CameraAt(eye, swing.Rotate(view.Right), swing.Rotate(view.Forward))
 }

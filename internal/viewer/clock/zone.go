@@ -42,7 +42,7 @@ type zoneLookup struct {
 
 func (z *zoneLookup) known() bool { return z.zone.OffsetS != nil }
 
-// Zone returns that of the place in view. Until that is known, it has no name and the offset of the state's time.
+// Zone returns the zone of the place in view. Until that is known, it has no name, and the offset of the state's time.
 func (c *Clock) Zone() sun.Zone {
 	if !c.lookup.wanted {
 		c.lookup.wanted = true
@@ -104,7 +104,7 @@ func (c *Clock) requestZone(cell zoneCell) {
 	})
 }
 
-// receiveZone takes the empty zone of a failure too, or the last place's would pass for this one's.
+// receiveZone also stores the empty zone of a failure, so that the last place's zone does not pass for this one's.
 func (c *Clock) receiveZone(cell zoneCell, zone sun.Zone, failed bool) {
 	z := &c.lookup
 	changed := zone.Name != z.zone.Name || failed != z.failed

@@ -8,13 +8,13 @@ const (
 	slowFrameMs = 45
 	fastFrameMs = 20
 	maxHalvings = 4
-	// restMs without a change brings back full quality.
+	// Full resolution comes back after restMs without a change.
 	restMs = 200
 	// While tiles arrive, frames come no closer than this.
 	loadingFrameMs = 30
 	// maxInFlight covers a report delay of 100 ms on a display of 144 Hz.
 	maxInFlight = 16
-	// maxPacedFrames are remembered. Only a run of calls to Draw can have more in flight.
+	// The pacer remembers maxPacedFrames. Only a run of calls to Draw can have more in flight.
 	maxPacedFrames = 4 * maxInFlight
 )
 

@@ -2,13 +2,13 @@ package schedule
 
 import "slices"
 
-// maxReportDelayMs keeps a stall of the whole page from passing for the browser's habit.
+// maxReportDelayMs keeps a stall of the whole page from being taken for the browser's usual delay.
 const maxReportDelayMs = 250
 
 // reportDelay is how long the browser may take to say that the GPU has finished. Firefox looks only every 100 ms.
 // A probe finds it by asking about an empty queue straight after a report, which takes one whole period.
 type reportDelay struct {
-	// probesMs has the last few, so that a busy page cannot mislead by one.
+	// probesMs has the last few, so that one probe on a busy page cannot mislead.
 	probesMs [3]float64
 	probes   int
 	probing  bool
