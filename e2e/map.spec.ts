@@ -39,6 +39,7 @@ onEachDevice(() => {
 });
 
 test("the map of hours lost agrees with the table, and knows what is gained", async ({ globe, yard, page, person }) => {
+  const STEP_MIN = 10;
   const [lost, gained] = [beside(BOX, 40, 9), beside(BOX, 0, 9)];
   const footprint = [
     [35, -5],
@@ -51,7 +52,7 @@ test("the map of hours lost agrees with the table, and knows what is gained", as
   await globe.open(yard, `ui=0&${EQUINOX}&${cameraQuery(lookingAt(beside(BOX, 20, 0), 110, 0, -90))}`);
   await globe.settle({
     view: "lost",
-    study: { step: 30 },
+    study: { step: STEP_MIN },
     buildings: [{ footprint, height: 20 }],
     edits: [{ ...BOX, hidden: true }],
     points: [lost, gained].map(({ lon, lat }) => ({ lon, lat })),
@@ -59,7 +60,10 @@ test("the map of hours lost agrees with the table, and knows what is gained", as
   const mapped = async (place) => page.evaluate(({ x, y }) => gnomon.hoursAt(x, y), await person.pixel(place));
   const { points } = await page.evaluate(() => gnomon.table());
   expect([points[0].lost > 2, points[1].lost < -2]).toEqual([true, true]);
-  expect([await mapped(lost), await mapped(gained)]).toEqual(points.map((point) => expect.closeTo(point.lost, -0.05)));
+  // The table times a shadow to the minute. The map samples it, and so has each of its two ends within half a step.
+  for (const [i, place] of [lost, gained].entries()) {
+    expect(60 * Math.abs((await mapped(place)) - points[i].lost)).toBeLessThanOrEqual(STEP_MIN);
+  }
   expect([await mapped(beside(BOX, 20, -25)), await mapped(beside(BOX, 40, 0, 20))]).toEqual([0, null]);
 
   // Another time of the same day is the same map.

@@ -78,8 +78,49 @@ test("the lab's share of wrong pixels is the float64 ray trace's", async ({ glob
   const marked = overlay.count((x, y) => Math.abs(overlay.rgb(x, y)[0] - overlay.rgb(x, y)[2]) > 30);
   expect(marked / (SIZE.width * SIZE.height)).toBeCloseTo(errors.differing, 3);
 
-  await globe.settle({ compare: { technique: "raytraced" } });
-  expect((await globe.stats()).compare.errors).toEqual({ differing: 0, wrong: 0 });
+  // The compared side is scored by itself.
+  await globe.settle({ view: "mask" });
+  const other = { technique: "single", mapSize: 256 };
+  const otherPercent = (await globe.withShadows(other)).wrongPercent(truth);
+  await globe.withShadows({ technique: "single", mapSize: 256, fit: false });
+  await globe.settle({ view: "errors", compare: other });
+  expect(otherPercent).toBeLessThan(0.8 * wantPercent);
+  expect((100 * (await globe.stats()).compare.errors.wrong) / otherPercent).toBeCloseTo(1, 1);
+});
+
+test("the mask is the term that shades the picture, errors and all", async ({ globe, demo }) => {
+  const truth = await openBesideTruth(globe, demo, ...ROOFS);
+  // This map is so coarse that the picture could not follow its mask by being right.
+  const coarse = { technique: "single", mapSize: 256, filter: "hard" };
+  const pairAt = async (darkness) => {
+    await globe.settle({ view: "mask" });
+    const mask = await globe.withShadows({ ...coarse, darkness });
+    return { mask, picture: await globe.picture({ view: "shaded" }) };
+  };
+  const [none, half, full] = [await pairAt(0), await pairAt(0.5), await pairAt(1)];
+  const brightness = ({ picture }, x, y) => picture.rgb(x, y).reduce((sum, band) => sum + band);
+  // Antialiasing looks far along an edge, so only pixels in a smooth part of the picture and of the mask are judged.
+  const steps = [-1, 0, 1];
+  const amid = (loss) => (x, y) => {
+    const alike = (column, row) =>
+      none.mask.rgb(column, row)[0] - full.mask.rgb(column, row)[0] === loss &&
+      Math.abs(brightness(none, column, row) - brightness(none, x, y)) < 12;
+    const inside = x > 0 && y > 0 && x < SIZE.width - 1 && y < SIZE.height - 1;
+    return inside && steps.every((down) => steps.every((across) => alike(x + across, y + down)));
+  };
+  const [unshadowed, shadowed] = [amid(0), amid(255)];
+  const darkens = (x, y) =>
+    brightness(none, x, y) > brightness(half, x, y) && brightness(half, x, y) > brightness(full, x, y);
+
+  // A mask of 8 bits hides a loss too small to change a band by more than one step.
+  const changes = (x, y) => Math.abs(brightness(none, x, y) - brightness(full, x, y)) > 3;
+  const missed = (x, y) => unshadowed(x, y) && full.mask.kind(x, y) === "lit" && truth.kind(x, y) === "shaded";
+
+  expect(truth.count(shadowed)).toBeGreaterThan(2000);
+  expect(truth.count(missed)).toBeGreaterThan(200);
+  expect(truth.count((x, y) => unshadowed(x, y) && changes(x, y))).toBe(0);
+  expect(truth.count((x, y) => shadowed(x, y) && !darkens(x, y))).toBe(0);
+  expect(truth.count((x, y) => shadowed(x, y) && Math.abs(half.mask.rgb(x, y)[0] - 127.5) > 1)).toBe(0);
 });
 
 test("the lab scores each side on the whole picture, wherever the divider is", async ({ globe, demo }) => {
