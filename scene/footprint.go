@@ -25,6 +25,13 @@ func (p Polygon) Holds(point mgl64.Vec2) (inside bool) {
 	return inside
 }
 
+func (p Polygon) cornerCount() (count int) {
+	for _, ring := range p {
+		count += len(ring)
+	}
+	return count
+}
+
 // Equal reports whether two polygons have the same corners in the same order.
 func (p Polygon) Equal(other Polygon) bool { return slices.EqualFunc(p, other, slices.Equal) }
 

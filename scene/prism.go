@@ -108,14 +108,12 @@ func (p *Prism) RoofTriangles() []uint32 {
 		return p.Triangles
 	}
 	var indices []uint32
-	first := 0
+	var first uint32
 	for _, polygon := range p.Polygons {
 		for _, index := range Triangulate(polygon) {
-			indices = append(indices, uint32(first)+index)
+			indices = append(indices, first+index)
 		}
-		for _, ring := range polygon {
-			first += len(ring)
-		}
+		first += uint32(polygon.cornerCount())
 	}
 	return indices
 }

@@ -41,7 +41,16 @@ type PrismVertex struct {
 // PrismMesh triangulates the tile's prisms.
 func (t *Tile) PrismMesh() *PrismMesh {
 	m := &PrismMesh{Walls: make([]Span, len(t.Clusters)), Roofs: make([]Span, len(t.Clusters))}
-	var roofs []uint32
+	// The viewer meshes each tile as it arrives, so the slices are sized once.
+	corners := 0
+	for f := range t.Features() {
+		for i := 0; f.Prism != nil && i < len(f.Prism.Polygons); i++ {
+			corners += f.Prism.Polygons[i].cornerCount()
+		}
+	}
+	m.Vertices = make([]PrismVertex, 0, 2*corners)
+	m.Indices = make([]uint32, 0, 9*corners)
+	roofs := make([]uint32, 0, 3*corners)
 	for i := range t.Clusters {
 		m.Origin = t.Clusters[0].Box.Centre
 		firstWall, firstRoof := uint32(len(m.Indices)), uint32(len(roofs))
@@ -109,7 +118,7 @@ func (t *Tile) PrismBVH() bvh.Instance {
 	corner := func(index uint32) mgl32.Vec3 {
 		return globe.Float32(pose.Axes.Local(globe.Float64(m.Vertices[index].OffsetM)))
 	}
-	walls := &bvh.Mesh{Closed: true}
+	walls := &bvh.Mesh{Closed: true, Triangles: make([]bvh.Triangle, 0, m.Roofs[0].First/3)}
 	for three := range slices.Chunk(m.Indices[:m.Roofs[0].First], 3) {
 		triangle := bvh.Triangle{A: corner(three[0]), B: corner(three[1]), C: corner(three[2])}
 		walls.Triangles = append(walls.Triangles, triangle)

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"iter"
 	"slices"
 	"unsafe"
 
@@ -69,6 +70,19 @@ const (
 
 // Tileset returns the tileset that has this tile alone, as its root.
 func (t *Tile) Tileset() Tileset { return func(globe.Address) *Tile { return t } }
+
+// Features yields the features of all the tile's clusters.
+func (t *Tile) Features() iter.Seq[*Feature] {
+	return func(yield func(*Feature) bool) {
+		for _, cluster := range t.Clusters {
+			for i := range cluster.Features {
+				if !yield(&cluster.Features[i]) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // Without returns a copy of the tile that lacks some of its features.
 func (t *Tile) Without(unwanted func(*Feature) bool) *Tile {
