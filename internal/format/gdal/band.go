@@ -3,6 +3,7 @@ package gdal
 import (
 	"cmp"
 	"errors"
+	"image"
 	"math"
 	"os"
 	"regexp"
@@ -14,27 +15,28 @@ import (
 	"gnomon/internal/tiling/vertical"
 )
 
-// band is a raster's heights.
+// band is the first band of a raster, read as heights.
 type band struct {
 	*raster
-	// valuesPath has rows of float32. maskPath, if it is set, has rows of bytes, with 0 for no-data.
+	// valuesPath is a raw file of float32 rows. maskPath, if it is set, is the validity mask: rows of bytes, 0 for
+	// no-data.
 	valuesPath, maskPath string
 
-	// A height is a value times stepM, plus offsetM.
-	stepM, offsetM float64
-	unitStated     bool
+	// A height in metres is the stored value times scaleM, plus offsetM.
+	scaleM, offsetM float64
+	unitStated      bool
 
-	// noData has the values that mean none. undeclared has those of them that were found out.
+	// noData lists the no-data values. undeclared is the subset that was detected from the data.
 	noData, undeclared []float32
-	// onlyValue is nil unless all cells are alike.
+	// onlyValue is set if every valid cell has the same value.
 	onlyValue *float32
 }
 
-var none = float32(math.NaN())
+var nan = float32(math.NaN()) // no-data
 
-func isNone(value float32) bool { return math.IsNaN(float64(value)) }
+func isNaN(value float32) bool { return math.IsNaN(float64(value)) }
 
-func (b *band) heightM(value float32) float64 { return float64(value)*b.stepM + b.offsetM }
+func (b *band) heightM(value float32) float64 { return float64(value)*b.scaleM + b.offsetM }
 
 func isOnEarth(heightM float64) bool {
 	return heightM > globe.LowestGroundM && heightM < globe.HighestGroundM
@@ -53,8 +55,8 @@ var unitNames = []struct {
 	{regexp.MustCompile(`(?i)^(m\b|met[er])`), 1},
 }
 
-// ownUnitM returns the unit that the band or the CRS gives, or 0.
-func (b *band) ownUnitM(isUsersCRS bool) float64 {
+// declaredUnitM returns the height unit that the band or the CRS declares, or 0. A CRS given by the user comes first.
+func (b *band) declaredUnitM(isUsersCRS bool) float64 {
 	if isUsersCRS && b.crs.heightUnitM != 0 {
 		return b.crs.heightUnitM
 	}
@@ -66,11 +68,12 @@ func (b *band) ownUnitM(isUsersCRS bool) float64 {
 	return b.crs.heightUnitM
 }
 
-// settleUnits takes the user's unit for the bands that give none, or for all if all give one.
-func settleUnits(bands []*band, usersUnitM float64, isUsersCRS bool) error {
-	allStated := !slices.ContainsFunc(bands, func(b *band) bool { return b.ownUnitM(isUsersCRS) == 0 })
+// resolveUnits sets each band's scaleM and offsetM. The user's unit applies to the bands that declare none. If all of
+// them declare one, it overrides all.
+func resolveUnits(bands []*band, usersUnitM float64, isUsersCRS bool) error {
+	allStated := !slices.ContainsFunc(bands, func(b *band) bool { return b.declaredUnitM(isUsersCRS) == 0 })
 	for _, b := range bands {
-		unitM := cmp.Or(b.ownUnitM(isUsersCRS), usersUnitM)
+		unitM := cmp.Or(b.declaredUnitM(isUsersCRS), usersUnitM)
 		if allStated {
 			unitM = cmp.Or(usersUnitM, unitM)
 		}
@@ -81,62 +84,43 @@ func settleUnits(bands []*band, usersUnitM float64, isUsersCRS bool) error {
 		}
 		scale, scaleErr := strconv.ParseFloat(cmp.Or(b.Bands[0].Scale, "1"), 64)
 		offset, offsetErr := strconv.ParseFloat(cmp.Or(b.Bands[0].Offset, "0"), 64)
-		if scaleErr != nil || offsetErr != nil || scale == 0 || math.IsNaN(scale+offset) || math.IsInf(scale+offset, 0) {
-			return b.blame(errors.New("its band's scale or offset is not a usable number: " +
+		if scaleErr != nil || offsetErr != nil || scale == 0 || !isFinite(scale+offset) {
+			return b.wrapError(errors.New("its band's scale or offset is not a usable number: " +
 				"set them with gdal_translate -a_scale and -a_offset"))
 		}
-		b.stepM = scale * unitM
+		b.scaleM = scale * unitM
 		b.offsetM = offset * unitM
 	}
 	return nil
 }
 
-// bandReader has a band's files open.
-type bandReader struct {
-	*band
-	values, mask *os.File
-}
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
-func (b *band) open() (*bandReader, error) {
-	values, err := os.Open(b.valuesPath)
-	if err != nil || b.maskPath == "" {
-		return &bandReader{b, values, nil}, err
+// readRows calls visit with each row of a window of cells, in which no-data is NaN. The slice is reused.
+func (b *band) readRows(window image.Rectangle, visit func(row int, values []float32) error) error {
+	const maxValue = 1e8 // more than any height, even in millimetres
+	valuesFile, valuesErr := os.Open(b.valuesPath)
+	maskFile, maskErr := os.Open(b.maskPath)
+	defer func() { _ = errors.Join(valuesFile.Close(), maskFile.Close()) }() // both are only read
+	if valuesErr != nil || maskErr != nil && b.maskPath != "" {
+		return cmp.Or(valuesErr, maskErr)
 	}
-	mask, err := os.Open(b.maskPath)
-	if err != nil {
-		_ = values.Close()
-	}
-	return &bandReader{b, values, mask}, err
-}
-
-func (r *bandReader) close() {
-	_ = r.values.Close() // they were only read
-	_ = r.mask.Close()
-}
-
-// maxValue is beyond the height of anything, even in millimetres.
-const maxValue = 1e8
-
-// read fills some of a row with its values, or none.
-func (r *bandReader) read(values []float32, column, row int) error {
-	first := row*r.Columns + column
-	if err := readAt(r.values, raw.Bytes(values), 4*first); err != nil {
-		return err
-	}
-	for i, value := range values {
-		if value > maxValue || value < -maxValue || slices.Contains(r.noData, value) {
-			values[i] = none
+	values := make([]float32, window.Dx())
+	mask := slices.Repeat([]byte{1}, window.Dx())
+	for row := window.Min.Y; row < window.Max.Y; row++ {
+		first := row*b.Columns + window.Min.X
+		err := readAt(valuesFile, raw.Bytes(values), 4*first)
+		if err == nil && maskFile != nil {
+			err = readAt(maskFile, mask, first)
+		}
+		for i, value := range values {
+			if mask[i] == 0 || value > maxValue || value < -maxValue || slices.Contains(b.noData, value) {
+				values[i] = nan
+			}
+		}
+		if err := cmp.Or(err, visit(row, values)); err != nil {
+			return err
 		}
 	}
-	if r.mask == nil {
-		return nil
-	}
-	mask := make([]byte, len(values))
-	err := readAt(r.mask, mask, first)
-	for i, valid := range mask {
-		if valid == 0 {
-			values[i] = none
-		}
-	}
-	return err
+	return nil
 }

@@ -19,27 +19,27 @@ import (
 
 const equatorM = 2 * math.Pi * globe.EquatorRadiusM
 
-// crs is what a coordinate reference system says of places and heights.
+// crs holds the horizontal and vertical properties of a coordinate reference system.
 type crs struct {
-	plane *plane
+	horizontal *horizontalCRS
 	// heightUnitM is 0 if it has no vertical axis.
 	heightUnitM float64
 	isDepth     bool
 	datum       vertical.Datum
 }
 
-// plane is the horizontal part of a CRS. The rasters that have the same share one.
-type plane struct {
+// horizontalCRS is the horizontal part of a CRS. Rasters with equal ones share one value, so pointers can be compared.
+type horizontalCRS struct {
 	id string
-	// unitM is 0 unless it is projected.
+	// unitM is the linear unit of a projected CRS, or else 0.
 	unitM float64
-	// period is the x of once round the Earth, or 0 unless x goes by longitude alone.
+	// period is the change in x over 360° of longitude. It is 0 unless x depends on longitude alone.
 	period float64
-	// reference is any raster in it. GDAL picks the datum's shift, and the order of the axes, by that.
+	// reference is any raster in this CRS. GDAL takes the datum shift and the axis order from it.
 	reference *raster
 }
 
-// projJSON is part of a CRS as PROJ writes it.
+// projJSON is the part of PROJ's JSON encoding of a CRS that is read.
 type projJSON struct {
 	Type, Name string
 	ID         any
@@ -55,8 +55,8 @@ type projAxis struct {
 	Unit      any
 }
 
-// size returns the axis' unit in metres or radians.
-func (a projAxis) size() float64 {
+// unitSize returns the axis's unit in metres or radians.
+func (a projAxis) unitSize() float64 {
 	if unit, isObject := a.Unit.(map[string]any); isObject {
 		factor, _ := unit["conversion_factor"].(float64)
 		return factor
@@ -78,27 +78,27 @@ func readCRS(ctx context.Context, r *raster) (*crs, error) {
 	if err := json.Unmarshal(text, &root); err != nil {
 		return nil, fmt.Errorf("its CRS cannot be read, so add one to its name, as in #crs=EPSG:25832: %w", err)
 	}
-	c := &crs{plane: &plane{id: r.SRS, reference: r}}
-	c.adopt(root)
+	c := &crs{horizontal: &horizontalCRS{id: r.SRS, reference: r}}
+	c.readNode(root)
 	return c, nil
 }
 
-func (c *crs) adopt(node projJSON) {
+func (c *crs) readNode(node projJSON) {
 	if node.Source != nil {
-		c.adopt(*node.Source)
+		c.readNode(*node.Source)
 	}
 	for _, component := range node.Components {
-		c.adopt(component)
+		c.readNode(component)
 	}
 	axes := node.System.Axis
 	if len(axes) >= 2 {
-		c.plane.adopt(node)
+		c.horizontal.readNode(node)
 	}
 	if len(axes)%2 == 0 {
 		return
 	}
 	up := axes[len(axes)-1]
-	c.heightUnitM = up.size()
+	c.heightUnitM = up.unitSize()
 	c.isDepth = up.Direction == "down"
 	datumName := strings.ToLower(node.Datum.Name)
 	switch {
@@ -109,11 +109,11 @@ func (c *crs) adopt(node projJSON) {
 	}
 }
 
-func (p *plane) adopt(node projJSON) {
+func (p *horizontalCRS) readNode(node projJSON) {
 	if node.ID != nil {
 		p.id = fmt.Sprint(node.ID)
 	}
-	size := node.System.Axis[0].size()
+	size := node.System.Axis[0].unitSize()
 	if node.Type == "GeographicCRS" {
 		p.period = 2 * math.Pi / size
 		return
@@ -126,16 +126,16 @@ func (p *plane) adopt(node projJSON) {
 	}
 }
 
-// turns returns the multiple of the period that brings an x nearest to another.
-func turns(x, near, period float64) float64 {
+// wrapOffset returns the multiple of the period that, added to x, brings it closest to near.
+func wrapOffset(x, near, period float64) float64 {
 	if period == 0 || math.IsNaN(x-near) {
 		return 0
 	}
 	return period * math.Round((near-x)/period)
 }
 
-// toLonLat returns NaN for a point that has no place.
-func (p *plane) toLonLat(ctx context.Context, points []mgl64.Vec2) ([]mgl64.Vec2, error) {
+// toLonLat transforms points from the CRS to WGS84. A point that cannot be transformed becomes NaN.
+func (p *horizontalCRS) toLonLat(ctx context.Context, points []mgl64.Vec2) ([]mgl64.Vec2, error) {
 	cellFromCRS := invert(p.reference.crsFromCell)
 	cells := make([]mgl64.Vec2, len(points))
 	for i, point := range points {
@@ -144,8 +144,8 @@ func (p *plane) toLonLat(ctx context.Context, points []mgl64.Vec2) ([]mgl64.Vec2
 	return p.transform(ctx, cells, "-t_srs", "EPSG:4326")
 }
 
-// fromMercator takes metres of Web Mercator. It returns NaN for a point that the plane lacks.
-func (p *plane) fromMercator(ctx context.Context, pointsM []mgl64.Vec2) ([]mgl64.Vec2, error) {
+// fromMercator transforms points from Web Mercator metres to the CRS. A point outside its domain becomes NaN.
+func (p *horizontalCRS) fromMercator(ctx context.Context, pointsM []mgl64.Vec2) ([]mgl64.Vec2, error) {
 	points, err := p.transform(ctx, pointsM, "-i", "-t_srs", "EPSG:3857")
 	for i, cell := range points {
 		points[i] = apply(p.reference.crsFromCell, cell)
@@ -153,23 +153,22 @@ func (p *plane) fromMercator(ctx context.Context, pointsM []mgl64.Vec2) ([]mgl64
 	return points, err
 }
 
-// invert is for an affine transform. Mat3.Inv takes one with tiny cells, in degrees, for singular.
+// invert inverts an affine transform. Mat3.Inv would treat one with tiny cells, in degrees, as singular.
 func invert(m mgl64.Mat3) mgl64.Mat3 {
 	det := m[0]*m[4] - m[3]*m[1]
 	linear := mgl64.Mat3{m[4] / det, -m[1] / det, 0, -m[3] / det, m[0] / det, 0, 0, 0, 1}
 	return linear.Mul3(mgl64.Translate2D(-m[6], -m[7]))
 }
 
-// anyError passes PROJ's complaints of single points, which the output marks too.
-var anyError = regexp.MustCompile(``)
-
-func (p *plane) transform(ctx context.Context, points []mgl64.Vec2, options ...string) ([]mgl64.Vec2, error) {
+// transform runs gdaltransform on the reference raster, so one side of the transform is that raster's cell coordinates.
+func (p *horizontalCRS) transform(ctx context.Context, points []mgl64.Vec2, options ...string) ([]mgl64.Vec2, error) {
 	var in, out bytes.Buffer
 	for _, point := range points {
 		fmt.Fprintln(&in, point[0], point[1])
 	}
 	arguments := slices.Concat(options, []string{"-output_xy", p.reference.vrt})
-	if err := pipe(ctx, &in, &out, anyError, "gdaltransform", arguments...); err != nil {
+	// PROJ reports an error for each point that fails. The output marks those too, so the run is lenient.
+	if err := runPiped(ctx, &in, &out, true, "gdaltransform", arguments...); err != nil {
 		return nil, err
 	}
 	var results []mgl64.Vec2
@@ -177,7 +176,7 @@ func (p *plane) transform(ctx context.Context, points []mgl64.Vec2, options ...s
 		first, second, _ := strings.Cut(strings.TrimSpace(line), " ")
 		x, xErr := strconv.ParseFloat(first, 64)
 		y, yErr := strconv.ParseFloat(second, 64)
-		if xErr != nil || yErr != nil || math.IsInf(x, 0) || math.IsInf(y, 0) {
+		if xErr != nil || yErr != nil || !isFinite(x+y) {
 			x, y = math.NaN(), math.NaN()
 		}
 		results = append(results, mgl64.Vec2{x, y})

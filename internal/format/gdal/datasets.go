@@ -16,9 +16,9 @@ import (
 	"strings"
 )
 
-// dataset is something that GDAL opens as vector layers.
+// dataset is a file or a geodatabase that GDAL opens as vector layers.
 type dataset struct {
-	// path is on disk, and input is GDAL's name for it or for a file inside it.
+	// path is the file on disk. input is what GDAL is given, which may be a /vsizip/ or /vsigzip/ path into that file.
 	path, input string
 	// name is its path inside the folder or the zip that the user named.
 	name string
@@ -29,11 +29,11 @@ var (
 		".shp", ".gdb", ".gpkg", ".geojson", ".geojsonl", ".geojsons", ".topojson", ".fgb", ".gml", ".kml", ".kmz",
 		".tab", ".mif", ".dxf", ".dgn", ".osm", ".pbf", ".sqlite", ".parquet",
 	}
-	// These often only describe the others, so they count where there are no others.
+	// Files of these kinds are often only metadata, so they are read only where there is no other vector file.
 	textExtensions = []string{".json", ".csv"}
 )
 
-// datasetsOf returns the vector files in a folder or a zip, or else the file itself. The path is absolute.
+// datasetsOf returns the vector files in a folder or a zip, or else the file itself. It takes an absolute path.
 func datasetsOf(file string) (datasets []dataset, err error) {
 	info, err := os.Stat(file)
 	if err != nil {
@@ -53,7 +53,7 @@ func datasetsOf(file string) (datasets []dataset, err error) {
 			return nil, err
 		}
 		defer func() { _ = archive.Close() }()
-		// GDAL goes by the name to tell a zip that is itself a geodatabase.
+		// GDAL recognises a zip that is itself a geodatabase by its name.
 		whole.input = "/vsizip/" + file
 		for _, name := range vectorFiles(archive) {
 			datasets = append(datasets, dataset{file, "/vsizip/{" + file + "}/" + name, name})
@@ -65,24 +65,25 @@ func datasetsOf(file string) (datasets []dataset, err error) {
 	return datasets, nil
 }
 
-// checkLossless refuses a file from which a driver would drop buildings without a word.
+// checkLossless rejects a file from which GDAL's driver would silently drop buildings.
 func (d *dataset) checkLossless(driver string) error {
 	if driver != "CSV" && driver != "GML" {
 		return nil
 	}
 	text, err := d.read()
-	// A row ends at a NUL.
+	// The CSV driver ends a row at a NUL character.
 	if before, _, found := bytes.Cut(text, []byte{0}); found && driver == "CSV" {
 		line := 1 + bytes.Count(before, []byte("\n"))
 		return fmt.Errorf("line %d has a NUL character: save it as UTF-8 text without any", line)
 	}
 	if driver == "GML" && bytes.Contains(text, []byte("consistsOfBuildingPart>")) {
-		return errors.New("it is CityGML with parts of buildings, which GDAL leaves out: give footprints with heights instead")
+		return errors.New("it is CityGML with parts of buildings, which GDAL leaves out: " +
+			"give footprints with heights instead")
 	}
 	return err
 }
 
-// read returns a file as GDAL sees it.
+// read returns the dataset's bytes, unzipped or gunzipped.
 func (d *dataset) read() ([]byte, error) {
 	if strings.HasPrefix(d.input, "/vsizip/") {
 		archive, err := zip.OpenReader(d.path)
@@ -103,8 +104,9 @@ func (d *dataset) read() ([]byte, error) {
 	return io.ReadAll(unpacker)
 }
 
+// gunzipped returns the path under which GDAL reads a file, decompressing it if it is gzipped.
 func gunzipped(file string) string {
-	if strings.EqualFold(filepath.Ext(file), ".gz") {
+	if hasExtension(file, ".gz") {
 		return "/vsigzip/" + file
 	}
 	return file
@@ -114,18 +116,17 @@ func vectorFiles(files fs.FS) []string {
 	var vectors, texts []string
 	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {
-			return nil // GDAL says what is wrong with the whole
+			return nil // if nothing is found, GDAL is given the folder or zip, and reports the error
 		}
 		extension := path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
-		isHidden := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX"
-		isDataset := entry.IsDir() == (extension == ".gdb") && !isHidden
+		isDataset := entry.IsDir() == (extension == ".gdb") && !isHidden(entry)
 		if isDataset && slices.Contains(vectorExtensions, extension) {
 			vectors = append(vectors, name)
 		}
 		if isDataset && slices.Contains(textExtensions, extension) {
 			texts = append(texts, name)
 		}
-		if entry.IsDir() && (isDataset || isHidden) {
+		if entry.IsDir() && (isDataset || isHidden(entry)) {
 			return fs.SkipDir
 		}
 		return nil

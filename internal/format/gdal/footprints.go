@@ -12,12 +12,12 @@ import (
 	"gnomon/internal/tiling/cache"
 )
 
-// Footprints returns the path of a layer's features as GeoJSON, one to a line, in longitude and latitude.
+// Footprints converts a layer to GeoJSON in WGS84, with one feature a line, and returns the path of the result.
 func (c *Converter) Footprints(ctx context.Context, layer *Layer) (string, error) {
 	const name = "features.geojsonl"
 	key := []string{"footprints", layer.input, layer.ownName, layer.crs}
-	folder, err := c.once(ctx, []string{layer.path}, key, func(folder string) error {
-		bar := c.bar(File{Path: layer.path}, -1)
+	folder, err := c.cachedFolder(ctx, []string{layer.path}, key, func(folder string) error {
+		bar := c.progressBar(layer.path, -1)
 		defer func() { _ = bar.Exit() }()
 		arguments, err := layer.arguments(folder)
 		if err != nil {
@@ -25,7 +25,8 @@ func (c *Converter) Footprints(ctx context.Context, layer *Layer) (string, error
 		}
 		output := filepath.Join(folder, name)
 		err = writeFeatures(ctx, output, append(arguments, "-nlt", "CONVERT_TO_LINEAR"))
-		// A multipatch may hold triangle meshes, which GeoJSON lacks. Forcing polygons would close lines too.
+		// A multipatch may hold triangle meshes, which GeoJSON lacks. Polygons are forced only as a second attempt,
+		// since that also turns lines into polygons.
 		if err != nil && strings.Contains(err.Error(), "geometry type unsupported") {
 			err = writeFeatures(ctx, output, append(arguments, "-nlt", "MULTIPOLYGON", "-dim", "XYZ"))
 		}
@@ -34,25 +35,26 @@ func (c *Converter) Footprints(ctx context.Context, layer *Layer) (string, error
 	return filepath.Join(folder, name), layer.named(err)
 }
 
-// writeFeatures writes the file itself, since ogr2ogr does not notice a full disk.
+// writeFeatures pipes the output of ogr2ogr into a file, since ogr2ogr does not notice a full disk when it writes one.
 func writeFeatures(ctx context.Context, path string, arguments []string) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return &cache.Error{Cause: err}
 	}
 	format := []string{"-f", "GeoJSONSeq", "-lco", "COORDINATE_PRECISION=9", "-lco", "RS=NO", "/vsistdout/"}
-	err = runTo(ctx, file, nil, "ogr2ogr", append(format, arguments...)...)
-	if closeErr := errors.Join(file.Sync(), file.Close()); err == nil && closeErr != nil {
+	err = runPiped(ctx, nil, file, false, "ogr2ogr", append(format, arguments...)...)
+	closeErr := errors.Join(file.Sync(), file.Close())
+	if err == nil && closeErr != nil {
 		return &cache.Error{Cause: closeErr}
 	}
 	return err
 }
 
-// arguments picks the layer and its features. GDAL may write what it needs in a folder.
+// arguments returns the arguments of ogr2ogr that select the layer and its features. Temporary files go in folder.
 func (l *Layer) arguments(folder string) ([]string, error) {
 	arguments := []string{l.input}
 	switch {
-	case l.isAlone:
+	case l.isOnlyLayer:
 	case strings.HasPrefix(l.ownName, "-"): // it would be taken for an option
 		arguments = append(arguments, "-sql", fmt.Sprintf("SELECT * FROM %q", l.ownName), "-dialect", "OGRSQL")
 	default:
@@ -70,7 +72,7 @@ func (l *Layer) arguments(folder string) ([]string, error) {
 	}
 	settings := filepath.Join(folder, "osmconf.ini")
 	arguments = append(arguments, "-oo", "CONFIG_FILE="+settings, "-where", osmBuildings)
-	// The quicker index needs ids in order, which an editor's files do not have.
+	// GDAL's custom index is faster, but needs sorted ids, which the files of an OpenStreetMap editor do not have.
 	arguments = append(arguments, "-oo", "USE_CUSTOM_INDEXING=NO")
 	return arguments, os.WriteFile(settings, []byte(osmSettings), 0o600)
 }
@@ -78,7 +80,7 @@ func (l *Layer) arguments(folder string) ([]string, error) {
 const (
 	osmLayer     = "multipolygons"
 	osmBuildings = `building IS NOT NULL OR "building:part" IS NOT NULL`
-	// GDAL's own settings take a part for a line.
+	// GDAL's default osmconf.ini reads a building part as a line.
 	osmSettings = `closed_ways_are_polygons=building,building:part
 attribute_name_laundering=no
 

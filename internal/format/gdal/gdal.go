@@ -1,4 +1,5 @@
-// Package gdal converts any raster or vector file into the cache, with GDAL's programs.
+// Package gdal reads any raster or vector format by running GDAL's programs. It converts rasters to Web Mercator tile
+// pyramids of heights or imagery, and vector layers to newline-delimited GeoJSON. The results are cached on disk.
 package gdal
 
 import (
@@ -10,21 +11,25 @@ import (
 	"github.com/schollz/progressbar/v3"
 )
 
-// Converter keeps what it has made in a folder.
+// Converter runs conversions, and caches their results in Folder.
 type Converter struct {
 	Folder string
-	// Progress is where the bar is drawn.
+	// Progress receives the progress bar.
 	Progress io.Writer
 }
 
-// File is one to convert. CRS, if it is set, overrides the file's own.
+// File is a vector file to convert. CRS, if it is set, overrides the file's own.
 type File struct {
 	Path, CRS string
 }
 
-// bar counts steps, or with -1 only shows that work goes on.
-func (c *Converter) bar(file File, steps int) *progressbar.ProgressBar {
-	return progressbar.NewOptions(steps, progressbar.OptionSetWriter(c.Progress), progressbar.OptionSetDescription("Converting "+filepath.Base(file.Path)),
-		progressbar.OptionThrottle(500*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(500*time.Millisecond), progressbar.OptionSpinnerType(9),
+// progressBar returns a bar for the conversion of a file. With -1 steps it is a spinner.
+func (c *Converter) progressBar(path string, steps int) *progressbar.ProgressBar {
+	return progressbar.NewOptions(steps,
+		progressbar.OptionSetWriter(c.Progress),
+		progressbar.OptionSetDescription("Converting "+filepath.Base(path)),
+		progressbar.OptionThrottle(500*time.Millisecond),
+		progressbar.OptionSetSpinnerChangeInterval(500*time.Millisecond),
+		progressbar.OptionSpinnerType(9),
 		progressbar.OptionOnCompletion(func() { _, _ = fmt.Fprintln(c.Progress) }))
 }

@@ -8,57 +8,46 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// grid is bands whose cells line up, and so are read as one raster.
+// grid is a set of bands whose cells are aligned, and which are therefore read as one raster.
 type grid struct {
-	plane       *plane
+	horizontal  *horizontalCRS
 	cellFromCRS mgl64.Mat3
-	// periodCells is the columns in once round the Earth, or 0.
+	// periodCells is the number of columns in 360° of longitude, or 0 if the grid does not wrap.
 	periodCells float64
-	// A later piece lies over an earlier one.
-	pieces []piece
-	index  map[*raster]int
+	// bands are in painting order: a later one covers an earlier one.
+	bands []placedBand
 }
 
-// piece is a band, and its cells in a grid.
-type piece struct {
+// placedBand is a band, and the cells that it covers in a grid.
+type placedBand struct {
 	*band
 	cells image.Rectangle
 }
 
-// gridsOf returns the coarsest first.
-func gridsOf(bands []*band) (grids []*grid) {
-	bandOf := map[*raster]*band{}
-	var rasters []*raster
-	for _, b := range bands {
-		bandOf[b.raster] = b
-		rasters = append(rasters, b.raster)
-	}
-	for _, r := range coarsestFirst(rasters) {
-		if !slices.ContainsFunc(grids, func(g *grid) bool { return g.take(bandOf[r]) }) {
-			grids = append(grids, newGrid(bandOf[r]))
+// gridsOf groups the bands into grids, the coarsest first.
+func gridsOf(bands []*band) (grids gridStack) {
+	byResolution := func(a, b *band) int { return coarsestFirst(a.raster, b.raster) }
+	for _, b := range slices.SortedStableFunc(slices.Values(bands), byResolution) {
+		if !slices.ContainsFunc(grids, func(g *grid) bool { return g.addIfAligned(b) }) {
+			grids = append(grids, newGrid(b))
 		}
 	}
 	return grids
 }
 
 func newGrid(first *band) *grid {
-	g := &grid{plane: first.crs.plane, cellFromCRS: invert(first.crsFromCell), index: map[*raster]int{}}
-	if isNorthUp := g.cellFromCRS[1] == 0; isNorthUp {
-		g.periodCells = math.Abs(g.plane.period * g.cellFromCRS[0])
+	g := &grid{horizontal: first.crs.horizontal, cellFromCRS: invert(first.crsFromCell)}
+	if g.cellFromCRS[1] == 0 { // it is north-up
+		g.periodCells = math.Abs(g.horizontal.period * g.cellFromCRS[0])
 	}
-	g.add(first, image.Point{})
+	g.bands = []placedBand{{first, first.window()}}
 	return g
 }
 
-func (g *grid) add(b *band, corner image.Point) {
-	g.index[b.raster] = len(g.pieces)
-	g.pieces = append(g.pieces, piece{b, image.Rect(0, 0, b.Columns, b.Rows).Add(corner)})
-}
-
-// take adds a band if its cells line up with the grid's.
-func (g *grid) take(b *band) bool {
+// addIfAligned adds a band if its cells are aligned with the grid's, and reports whether they are.
+func (g *grid) addIfAligned(b *band) bool {
 	const toleranceCells = 0.02
-	if b.crs.plane != g.plane {
+	if b.crs.horizontal != g.horizontal {
 		return false
 	}
 	gridFromBand := g.cellFromCRS.Mul3(b.crsFromCell)
@@ -68,33 +57,18 @@ func (g *grid) take(b *band) bool {
 			return false
 		}
 	}
-	g.add(b, image.Pt(int(corner[0]), int(corner[1])))
+	g.bands = append(g.bands, placedBand{b, b.window().Add(image.Pt(int(corner[0]), int(corner[1])))})
 	return true
 }
 
-// piecesOf returns those of some rasters that are the grid's, lowest first.
-func (g *grid) piecesOf(rasters []*raster) (pieces []piece) {
-	var indices []int
-	for _, r := range rasters {
-		if i, isOwn := g.index[r]; isOwn {
-			indices = append(indices, i)
-		}
-	}
-	slices.Sort(indices)
-	for _, i := range indices {
-		pieces = append(pieces, g.pieces[i])
-	}
-	return pieces
-}
-
-// near returns the pieces that reach some cells, moved round the Earth where that makes them.
-func (g *grid) near(cells image.Rectangle) (found []piece) {
+// bandsOver returns the bands that overlap a window of cells, shifted by 360° of longitude where that is needed.
+func (g *grid) bandsOver(cells image.Rectangle) (found []placedBand) {
 	shifts := []float64{0}
 	if g.periodCells != 0 {
 		shifts = []float64{-g.periodCells, g.periodCells, 0}
 	}
 	for _, shift := range shifts {
-		for _, p := range g.pieces {
+		for _, p := range g.bands {
 			p.cells = p.cells.Add(image.Pt(int(math.Round(shift)), 0))
 			if p.cells.Overlaps(cells) {
 				found = append(found, p)
@@ -104,35 +78,27 @@ func (g *grid) near(cells image.Rectangle) (found []piece) {
 	return found
 }
 
-// readHeights returns the rows of some cells, in metres or none.
-func readHeights(pieces []piece, cells image.Rectangle) ([]float32, error) {
-	heightsM := slices.Repeat([]float32{none}, cells.Dx()*cells.Dy())
-	for _, p := range pieces {
-		if err := p.layOver(heightsM, cells); err != nil {
+// readHeights returns a window of a grid as rows of heights in metres, with NaN for no-data.
+func readHeights(bands []placedBand, cells image.Rectangle) ([]float32, error) {
+	heightsM := slices.Repeat([]float32{nan}, cells.Dx()*cells.Dy())
+	for _, p := range bands {
+		if err := p.readInto(heightsM, cells); err != nil {
 			return nil, err
 		}
 	}
 	return heightsM, nil
 }
 
-func (p piece) layOver(heightsM []float32, cells image.Rectangle) error {
-	reader, err := p.open()
-	if err != nil {
-		return err
-	}
-	defer reader.close()
+// readInto overwrites the heights of a window of the grid wherever the band has data.
+func (p placedBand) readInto(heightsM []float32, cells image.Rectangle) error {
 	shared := p.cells.Intersect(cells)
-	values := make([]float32, shared.Dx())
-	for row := shared.Min.Y; row < shared.Max.Y; row++ {
-		if err := reader.read(values, shared.Min.X-p.cells.Min.X, row-p.cells.Min.Y); err != nil {
-			return err
-		}
-		to := heightsM[(row-cells.Min.Y)*cells.Dx()+shared.Min.X-cells.Min.X:]
+	return p.readRows(shared.Sub(p.cells.Min), func(row int, values []float32) error {
+		to := heightsM[(p.cells.Min.Y+row-cells.Min.Y)*cells.Dx()+shared.Min.X-cells.Min.X:]
 		for i, value := range values {
 			if heightM := p.heightM(value); isOnEarth(heightM) {
 				to[i] = float32(heightM)
 			}
 		}
-	}
-	return nil
+		return nil
+	})
 }

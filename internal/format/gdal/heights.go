@@ -13,60 +13,62 @@ import (
 	"gnomon/globe"
 )
 
-// HeightOptions is what the user says of a layer's heights.
+// HeightOptions holds the user's options for a layer of heights.
 type HeightOptions struct {
-	// UnitM is 0 if it is unstated.
+	// UnitM is the unit of the heights, or 0 if the user gave none.
 	UnitM float64
-	// NoData has more values that mean none. NaN among them says that there are no others on Earth.
+	// NoData lists extra no-data values. NaN among them turns off the detection of undeclared ones.
 	NoData []float64
-	// AboveGround says that a height of 0 is the ground itself.
+	// AboveGround says that the heights are relative to the ground, so that 0 is never taken for a fill value.
 	AboveGround bool
 }
 
-// LowestGround returns the height of the coarse Earth's lowest point in an area.
+// LowestGround returns the minimum height of the coarse global terrain in an area.
 type LowestGround func(globe.Area) (heightM float64, err error)
 
-// Heights returns the heights of some rasters as tiles, in metres. No-data is masked before any resampling.
+// Heights converts a layer of rasters to tiles of heights in metres. No-data is masked before any resampling.
 func (c *Converter) Heights(ctx context.Context, layer Rasters, o HeightOptions, earth LowestGround) (Tiles, error) {
-	return c.convert(ctx, layer, o, func(scraps string, rasters []*raster, tiles *Tiles) (cutter, error) {
+	prepare := func(scratch string, rasters []*raster, tiles *Tiles) (opener, error) {
 		bands := make([]*band, len(rasters))
 		for i, r := range rasters {
 			first := r.Bands[0]
 			if first.Type == "Byte" && (len(r.Bands) >= 3 || first.ColorInterp == "Palette") {
-				return nil, r.blame(errors.New("it is a picture, which is for --imagery"))
+				return nil, r.wrapError(errors.New("it is a picture, which is for --imagery"))
 			}
 			bands[i] = &band{raster: r}
 		}
-		if err := settleUnits(bands, o.UnitM, layer.CRS != ""); err != nil {
+		if err := resolveUnits(bands, o.UnitM, layer.CRS != ""); err != nil {
 			return nil, err
 		}
 		if err := tiles.describeHeights(bands); err != nil {
 			return nil, err
 		}
-		if err := unpack(ctx, scraps, bands); err != nil {
+		if err := extractBands(ctx, scratch, bands); err != nil {
 			return nil, err
 		}
 		if err := maskNoData(ctx, bands, o, earth); err != nil {
 			return nil, err
 		}
-		return heightCutter{grids: gridsOf(bands)}, checkSeams(bands)
-	})
+		return gridsOf(bands).open, checkSeams(bands)
+	}
+	return c.convert(ctx, layer, o, heightFormat, prepare)
 }
 
+// describeHeights records the layer's units and vertical datum. It fails if the bands' datums differ.
 func (t *Tiles) describeHeights(bands []*band) error {
 	t.UnitStated = true
-	t.PlanUnitM = bands[0].crs.plane.unitM
+	t.PlanUnitM = bands[0].crs.horizontal.unitM
 	var withDatum *band
 	for _, b := range bands {
 		if !b.unitStated {
 			t.UnitStated = false
-			t.PlanUnitM = b.crs.plane.unitM
+			t.PlanUnitM = b.crs.horizontal.unitM
 		}
 		if b.crs.datum == "" {
 			continue
 		}
 		if withDatum != nil && b.crs.datum != t.Datum {
-			return b.blame(fmt.Errorf("its heights and those of %s count from different datums: "+
+			return b.wrapError(fmt.Errorf("its heights and those of %s count from different datums: "+
 				"give each its own --terrain", withDatum.name()))
 		}
 		withDatum = b
@@ -75,27 +77,22 @@ func (t *Tiles) describeHeights(bands []*band) error {
 	return nil
 }
 
-// unpack has GDAL write each band's cells, and any mask, as plain rows.
-func unpack(ctx context.Context, scraps string, bands []*band) error {
+// extractBands has GDAL write each band's values, and its validity mask if it has one, as raw files.
+func extractBands(ctx context.Context, scratch string, bands []*band) error {
 	var jobs []translation
-	var paths []*string
-	add := func(b *band, path *string, number, cellType string) {
-		jobs = append(jobs, translation{&b.input, b.vrt, []string{"-of", "ENVI", "-b", number, "-ot", cellType}})
-		paths = append(paths, path)
-	}
 	for _, b := range bands {
-		add(b, &b.valuesPath, "1", "Float32")
+		add := func(output *string, number, cellType string) {
+			options := []string{"-of", "ENVI", "-b", number, "-ot", cellType}
+			jobs = append(jobs, translation{b.raster, b.vrt, output, options})
+		}
+		add(&b.valuesPath, "1", "Float32")
 		if b.hasAlpha() {
-			add(b, &b.maskPath, strconv.Itoa(len(b.Bands)), "Byte")
+			add(&b.maskPath, strconv.Itoa(len(b.Bands)), "Byte")
 		} else if b.MaskBand != nil || b.Bands[0].MaskBand != nil {
-			add(b, &b.maskPath, "mask", "Byte")
+			add(&b.maskPath, "mask", "Byte")
 		}
 	}
-	results, err := translateAll(ctx, scraps, jobs)
-	for i, result := range results {
-		*paths[i] = result
-	}
-	return err
+	return translateAll(ctx, scratch, jobs)
 }
 
 // maskNoData finds every band's no-data values.
@@ -109,15 +106,16 @@ func maskNoData(ctx context.Context, bands []*band, options HeightOptions, earth
 			return nil
 		})
 	}
-	_ = group.Wait() // the first band's failure is wanted, not the quickest's
+	_ = group.Wait() // the error to report is that of the first band in order, not the first in time
 	var found []float32
 	for i, b := range bands {
 		if failures[i] != nil {
-			return b.blame(failures[i])
+			return b.wrapError(failures[i])
 		}
 		found = append(found, b.undeclared...)
 	}
-	// A tile that is all collar cannot be judged by itself.
+	// A raster that is entirely collar has no edge to detect it by, so it uses the values that were found in the
+	// others.
 	for _, b := range bands {
 		if b.onlyValue != nil && slices.Contains(found, *b.onlyValue) {
 			b.noData = append(b.noData, *b.onlyValue)

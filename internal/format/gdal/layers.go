@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -13,10 +12,10 @@ import (
 	"strings"
 )
 
-// Geometry is what a layer declares that it holds.
+// Geometry is the type of geometry that a layer declares.
 type Geometry int
 
-// The kinds, from the least like footprints to the most.
+// The types of geometry, from the least likely to be footprints to the most likely.
 const (
 	NoAreas Geometry = iota
 	Lines
@@ -24,34 +23,35 @@ const (
 	Areas
 )
 
-// Layer is one of a vector file's.
+// Layer is a layer of a vector file.
 type Layer struct {
 	// Name is unique among the file's layers.
 	Name     string
 	Geometry Geometry
-	// InFeet says that an axis of its CRS is.
+	// InFeet says that an axis of its CRS is in feet.
 	InFeet bool
 
 	dataset
 	driver, ownName, crs string
-	// isAlone says that its dataset has no other.
-	isAlone bool
+	// isOnlyLayer says that its dataset has no other layer.
+	isOnlyLayer bool
 }
 
 // IsDrawing reports whether the layer is a whole CAD drawing, whose features name their own layers.
 func (l *Layer) IsDrawing() bool { return l.driver == "DXF" || l.driver == "CAD" }
 
-// IsFolder reports whether the layer is a folder of a KML file, which only sorts its placemarks.
+// IsFolder reports whether the layer is a folder of a KML file, which only groups placemarks.
 func (l *Layer) IsFolder() bool { return strings.HasSuffix(l.driver, "KML") }
 
-// IsFiltered reports whether Footprints leaves out the features that have no geometry. It does so where
-// a coordinate may be NaN, since GDAL then writes the feature with none.
+// IsFiltered reports whether Footprints drops the features that have no geometry in the source. GDAL writes a null
+// geometry for a feature with a NaN coordinate, and the filter lets the reader tell the two cases apart.
 func (l *Layer) IsFiltered() bool { return l.driver == "GeoJSON" }
 
 // MayLoseShapes reports whether GDAL leaves a geometry empty where it cannot read it, as with GML's links.
 func (l *Layer) MayLoseShapes() bool { return l.driver == "GML" }
 
-// readingOptions are ignored by the drivers that they do not apply to. Nothing is written beside the user's file.
+// readingOptions name the usual geometry columns, and stop GDAL from writing files beside the user's. A driver ignores
+// the options that it does not know.
 var readingOptions = []string{
 	"-oo", "@GEOM_POSSIBLE_NAMES=geometry,geom,the_geom,wkt_geom,geom_wkt,geometry_wkt,polygon",
 	"-oo", "@WRITE_GFS=NO",
@@ -87,7 +87,7 @@ func (c *Converter) Layers(ctx context.Context, file File) (layers []Layer, err 
 	return layers, nil
 }
 
-// named says which file of a folder or a zip an error is about.
+// named prefixes an error with the dataset's name inside its folder or zip.
 func (d *dataset) named(err error) error {
 	if err == nil || d.name == "" {
 		return err
@@ -110,7 +110,7 @@ func (c *Converter) layersOf(ctx context.Context, d dataset, crs string) (layers
 	if err != nil {
 		return nil, err
 	}
-	blocks := strings.Split(strings.ReplaceAll(summary, "\r\n", "\n"), "\nLayer name: ")
+	blocks := strings.Split(strings.ReplaceAll(string(summary), "\r\n", "\n"), "\nLayer name: ")
 	head, blocks := blocks[0], blocks[1:]
 	driver := driverLine.FindStringSubmatch(head)
 	if driver == nil {
@@ -119,13 +119,9 @@ func (c *Converter) layersOf(ctx context.Context, d dataset, crs string) (layers
 	for _, block := range blocks {
 		name, body, _ := strings.Cut(block, "\n")
 		layer := Layer{Name: name, Geometry: geometryOf(body), dataset: d, driver: driver[1], ownName: name, crs: crs}
-		layer.isAlone = len(blocks) == 1
-		if crs == "" {
-			layer.InFeet = footUnit.MatchString(body)
-		} else {
-			layer.InFeet = footUnit.MatchString(head)
-		}
-		// GDAL opens a Shapefile without its table, though the format demands a column at least.
+		layer.isOnlyLayer = len(blocks) == 1
+		layer.InFeet = crs == "" && footUnit.MatchString(body) || crs != "" && footUnit.MatchString(head)
+		// GDAL opens a Shapefile that has lost its attribute table. The format requires at least one column.
 		if layer.driver == "ESRI Shapefile" && !fieldLine.MatchString(body) {
 			return nil, errors.New("its .dbf, which holds the heights, is missing or cut short")
 		}
@@ -137,57 +133,47 @@ func (c *Converter) layersOf(ctx context.Context, d dataset, crs string) (layers
 	return layers, nil
 }
 
-func geometryOf(summary string) Geometry {
+func geometryOf(summary string) (best Geometry) {
 	if strings.Contains(summary, "\nFeature Count: 0\n") {
 		return NoAreas
 	}
-	kinds := []Geometry{NoAreas}
 	for _, match := range geometryLine.FindAllStringSubmatch(summary, -1) {
 		switch name := match[1]; {
 		case areaNames.MatchString(name):
-			kinds = append(kinds, Areas)
+			return Areas
 		case anyNames.MatchString(name):
-			kinds = append(kinds, AnyGeometry)
+			best = AnyGeometry
 		case lineNames.MatchString(name):
-			kinds = append(kinds, Lines)
+			best = max(best, Lines)
 		}
 	}
-	return slices.Max(kinds)
+	return best
 }
 
 var errNotVector = errors.New("it is not GeoJSON, vector tiles, or a vector file that GDAL knows")
 
-// summarise returns what GDAL says of a CRS, if one is given, and then of a dataset. Both are kept,
-// so that a file that was converted opens without GDAL.
-func (c *Converter) summarise(ctx context.Context, d dataset, crs string) (string, error) {
-	const name = "layers.txt"
-	folder, err := c.once(ctx, []string{d.path}, []string{"layers", d.input, crs}, func(folder string) error {
-		arguments := slices.Concat([]string{"-ro", "-so", "-al", "-noextent", "-nomd"}, readingOptions, []string{d.input})
-		summary, err := run(ctx, "ogrinfo", arguments...)
+// summarise returns the WKT of the user's CRS, if there is one, followed by ogrinfo's summary of a dataset.
+// The text is cached, so that a file that has been converted opens without GDAL.
+func (c *Converter) summarise(ctx context.Context, d dataset, crs string) ([]byte, error) {
+	key := []string{"layers", d.input, crs}
+	text, _, err := c.cachedFile(ctx, []string{d.path}, key, "layers.txt", func(string) ([]byte, error) {
+		arguments := append([]string{"-ro", "-so", "-al", "-noextent", "-nomd"}, readingOptions...)
+		summary, err := run(ctx, "ogrinfo", append(arguments, d.input)...)
 		if errors.As(err, new(*exec.ExitError)) {
-			return errNotVector
+			return nil, errNotVector
 		}
+		if driver := driverLine.FindSubmatch(summary); err == nil && driver != nil {
+			err = d.checkLossless(string(driver[1]))
+		}
+		if err != nil || crs == "" {
+			return summary, err
+		}
+		// A leading dash would be parsed as an option, and no CRS starts with one.
+		definition, err := run(ctx, "gdalsrsinfo", "-o", "wkt", strings.TrimLeft(crs, "-"))
 		if err != nil {
-			return err
+			return nil, fmt.Errorf("its option crs= names no CRS that GDAL knows: %w", err)
 		}
-		if driver := driverLine.FindSubmatch(summary); driver != nil {
-			if err := d.checkLossless(string(driver[1])); err != nil {
-				return err
-			}
-		}
-		var definition []byte
-		if crs != "" {
-			// A dash would be taken for an option, and no CRS starts with one.
-			definition, err = run(ctx, "gdalsrsinfo", "-o", "wkt", strings.TrimLeft(crs, "-"))
-			if err != nil {
-				return fmt.Errorf("its option crs= names no CRS that GDAL knows: %w", err)
-			}
-		}
-		return os.WriteFile(filepath.Join(folder, name), slices.Concat(definition, summary), 0o600)
+		return append(definition, summary...), nil
 	})
-	if err != nil {
-		return "", err
-	}
-	summary, err := os.ReadFile(filepath.Join(folder, name))
-	return string(summary), err
+	return text, err
 }

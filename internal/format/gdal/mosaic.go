@@ -1,6 +1,7 @@
 package gdal
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,38 +10,36 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"gnomon/globe"
 	"gnomon/internal/tiling/vertical"
 )
 
-// rasterEdition changes when the conversion of rasters does.
-const rasterEdition = 1
+// rasterVersion is part of the cache key. Increase it when the conversion of rasters changes.
+const rasterVersion = 1
 
-// Tiles is a layer of rasters, converted.
+// Tiles describes a converted layer of rasters. It is stored in the cache as JSON.
 type Tiles struct {
 	Folder string `json:"-"`
-	// Sight is the area to look at first.
+	// Sight is the area for the initial view.
 	Sight globe.Area
-	// CellM is the side of the finest raster's cell.
+	// CellM is the cell size of the finest raster.
 	CellM float64
 
-	// UnitStated says that the unit of every height was given, and not assumed.
+	// UnitStated says that the height unit of every raster was declared or given by the user, and not assumed.
 	UnitStated bool
 	// PlanUnitM is the horizontal unit of a projected CRS, or else 0.
 	PlanUnitM float64
-	// Datum is what the CRS says that heights count from.
+	// Datum is the vertical datum that the CRS declares.
 	Datum vertical.Datum
 }
 
-// job is the work on a layer's rasters. It fills a folder, and may leave scraps in another.
-type job[Result any] func(folder, scraps string, rasters []*raster) (Result, error)
+var errNoRaster = errors.New("it holds no z/x/y tiles, and no raster that says where it lies")
 
-// cached returns a job's result and its folder. It does the job only if the files or the key are new.
-func cached[R any](ctx context.Context, c *Converter, layer Rasters, key any, do job[R]) (R, string, error) {
-	const resultName = "result.json"
-	var result R
+// job processes a layer's rasters. It writes its output to folder, and temporary files to scratch.
+type job[Result any] func(folder, scratch string, rasters []*raster) (Result, error)
+
+// cached returns a job's result and its folder. It runs the job only if the files or the key have changed.
+func cached[R any](ctx context.Context, c *Converter, layer Rasters, key any, do job[R]) (result R, _ string, _ error) {
 	inputs, err := layer.inputs()
 	if err != nil {
 		return result, "", err
@@ -49,55 +48,52 @@ func cached[R any](ctx context.Context, c *Converter, layer Rasters, key any, do
 	for _, i := range inputs {
 		files = append(files, i.file)
 	}
-	folder, err := c.once(ctx, slices.Compact(files), []any{rasterEdition, layer.CRS, key}, func(folder string) error {
-		scraps := filepath.Join(folder, "scraps")
-		if err := os.Mkdir(scraps, 0o700); err != nil {
-			return err
+	key = []any{rasterVersion, layer.CRS, key}
+	files = slices.Compact(files)
+	text, folder, err := c.cachedFile(ctx, files, key, "result.json", func(folder string) ([]byte, error) {
+		scratch := filepath.Join(folder, "scratch")
+		if err := os.Mkdir(scratch, 0o700); err != nil {
+			return nil, err
 		}
-		rasters, err := describeAll(ctx, scraps, inputs, layer.CRS)
+		rasters, err := openRasters(ctx, scratch, inputs, layer.CRS)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, path := range layer.Paths {
 			if !slices.ContainsFunc(rasters, func(r *raster) bool { return r.given == path }) {
-				return &PathError{path, errors.New("it holds no z/x/y tiles, and no raster that says where it lies")}
+				return nil, &PathError{path, errNoRaster}
 			}
 		}
-		made, err := do(folder, scraps, rasters)
-		if err != nil {
-			return err
+		made, err := do(folder, scratch, rasters)
+		if err = cmp.Or(err, os.RemoveAll(scratch)); err != nil {
+			return nil, err
 		}
-		text, err := json.Marshal(made)
-		return errors.Join(err, os.RemoveAll(scraps), os.WriteFile(filepath.Join(folder, resultName), text, 0o644))
+		return json.Marshal(made)
 	})
-	if err != nil {
-		return result, "", err
-	}
-	text, err := os.ReadFile(filepath.Join(folder, resultName))
 	if err == nil {
 		err = json.Unmarshal(text, &result)
 	}
 	return result, folder, err
 }
 
-// convert cuts a layer into tiles. Prepare may add to what is said of them.
-func (c *Converter) convert(ctx context.Context, layer Rasters, key any, prepare preparation) (Tiles, error) {
-	tiles, folder, err := cached(ctx, c, layer, key, func(folder, scraps string, rasters []*raster) (Tiles, error) {
+// convert cuts a layer into a pyramid of tiles.
+func (c *Converter) convert(ctx context.Context, layer Rasters, key any, f *format, prepare preparer) (Tiles, error) {
+	tiles, folder, err := cached(ctx, c, layer, key, func(folder, scratch string, rasters []*raster) (Tiles, error) {
 		if err := locateAll(ctx, rasters); err != nil {
 			return Tiles{}, err
 		}
-		tiles := Tiles{Sight: sightOf(rasters), CellM: math.Inf(1)}
+		tiles := Tiles{Sight: initialView(rasters), CellM: math.Inf(1)}
 		steps := 0
 		for _, r := range rasters {
 			tiles.CellM = min(tiles.CellM, r.cellM)
 			steps += r.countWithin(globe.Everywhere)
 		}
-		bar := c.bar(File{Path: layer.Paths[0]}, steps)
-		cutter, err := prepare(scraps, rasters, &tiles)
+		bar := c.progressBar(layer.Paths[0], steps)
+		open, err := prepare(scratch, rasters, &tiles)
 		if err != nil {
 			return tiles, err
 		}
-		err = (&tiling{cutter: cutter, folder: folder, bar: bar}).write(ctx, rasters)
+		err = (&tiler{format: f, open: open, folder: folder, bar: bar}).write(ctx, rasters)
 		if err != nil && !bar.IsFinished() {
 			_ = bar.Exit() // it fails only if the terminal does
 		}
@@ -107,41 +103,39 @@ func (c *Converter) convert(ctx context.Context, layer Rasters, key any, prepare
 	return tiles, err
 }
 
-type preparation func(scraps string, rasters []*raster, tiles *Tiles) (cutter, error)
+// preparer readies a layer's rasters for tiling. It may fill in more fields of tiles.
+type preparer func(scratch string, rasters []*raster, tiles *Tiles) (opener, error)
 
-// contact is how two rasters lie to each other.
-type contact int
+// relation is the spatial relation between two rasters.
+type relation int
 
 const (
-	apart contact = iota
-	// abutting takes in the overlap of tiles that were cut with a buffer.
-	abutting
-	// stacked takes in rasters whose CRSs differ, which cannot be compared.
+	disjoint relation = iota
+	// adjacent includes the small overlap of tiles that were cut with a buffer.
+	adjacent
+	// stacked includes rasters with different CRSs, whose extents cannot be compared.
 	stacked
 )
 
-func contactOf(a, b *raster, boxA, boxB box) contact {
-	if a.crs.plane != b.crs.plane || a.crs.datum != b.crs.datum && a.crs.datum != "" && b.crs.datum != "" {
+func relationOf(a, b *raster) relation {
+	if a.crs.horizontal != b.crs.horizontal || a.crs.datum != b.crs.datum && a.crs.datum != "" && b.crs.datum != "" {
 		return stacked
 	}
-	shift := mgl64.Vec2{turns(boxB.centre()[0], boxA.centre()[0], a.crs.plane.period), 0}
-	var shared mgl64.Vec2
-	for axis := range shared {
-		shared[axis] = min(boxA.high[axis], boxB.high[axis]+shift[axis]) - max(boxA.low[axis], boxB.low[axis]+shift[axis])
-	}
+	shiftX := wrapOffset(b.extent.centreX(), a.extent.centreX(), a.crs.horizontal.period)
+	shared := a.extent.intersection(b.extent, shiftX).size()
 	const maxGapCells, maxBufferShare = 2, 0.25
-	if min(shared[0], shared[1]) < -maxGapCells*math.Sqrt(math.Abs(a.crsFromCell.Det())) {
-		return apart
+	if min(shared[0], shared[1]) < -maxGapCells*a.cellSize() {
+		return disjoint
 	}
-	sizeA, sizeB := boxA.size(), boxB.size()
+	sizeA, sizeB := a.extent.size(), b.extent.size()
 	if max(shared[0], 0)*shared[1] > maxBufferShare*min(sizeA[0]*sizeA[1], sizeB[0]*sizeB[1]) {
 		return stacked
 	}
-	return abutting
+	return adjacent
 }
 
-// Mosaics sorts paths into layers, lowest first, and returns each layer's indices. Consecutive
-// rasters that abut make one. A raster that lies over an earlier one starts another.
+// Mosaics groups paths into layers, the bottom one first, and returns the indices of each layer's paths. Consecutive
+// rasters that are adjacent form one layer. A raster that lies over an earlier one starts a new layer.
 func (c *Converter) Mosaics(ctx context.Context, all Rasters) ([][]int, error) {
 	if len(all.Paths) == 1 {
 		return [][]int{{0}}, nil
@@ -154,33 +148,31 @@ func (c *Converter) Mosaics(ctx context.Context, all Rasters) ([][]int, error) {
 }
 
 func sortIntoLayers(paths []string, rasters []*raster) (layers [][]int) {
-	boxes := map[*raster]box{}
-	held := map[string][]*raster{}
+	byPath := map[string][]*raster{}
 	for _, r := range rasters {
-		boxes[r] = r.box()
-		held[r.given] = append(held[r.given], r)
+		byPath[r.given] = append(byPath[r.given], r)
 	}
-	closest := func(layer []int, path string) (found contact) {
+	relationTo := func(layer []int, path string) (found relation) {
 		for _, member := range layer {
-			for _, a := range held[paths[member]] {
-				for _, b := range held[path] {
-					found = max(found, contactOf(a, b, boxes[a], boxes[b]))
+			for _, a := range byPath[paths[member]] {
+				for _, b := range byPath[path] {
+					found = max(found, relationOf(a, b))
 				}
 			}
 		}
 		return found
 	}
-	// Nothing lies over the open layers yet, so they may grow.
+	// The open layers are not yet covered by anything, so they may still grow.
 	var open [][]int
 	for i, path := range paths {
 		var joined []int
 		var others [][]int
 		isOver := false
 		for _, layer := range open {
-			switch closest(layer, path) {
-			case apart:
+			switch relationTo(layer, path) {
+			case disjoint:
 				others = append(others, layer)
-			case abutting:
+			case adjacent:
 				joined = append(joined, layer...)
 			case stacked:
 				isOver = true

@@ -1,8 +1,8 @@
 package gdal
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -14,10 +14,10 @@ import (
 	"gnomon/internal/tiling/vertical"
 )
 
-// Files often mark no-data with a value that they do not declare. Such a value differs from a real
-// height in that the ground does not come up to it: nearly every cell beside it is far off.
+// Rasters often use a no-data value that they do not declare. It differs from a real height in being discontinuous with
+// the terrain: nearly every neighbouring cell has a very different height.
 
-// isLargeSentinel reports whether a value is one of those that are seldom anything but no-data.
+// isLargeSentinel reports whether a value is a common no-data marker that is seldom a real height.
 func isLargeSentinel(value float32) bool {
 	if value > -8888 && value < 8888 {
 		return false
@@ -29,7 +29,7 @@ func isLargeSentinel(value float32) bool {
 	return false
 }
 
-// isSmallSentinel reports whether a value is used for no-data, but is often a height too.
+// isSmallSentinel reports whether a value is a common no-data marker that is often a real height too.
 func (b *band) isSmallSentinel(value float32) bool {
 	switch value {
 	case -99, -99.9, -99.99, -999, -999.9, -999.99, -999.999, 999, 999.9, 999.99, 999.999:
@@ -40,36 +40,28 @@ func (b *band) isSmallSentinel(value float32) bool {
 	return false
 }
 
-// isFill reports whether a value is one that programs leave where they wrote nothing.
+// isFill reports whether a value is one with which programs initialise a raster.
 func isFill(value float32) bool { return value == 0 || value == -1 }
 
-// scan visits each row, with those above and below. All have a cell of none at either end.
+// scan visits each row together with the rows above and below. All three are padded with a NaN at each end.
 func (b *band) scan(ctx context.Context, visit func(row int, above, values, below []float32)) error {
-	reader, err := b.open()
-	if err != nil {
-		return err
-	}
-	defer reader.close()
-	blank := slices.Repeat([]float32{none}, b.Columns+2)
+	blank := slices.Repeat([]float32{nan}, b.Columns+2)
 	above, values, below := slices.Clone(blank), slices.Clone(blank), slices.Clone(blank)
-	for row := range b.Rows + 1 {
+	advance := func(row int, next []float32) error {
 		if ctx.Err() != nil {
-			return errors.New("interrupted")
+			return errInterrupted
 		}
 		above, values, below = values, below, above
-		if row == b.Rows {
-			below = blank
-		} else if err := reader.read(below[1:b.Columns+1], 0, row); err != nil {
-			return err
-		}
+		copy(below[1:], next)
 		if row > 0 {
 			visit(row-1, above, values, below)
 		}
+		return nil
 	}
-	return nil
+	return cmp.Or(b.readRows(b.window(), advance), advance(b.Rows, blank))
 }
 
-// findNoData sets the band's no-data values, or asks about one that it cannot judge.
+// findNoData sets the band's no-data values. For an ambiguous value, it returns an error that names the option to add.
 func (b *band) findNoData(ctx context.Context, options HeightOptions, earth LowestGround) error {
 	if declared, err := strconv.ParseFloat(b.Bands[0].NoDataValue, 64); err == nil {
 		b.noData = append(b.noData, float32(declared))
@@ -77,78 +69,80 @@ func (b *band) findNoData(ctx context.Context, options HeightOptions, earth Lowe
 	for _, value := range options.NoData {
 		b.noData = append(b.noData, float32(value))
 	}
-	h := histogram{band: b, low: math.MaxFloat32, high: -math.MaxFloat32, nearestBeyond: math.MaxFloat32}
-	if err := b.scan(ctx, h.addRow); err != nil {
+	v := valueStatistics{band: b, low: math.MaxFloat32, high: -math.MaxFloat32, nearestOutOfRange: math.MaxFloat32}
+	if err := b.scan(ctx, v.addRow); err != nil {
 		return err
 	}
-	if err := h.checkRange(); err != nil {
+	if err := v.checkRange(); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(options.NoData, math.IsNaN) {
 		return nil
 	}
-	suspects := h.suspects()
+	candidates := v.candidates()
 	err := b.scan(ctx, func(row int, above, values, below []float32) {
-		for _, s := range suspects {
-			s.addRow(row, above, values, below)
+		for _, c := range candidates {
+			c.addRow(row, above, values, below)
 		}
 	})
 	if err != nil {
 		return err
 	}
-	for _, s := range suspects {
-		if s.cells == h.cells {
-			b.onlyValue = &s.value
+	for _, c := range candidates {
+		if c.cells == v.cells {
+			b.onlyValue = &c.value
 		}
-		if options.AboveGround && s.value == 0 {
+		if options.AboveGround && c.value == 0 {
 			continue
 		}
-		isNoData, err := s.judge(h.cells, earth)
+		isNoData, err := c.classify(v.cells, earth)
 		if err != nil {
 			return err
 		}
 		if isNoData {
-			b.undeclared = append(b.undeclared, s.value)
+			b.undeclared = append(b.undeclared, c.value)
 		}
 	}
 	b.noData = append(b.noData, b.undeclared...)
 	return nil
 }
 
-// histogram is what one pass learns of a band's values.
-type histogram struct {
+// valueStatistics is the result of the first pass over a band.
+type valueStatistics struct {
 	*band
 	cells int
-	// usual has the sentinels and fills that are there. All else leaves them out.
-	usual []float32
-	// low and high bound the values that are heights on Earth.
+	// markers lists the sentinel and fill values that occur. The fields below do not count them.
+	markers []float32
+	// low and high are the range of the values that are possible heights on Earth.
 	low, high float32
-	// beyond counts the others, and smoothBeyond those of them that change as ground does.
-	beyond, smoothBeyond int
-	nearestBeyond        float32
+	// outOfRange counts the other values, and smoothOutOfRange those of them that vary smoothly, as terrain does.
+	// nearestOutOfRange is the one closest to 0.
+	outOfRange, smoothOutOfRange int
+	nearestOutOfRange            float32
 }
 
-func (h *histogram) addRow(_ int, _, values, below []float32) {
+func (v *valueStatistics) addRow(_ int, _, values, below []float32) {
 	for i, value := range values {
-		if isNone(value) {
+		if isNaN(value) {
 			continue
 		}
-		h.cells++
+		v.cells++
 		switch {
-		case isFill(value) || isLargeSentinel(value) || h.isSmallSentinel(value):
-			if !slices.Contains(h.usual, value) {
-				h.usual = append(h.usual, value)
+		case isFill(value) || isLargeSentinel(value) || v.isSmallSentinel(value):
+			if !slices.Contains(v.markers, value) {
+				v.markers = append(v.markers, value)
 			}
-		case isOnEarth(h.heightM(value)):
-			h.low = min(h.low, value)
-			h.high = max(h.high, value)
+		case isOnEarth(v.heightM(value)):
+			v.low = min(v.low, value)
+			v.high = max(v.high, value)
 		default:
-			h.beyond++
-			if abs(value) < abs(h.nearestBeyond) {
-				h.nearestBeyond = value
+			v.outOfRange++
+			if abs(value) < abs(v.nearestOutOfRange) {
+				v.nearestOutOfRange = value
 			}
-			if change := abs(values[i+1]-value) + abs(below[i]-value); change > 0 && change < abs(value)/20 {
-				h.smoothBeyond++
+			change := abs(values[i+1]-value) + abs(below[i]-value)
+			if change > 0 && change < abs(value)/20 {
+				v.smoothOutOfRange++
 			}
 		}
 	}
@@ -156,17 +150,17 @@ func (h *histogram) addRow(_ int, _, values, below []float32) {
 
 func abs(value float32) float32 { return float32(math.Abs(float64(value))) }
 
-// checkRange refuses values off the Earth that may be heights in a smaller unit. Any others are no-data.
-func (h *histogram) checkRange() error {
-	if h.beyond == 0 {
+// checkRange fails if the out-of-range values may be real heights in a smaller unit. Otherwise they are no-data.
+func (v *valueStatistics) checkRange() error {
+	if v.outOfRange == 0 {
 		return nil
 	}
-	nearestM := h.heightM(h.nearestBeyond)
-	nothingElse := h.low > h.high
-	isPeakInFeet := nearestM > 0 && nearestM*vertical.FootM < everestM && h.heightM(h.high) > nearestM/4
-	if 10*h.smoothBeyond > h.beyond || !h.unitStated && (nothingElse || isPeakInFeet) {
+	nearestM := v.heightM(v.nearestOutOfRange)
+	nothingElse := v.low > v.high
+	isPeakInFeet := nearestM > 0 && nearestM*vertical.FootM < everestM && v.heightM(v.high) > nearestM/4
+	if 10*v.smoothOutOfRange > v.outOfRange || !v.unitStated && (nothingElse || isPeakInFeet) {
 		return fmt.Errorf("it has heights of %.0f m, which Earth has not: give their unit, "+
-			"as in #unit=ft, us-ft, cm or mm, or add #nodata=%v if that means none", nearestM, h.nearestBeyond)
+			"as in #unit=ft, us-ft, cm or mm, or add #nodata=%v if that means none", nearestM, v.nearestOutOfRange)
 	}
 	return nil
 }
@@ -175,115 +169,109 @@ const (
 	everestM = 8850
 	// No dry land lies lower than the Dead Sea's shore.
 	lowestLandM = -450
-	// Hardly any coast is this high where it meets the sea, and none is all along.
+	// Hardly any sea cliff is this high, and no coast is this high along its whole length.
 	maxSeaCliffM = 1000
-	// No pit's wall drops this far in one cell, and no tower or cliff rises the other.
+	// Within one cell, no pit drops by more than maxSheerDropM, and no tower or cliff rises by more than maxSheerRiseM.
 	maxSheerDropM = 300
 	maxSheerRiseM = 2500
 )
 
-// suspects returns the values that might be no-data: the usual ones, and the lowest and highest.
-func (h *histogram) suspects() (found []*suspect) {
-	// Ground is seldom steeper than two in one.
-	steepM := min(2*h.cellM, 1500)
-	for _, value := range h.usual {
-		s := &suspect{band: h.band, value: value, jumpM: 10}
+// candidates returns the values that might be no-data: the markers, the minimum and the maximum.
+func (v *valueStatistics) candidates() (found []*candidate) {
+	// Terrain seldom has a gradient of more than 2.
+	steepM := min(2*v.cellM, 1500)
+	for _, value := range v.markers {
+		c := &candidate{band: v.band, value: value, jumpM: 10}
 		if isLargeSentinel(value) {
-			s.jumpM = max(steepM, 5)
-		} else if h.isSmallSentinel(value) {
-			s.jumpM = max(steepM, 50)
+			c.jumpM = max(steepM, 5)
+		} else if v.isSmallSentinel(value) {
+			c.jumpM = max(steepM, 50)
 		}
-		found = append(found, s)
+		found = append(found, c)
 	}
-	if h.low < h.high {
-		for _, value := range []float32{h.low, h.high} {
-			found = append(found, &suspect{band: h.band, value: value, jumpM: max(steepM, maxSheerDropM)})
+	if v.low < v.high {
+		for _, value := range []float32{v.low, v.high} {
+			found = append(found, &candidate{band: v.band, value: value, jumpM: max(steepM, maxSheerDropM)})
 		}
 	}
 	return found
 }
 
-// suspect is a value, and how the cells that have it lie among the others.
-type suspect struct {
+// candidate is a possible no-data value, with statistics of the cells that have it and of their neighbours.
+type candidate struct {
 	*band
 	value float32
 	cells int
-	// edges says which of the raster's four it reaches.
+	// edges says which of the raster's four edges it touches.
 	edges [4]bool
-	// rim counts the other cells beside it, and jumps those whose heights differ from it by over jumpM.
-	rim, jumps     int
-	jumpM, rimSumM float64
+	// neighbours counts the adjacent cells with other values, and jumps those whose heights differ by more than jumpM.
+	neighbours, jumps    int
+	jumpM, neighbourSumM float64
 }
 
-func (s *suspect) addRow(row int, above, values, below []float32) {
+func (c *candidate) addRow(row int, above, values, below []float32) {
 	for i, value := range values {
-		if value != s.value {
+		if value != c.value {
 			continue
 		}
-		s.cells++
-		for edge, isOn := range [...]bool{i == 1, i == s.Columns, row == 0, row == s.Rows-1} {
-			s.edges[edge] = s.edges[edge] || isOn
+		c.cells++
+		for edge, isOn := range [...]bool{i == 1, i == c.Columns, row == 0, row == c.Rows-1} {
+			c.edges[edge] = c.edges[edge] || isOn
 		}
 		for _, other := range [...]float32{values[i-1], values[i+1], above[i], below[i]} {
-			if other != value && isOnEarth(s.heightM(other)) && !isLargeSentinel(other) {
-				s.addRim(s.heightM(other))
+			otherM := c.heightM(other)
+			if other == value || !isOnEarth(otherM) || isLargeSentinel(other) {
+				continue
+			}
+			c.neighbours++
+			c.neighbourSumM += otherM
+			if math.Abs(otherM-c.heightM(value)) > c.jumpM {
+				c.jumps++
 			}
 		}
 	}
 }
 
-func (s *suspect) addRim(heightM float64) {
-	s.rim++
-	s.rimSumM += heightM
-	if math.Abs(heightM-s.heightM(s.value)) > s.jumpM {
-		s.jumps++
-	}
-}
-
-// judge reports whether the value is no-data, or asks. It takes the number of all the band's cells.
-func (s *suspect) judge(allCells int, earth LowestGround) (isNoData bool, err error) {
-	heightM := s.heightM(s.value)
-	isSheer := s.rim > 0 && 10*s.jumps >= 9*s.rim
+// classify reports whether the value is no-data, or fails if that is ambiguous. allCells counts the band's valid cells.
+func (c *candidate) classify(allCells int, earth LowestGround) (isNoData bool, err error) {
+	heightM := c.heightM(c.value)
+	isSheer := c.neighbours > 0 && 10*c.jumps >= 9*c.neighbours
 	switch {
-	case isLargeSentinel(s.value):
-		return 2*s.jumps >= s.rim, nil
-	case s.isSmallSentinel(s.value):
-		return isSheer || s.rim == 0 && heightM < lowestLandM, nil
+	case isLargeSentinel(c.value):
+		return 2*c.jumps >= c.neighbours, nil
+	case c.isSmallSentinel(c.value):
+		return isSheer || c.neighbours == 0 && heightM < lowestLandM, nil
 	case !isSheer:
 		return false, nil
 	}
-	rimM := s.rimSumM / float64(s.rim)
-	isMinority := 2*s.cells < allCells
-	// A collar lies all round the data and a hole within it. What lies to one side may be a fjord, far inland.
+	neighbourM := c.neighbourSumM / float64(c.neighbours)
+	isMinority := 2*c.cells < allCells
+	// A collar touches all four edges, and a hole none. A region at one side may be a fjord far from the open sea, so
+	// the global terrain is searched farther for sea level.
 	radiusM := 80_000.0
-	if s.edges == [4]bool{} || s.edges == [4]bool{true, true, true, true} {
+	if c.edges == [4]bool{} || c.edges == [4]bool{true, true, true, true} {
 		radiusM = 5000
 	}
-	earthM, err := earth(s.surroundings(radiusM))
+	parallelM := equatorM * math.Cos(mgl64.DegToRad(c.areas[0].Centre().Lat))
+	earthM, err := earth(c.areas[0].Grown(radiusM / parallelM).Intersection(globe.Everywhere))
 	if err != nil {
 		return false, err
 	}
-	if isFill(s.value) && heightM < rimM {
+	if isFill(c.value) && heightM < neighbourM {
 		minInlandM := 50.0
 		if isMinority {
 			minInlandM = 10
 		}
-		// Where the rim is far under the Earth, the heights count from the ground.
-		isInland := earthM > max(minInlandM, rimM/4) && rimM > earthM/2
-		return isInland || rimM-heightM > maxSeaCliffM, nil
+		// If the neighbours are far below the global terrain, the heights are relative to the ground and 0 is real.
+		isInland := earthM > max(minInlandM, neighbourM/4) && neighbourM > earthM/2
+		return isInland || neighbourM-heightM > maxSeaCliffM, nil
 	}
-	isShaft := earthM > 0 && (heightM < lowestLandM || heightM < 0 && rimM-heightM > 2*maxSheerDropM)
-	isSpike := isMinority && heightM-rimM > maxSheerRiseM
-	isWallRoundDepression := isFill(s.value) && heightM-rimM > maxSheerDropM && rimM > lowestLandM
-	if isShaft && heightM < rimM || isSpike || isWallRoundDepression {
+	isShaft := earthM > 0 && (heightM < lowestLandM || heightM < 0 && neighbourM-heightM > 2*maxSheerDropM)
+	isSpike := isMinority && heightM-neighbourM > maxSheerRiseM
+	isWallRoundDepression := isFill(c.value) && heightM-neighbourM > maxSheerDropM && neighbourM > lowestLandM
+	if isShaft && heightM < neighbourM || isSpike || isWallRoundDepression {
 		return false, fmt.Errorf("its cells of %v stand sheer among heights of about %.0f m: "+
-			"add #nodata=%v if that means none, or #nodata=none if it is a height", s.value, rimM, s.value)
+			"add #nodata=%v if that means none, or #nodata=none if it is a height", c.value, neighbourM, c.value)
 	}
 	return false, nil
-}
-
-func (r *raster) surroundings(radiusM float64) globe.Area {
-	area := r.areas[0]
-	parallelM := equatorM * math.Cos(mgl64.DegToRad(area.Centre().Lat))
-	return area.Grown(radiusM / parallelM).Intersection(globe.Everywhere)
 }

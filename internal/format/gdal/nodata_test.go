@@ -36,19 +36,19 @@ func seam(column, _ int) bool     { return column == 20 }
 func south(_, row int) bool       { return row >= 20 }
 func rim(column, row int) bool    { return min(column, row) < 4 || max(column, row) >= side-4 }
 
-// judged returns the heights of a band of 10 m cells, once its no-data is found.
-func judged(t *testing.T, values pattern, options HeightOptions, earthM float64) ([]float32, error) {
+// masked returns the heights of a band of 10 m cells, after its no-data has been detected and masked.
+func masked(t *testing.T, values pattern, options HeightOptions, earthM float64) ([]float32, error) {
 	cells := make([]float32, side*side)
 	for i := range cells {
 		cells[i] = float32(values(i%side, i/side))
 	}
-	r := &raster{cellM: 10, areas: []globe.Area{globe.AreaOf(8, 50, 8.01, 50.01)}, crs: &crs{plane: &plane{}}}
-	r.description = description{Columns: side, Rows: side, Bands: []bandDescription{{NoDataValue: "-32768"}}}
+	r := &raster{cellM: 10, areas: []globe.Area{globe.AreaOf(8, 50, 8.01, 50.01)}, crs: &crs{horizontal: &horizontalCRS{}}}
+	r.vrtDataset = vrtDataset{Columns: side, Rows: side, Bands: []vrtBand{{NoDataValue: "-32768"}}}
 	b := &band{raster: r, valuesPath: filepath.Join(t.TempDir(), "values")}
 	if err := os.WriteFile(b.valuesPath, raw.Bytes(cells), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := settleUnits([]*band{b}, options.UnitM, false); err != nil {
+	if err := resolveUnits([]*band{b}, options.UnitM, false); err != nil {
 		t.Fatal(err)
 	}
 	earth := func(globe.Area) (float64, error) { return earthM, nil }
@@ -56,7 +56,7 @@ func judged(t *testing.T, values pattern, options HeightOptions, earthM float64)
 		return nil, err
 	}
 	g := newGrid(b)
-	return readHeights(g.pieces, g.pieces[0].cells)
+	return readHeights(g.bands, g.bands[0].cells)
 }
 
 func checkMasked(t *testing.T, name string, heightsM []float32, err error, want func(column, row int) bool) {
@@ -65,7 +65,7 @@ func checkMasked(t *testing.T, name string, heightsM []float32, err error, want 
 		t.Errorf("%s: %v", name, err)
 	}
 	for i, heightM := range heightsM {
-		if isNone(heightM) != want(i%side, i/side) {
+		if isNaN(heightM) != want(i%side, i/side) {
 			t.Errorf("%s: cell %d, %d is %v", name, i%side, i/side, heightM)
 			return
 		}
@@ -78,20 +78,20 @@ func TestUndeclaredNoDataIsMasked(t *testing.T) {
 		math.MaxFloat32, -math.MaxFloat32, math.NaN(), math.Inf(1), math.Inf(-1),
 	} {
 		for _, where := range []func(int, int) bool{middle, seam, rim} {
-			heightsM, err := judged(t, hillside(5, 0.5).with(value, where), HeightOptions{}, 5)
+			heightsM, err := masked(t, hillside(5, 0.5).with(value, where), HeightOptions{}, 5)
 			checkMasked(t, "a low hillside", heightsM, err, where)
 		}
 	}
 	both := func(column, row int) bool { return middle(column, row) || rim(column, row) }
-	heightsM, err := judged(t, hillside(800, 2).with(-9999, middle).with(0, rim), HeightOptions{}, 700)
+	heightsM, err := masked(t, hillside(800, 2).with(-9999, middle).with(0, rim), HeightOptions{}, 700)
 	checkMasked(t, "a hole and a collar", heightsM, err, both)
-	heightsM, err = judged(t, level(1600).with(0, south), HeightOptions{}, 0)
+	heightsM, err = masked(t, level(1600).with(0, south), HeightOptions{}, 0)
 	checkMasked(t, "zeros under ground higher than any coast", heightsM, err, south)
-	heightsM, err = judged(t, level(30).with(7, middle).with(12.3, rim), HeightOptions{NoData: []float64{7, 12.3}}, 30)
+	heightsM, err = masked(t, level(30).with(7, middle).with(12.3, rim), HeightOptions{NoData: []float64{7, 12.3}}, 30)
 	checkMasked(t, "the user's values", heightsM, err, both)
 }
 
-func TestRealExtremesStay(t *testing.T) {
+func TestRealExtremesAreNotMasked(t *testing.T) {
 	for name, c := range map[string]struct {
 		values  pattern
 		earthM  float64
@@ -113,12 +113,12 @@ func TestRealExtremesStay(t *testing.T) {
 		"a peak through 9999 feet": {hillside(9960, 1), 2900, HeightOptions{UnitM: 0.3048}},
 		"a spike that is meant":    {level(5).with(5000, middle), 5, HeightOptions{NoData: []float64{math.NaN()}}},
 	} {
-		heightsM, err := judged(t, c.values, c.options, c.earthM)
+		heightsM, err := masked(t, c.values, c.options, c.earthM)
 		checkMasked(t, name, heightsM, err, func(_, _ int) bool { return false })
 	}
 }
 
-func TestDoubtfulValuesAreAskedAbout(t *testing.T) {
+func TestAnAmbiguousValueGivesAnErrorThatNamesTheOption(t *testing.T) {
 	for name, c := range map[string]struct {
 		values pattern
 		ask    string
@@ -132,7 +132,7 @@ func TestDoubtfulValuesAreAskedAbout(t *testing.T) {
 		"a collar round the Dead Sea":  {hillside(-420, 1).with(0, rim), "nodata=0"},
 		"a hole of -100 in a mountain": {hillside(1500, 1).with(-100, middle), "nodata=-100"},
 	} {
-		if _, err := judged(t, c.values, HeightOptions{}, 100); err == nil || !strings.Contains(err.Error(), c.ask) {
+		if _, err := masked(t, c.values, HeightOptions{}, 100); err == nil || !strings.Contains(err.Error(), c.ask) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

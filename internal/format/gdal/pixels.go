@@ -11,40 +11,41 @@ import (
 	"gnomon/internal/tiling/pyramid"
 )
 
-// heightPixels are float32 metres, or NaN.
-type heightPixels struct{}
-
-func height(pixel []byte) float64 {
-	return float64(math.Float32frombits(binary.LittleEndian.Uint32(pixel)))
+// format is the meaning of a tile's pixels, which always take four bytes each.
+type format struct {
+	extension string
+	// noData is a pixel that has no data.
+	noData []byte
+	// average writes the mean of those of four pixels that have data.
+	average func(to []byte, four [4][]byte)
+	encode  func(pixels []byte) (file []byte)
 }
 
-func setHeight(pixel []byte, heightM float64) {
-	binary.LittleEndian.PutUint32(pixel, math.Float32bits(float32(heightM)))
-}
+var (
+	// heightFormat is float32 metres, with NaN for no-data.
+	heightFormat = &format{pyramid.HeightsExtension, raw.Of(&nan), averageHeights, encodeHeights}
+	// imageFormat is RGBA with straight alpha.
+	imageFormat = &format{".png", make([]byte, pixelBytes), averageColours, encodePNG}
+)
 
-func (heightPixels) halve(to []byte, four [4][]byte) {
+func averageHeights(to []byte, four [4][]byte) {
 	var sumM, count float64
 	for _, pixel := range four {
-		if heightM := height(pixel); !math.IsNaN(heightM) {
-			sumM, count = sumM+heightM, count+1
+		if heightM := math.Float32frombits(binary.LittleEndian.Uint32(pixel)); !isNaN(heightM) {
+			sumM += float64(heightM)
+			count++
 		}
 	}
-	setHeight(to, sumM/count)
+	binary.LittleEndian.PutUint32(to, math.Float32bits(float32(sumM/count)))
 }
 
-func (heightPixels) empty() []byte { return raw.Bytes([]float32{float32(math.NaN())}) }
-
-//nolint:unparam // a picture's encoder can fail
-func (heightPixels) encode(pixels []byte) ([]byte, string, error) {
+func encodeHeights(pixels []byte) []byte {
 	heightsM := make([]float32, tilePx*tilePx)
 	copy(raw.Bytes(heightsM), pixels)
-	return pyramid.EncodeHeights(heightsM), pyramid.HeightsExtension, nil
+	return pyramid.EncodeHeights(heightsM)
 }
 
-// picturePixels are red, green, blue and straight alpha.
-type picturePixels struct{}
-
-func (picturePixels) halve(to []byte, four [4][]byte) {
+func averageColours(to []byte, four [4][]byte) {
 	alpha := int(four[0][3]) + int(four[1][3]) + int(four[2][3]) + int(four[3][3])
 	for band := range 3 {
 		sum := 0
@@ -56,10 +57,9 @@ func (picturePixels) halve(to []byte, four [4][]byte) {
 	to[3] = uint8((alpha + 2) / 4)
 }
 
-func (picturePixels) empty() []byte { return make([]byte, pixelBytes) }
-
-func (picturePixels) encode(pixels []byte) ([]byte, string, error) {
+func encodePNG(pixels []byte) []byte {
 	var file bytes.Buffer
-	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, &image.NRGBA{Pix: pixels, Stride: tilePx * pixelBytes, Rect: image.Rect(0, 0, tilePx, tilePx)})
-	return file.Bytes(), ".png", err
+	tile := &image.NRGBA{Pix: pixels, Stride: rowBytes, Rect: image.Rect(0, 0, tilePx, tilePx)}
+	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, tile) // a buffer takes every write
+	return file.Bytes()
 }

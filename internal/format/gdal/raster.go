@@ -7,10 +7,10 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"image"
 	"math"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -19,17 +19,17 @@ import (
 	"gnomon/internal/tiling/cache"
 )
 
-// description is part of the VRT that GDAL writes of a raster.
-type description struct {
+// vrtDataset is the part of a raster's VRT that is read.
+type vrtDataset struct {
 	Columns      int `xml:"rasterXSize,attr"`
 	Rows         int `xml:"rasterYSize,attr"`
 	SRS          string
 	GeoTransform string
 	MaskBand     *struct{}
-	Bands        []bandDescription `xml:"VRTRasterBand"`
+	Bands        []vrtBand `xml:"VRTRasterBand"`
 }
 
-type bandDescription struct {
+type vrtBand struct {
 	Type                       string `xml:"dataType,attr"`
 	ColorInterp, UnitType      string
 	NoDataValue, Scale, Offset string
@@ -37,7 +37,7 @@ type bandDescription struct {
 	ComplexSource              struct{ ScaleOffset, ScaleRatio string }
 }
 
-func readDescription(path string) (d description, err error) {
+func readVRT(path string) (d vrtDataset, err error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return d, err
@@ -46,19 +46,20 @@ func readDescription(path string) (d description, err error) {
 	return d, err
 }
 
-// raster is one part of a mosaic.
+// raster is one georeferenced file of a layer.
 type raster struct {
 	input
-	description
-	// vrt is the path of its description, which has the user's CRS.
-	vrt string
-	crs *crs
-	// crsFromCell takes a column and a row, from the first cell's corner, to the CRS.
+	vrtDataset
+	// vrt is the path of a VRT of it that has the user's CRS. For imagery, colourVRT presents that as 8-bit RGB.
+	vrt, colourVRT string
+	crs            *crs
+	// crsFromCell is its geotransform: from a column and a row, counted from the first cell's corner, to the CRS.
 	crsFromCell mgl64.Mat3
+	extent      box
 
-	// areas has two if it lies across the antimeridian.
+	// areas is its extent on the map, in two parts if it crosses the antimeridian.
 	areas []globe.Area
-	// zoom is the first whose pixels are no larger than its cells.
+	// zoom is its native zoom: the lowest whose pixels are no larger than its cells.
 	zoom  int
 	cellM float64
 }
@@ -72,7 +73,7 @@ type box struct {
 	low, high mgl64.Vec2
 }
 
-// boxOf passes over points that are NaN.
+// boxOf returns the bounding box of the points that are not NaN.
 func boxOf(points []mgl64.Vec2) box {
 	b := box{mgl64.Vec2{math.Inf(1), math.Inf(1)}, mgl64.Vec2{math.Inf(-1), math.Inf(-1)}}
 	for _, point := range points {
@@ -84,34 +85,40 @@ func boxOf(points []mgl64.Vec2) box {
 	return b
 }
 
-func (b box) centre() mgl64.Vec2 { return b.low.Add(b.high).Mul(0.5) }
+func (b box) centreX() float64 { return (b.low[0] + b.high[0]) / 2 }
 
 func (b box) size() mgl64.Vec2 { return b.high.Sub(b.low) }
 
-func (r *raster) box() box {
-	corners := []mgl64.Vec2{{0, 0}, {float64(r.Columns), 0}, {0, float64(r.Rows)}, {float64(r.Columns), float64(r.Rows)}}
-	for i, corner := range corners {
-		corners[i] = apply(r.crsFromCell, corner)
+// intersection shifts the other box along x first. On an axis where the two are disjoint, its size is minus the gap.
+func (b box) intersection(other box, shiftX float64) box {
+	return box{
+		mgl64.Vec2{max(b.low[0], other.low[0]+shiftX), max(b.low[1], other.low[1])},
+		mgl64.Vec2{min(b.high[0], other.high[0]+shiftX), min(b.high[1], other.high[1])},
 	}
-	return boxOf(corners)
 }
 
-// describeAll opens every input, with scraps in a folder. It passes over only a doubtful one that is no raster.
-func describeAll(ctx context.Context, folder string, inputs []input, userCRS string) (rasters []*raster, err error) {
-	// With something to change, GDAL refers to a VRT. Otherwise it copies it, and may break its relative paths.
+// window returns all the raster's cells.
+func (r *raster) window() image.Rectangle { return image.Rect(0, 0, r.Columns, r.Rows) }
+
+// cellSize is in the units of the CRS.
+func (r *raster) cellSize() float64 { return math.Sqrt(math.Abs(r.crsFromCell.Det())) }
+
+// openRasters writes a VRT of each input to a scratch folder, and reads its georeferencing. Only an input of unknown
+// type that turns out not to be a georeferenced raster is skipped. Any other failure is an error.
+func openRasters(ctx context.Context, folder string, inputs []input, userCRS string) (rasters []*raster, err error) {
+	// Setting metadata makes GDAL refer to a source VRT. Otherwise it copies that, which may break its relative paths.
 	options := []string{"-of", "VRT", "-mo", "DESCRIBED=YES", "--config", "GTIFF_REPORT_COMPD_CS", "YES"}
 	if userCRS != "" {
 		options = append(options, "-a_srs", userCRS)
 	}
-	inputs, err = withoutStrangers(ctx, inputs)
-	if err != nil {
-		return nil, err
+	var jobs []translation
+	for _, i := range inputs {
+		if !i.isUnrecognised(ctx) {
+			r := &raster{input: i}
+			jobs = append(jobs, translation{r, r.dataset, &r.vrt, options})
+		}
 	}
-	jobs := make([]translation, len(inputs))
-	for i := range inputs {
-		jobs[i] = translation{&inputs[i], inputs[i].dataset, options}
-	}
-	paths, err := translateAll(ctx, folder, jobs)
+	err = cmp.Or(ctx.Err(), translateAll(ctx, folder, jobs))
 	if failed, is := errors.AsType[*PathError](err); is && errors.As(err, new(*exec.ExitError)) {
 		failed.Err = fmt.Errorf("%w; if it holds several rasters, pick one with gdal_translate", failed.Err)
 	}
@@ -119,75 +126,78 @@ func describeAll(ctx context.Context, folder string, inputs []input, userCRS str
 		return nil, err
 	}
 	systems := map[string]*crs{}
-	for i, path := range paths {
-		r := &raster{input: inputs[i], vrt: path}
-		if r.description, err = readDescription(path); err != nil {
-			return nil, r.blame(err)
+	for _, job := range jobs {
+		r := job.raster
+		r.vrtDataset, err = readVRT(r.vrt)
+		if err != nil {
+			return nil, r.wrapError(err)
 		}
-		if r.doubtful && r.GeoTransform == "" && previewName.MatchString(r.member) {
+		if r.isUnknownType && r.GeoTransform == "" && previewName.MatchString(r.member) {
 			continue
 		}
-		if err := r.place(ctx, systems); err != nil {
-			return nil, r.blame(err)
+		if err := r.georeference(ctx, systems); err != nil {
+			return nil, r.wrapError(err)
 		}
 		rasters = append(rasters, r)
 	}
 	return rasters, nil
 }
 
-// withoutStrangers drops the doubtful files that GDAL does not know as rasters.
-func withoutStrangers(ctx context.Context, inputs []input) (kept []input, err error) {
-	for _, i := range inputs {
-		if i.doubtful && !previewName.MatchString(i.member) {
-			_, err := run(ctx, "gdalinfo", "-nomd", "-noct", i.dataset)
-			if err != nil && strings.Contains(err.Error(), "not recognized as") { //nolint:misspell // GDAL's words
-				continue
-			}
-		}
-		kept = append(kept, i)
+// isUnrecognised reports whether the input is of unknown type, and GDAL has no raster driver for it.
+func (i *input) isUnrecognised(ctx context.Context) bool {
+	if !i.isUnknownType || previewName.MatchString(i.member) {
+		return false
 	}
-	return kept, ctx.Err()
+	_, err := run(ctx, "gdalinfo", "-nomd", "-noct", i.dataset)
+	return err != nil && strings.Contains(err.Error(), "not recognized as") //nolint:misspell // GDAL's words
 }
 
-// place reads where the raster lies. Known has the CRSs of the others, by their text.
-func (r *raster) place(ctx context.Context, known map[string]*crs) (err error) {
+// georeference reads the raster's geotransform and CRS. known caches the CRSs by their WKT.
+func (r *raster) georeference(ctx context.Context, known map[string]*crs) (err error) {
 	var t [6]float64
 	_, err = fmt.Sscan(strings.ReplaceAll(r.GeoTransform, ",", " "), &t[0], &t[1], &t[2], &t[3], &t[4], &t[5])
 	r.crsFromCell = mgl64.Mat3{t[1], t[4], 0, t[2], t[5], 0, t[0], t[3], 1}
-	isFinite := !slices.ContainsFunc(t[:], func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
-	if err != nil || !isFinite || r.crsFromCell.Det() == 0 {
+	if err != nil || !isFinite(t[0]+t[3]+r.cellSize()) || r.crsFromCell.Det() == 0 {
 		return errors.New("it does not say where it lies: georeference it first, with gdal_translate -a_ullr")
 	}
+	var corners []mgl64.Vec2
+	for i := range 4 {
+		corners = append(corners, apply(r.crsFromCell, mgl64.Vec2{float64(i % 2 * r.Columns), float64(i / 2 * r.Rows)}))
+	}
+	r.extent = boxOf(corners)
 	if r.SRS == "" {
 		return errors.New("it names no CRS: add one to its name, as in #crs=EPSG:25832")
 	}
-	if known[r.SRS] == nil {
-		if known[r.SRS], err = readCRS(ctx, r); err != nil {
-			return err
-		}
-		for _, other := range known {
-			if other.plane.id == known[r.SRS].plane.id {
-				known[r.SRS].plane = other.plane
-			}
+	r.crs = known[r.SRS]
+	if r.crs != nil {
+		return nil
+	}
+	r.crs, err = readCRS(ctx, r)
+	if err != nil {
+		return err
+	}
+	for _, other := range known {
+		if other.horizontal.id == r.crs.horizontal.id {
+			r.crs.horizontal = other.horizontal
 		}
 	}
-	r.crs = known[r.SRS]
+	known[r.SRS] = r.crs
 	return nil
 }
 
-// coarsestFirst returns the order in which rasters are laid. Those that are about as fine keep theirs.
-func coarsestFirst(rasters []*raster) []*raster {
-	return slices.SortedStableFunc(slices.Values(rasters), func(a, b *raster) int {
-		if isAsFine(a, b) {
-			return 0
-		}
-		return cmp.Compare(b.cellM, a.cellM)
-	})
+// coarsestFirst compares rasters for painting order. A stable sort keeps the order of those with similar resolutions.
+func coarsestFirst(a, b *raster) int {
+	if haveSimilarResolution(a, b) {
+		return 0
+	}
+	return cmp.Compare(b.cellM, a.cellM)
 }
 
-func isAsFine(a, b *raster) bool { return max(a.cellM, b.cellM) < 1.1*min(a.cellM, b.cellM) }
+func haveSimilarResolution(a, b *raster) bool {
+	return max(a.cellM, b.cellM) < 1.1*min(a.cellM, b.cellM)
+}
 
-// readAt reads what GDAL wrote.
+// readAt reads from a raw file that GDAL wrote. A short file is blamed on the cache's disk.
 func readAt(file *os.File, to []byte, offset int) error {
 	if _, err := file.ReadAt(to, int64(offset)); err != nil {
 		return &cache.Error{Cause: fmt.Errorf("GDAL's output is incomplete: %w", err)}

@@ -14,11 +14,14 @@ import (
 	"gnomon/internal/tiling/cache"
 )
 
-// ErrMissing says how to get GDAL.
+// ErrMissing is returned where GDAL is not installed.
 var ErrMissing = errors.New("reading this kind of file needs GDAL's programs: install them with " +
 	"`apt install gdal-bin`, `brew install gdal` or `conda install -c conda-forge gdal`")
 
-// environment forbids the download of grids, and bounds memory. GDAL 3.4 takes an object size of 0 MB literally.
+var errInterrupted = errors.New("interrupted")
+
+// environment stops PROJ from downloading datum grids, and limits GDAL's memory. The GeoJSON limit is a large number
+// of MB because GDAL 3.4 does not read 0 as "unlimited".
 var environment = []string{"PROJ_NETWORK=OFF", "GDAL_CACHEMAX=128", "OGR_GEOJSON_MAX_OBJ_SIZE=4000"}
 
 var (
@@ -27,33 +30,26 @@ var (
 		`(cannot|failed to|unable to) write`)
 )
 
-// run returns what a program prints. An error that it reports is a failure whatever its exit status,
-// which is 0 after a full disk or half a Shapefile.
+// run returns a program's standard output. Any ERROR line on its standard error fails the run, because GDAL exits with
+// status 0 after a full disk or a truncated Shapefile.
 func run(ctx context.Context, program string, arguments ...string) ([]byte, error) {
 	var output bytes.Buffer
-	err := runTo(ctx, &output, nil, program, arguments...)
+	err := runPiped(ctx, nil, &output, false, program, arguments...)
 	return output.Bytes(), err
 }
 
-// runTo is run with a writer for what is printed. If the program succeeds, errors that match harmless are let pass.
-func runTo(ctx context.Context, stdout io.Writer, harmless *regexp.Regexp, program string, arguments ...string) error {
-	return pipe(ctx, nil, stdout, harmless, program, arguments...)
-}
-
-// pipe is runTo with something for the program to read.
-func pipe(
-	ctx context.Context, stdin io.Reader, stdout io.Writer, harmless *regexp.Regexp, program string, arguments ...string,
-) error {
-	command := exec.CommandContext(ctx, program, arguments...)
-	command.Stdin = stdin
+// runPiped is run with streams. If lenient is set and the program exits with 0, only a failure to write is an error.
+func runPiped(ctx context.Context, in io.Reader, out io.Writer, lenient bool, program string, args ...string) error {
+	command := exec.CommandContext(ctx, program, args...)
+	command.Stdin = in
 	command.Env = append(os.Environ(), environment...)
-	var said bytes.Buffer
-	command.Stderr = &said
-	output := &watchedWriter{Writer: stdout}
+	var stderr bytes.Buffer
+	command.Stderr = &stderr
+	output := &watchedWriter{Writer: out}
 	command.Stdout = output
 	err := command.Run()
 	if ctx.Err() != nil {
-		return errors.New("interrupted")
+		return errInterrupted
 	}
 	if errors.Is(err, exec.ErrNotFound) {
 		return ErrMissing
@@ -61,13 +57,13 @@ func pipe(
 	if output.err != nil {
 		return output.err
 	}
-	for _, match := range errorLine.FindAllStringSubmatch(said.String(), -1) {
-		complaint := strings.TrimSpace(match[1])
-		if writeFailure.MatchString(complaint) {
-			return &cache.Error{Cause: errors.New("GDAL says: " + complaint)}
+	for _, match := range errorLine.FindAllStringSubmatch(stderr.String(), -1) {
+		message := strings.TrimSpace(match[1])
+		if writeFailure.MatchString(message) {
+			return &cache.Error{Cause: errors.New("GDAL says: " + message)}
 		}
-		if err != nil || harmless == nil || !harmless.MatchString(complaint) {
-			return errors.New("GDAL cannot read it: " + complaint)
+		if err != nil || !lenient {
+			return errors.New("GDAL cannot read it: " + message)
 		}
 	}
 	if err != nil {
@@ -76,14 +72,13 @@ func pipe(
 	return nil
 }
 
-// watchedWriter keeps its failure, which the program's death by a broken pipe would hide.
+// watchedWriter records a write error, which would otherwise be reported as the program's death by a broken pipe.
 type watchedWriter struct {
 	io.Writer
 	err error
 }
 
-func (w *watchedWriter) Write(data []byte) (int, error) {
-	count, err := w.Writer.Write(data)
-	w.err = err
-	return count, err
+func (w *watchedWriter) Write(data []byte) (count int, err error) {
+	count, w.err = w.Writer.Write(data)
+	return count, w.err
 }

@@ -2,29 +2,29 @@ package gdal
 
 import "math"
 
-// surface is the ground that a rectangle of cells stands for. Positions are in cells from its corner.
+// surface reconstructs a continuous height field from a window of cells. Positions are in cells from its corner.
 //
-// It is bilinear between the cells' centres, except at a wall. Pixels that sampled that slope would round
-// off a roof's edge, and leave the centre of its last cell in the shade of the rest. So a cell at a wall is
-// a plane of its own, whose slopes are limited by minmod (Roe 1986) as in a shock-capturing scheme.
+// It is bilinear between cell centres, except at a wall. Interpolating across a wall would round off a roof's edge, and
+// put the centre of its last cell in the shadow of the rest. So a cell beside a wall is a separate plane, whose slopes
+// are limited by minmod (Roe 1986), as in a shock-capturing scheme.
 type surface struct {
 	columns, rows int
 	heightsM      []float32
-	// atWall is nil if no cell is.
+	// atWall marks the cells beside a wall. It is nil if there are none.
 	atWall []bool
 }
 
 const (
-	// A wall is a break of slope, from one cell to the next, of over a metre and tighter than ground bends.
+	// A wall is a second difference of heights that is over minWallM, and more curved than minBendRadiusM allows.
 	minWallM       = 1
 	minBendRadiusM = 16
-	// In cells coarser than this, crags break as much. A wall must then have nearly level ground or roof beside it.
+	// In coarser cells than this, crags pass that test too. A wall then also needs a nearly level cell beside it.
 	maxFineCellM = 2.5
 	// Cells coarser than this cannot show a roof.
 	maxWallCellM = 12
 )
 
-// surfaceBorder is the cells on each side that are there only as neighbours.
+// surfaceBorder is the margin of cells on each side that are read only as neighbours.
 const surfaceBorder = 3
 
 func newSurface(heightsM []float32, columns int, cellM float64) *surface {
@@ -79,13 +79,13 @@ func (s *surface) holds(x, y float64) bool {
 	return x >= border && y >= border && x < float64(s.columns-border) && y < float64(s.rows-border)
 }
 
-// heightM is none in a cell that has none.
+// heightM samples the surface. It is NaN in a no-data cell.
 func (s *surface) heightM(x, y float64) float32 {
 	column, row := int(x), int(y)
 	i := row*s.columns + column
 	own := s.heightsM[i]
-	if isNone(own) {
-		return none
+	if isNaN(own) {
+		return nan
 	}
 	if s.atWall == nil || !s.atWall[i] {
 		return s.bilinearM(x, y)
@@ -95,7 +95,7 @@ func (s *surface) heightM(x, y float64) float32 {
 	return own + eastM*float32(x-float64(column)-0.5) + southM*float32(y-float64(row)-0.5)
 }
 
-// minmod returns the gentler of two slopes, or 0 unless they go the same way.
+// minmod returns the gentler of two slopes, or 0 if their signs differ.
 func minmod(a, b float32) float32 {
 	switch {
 	case a > 0 && b > 0:
@@ -106,7 +106,7 @@ func minmod(a, b float32) float32 {
 	return 0
 }
 
-// bilinearM weighs those of the four nearest cells that have heights. It is none if none has.
+// bilinearM interpolates those of the four nearest cells that have data. It is NaN if none has.
 func (s *surface) bilinearM(x, y float64) float32 {
 	left, top := int(x-0.5), int(y-0.5)
 	u, v := x-0.5-float64(left), y-0.5-float64(top)
@@ -114,7 +114,7 @@ func (s *surface) bilinearM(x, y float64) float32 {
 	weights := [...]float64{(1 - u) * (1 - v), u * (1 - v), (1 - u) * v, u * v}
 	var sumM, total float64
 	for i, heightM := range [...]float32{upper[0], upper[1], lower[0], lower[1]} {
-		if !isNone(heightM) {
+		if !isNaN(heightM) {
 			sumM += weights[i] * float64(heightM)
 			total += weights[i]
 		}
@@ -122,24 +122,26 @@ func (s *surface) bilinearM(x, y float64) float32 {
 	return float32(sumM / total)
 }
 
-// fringeM carries the ground a little way past its edge. Without that, it would fade out before it.
-func (s *surface) fringeM(x, y, reachCells float64) float32 {
+// extrapolateM extends the heights up to reachCells past the edge of the data. Without that, interpolation between a
+// tile's pixels would lose the terrain before it reached the edge.
+func (s *surface) extrapolateM(x, y, reachCells float64) float32 {
 	reachCells = min(reachCells, surfaceBorder-1.5)
 	nearest, nearestDistance := -1, math.Inf(1)
 	for row := int(y - reachCells); row <= int(y+reachCells); row++ {
 		for column := int(x - reachCells); column <= int(x+reachCells); column++ {
-			if isNone(s.heightsM[row*s.columns+column]) {
+			if isNaN(s.heightsM[row*s.columns+column]) {
 				continue
 			}
 			if distance := math.Hypot(float64(column)+0.5-x, float64(row)+0.5-y); distance < nearestDistance {
-				nearest, nearestDistance = row*s.columns+column, distance
+				nearest = row*s.columns + column
+				nearestDistance = distance
 			}
 		}
 	}
 	if nearest < 0 {
-		return none
+		return nan
 	}
-	if heightM := s.bilinearM(x, y); !isNone(heightM) && (s.atWall == nil || !s.atWall[nearest]) {
+	if heightM := s.bilinearM(x, y); !isNaN(heightM) && (s.atWall == nil || !s.atWall[nearest]) {
 		return heightM
 	}
 	return s.heightsM[nearest]

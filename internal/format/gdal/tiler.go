@@ -3,6 +3,7 @@ package gdal
 import (
 	"context"
 	"crypto/sha256"
+	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,53 +23,42 @@ import (
 const (
 	tilePx     = globe.TileCells
 	pixelBytes = 4
-	tileBytes  = tilePx * tilePx * pixelBytes
-	// A block is the tiles this many zooms under one: 4096 pixels square.
+	rowBytes   = tilePx * pixelBytes
+	// A block holds the descendants of one tile this many zooms down, which is 4096 pixels square.
 	blockZooms = 4
 )
 
-// cutter makes tiles of pixels, which are four bytes each whatever they stand for.
-type cutter interface {
-	open(ctx context.Context, b block) (blockCutter, error)
-	// halve writes the mean of four pixels, or of those among them that have data.
-	halve(to []byte, four [4][]byte)
-	empty() []byte
-	encode(pixels []byte) (file []byte, extension string, err error)
-}
-
-// block is the tiles of one zoom that are prepared together, and the rasters that reach them.
+// block is a group of tiles of one zoom that are reprojected together, with the rasters that overlap them.
 type block struct {
 	globe.Area
 	zoom    int
 	rasters []*raster
+	// cut returns a tile's pixels, or nil if it has no data. If tooCoarse is set, its children must be cut instead.
+	cut   func(tile globe.Address, rasters []*raster) (pixels []byte, tooCoarse bool, err error)
+	close func() error
 }
+
+// opener prepares a block. It sets cut and, if there is anything to release, close.
+type opener func(context.Context, *block) error
 
 // mercatorM returns a position on the unit map in Web Mercator's metres.
 func mercatorM(x, y float64) mgl64.Vec2 { return mgl64.Vec2{x - 0.5, 0.5 - y}.Mul(equatorM) }
 
-type blockCutter interface {
-	// cut returns a tile's pixels, or nil if it has no data. Or it says that they would be too coarse.
-	cut(tile globe.Address, rasters []*raster) (pixels []byte, tooCoarse bool, err error)
-	close() error
-}
-
-type openBlock struct {
-	block
-	blockCutter
-}
-
-// tiling is one run of cutting rasters into every zoom.
-type tiling struct {
-	cutter
+// tiler writes the tile pyramid of one layer.
+type tiler struct {
+	*format
+	open   opener
 	folder string
 	bar    *progressbar.ProgressBar
 
-	blocks  chan struct{}
-	lock    sync.Mutex
-	edition [sha256.Size]byte
+	// blocks is a semaphore that limits the open blocks.
+	blocks chan struct{}
+	// checksum is the XOR of the tiles' hashes, and so does not depend on the order in which they are written.
+	checksum [sha256.Size]byte
+	lock     sync.Mutex
 }
 
-func (t *tiling) write(ctx context.Context, rasters []*raster) error {
+func (t *tiler) write(ctx context.Context, rasters []*raster) error {
 	t.blocks = make(chan struct{}, min(runtime.NumCPU(), 2)) // gdalwarp takes up to 350 MB
 	top, err := t.build(ctx, globe.Address{}, rasters, nil)
 	if err != nil {
@@ -82,13 +72,14 @@ func (t *tiling) write(ctx context.Context, rasters []*raster) error {
 	east, south := globe.LonLatOf(area.Right, area.Bottom)
 	metadata, _ := json.Marshal(map[string]any{
 		"bounds":  []float64{west, south, east, north},
-		"edition": fmt.Sprintf("%x", t.edition[:12]),
+		"edition": fmt.Sprintf("%x", t.checksum[:12]),
 	})
 	return errors.Join(t.bar.Finish(), os.WriteFile(filepath.Join(t.folder, "metadata.json"), metadata, 0o644))
 }
 
-// build writes a tile and all under it, and returns its pixels, or nil if it has no data.
-func (t *tiling) build(ctx context.Context, tile globe.Address, rasters []*raster, from *openBlock) ([]byte, error) {
+// build writes a tile and all its descendants, and returns its pixels, or nil if it has no data. from is the block that
+// holds the tile, or nil above the level of the blocks.
+func (t *tiler) build(ctx context.Context, tile globe.Address, rasters []*raster, from *block) ([]byte, error) {
 	rasters = overlapping(rasters, tile.Area())
 	if rasters == nil || from != nil && !from.Overlaps(tile.Area()) {
 		return nil, nil
@@ -103,7 +94,7 @@ func (t *tiling) build(ctx context.Context, tile globe.Address, rasters []*raste
 		pixels, tooCoarse, err = from.cut(tile, rasters)
 	}
 	if tooCoarse {
-		pixels, err = t.join(ctx, tile, rasters, from)
+		pixels, err = t.downsample(ctx, tile, rasters, from)
 	}
 	if pixels == nil || err != nil {
 		return nil, err
@@ -118,23 +109,22 @@ func finestZoom(rasters []*raster) (zoom int) {
 	return zoom
 }
 
-func (t *tiling) buildBlock(ctx context.Context, tile globe.Address, rasters []*raster) ([]byte, error) {
+func (t *tiler) buildBlock(ctx context.Context, tile globe.Address, rasters []*raster) ([]byte, error) {
 	t.blocks <- struct{}{}
 	defer func() { <-t.blocks }()
 	zoom := max(finestZoom(rasters), tile.Z)
-	b := block{areaWithin(rasters, tile.Area()).Snapped(zoom), zoom, rasters}
-	opened, err := t.open(ctx, b)
-	if err != nil {
+	b := &block{areaWithin(rasters, tile.Area()).Snapped(zoom), zoom, rasters, nil, func() error { return nil }}
+	if err := t.open(ctx, b); err != nil {
 		return nil, err
 	}
-	pixels, err := t.build(ctx, tile, rasters, &openBlock{b, opened})
+	pixels, err := t.build(ctx, tile, rasters, b)
 	for _, r := range rasters {
 		_ = t.bar.Add(r.countWithin(tile.Area())) // it fails only if the terminal does
 	}
-	return pixels, errors.Join(err, opened.close())
+	return pixels, errors.Join(err, b.close())
 }
 
-// countWithin returns the number of the raster's tiles in an area, at its own zoom.
+// countWithin returns the number of the raster's tiles in an area, at its native zoom.
 func (r *raster) countWithin(limit globe.Area) (count int) {
 	for _, area := range r.areas {
 		if area.Overlaps(limit) {
@@ -144,17 +134,18 @@ func (r *raster) countWithin(limit globe.Area) (count int) {
 	return count
 }
 
-// join builds a tile's children and halves them. They go side by side where each is a block, or is cut from one.
-func (t *tiling) join(ctx context.Context, tile globe.Address, rasters []*raster, from *openBlock) ([]byte, error) {
+// downsample builds a tile's four children, and averages them into its pixels. The children are built in parallel where
+// each is a whole block, or is a tile at the finest zoom.
+func (t *tiler) downsample(ctx context.Context, tile globe.Address, rasters []*raster, from *block) ([]byte, error) {
 	var children [4][]byte
 	group, ctx := errgroup.WithContext(ctx)
-	if under := finestZoom(rasters) - tile.Z; under != blockZooms+1 && under != 1 {
+	if zoomsBelow := finestZoom(rasters) - tile.Z; zoomsBelow != blockZooms+1 && zoomsBelow != 1 {
 		group.SetLimit(1)
 	}
 	for i := range children {
 		group.Go(func() (err error) {
 			if ctx.Err() != nil {
-				return errors.New("interrupted")
+				return errInterrupted
 			}
 			children[i], err = t.build(ctx, tile.Child(i), rasters, from)
 			return err
@@ -164,33 +155,30 @@ func (t *tiling) join(ctx context.Context, tile globe.Address, rasters []*raster
 		return nil, err
 	}
 	var pixels []byte
-	const half, rowBytes = tilePx / 2, tilePx * pixelBytes
+	const half = tilePx / 2
 	for quadrant, child := range children {
 		if child != nil && pixels == nil {
-			pixels = slices.Repeat(t.empty(), tilePx*tilePx)
+			pixels = slices.Repeat(t.noData, tilePx*tilePx)
 		}
 		for i := range len(child) / pixelBytes / 4 {
 			column, row := i%half, i/half
 			four := child[2*row*rowBytes+2*column*pixelBytes:]
 			to := pixels[(quadrant>>1*half+row)*rowBytes+(quadrant&1*half+column)*pixelBytes:]
-			t.halve(to, [4][]byte{four, four[pixelBytes:], four[rowBytes:], four[rowBytes+pixelBytes:]})
+			t.average(to, [4][]byte{four, four[pixelBytes:], four[rowBytes:], four[rowBytes+pixelBytes:]})
 		}
 	}
 	return pixels, nil
 }
 
-func (t *tiling) save(tile globe.Address, pixels []byte) error {
-	file, extension, err := t.encode(pixels)
-	path := filepath.Join(t.folder, tile.String()+extension)
-	if err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+func (t *tiler) save(tile globe.Address, pixels []byte) error {
+	file := t.encode(pixels)
+	path := filepath.Join(t.folder, tile.String()+t.extension)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	// The order in which tiles are finished must not change the edition.
 	hash := sha256.Sum256(append([]byte(tile.String()), file...))
 	t.lock.Lock()
-	for i := range hash {
-		t.edition[i] ^= hash[i]
-	}
+	subtle.XORBytes(t.checksum[:], t.checksum[:], hash[:])
 	t.lock.Unlock()
 	return os.WriteFile(path, file, 0o644)
 }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -23,7 +22,7 @@ func putFile(t *testing.T, path, text string) string {
 	return path
 }
 
-func TestOnlyRealSidecarsChangeTheState(t *testing.T) {
+func TestOnlyRealSidecarsChangeTheFingerprint(t *testing.T) {
 	band := func(inner string) string {
 		return `<PAMDataset><PAMRasterBand band="1">` + inner + `</PAMRasterBand></PAMDataset>`
 	}
@@ -54,9 +53,9 @@ func TestOnlyRealSidecarsChangeTheState(t *testing.T) {
 		mosaic := putFile(t, filepath.Join(folder, "all.vrt"), "<SourceFilename>"+c.file+"</SourceFilename>")
 		for _, path := range []string{file, mosaic} {
 			putFile(t, filepath.Join(folder, c.beside), c.before)
-			before, _ := stateOf([]string{path})
+			before, _ := fingerprint([]string{path})
 			putFile(t, filepath.Join(folder, c.beside), c.after)
-			if after, err := stateOf([]string{path}); err != nil || (after != before) != c.changes {
+			if after, err := fingerprint([]string{path}); err != nil || (after != before) != c.changes {
 				t.Errorf("%+v through %s: %v", c, filepath.Base(path), err)
 			}
 		}
@@ -68,7 +67,7 @@ func TestAConversionInUseOutlivesItsFile(t *testing.T) {
 		c := Converter{Folder: t.TempDir()}
 		path := filepath.Join(t.TempDir(), "dem.tif")
 		convert := func(ctx context.Context) string {
-			folder, err := c.once(ctx, []string{path}, "heights", func(folder string) error {
+			folder, err := c.cachedFolder(ctx, []string{path}, "heights", func(folder string) error {
 				return os.WriteFile(filepath.Join(folder, "tile"), nil, 0o600)
 			})
 			if err != nil {
@@ -92,24 +91,24 @@ func TestAConversionInUseOutlivesItsFile(t *testing.T) {
 	})
 }
 
-func TestAReportedErrorFailsARunThatExitsWell(t *testing.T) {
+func TestAReportedErrorFailsARunThatExitsWithZero(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("there is no shell")
 	}
-	saying := func(line string, harmless *regexp.Regexp) error {
-		return runTo(t.Context(), io.Discard, harmless, "sh", "-c", `echo "$0" >&2`, line)
+	saying := func(line string, lenient bool) error {
+		return runPiped(t.Context(), nil, io.Discard, lenient, "sh", "-c", `echo "$0" >&2`, line)
 	}
-	err := saying("ERROR 1: fread() failed", nil)
+	err := saying("ERROR 1: fread() failed", false)
 	if err == nil || !strings.HasSuffix(err.Error(), ": fread() failed") {
 		t.Error(err)
 	}
-	if err := saying("ERROR 3: Cannot write feature", nil); !errors.As(err, new(*cache.Error)) {
+	if err := saying("ERROR 3: Cannot write feature", false); !errors.As(err, new(*cache.Error)) {
 		t.Error(err)
 	}
-	if err := saying("Warning 1: the field ERROR is renamed", nil); err != nil {
+	if err := saying("Warning 1: the field ERROR is renamed", false); err != nil {
 		t.Error(err)
 	}
-	if err := saying("ERROR 1: no valid pixels", regexp.MustCompile("valid pixels")); err != nil {
+	if err := saying("ERROR 1: no valid pixels", true); err != nil {
 		t.Error(err)
 	}
 }

@@ -13,10 +13,10 @@ import (
 
 const pamSuffix = ".aux.xml"
 
-// sidecarSuffixes may follow the name of any file, with its extension or without.
+// sidecarSuffixes are added to the name of a file of any format, with or without its extension.
 var sidecarSuffixes = []string{pamSuffix, ".aux", ".prj", ".wld", ".hdr", ".msk", ".tab", ".map", ".clr", "-wal"}
 
-// companionSuffixes has the other files of the formats that have several.
+// companionSuffixes lists, by extension, the other files of the formats that consist of several.
 var companionSuffixes = map[string][]string{
 	".shp":  {".shx", ".dbf", ".cpg"},
 	".shx":  {".shp", ".dbf", ".cpg"},
@@ -38,81 +38,80 @@ var companionSuffixes = map[string][]string{
 	".mrf":  {".idx", ".ppg", ".pjg", ".pzp", ".ptf", ".til", ".lrc"},
 }
 
-// stateOf describes some files and folders, and the sidecars that GDAL reads with them, such as a .dbf or a .prj.
-func stateOf(paths []string) (string, error) {
-	d := describer{seen: map[string]bool{}, listings: map[string]map[string][]string{}}
+// fingerprint returns a text that changes when any of some files or folders does, or a sidecar that GDAL reads with
+// them, such as a .dbf or a .prj.
+func fingerprint(paths []string) (string, error) {
+	f := fingerprinter{seen: map[string]bool{}, listings: map[string]map[string][]string{}}
 	for _, path := range paths {
 		if _, err := os.Stat(path); err != nil {
 			return "", err
 		}
-		d.add(path)
+		f.add(path)
 	}
-	slices.Sort(d.lines)
-	return strings.Join(slices.Compact(d.lines), ""), nil
+	slices.Sort(f.lines)
+	return strings.Join(slices.Compact(f.lines), ""), nil
 }
 
-type describer struct {
+type fingerprinter struct {
 	lines []string
 	seen  map[string]bool
-	// listings has each folder's paths, by their names in lower case.
+	// listings caches the paths in each folder, by their names in lower case.
 	listings map[string]map[string][]string
 }
 
-func (d *describer) add(path string) {
+func (f *fingerprinter) add(path string) {
 	info, err := os.Stat(path)
-	if err != nil || d.seen[path] {
+	if err != nil || f.seen[path] {
 		return
 	}
-	d.seen[path] = true
+	f.seen[path] = true
 	switch {
 	case info.IsDir():
-		d.addFolder(path)
-	case strings.EqualFold(filepath.Ext(path), ".adf"): // any file of an Esri grid stands for its folder
-		d.addFolder(filepath.Dir(path))
+		f.addFolder(path)
+	case hasExtension(path, ".adf"): // any file of an Esri grid stands for its folder
+		f.addFolder(filepath.Dir(path))
 	default:
-		d.describe(path)
+		f.addFiles(path)
 	}
 	for _, name := range sidecarNames(filepath.Base(path)) {
-		for _, sidecar := range d.list(filepath.Dir(path))[name] {
-			d.describe(sidecar)
-		}
+		f.addFiles(f.list(filepath.Dir(path))[name]...)
 	}
-	for _, part := range mosaicParts(path) {
-		d.add(part)
+	for _, part := range vrtSources(path) {
+		f.add(part)
 	}
 }
 
-// addFolder leaves out the locks and overviews that a GIS makes when it only looks.
-func (d *describer) addFolder(folder string) {
-	for name, paths := range d.list(folder) {
+// addFolder skips the locks, overviews and indexes that a GIS writes when it only views the data.
+func (f *fingerprinter) addFolder(folder string) {
+	for name, paths := range f.list(folder) {
 		if !slices.Contains([]string{".lock", ".ovr", ".qix"}, filepath.Ext(name)) {
-			for _, path := range paths {
-				d.describe(path)
-			}
+			f.addFiles(paths...)
 		}
 	}
 }
 
-func (d *describer) list(folder string) map[string][]string {
-	if d.listings[folder] == nil {
-		d.listings[folder] = map[string][]string{}
-		entries, _ := os.ReadDir(folder) // one that cannot be listed shows GDAL no sidecars either
+func (f *fingerprinter) list(folder string) map[string][]string {
+	if f.listings[folder] == nil {
+		f.listings[folder] = map[string][]string{}
+		entries, _ := os.ReadDir(folder) // GDAL finds no sidecars in an unreadable folder either
 		for _, entry := range entries {
 			name := strings.ToLower(entry.Name())
-			d.listings[folder][name] = append(d.listings[folder][name], filepath.Join(folder, entry.Name()))
+			f.listings[folder][name] = append(f.listings[folder][name], filepath.Join(folder, entry.Name()))
 		}
 	}
-	return d.listings[folder]
+	return f.listings[folder]
 }
 
-func (d *describer) describe(path string) {
-	info, err := os.Stat(path)
-	if err == nil && !info.IsDir() && info.Size() > 0 {
-		d.lines = append(d.lines, fileState(path, info))
+func (f *fingerprinter) addFiles(paths ...string) {
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err == nil && !info.IsDir() && info.Size() > 0 {
+			f.lines = append(f.lines, fileFingerprint(path, info))
+		}
 	}
 }
 
-// sidecarNames returns them in lower case.
+// sidecarNames returns the possible names of a file's sidecars, in lower case.
 func sidecarNames(name string) (names []string) {
 	name = strings.ToLower(name)
 	extension := filepath.Ext(name)
@@ -126,9 +125,9 @@ func sidecarNames(name string) (names []string) {
 	return names
 }
 
-// fileState goes by what an .aux.xml says, since it holds a CRS, a no-data value or a scale as
-// well as the statistics that viewers leave there. With statistics alone it is as if absent.
-func fileState(path string, info fs.FileInfo) string {
+// fileFingerprint uses a file's size and time, but the contents of an .aux.xml. That may hold a CRS, a no-data value or
+// a scale, which matter, and statistics saved by a viewer, which do not. One with only statistics counts as absent.
+func fileFingerprint(path string, info fs.FileInfo) string {
 	if strings.HasSuffix(strings.ToLower(path), pamSuffix) {
 		var root pamElement
 		text, err := os.ReadFile(path)
@@ -147,7 +146,7 @@ type pamElement struct {
 	Children   []pamElement `xml:",any"`
 }
 
-// settings returns a line for each value under an element that may bear on a conversion.
+// settings returns a line for each value under the element that may affect a conversion.
 func (e *pamElement) settings(parent string) string {
 	if e.isDerived() {
 		return ""
@@ -167,7 +166,7 @@ func (e *pamElement) settings(parent string) string {
 // derivedMetadata matches the keys and domains that GDAL copies from a file when it saves statistics.
 var derivedMetadata = regexp.MustCompile(`^(STATISTICS_.*|IMAGE_STRUCTURE|ENVI|AREA_OR_POINT|Band_\d+)$`)
 
-// isDerived reports whether GDAL worked the element out from the file itself.
+// isDerived reports whether GDAL computed the element from the raster itself.
 func (e *pamElement) isDerived() bool {
 	return e.XMLName.Local == "Histograms" || slices.ContainsFunc(e.Attributes, func(a xml.Attr) bool {
 		return derivedMetadata.MatchString(a.Value)

@@ -14,28 +14,28 @@ import (
 )
 
 const (
-	// maxTiles at the rasters' own zooms is about 130,000 pixels square.
+	// maxTiles limits the tiles at the rasters' native zooms. It is an image about 130,000 pixels square.
 	maxTiles = 1 << 18
-	// An outline is traced in steps of about this length, over which a straight edge bends by centimetres.
-	outlineStepM    = 2000
-	maxOutlineSteps = 64
+	// A raster's extent is sampled at about this spacing, over which reprojection bends a straight edge by centimetres.
+	sampleSpacingM = 2000
+	maxSampleSteps = 64
 )
 
-// locateAll finds each raster's areas, zoom and cell.
+// locateAll sets each raster's areas on the map, its native zoom and its cell size in metres.
 func locateAll(ctx context.Context, rasters []*raster) error {
-	for plane, members := range byPlane(rasters) {
+	for horizontal, group := range byHorizontalCRS(rasters) {
 		var points []mgl64.Vec2
-		for _, r := range members {
-			points = append(points, r.lattice()...)
+		for _, r := range group {
+			points = append(points, r.samplePoints()...)
 		}
-		places, err := plane.toLonLat(ctx, points)
+		places, err := horizontal.toLonLat(ctx, points)
 		if err != nil {
-			return members[0].blame(err)
+			return group[0].wrapError(err)
 		}
-		for _, r := range members {
-			side := r.outlineSteps() + 1
+		for _, r := range group {
+			side := r.sampleSteps() + 1
 			if err := r.locate(places[:side*side]); err != nil {
-				return r.blame(err)
+				return r.wrapError(err)
 			}
 			places = places[side*side:]
 		}
@@ -53,25 +53,26 @@ func locateAll(ctx context.Context, rasters []*raster) error {
 	return nil
 }
 
-func byPlane(rasters []*raster) map[*plane][]*raster {
-	members := map[*plane][]*raster{}
+func byHorizontalCRS(rasters []*raster) map[*horizontalCRS][]*raster {
+	group := map[*horizontalCRS][]*raster{}
 	for _, r := range rasters {
-		members[r.crs.plane] = append(members[r.crs.plane], r)
+		group[r.crs.horizontal] = append(group[r.crs.horizontal], r)
 	}
-	return members
+	return group
 }
 
-func (r *raster) outlineSteps() int {
-	unitM := r.crs.plane.unitM
-	if r.crs.plane.period != 0 {
-		unitM = equatorM / r.crs.plane.period
+// sampleSteps returns the number of intervals along each side of the raster's sample points.
+func (r *raster) sampleSteps() int {
+	unitM := r.crs.horizontal.unitM
+	if r.crs.horizontal.period != 0 {
+		unitM = equatorM / r.crs.horizontal.period
 	}
-	return int(mgl64.Clamp(r.box().size().Len()*unitM/outlineStepM, 2, maxOutlineSteps))
+	return int(mgl64.Clamp(r.extent.size().Len()*unitM/sampleSpacingM, 2, maxSampleSteps))
 }
 
-// lattice returns points in the CRS, in rows, from edge to edge.
-func (r *raster) lattice() (points []mgl64.Vec2) {
-	steps := r.outlineSteps()
+// samplePoints returns a regular grid of points that covers the raster, in rows, in its CRS.
+func (r *raster) samplePoints() (points []mgl64.Vec2) {
+	steps := r.sampleSteps()
 	for row := range steps + 1 {
 		for column := range steps + 1 {
 			cell := mgl64.Vec2{float64(column * r.Columns), float64(row * r.Rows)}.Mul(1 / float64(steps))
@@ -81,9 +82,9 @@ func (r *raster) lattice() (points []mgl64.Vec2) {
 	return points
 }
 
-// locate takes the longitudes and latitudes of the raster's lattice.
-func (r *raster) locate(lattice []mgl64.Vec2) error {
-	places := slices.DeleteFunc(slices.Clone(lattice), func(place mgl64.Vec2) bool {
+// locate sets the raster's areas, zoom and cell size from the longitudes and latitudes of its sample points.
+func (r *raster) locate(samples []mgl64.Vec2) error {
+	places := slices.DeleteFunc(slices.Clone(samples), func(place mgl64.Vec2) bool {
 		return math.IsNaN(place[0]) || math.Abs(place[0]) > 540 || math.Abs(place[1]) > 95
 	})
 	bounds := boxOf(places)
@@ -95,18 +96,18 @@ func (r *raster) locate(lattice []mgl64.Vec2) error {
 	area := globe.AreaOf(-180, south, 180, north)
 	area.Left = west/360 + 0.5
 	area.Right = area.Left + width/360
-	// A cell's side as a share of the map's. A pixel may be a little larger, to spare a zoom.
+	// cell is the cell size as a fraction of the map's width. A pixel may be 7% larger if that saves a zoom level.
 	cell := math.Sqrt((area.Right - area.Left) * (area.Bottom - area.Top) / (float64(r.Columns) * float64(r.Rows)))
 	r.zoom = int(mgl64.Clamp(math.Ceil(-math.Log2(cell*tilePx)-0.1), 0, pyramid.DeepestZoom))
-	r.cellM = r.measureCellM(lattice)
+	r.cellM = r.measureCellM(samples)
 	if math.IsNaN(r.cellM) {
 		r.cellM = cell * equatorM
 	}
 	margin := math.Ldexp(1.5/tilePx, -r.zoom)
-	if len(places) < len(lattice) {
-		margin += width / 360 / float64(r.outlineSteps())
+	if len(places) < len(samples) {
+		margin += width / 360 / float64(r.sampleSteps())
 	}
-	// A tile that ends on the antimeridian may overhang it by half a cell, which is not worth a second area.
+	// A raster that ends on the antimeridian may overhang it by half a cell, which does not need a second area.
 	for _, shift := range []float64{0, -1} {
 		part := globe.Area{Left: area.Left + shift, Top: area.Top, Right: area.Right + shift, Bottom: area.Bottom}
 		if part.Right > cell/2 && part.Left < 1-cell/2 || shift == 0 && area.Right <= 1 {
@@ -116,7 +117,7 @@ func (r *raster) locate(lattice []mgl64.Vec2) error {
 	return nil
 }
 
-// longitudeSpan returns the shortest way east that passes all the places, from a west of -180 to 180.
+// longitudeSpan returns the narrowest range of longitudes that contains all the places. West is from -180 to 180.
 func longitudeSpan(places []mgl64.Vec2) (west, width float64) {
 	lons := make([]float64, len(places))
 	for i, place := range places {
@@ -130,26 +131,26 @@ func longitudeSpan(places []mgl64.Vec2) (west, width float64) {
 		}
 		previous = lon
 	}
-	if widestGap < 2*360.0/maxOutlineSteps {
+	if widestGap < 2*360.0/maxSampleSteps {
 		return -180, 360
 	}
 	return west, 360 - widestGap
 }
 
-// measureCellM returns the side of a square as large as the cell in the raster's middle.
-func (r *raster) measureCellM(lattice []mgl64.Vec2) float64 {
-	steps := r.outlineSteps()
+// measureCellM returns the square root of the ground area of a cell in the middle of the raster.
+func (r *raster) measureCellM(samples []mgl64.Vec2) float64 {
+	steps := r.sampleSteps()
 	middle := steps/2*(steps+1) + steps/2
-	from := lattice[middle]
+	from := samples[middle]
 	lengthM := func(to mgl64.Vec2) float64 {
 		east := math.Remainder(to[0]-from[0], 360) * math.Cos(mgl64.DegToRad(from[1]))
 		return math.Hypot(east, to[1]-from[1]) / 360 * equatorM
 	}
-	areaM2 := lengthM(lattice[middle+1]) * lengthM(lattice[middle+steps+1])
+	areaM2 := lengthM(samples[middle+1]) * lengthM(samples[middle+steps+1])
 	return float64(steps) * math.Sqrt(areaM2/(float64(r.Columns)*float64(r.Rows)))
 }
 
-// areaWithin returns the least area that holds what some rasters have of another.
+// areaWithin returns the bounding area of the parts of the rasters that lie within a limit.
 func areaWithin(rasters []*raster, limit globe.Area) globe.Area {
 	union := globe.Area{Left: 1, Top: 1}
 	for _, r := range rasters {
@@ -171,8 +172,9 @@ func overlapping(rasters []*raster, area globe.Area) (found []*raster) {
 	return found
 }
 
-// sightOf returns the rasters' whole area. Across the antimeridian, that is the part on the wider side.
-func sightOf(rasters []*raster) globe.Area {
+// initialView returns the rasters' bounding area. If they cross the antimeridian, it returns the wider of the two
+// parts.
+func initialView(rasters []*raster) globe.Area {
 	whole := areaWithin(rasters, globe.Everywhere)
 	west := areaWithin(rasters, globe.Area{Right: 0.5, Bottom: 1})
 	east := areaWithin(rasters, globe.Area{Left: 0.5, Right: 1, Bottom: 1})

@@ -20,7 +20,7 @@ type Rasters struct {
 	CRS   string
 }
 
-// PathError says which of a layer's paths is at fault.
+// PathError is an error about one of a layer's paths.
 type PathError struct {
 	Path string
 	Err  error
@@ -32,17 +32,18 @@ func (e *PathError) Unwrap() error { return e.Err }
 
 // input is a file that may be a raster.
 type input struct {
-	// given is the path that the user gave, and member the name within it, if it is a folder or a zip.
+	// given is the path that the user gave. If that is a folder or a zip, member is the file's name inside it.
 	given, member string
 	// file is the absolute path on disk, and dataset is GDAL's name for the raster.
 	file, dataset string
-	// doubtful says that its name does not tell whether it is a raster with a place.
-	doubtful bool
+	// isUnknownType says that its extension is not that of a georeferenced raster format.
+	isUnknownType bool
 }
 
 func (i *input) name() string { return filepath.Join(i.given, i.member) }
 
-func (i *input) blame(err error) error {
+// wrapError makes an error name the input.
+func (i *input) wrapError(err error) error {
 	if i.member != "" {
 		err = fmt.Errorf("%s: %w", i.member, err)
 	}
@@ -55,7 +56,7 @@ func namesEndingIn(extensions string) *regexp.Regexp {
 
 var (
 	rasterName = namesEndingIn("tiff? gtiff? hgt asc img dem bil bsq bip flt jp2 xyz nc dt[012] vrt grd sdat rst bt")
-	// A picture beside a raster is often its preview.
+	// A plain image beside a raster is often its preview.
 	previewName = namesEndingIn("png jpe?g webp gif bmp")
 	sidecarName = namesEndingIn(`aux aux\.xml (tiff?|shp|img)\.xml ovr rrd msk prj qpj hdr wld tfw tiff?w [jp]gw j2w ` +
 		`blw stx clr sgrd mgrd rdc dbf shx cpg sbn sbx qix qml qmd lyr md5 sha\d+ pdf html? md`)
@@ -63,12 +64,12 @@ var (
 	noticeName   = regexp.MustCompile(`(?i)^(read.?me|licen[cs]e|copying)[^.]*(\.txt)?$`)
 )
 
-// IsSidecar reports whether a file only goes with the data, as a world file or a readme does.
+// IsSidecar reports whether a file only accompanies the data, as a world file or a readme does.
 func IsSidecar(name string) bool {
 	return sidecarName.MatchString(name) || noticeName.MatchString(filepath.Base(name))
 }
 
-// inputs lists what the paths hold. It does not need GDAL.
+// inputs lists the files in the layer's paths that may be rasters. It does not need GDAL.
 func (r Rasters) inputs() (all []input, err error) {
 	for _, given := range r.Paths {
 		found, err := inputsOf(given)
@@ -81,7 +82,7 @@ func (r Rasters) inputs() (all []input, err error) {
 }
 
 func inputsOf(given string) ([]input, error) {
-	// This also keeps a name that starts with a dash from being taken for an option.
+	// An absolute path also cannot start with a dash, which GDAL would parse as an option.
 	file, err := filepath.Abs(given)
 	if err != nil {
 		return nil, err
@@ -90,22 +91,22 @@ func inputsOf(given string) ([]input, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole := input{given: given, file: file, dataset: file}
+	whole := input{given: given, file: file, dataset: gunzipped(file)}
 	if info.IsDir() {
 		return whole.inFolder()
 	}
-	return whole.unpacked()
+	return whole.expandZip()
 }
 
 func (i input) inFolder() (found []input, err error) {
-	members, err := candidates(os.DirFS(i.file))
+	members, err := possibleRasters(os.DirFS(i.file))
 	if err != nil {
 		return nil, err
 	}
-	// A VRT stands for the files that it is made of.
+	// The sources of a VRT are read through it, and not again by themselves.
 	inVRT := map[string]bool{}
 	for _, member := range members {
-		for _, file := range mosaicParts(filepath.Join(i.file, member)) {
+		for _, file := range vrtSources(filepath.Join(i.file, member)) {
 			inVRT[file] = true
 		}
 	}
@@ -114,7 +115,7 @@ func (i input) inFolder() (found []input, err error) {
 		if inVRT[file] || geotiff.IsResult(file) {
 			continue
 		}
-		within, err := input{i.given, member, file, file, isDoubtful(member)}.unpacked()
+		within, err := input{i.given, member, file, gunzipped(file), isUnknownType(member)}.expandZip()
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", member, err)
 		}
@@ -123,40 +124,37 @@ func (i input) inFolder() (found []input, err error) {
 	return found, nil
 }
 
-// unpacked returns the files of a zip, or else the file itself.
-func (i input) unpacked() (found []input, err error) {
-	switch strings.ToLower(filepath.Ext(i.file)) {
-	case ".gz":
-		i.dataset = "/vsigzip/" + i.file
-	case ".zip":
-		archive, err := zip.OpenReader(i.file)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = archive.Close() }()
-		members, err := candidates(archive)
-		for _, member := range members {
-			dataset := "/vsizip/{" + i.file + "}/" + member
-			if strings.EqualFold(path.Ext(member), ".zip") && !strings.HasSuffix(member, ".hgt.zip") {
-				dataset = "/vsizip/{" + dataset + "}"
-			}
-			found = append(found, input{i.given, path.Join(i.member, member), i.file, dataset, isDoubtful(member)})
-		}
-		return found, err
+// expandZip returns the possible rasters inside a zip, or else the file itself.
+func (i input) expandZip() (found []input, err error) {
+	if !hasExtension(i.file, ".zip") {
+		return []input{i}, nil
 	}
-	return []input{i}, nil
+	archive, err := zip.OpenReader(i.file)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = archive.Close() }()
+	members, err := possibleRasters(archive)
+	for _, member := range members {
+		dataset := "/vsizip/{" + i.file + "}/" + member
+		if hasExtension(member, ".zip") && !strings.HasSuffix(member, ".hgt.zip") {
+			dataset = "/vsizip/{" + dataset + "}"
+		}
+		found = append(found, input{i.given, path.Join(i.member, member), i.file, dataset, isUnknownType(member)})
+	}
+	return found, err
 }
 
-func isDoubtful(name string) bool {
+func isUnknownType(name string) bool {
 	name = strings.TrimSuffix(name, ".gz")
-	return !rasterName.MatchString(name) && !strings.EqualFold(path.Ext(name), ".zip")
+	return !rasterName.MatchString(name) && !hasExtension(name, ".zip")
 }
 
-// candidates returns the files that are not known to be something other than a raster.
-func candidates(files fs.FS) (names []string, err error) {
+// possibleRasters lists the files of a folder or a zip, except those that are known not to be rasters.
+func possibleRasters(files fs.FS) (names []string, err error) {
 	rasterStems := map[string]bool{}
 	err = walk(files, ".", 0, func(name string) {
-		isGridPart := strings.EqualFold(path.Ext(name), ".adf") && !strings.EqualFold(path.Base(name), "hdr.adf")
+		isGridPart := hasExtension(name, ".adf") && !strings.EqualFold(path.Base(name), "hdr.adf")
 		if !IsSidecar(name) && !documentName.MatchString(name) && !isGridPart {
 			names = append(names, name)
 		}
@@ -164,7 +162,9 @@ func candidates(files fs.FS) (names []string, err error) {
 			rasterStems[stemOf(name)] = true
 		}
 	})
-	return slices.DeleteFunc(names, func(name string) bool { return isDoubtful(name) && rasterStems[stemOf(name)] }), err
+	// A file of unknown type with the same stem as a raster belongs to that raster.
+	isCompanion := func(name string) bool { return isUnknownType(name) && rasterStems[stemOf(name)] }
+	return slices.DeleteFunc(names, isCompanion), err
 }
 
 func stemOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
@@ -181,7 +181,7 @@ func walk(files fs.FS, folder string, depth int, visit func(name string)) error 
 	}
 	for _, entry := range entries {
 		name := path.Join(folder, entry.Name())
-		if strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX" {
+		if isHidden(entry) {
 			continue
 		}
 		info, err := fs.Stat(files, name)
