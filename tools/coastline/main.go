@@ -50,7 +50,8 @@ func derive(input, output string) error {
 	return errors.Join(zipped.Close(), os.WriteFile(output, file.Bytes(), 0o644))
 }
 
-// addCrossings notes the rows at which a ring crosses the middle of each column. Edges go the near way round.
+// addCrossings records the rows at which a ring crosses the centre line of each column. An edge takes the shorter way
+// round the Earth.
 func addCrossings(columns *[coast.Columns][]int, ring orb.Ring) {
 	for i := 1; i < len(ring); i++ {
 		west, east := ring[i-1], ring[i]
@@ -59,7 +60,7 @@ func addCrossings(columns *[coast.Columns][]int, ring orb.Ring) {
 		}
 		from := (west.Lon()+180)*coast.CellsPerDegree - 0.5
 		length := math.Remainder(east.Lon()-west.Lon(), 360) * coast.CellsPerDegree
-		// Each corner is rounded from its own longitude, so that its two edges agree.
+		// Each end is rounded from its own longitude, so that the two edges at a vertex agree.
 		end := int(math.Ceil((east.Lon()+180)*coast.CellsPerDegree-0.5)) % coast.Columns
 		for column := int(math.Ceil(from)); column%coast.Columns != end; column++ {
 			lat := west.Lat() + (east.Lat()-west.Lat())*(float64(column)-from)/length
@@ -69,6 +70,7 @@ func addCrossings(columns *[coast.Columns][]int, ring orb.Ring) {
 	}
 }
 
+// encode writes a column as its number of crossings, and then the differences between their rows, as varints.
 func encode(rows []int) []byte {
 	slices.Sort(rows)
 	data := binary.AppendUvarint(nil, uint64(len(rows)))

@@ -12,33 +12,20 @@ import (
 	"gnomon/globe"
 )
 
-// writeBaseMap keeps, of each vector tile, only the layers and the properties that the base map is painted from.
-func writeBaseMap(source, output string, tiles area) error {
-	for i := range tiles.columns * tiles.rows {
-		tile := globe.Address{Z: tiles.first.Z, X: tiles.first.X + i%tiles.columns, Y: tiles.first.Y + i/tiles.columns}
-		file, err := os.ReadFile(filepath.Join(source, fmt.Sprintf("%d-%d-%d.mvt", tile.Z, tile.X, tile.Y)))
-		if err != nil {
-			return err
-		}
-		layers, err := mvt.Unmarshal(file)
-		if err != nil {
-			return err
-		}
-		layers = slices.DeleteFunc(layers, func(layer *mvt.Layer) bool {
+// writeBaseMap copies the vector tiles, keeping only the layers and the properties that the base map is painted from.
+func (s site) writeBaseMap(source, output string) {
+	s.writeTiles(output, ".mvt", func(tile globe.Address) []byte {
+		file := must(os.ReadFile(filepath.Join(source, fmt.Sprintf("%d-%d-%d.mvt", tile.Z, tile.X, tile.Y))))
+		layers := slices.DeleteFunc(must(mvt.Unmarshal(file)), func(layer *mvt.Layer) bool {
 			return !slices.Contains([]string{"landuse", "water", "waterway", "road"}, layer.Name)
 		})
+		isUnused := func(name string, _ any) bool { return name != "class" && name != "structure" }
 		for _, layer := range layers {
 			for _, feature := range layer.Features {
 				feature.ID = nil
-				maps.DeleteFunc(feature.Properties, func(name string, _ any) bool { return name != "class" && name != "structure" })
+				maps.DeleteFunc(feature.Properties, isUnused)
 			}
 		}
-		if file, err = mvt.MarshalGzipped(layers); err != nil {
-			return err
-		}
-		if err := writeFile(filepath.Join(output, tile.String()+".mvt"), file); err != nil {
-			return err
-		}
-	}
-	return nil
+		return must(mvt.MarshalGzipped(layers))
+	})
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
-	"errors"
 	"log"
 	"math"
 	"os"
@@ -15,23 +14,13 @@ import (
 	"gnomon/scene"
 )
 
-// writeBuildings rejoins the footprints that the source's tile edges cut, so that
-// their pieces share one base, and keeps only their heights.
-func writeBuildings(source, output string, sourceTiles area) error {
-	file, err := os.ReadFile(source)
-	if err != nil {
-		return err
-	}
-	text, err := gzip.NewReader(bytes.NewReader(file))
-	if err != nil {
-		return err
-	}
-	pieces, err := footprints.Read(text)
-	if err != nil {
-		return err
-	}
-	whole := rejoin(pieces.List, sourceTiles.first.Z)
-	log.Printf("%d pieces make %d buildings", len(pieces.List), len(whole))
+// writeBuildings merges the footprints that the source's tile edges cut, so that their pieces share one base height. Of
+// their properties it keeps only the heights.
+func (s site) writeBuildings(source, output string) {
+	text := must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(source)))))
+	pieces := must(footprints.Read(text)).List
+	whole := stitch(pieces, s.first.Z)
+	log.Printf("%d pieces make %d buildings", len(pieces), len(whole))
 
 	type object = map[string]any
 	features := make([]object, len(whole))
@@ -47,19 +36,17 @@ func writeBuildings(source, output string, sourceTiles area) error {
 			"geometry":   object{"type": "MultiPolygon", "coordinates": footprint.Polygons},
 		}
 	}
-	var packed bytes.Buffer
-	packer := gzip.NewWriter(&packed)
-	err = json.NewEncoder(packer).Encode(object{"type": "FeatureCollection", "features": features})
-	return errors.Join(err, packer.Close(), writeFile(output, packed.Bytes()))
+	collection := must(json.Marshal(object{"type": "FeatureCollection", "features": features}))
+	writeFile(output, gzipped(append(collection, '\n'), gzip.DefaultCompression))
 }
 
-// cut is a wall that lies on a tile's edge, in tiles.
-type cut struct {
+// edgeSpan is a wall that lies on a tile's edge, in tile coordinates.
+type edgeSpan struct {
 	axis           int
 	edge, from, to float64
 }
 
-func cutsOf(footprint scene.Footprint, zoom int) (cuts []cut) {
+func edgeSpansOf(footprint scene.Footprint, zoom int) (spans []edgeSpan) {
 	const onEdge = 1e-4 // ten centimetres at zoom 15
 	for _, polygon := range footprint.Polygons {
 		ring := make([][2]float64, len(polygon[0]))
@@ -70,38 +57,41 @@ func cutsOf(footprint scene.Footprint, zoom int) (cuts []cut) {
 		for i, a := range ring {
 			b := ring[(i+1)%len(ring)]
 			for axis := range 2 {
-				if edge := math.Round(a[axis]); math.Abs(a[axis]-edge) < onEdge && math.Abs(b[axis]-edge) < onEdge {
-					cuts = append(cuts, cut{axis, edge, min(a[1-axis], b[1-axis]), max(a[1-axis], b[1-axis])})
+				edge := math.Round(a[axis])
+				if math.Abs(a[axis]-edge) < onEdge && math.Abs(b[axis]-edge) < onEdge {
+					spans = append(spans, edgeSpan{axis, edge, min(a[1-axis], b[1-axis]), max(a[1-axis], b[1-axis])})
 				}
 			}
 		}
 	}
-	return cuts
+	return spans
 }
 
-// matches reports whether two cuts are mostly the same stretch of one edge.
-func (c cut) matches(other cut) bool {
+// matches reports whether two spans lie on the same edge, and mostly overlap.
+func (c edgeSpan) matches(other edgeSpan) bool {
 	shared := min(c.to, other.to) - max(c.from, other.from)
 	return c.axis == other.axis && c.edge == other.edge && shared > max(c.to-c.from, other.to-other.from)/2
 }
 
-func rejoin(pieces []scene.Footprint, zoom int) (whole []scene.Footprint) {
+func stitch(pieces []scene.Footprint, zoom int) (whole []scene.Footprint) {
 	type joined struct {
 		scene.Footprint
-		cuts []cut
+		spans []edgeSpan
 	}
 	var open []joined
 	for _, piece := range pieces {
-		next := joined{piece, cutsOf(piece, zoom)}
-		if len(next.cuts) == 0 {
+		next := joined{piece, edgeSpansOf(piece, zoom)}
+		if len(next.spans) == 0 {
 			whole = append(whole, piece)
 			continue
 		}
 		open = slices.DeleteFunc(open, func(other joined) bool {
+			isShared := func(c edgeSpan) bool { return slices.ContainsFunc(next.spans, c.matches) }
 			meets := other.HeightM == next.HeightM && other.MinHeightM == next.MinHeightM &&
-				slices.ContainsFunc(other.cuts, func(c cut) bool { return slices.ContainsFunc(next.cuts, c.matches) })
+				slices.ContainsFunc(other.spans, isShared)
 			if meets {
-				next.Polygons, next.cuts = append(next.Polygons, other.Polygons...), append(next.cuts, other.cuts...)
+				next.Polygons = append(next.Polygons, other.Polygons...)
+				next.spans = append(next.spans, other.spans...)
 			}
 			return meets
 		})

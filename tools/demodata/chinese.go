@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/csv"
 	"os"
 	"slices"
@@ -10,20 +11,12 @@ import (
 	"gnomon/internal/server/places"
 )
 
-// readChineseDivisions returns the names of China's cities, counties and districts in GB/T 2260, by their province's
-// name and their own in pinyin. Where two sound alike, the larger division has it.
-func readChineseDivisions(path string, pinyin map[rune]string) (map[[2]string]string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	table := csv.NewReader(file)
+// readChineseDivisions returns the names of China's cities, counties and districts in GB/T 2260, keyed by their
+// province's name and their own name in pinyin. Of two with the same pinyin, the higher-level division is kept.
+func readChineseDivisions(path string, pinyin map[rune]string) map[[2]string]string {
+	table := csv.NewReader(bytes.NewReader(must(os.ReadFile(path))))
 	table.FieldsPerRecord = -1 // empty cells at the end are left out
-	rows, err := table.ReadAll()
-	if err != nil {
-		return nil, err
-	}
+	rows := must(table.ReadAll())
 	const name, province, city, county, town = 1, 2, 3, 4, 5
 	provinces := map[string]string{}
 	divisions := map[[2]string]string{}
@@ -39,7 +32,7 @@ func readChineseDivisions(path string, pinyin map[rune]string) (map[[2]string]st
 			}
 			var sound string
 			characters := []rune(row[name])
-			for _, r := range characters[:len(characters)-1] { // the last says what kind it is
+			for _, r := range characters[:len(characters)-1] { // the last is the type of division
 				sound += pinyin[r]
 			}
 			if key := [2]string{provinces[row[province]], sound}; divisions[key] == "" {
@@ -47,15 +40,15 @@ func readChineseDivisions(path string, pinyin map[rune]string) (map[[2]string]st
 			}
 		}
 	}
-	return divisions, nil
+	return divisions
 }
 
 func isChinese(name string) bool {
 	return strings.ContainsFunc(name, func(r rune) bool { return unicode.Is(unicode.Han, r) })
 }
 
-// chineseName returns a city's official name in China, where GeoNames may have only that of its seat.
-// Elsewhere, a city that has none takes that of a subdivision or a country of its name.
+// chineseName returns the official name of a city in China, for which GeoNames may have only the name of its seat.
+// Elsewhere, a city with no Chinese name takes that of a subdivision or a country with the same name.
 func (g *gazetteer) chineseName(city town, names []string) string {
 	_, provinceNames, _ := g.describe(city.country + "." + city.region)
 	_, countryNames, _ := g.describe(city.country)
@@ -81,10 +74,10 @@ func (g *gazetteer) chineseName(city town, names []string) string {
 	return ""
 }
 
-// shareTranscriptions gives namesakes each other's Chinese names, which only render a sound. Otherwise one way
-// to write San Jose would find only the one that happens to have it.
+// shareTranscriptions gives namesakes each other's Chinese names, which are only phonetic. Otherwise each way to write
+// San Jose would find only the cities that happen to have it.
 func shareTranscriptions(cities []town, names [][]string) {
-	// There, names that sound alike are written with different characters.
+	// In these countries, names that sound alike are written with different characters.
 	hasOwnCharacters := []string{"CN", "TW", "HK", "MO", "JP", "KR", "KP", "VN"}
 	namesakes := map[string][]int{}
 	for i, city := range cities {
@@ -96,8 +89,9 @@ func shareTranscriptions(cities []town, names [][]string) {
 	for _, indices := range namesakes {
 		var shared []string
 		for _, i := range indices {
-			shared = append(shared, slices.DeleteFunc(slices.Clone(names[i]), func(n string) bool { return !isChinese(n) })...)
+			shared = append(shared, names[i]...)
 		}
+		shared = slices.DeleteFunc(shared, func(name string) bool { return !isChinese(name) })
 		for _, i := range indices {
 			names[i] = append(names[i], shared...)
 		}

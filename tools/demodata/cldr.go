@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"encoding/xml"
-	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,20 +11,21 @@ import (
 	"gnomon/internal/server/places"
 )
 
-// cldr is what search needs of Unicode's Common Locale Data Repository.
+// cldr is the part of Unicode's Common Locale Data Repository that the search needs.
 type cldr struct {
-	// languages has the official ones of each country.
+	// languages has the official languages of each country.
 	languages map[string][]string
-	// subdivisions has their ISO 3166-2 codes, such as CAON, by a country and a folded English name.
+	// subdivisions has ISO 3166-2 codes, such as CAON, keyed by a country and a folded English name.
 	subdivisions map[[2]string][]string
-	// chineseSubdivisions has their Chinese names, by those codes.
+	// chineseSubdivisions has the Chinese name for each of those codes.
 	chineseSubdivisions map[string]string
-	// simplified has the simplified form of each traditional Chinese character, and pinyin its usual sound.
+	// simplified has the simplified form of each traditional Chinese character, and pinyin each character's usual
+	// reading.
 	simplified map[rune]rune
 	pinyin     map[rune]string
 }
 
-// cldrFile has the parts of any of the files that are read.
+// cldrFile is the union of the XML elements that are read from any of the files.
 type cldrFile struct {
 	Territories []struct {
 		Code      string `xml:"type,attr"`
@@ -46,15 +46,14 @@ var (
 	pinyinRule     = regexp.MustCompile(`(?m)^\[?(\p{Han}+)\]?→([\pL\pM]+);`)
 )
 
-func readCLDR(folder string) (_ *cldr, err error) {
+func readCLDR(folder string) *cldr {
 	read := func(name string) (file cldrFile) {
-		text, readErr := os.ReadFile(filepath.Join(folder, name))
-		err = errors.Join(err, cmp.Or(readErr, xml.Unmarshal(text, &file)))
+		check(xml.Unmarshal(must(os.ReadFile(filepath.Join(folder, name))), &file))
 		return file
 	}
 	c := &cldr{
-		languages: map[string][]string{}, subdivisions: map[[2]string][]string{}, chineseSubdivisions: map[string]string{},
-		simplified: map[rune]rune{}, pinyin: map[rune]string{},
+		languages: map[string][]string{}, subdivisions: map[[2]string][]string{},
+		chineseSubdivisions: map[string]string{}, simplified: map[rune]rune{}, pinyin: map[rune]string{},
 	}
 	for _, territory := range read("supplemental/supplementalData.xml").Territories {
 		for _, language := range territory.Languages {
@@ -66,7 +65,7 @@ func readCLDR(folder string) (_ *cldr, err error) {
 	}
 	for _, subdivision := range read("subdivisions/en.xml").Subdivisions {
 		code := strings.ToUpper(subdivision.Code)
-		key := [2]string{code[:2], places.Fold(withoutKind(subdivision.Name))}
+		key := [2]string{code[:2], places.Fold(withoutAreaType(subdivision.Name))}
 		c.subdivisions[key] = append(c.subdivisions[key], code)
 	}
 	for _, subdivision := range read("subdivisions/zh.xml").Subdivisions {
@@ -81,5 +80,5 @@ func readCLDR(folder string) (_ *cldr, err error) {
 			c.pinyin[character] = places.Fold(rule[2])
 		}
 	}
-	return c, err
+	return c
 }

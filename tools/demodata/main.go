@@ -6,6 +6,8 @@
 package main
 
 import (
+	"bytes"
+	"compress/gzip"
 	"log"
 	"os"
 	"path/filepath"
@@ -18,41 +20,71 @@ func main() {
 	if len(os.Args) < 3 {
 		log.Fatal("usage: demodata SOURCES OUTPUT [PART]...")
 	}
-	earth := area{globe.Address{Z: 4}, 16, 16}
-	langtang := area{globe.Address{Z: 13, X: 6036, Y: 3426}, 10, 6}
-	haight := area{globe.Address{Z: 15, X: 5237, Y: 12665}, 3, 3}
+	defer func() {
+		if failure := recover(); failure != nil {
+			log.Fatal(failure)
+		}
+	}()
 	for _, part := range []struct {
 		source, output string
-		write          func(source, output string) error
+		write          func(source, output string)
 	}{
-		{"earth-elevation.tif", "earth", func(from, to string) error { return writeEarthHeights(from, to, earth) }},
-		{"langtang.tif", "langtang", func(from, to string) error { return writeSiteHeights(from, to, langtang, 1.0/2) }},
-		{"haight.tif", "haight", func(from, to string) error { return writeSiteHeights(from, to, haight, 1.0/64) }},
-		{"earth.jpg", "imagery", func(from, to string) error { return writeImagery(from, to, earth.first.Z) }},
-		{"haight-mvt", "haight-map", func(from, to string) error { return writeBaseMap(from, to, haight) }},
-		{"haight-buildings.geojson.gz", "haight.geojson.gz", func(from, to string) error {
-			return writeBuildings(from, to, haight)
-		}},
+		{"earth-elevation.tif", "earth", writeEarthHeights},
+		{"langtang.tif", "langtang", langtang.writeHeights},
+		{"haight.tif", "haight", haight.writeHeights},
+		{"earth.jpg", "imagery", writeImagery},
+		{"haight-mvt", "haight-map", haight.writeBaseMap},
+		{"haight-buildings.geojson.gz", "haight.geojson.gz", haight.writeBuildings},
 		{"places", "places.tsv.gz", writePlaces},
 	} {
-		if wanted := os.Args[3:]; len(wanted) > 0 && !slices.Contains(wanted, part.output) {
-			continue
-		}
-		if err := part.write(filepath.Join(os.Args[1], part.source), filepath.Join(os.Args[2], part.output)); err != nil {
-			log.Fatal(err)
+		if len(os.Args) == 3 || slices.Contains(os.Args[3:], part.output) {
+			part.write(filepath.Join(os.Args[1], part.source), filepath.Join(os.Args[2], part.output))
 		}
 	}
 }
 
-// area is a rectangle of tiles.
-type area struct {
+// site is a rectangle of tiles at one zoom.
+type site struct {
 	first         globe.Address
 	columns, rows int
+	// stepM is the precision to which its heights are rounded.
+	stepM float64
 }
 
-func writeFile(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
+var (
+	langtang = site{globe.Address{Z: 13, X: 6036, Y: 3426}, 10, 6, 1.0 / 2}
+	haight   = site{globe.Address{Z: 15, X: 5237, Y: 12665}, 3, 3, 1.0 / 64}
+)
+
+// writeTiles writes the file that encode returns for each tile.
+func (s site) writeTiles(folder, extension string, encode func(tile globe.Address) []byte) {
+	for i := range s.columns * s.rows {
+		tile := globe.Address{Z: s.first.Z, X: s.first.X + i%s.columns, Y: s.first.Y + i/s.columns}
+		writeFile(filepath.Join(folder, tile.String()+extension), encode(tile))
 	}
-	return os.WriteFile(path, data, 0o644)
+}
+
+// check ends the command on any error. It panics, so that temporary files are removed before main reports it.
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func writeFile(path string, data []byte) {
+	check(os.MkdirAll(filepath.Dir(path), 0o755))
+	check(os.WriteFile(path, data, 0o644))
+}
+
+func gzipped(data []byte, level int) []byte {
+	var file bytes.Buffer
+	writer := must(gzip.NewWriterLevel(&file, level))
+	must(writer.Write(data))
+	check(writer.Close())
+	return file.Bytes()
 }

@@ -19,131 +19,99 @@ import (
 
 const tilePx = globe.TileCells
 
-// raster is an area's pixels, band after band.
+// raster holds a site's pixels, band after band.
 type raster struct {
-	area
+	site
 	values []float32
 }
 
-// warp resamples anything that GDAL reads onto an area's pixels.
-func warp(source string, to area, resampling string) (raster, error) {
-	scratch, err := os.MkdirTemp("", "demodata")
-	if err != nil {
-		return raster{}, err
+// runGDAL runs a program that reads a source and writes an output.
+func runGDAL(program, options, source, output string) {
+	arguments := append(strings.Fields(options), source, output)
+	if messages, err := exec.Command(program, arguments...).CombinedOutput(); err != nil {
+		panic(fmt.Errorf("%s %s: %w: %s", program, source, err, messages))
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	tileM, halfWorldM := to.first.EquatorWidthM(), math.Pi*globe.EquatorRadiusM
-	west, north := float64(to.first.X)*tileM-halfWorldM, halfWorldM-float64(to.first.Y)*tileM
-	options := fmt.Sprintf("-q -t_srs EPSG:3857 -et 0 -ot Float32 -of ENVI -co INTERLEAVE=BSQ -r %s -te %.6f %.6f %.6f %.6f -ts %d %d",
-		resampling, west, north-float64(to.rows)*tileM, west+float64(to.columns)*tileM, north, to.columns*tilePx, to.rows*tilePx)
-	output := filepath.Join(scratch, "pixels")
-	if said, err := exec.Command("gdalwarp", append(strings.Fields(options), source, output)...).CombinedOutput(); err != nil {
-		return raster{}, fmt.Errorf("gdalwarp %s: %w: %s", source, err, said)
-	}
-	data, err := os.ReadFile(output)
-	values := make([]float32, len(data)/4)
-	copy(raw.Bytes(values), data)
-	return raster{to, values}, err
 }
 
-// at wraps east and west, and stops at the top and bottom.
+// warp reprojects any raster that GDAL reads onto the site's pixels.
+func (s site) warp(source, resampling string) raster {
+	scratch := must(os.MkdirTemp("", "demodata"))
+	defer func() { _ = os.RemoveAll(scratch) }()
+	const halfWorldM = math.Pi * globe.EquatorRadiusM
+	tileM := s.first.EquatorWidthM()
+	west, north := float64(s.first.X)*tileM-halfWorldM, halfWorldM-float64(s.first.Y)*tileM
+	east, south := west+float64(s.columns)*tileM, north-float64(s.rows)*tileM
+	options := fmt.Sprintf("-q -t_srs EPSG:3857 -et 0 -ot Float32 -of ENVI -co INTERLEAVE=BSQ -r %s "+
+		"-te %.6f %.6f %.6f %.6f -ts %d %d", resampling, west, south, east, north, s.columns*tilePx, s.rows*tilePx)
+	output := filepath.Join(scratch, "pixels")
+	runGDAL("gdalwarp", options, source, output)
+	data := must(os.ReadFile(output))
+	values := make([]float32, len(data)/4)
+	copy(raw.Bytes(values), data)
+	return raster{s, values}
+}
+
+// at returns a pixel. It wraps x, and clamps y.
 func (r raster) at(band, x, y int) float64 {
 	width, height := r.columns*tilePx, r.rows*tilePx
 	return float64(r.values[(band*height+min(max(y, 0), height-1))*width+(x+width)%width])
 }
 
-// cut writes each tile, given its top left pixel.
-func (r raster) cut(folder, extension string, encode func(left, top int) ([]byte, error)) error {
-	for i := range r.columns * r.rows {
-		column, row := i%r.columns, i/r.columns
-		file, err := encode(column*tilePx, row*tilePx)
-		if err != nil {
-			return err
-		}
-		tile := globe.Address{Z: r.first.Z, X: r.first.X + column, Y: r.first.Y + row}
-		if err := writeFile(filepath.Join(folder, tile.String()+extension), file); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r raster) cutHeights(folder string, stepM float64, heightM func(x, y int) float64) error {
-	return r.cut(folder, ".png", func(left, top int) ([]byte, error) {
-		return tiling.EncodeTerrarium(func(column, row int) float64 { return math.Round(heightM(left+column, top+row)/stepM) * stepM })
+// writeTerrarium writes heights, given by the site's pixel, as Terrarium tiles.
+func (s site) writeTerrarium(folder string, heightM func(x, y int) float64) {
+	s.writeTiles(folder, ".png", func(tile globe.Address) []byte {
+		left, top := (tile.X-s.first.X)*tilePx, (tile.Y-s.first.Y)*tilePx
+		return must(tiling.EncodeTerrarium(func(column, row int) float64 {
+			return math.Round(heightM(left+column, top+row)/s.stepM) * s.stepM
+		}))
 	})
 }
 
-// writeSiteHeights writes the deepest zoom alone: the server averages the rest.
-func writeSiteHeights(source, folder string, site area, stepM float64) error {
-	r, err := warp(source, site, "cubic")
-	if err != nil {
-		return err
-	}
-	return r.cutHeights(folder, stepM, func(x, y int) float64 { return r.at(0, x, y) })
+// writeHeights writes only the deepest zoom. The server builds the overviews.
+func (s site) writeHeights(source, folder string) {
+	r := s.warp(source, "cubic")
+	s.writeTerrarium(folder, func(x, y int) float64 { return r.at(0, x, y) })
 }
 
-func wholeEarth(zoom int) area {
-	return area{globe.Address{Z: zoom}, 1 << zoom, 1 << zoom}
-}
+const deepestEarthZoom = 4
 
-// writeEarthHeights eases the last 35 km of the map to the height of the polar caps.
-func writeEarthHeights(source, folder string, earth area) error {
-	for _, zoom := range []int{0, 1, 2, earth.first.Z} {
-		r, err := warp(source, wholeEarth(zoom), "bilinear")
-		if err != nil {
-			return err
-		}
+func wholeEarth(zoom int) site { return site{globe.Address{Z: zoom}, 1 << zoom, 1 << zoom, 1} }
+
+// writeEarthHeights blends the northern and southern 35 km of the map into the heights of the polar caps.
+func writeEarthHeights(source, folder string) {
+	for _, zoom := range []int{0, 1, 2, deepestEarthZoom} {
+		r := wholeEarth(zoom).warp(source, "bilinear")
 		lastRow := r.rows*tilePx - 1
-		err = r.cutHeights(folder, 1, func(x, y int) float64 {
-			own := min(1, 100*float64(min(y, lastRow-y))/float64(lastRow))
-			return own*r.at(0, x, y) + (1-own)*globe.CapHeightM(float64(lastRow/2-y))
+		r.writeTerrarium(folder, func(x, y int) float64 {
+			weight := min(1, 100*float64(min(y, lastRow-y))/float64(lastRow))
+			return weight*r.at(0, x, y) + (1-weight)*globe.CapHeightM(float64(lastRow/2-y))
 		})
-		if err != nil {
-			return err
-		}
 	}
-	return nil
 }
 
-func writeImagery(source, folder string, deepestZoom int) error {
-	placed, cleanUp, err := georeference(source)
-	if err != nil {
-		return err
+// writeImagery takes a plate carrée image of the whole Earth, with no georeferencing.
+func writeImagery(source, folder string) {
+	vrt := filepath.Join(os.TempDir(), fmt.Sprintf("demodata-%d.vrt", os.Getpid()))
+	defer func() { _ = os.Remove(vrt) }()
+	runGDAL("gdal_translate", "-q -of VRT -a_srs EPSG:4326 -a_ullr -180 90 180 -90", must(filepath.Abs(source)), vrt)
+	for zoom := range deepestEarthZoom + 1 {
+		r := wholeEarth(zoom).warp(vrt, "cubic")
+		r.writeTiles(folder, ".jpg", r.borderedJPEG)
 	}
-	defer cleanUp()
-	for zoom := range deepestZoom + 1 {
-		r, err := warp(placed, wholeEarth(zoom), "cubic")
-		if err != nil {
-			return err
-		}
-		if err := r.cut(folder, ".jpg", r.borderedJPEG); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
-// georeference says where a plate carrée picture of the whole Earth lies.
-func georeference(picture string) (path string, cleanUp func(), err error) {
-	path = filepath.Join(os.TempDir(), fmt.Sprintf("demodata-%d.vrt", os.Getpid()))
-	options := strings.Fields("-q -of VRT -a_srs EPSG:4326 -a_ullr -180 90 180 -90")
-	absolute, err := filepath.Abs(picture)
-	if err == nil {
-		err = exec.Command("gdal_translate", append(options, absolute, path)...).Run()
-	}
-	return path, func() { _ = os.Remove(path) }, err
-}
-
-func (r raster) borderedJPEG(left, top int) ([]byte, error) {
+// borderedJPEG encodes a tile of the whole Earth, with a border of one pixel.
+func (r raster) borderedJPEG(tile globe.Address) []byte {
 	const side = tilePx + 2
-	picture := image.NewRGBA(image.Rect(0, 0, side, side))
+	canvas := image.NewRGBA(image.Rect(0, 0, side, side))
 	for i := range side * side {
 		x, y := i%side, i/side
-		band := func(index int) uint8 { return uint8(min(max(math.Round(r.at(index, left+x-1, top+y-1)), 0), 255)) }
-		picture.SetRGBA(x, y, color.RGBA{band(0), band(1), band(2), 255})
+		band := func(index int) uint8 {
+			return uint8(min(max(math.Round(r.at(index, tile.X*tilePx+x-1, tile.Y*tilePx+y-1)), 0), 255))
+		}
+		canvas.SetRGBA(x, y, color.RGBA{band(0), band(1), band(2), 255})
 	}
 	var file bytes.Buffer
-	err := jpeg.Encode(&file, picture, &jpeg.Options{Quality: 80})
-	return file.Bytes(), err
+	check(jpeg.Encode(&file, canvas, &jpeg.Options{Quality: 80}))
+	return file.Bytes()
 }

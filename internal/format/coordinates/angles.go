@@ -2,7 +2,7 @@ package coordinates
 
 import "strings"
 
-// readPair reads two angles. A comma between digits is a decimal mark if that makes sense of the text.
+// readPair parses two angles. If that fails with a decimal point, it tries again with a decimal comma.
 func readPair(text string) (pair, bool) {
 	if p, ok := pairOf(tokensOf(text, ".")); ok && p.places() != nil {
 		return p, true
@@ -13,7 +13,7 @@ func readPair(text string) (pair, bool) {
 	return pairOf(tokensOf(text, ","))
 }
 
-// pairOf finds where the first angle ends.
+// pairOf tries each split of the tokens into two angles, and returns the first that is plausible.
 func pairOf(tokens []token) (pair, bool) {
 	const maxTokens = 13
 	for split := 1; split < len(tokens) && len(tokens) <= maxTokens; split++ {
@@ -27,10 +27,13 @@ func pairOf(tokens []token) (pair, bool) {
 		if !firstOK || !secondOK || (first.axis == eitherAxis) != (second.axis == eitherAxis) {
 			continue
 		}
-		evident := separated || before[split-1].kind != number || after[0].kind != number || after[0].signed || after[0].unit == degrees
-		// With only spaces to go by, the two must be alike. Two whole numbers are then a postcode, such as 114 55.
-		alike := len(before) == len(after) && before[0].unit != degrees && (len(before) > 1 || before[0].fractional || before[0].signed || after[0].fractional)
-		if first.axis == eitherAxis && (evident || alike) || first.axis != second.axis && (evident || first.parts == second.parts) {
+		isClear := separated || before[split-1].kind != number ||
+			after[0].kind != number || after[0].signed || after[0].unit == degrees
+		// If only a space separates them, the two must have the same form. Two integers are a postcode, such as 114 55.
+		alike := len(before) == len(after) && before[0].unit != degrees &&
+			(len(before) > 1 || before[0].fractional || before[0].signed || after[0].fractional)
+		if first.axis == eitherAxis && (isClear || alike) ||
+			first.axis != second.axis && (isClear || first.parts == second.parts) {
 			return pair{first.deg, second.deg, first.axis}, true
 		}
 	}
@@ -43,37 +46,44 @@ type angle struct {
 	parts int
 }
 
-// angleOf reads degrees, perhaps with minutes and seconds, a label before them and a hemisphere at either end.
+// angleOf parses degrees, with optional minutes and seconds, a label before them, and a hemisphere at either end.
 func angleOf(tokens []token) (a angle, ok bool) {
 	if len(tokens) > 1 && tokens[0].kind == label {
-		a.axis, tokens = tokens[0].axis, tokens[1:]
+		a.axis = tokens[0].axis
+		tokens = tokens[1:]
 	}
-	var side token
+	var compass token
 	if last := len(tokens) - 1; last > 0 && tokens[0].kind == hemisphere {
-		side, tokens = tokens[0], tokens[1:]
+		compass = tokens[0]
+		tokens = tokens[1:]
 	} else if last > 0 && tokens[last].kind == hemisphere {
-		side, tokens = tokens[last], tokens[:last]
+		compass = tokens[last]
+		tokens = tokens[:last]
 	}
-	if len(tokens) == 0 || tokens[0].joined || a.axis != eitherAxis && side.axis != eitherAxis && a.axis != side.axis {
+	if len(tokens) == 0 || tokens[0].joined ||
+		a.axis != eitherAxis && compass.axis != eitherAxis && a.axis != compass.axis {
 		return a, false
 	}
-	a.axis, a.parts = max(a.axis, side.axis), len(tokens)
-	// A mark after a lone decimal number closes a quotation.
+	a.axis = max(a.axis, compass.axis)
+	a.parts = len(tokens)
+	// A minute or second mark after a lone decimal number is accepted, as a closing quotation mark.
 	if first := tokens[0]; first.kind != number || first.unit > degrees && !first.fractional {
 		return a, false
 	}
 	a.deg = tokens[0].value
-	for i, reached := 1, degrees; i < len(tokens); i++ {
-		t := tokens[i]
+	lastUnit := degrees
+	for i, t := range tokens[1:] {
 		if t.unit == unmarked {
-			t.unit = reached + 1
+			t.unit = lastUnit + 1
 		}
-		if t.kind != number || t.signed || t.value > 60 || t.unit <= reached || t.unit > seconds || tokens[i-1].fractional {
+		if t.kind != number || t.signed || t.value > 60 ||
+			t.unit <= lastUnit || t.unit > seconds || tokens[i].fractional {
 			return a, false
 		}
-		a.deg, reached = a.deg+t.value/[...]float64{minutes: 60, seconds: 3600}[t.unit], t.unit
+		a.deg += t.value / [...]float64{minutes: 60, seconds: 3600}[t.unit]
+		lastUnit = t.unit
 	}
-	if tokens[0].negative || side.negative {
+	if tokens[0].negative || compass.negative {
 		a.deg = 0 - a.deg // never -0
 	}
 	return a, true

@@ -1,4 +1,5 @@
-// Package coordinates reads a position as people paste it. It is small enough for the viewer.
+// Package coordinates parses a position as people paste it: decimal degrees, degrees with minutes and seconds, a WKT
+// point, a geo: URI or a map site's URL. It uses neither regexp nor fmt, since the viewer links it.
 package coordinates
 
 import (
@@ -8,24 +9,20 @@ import (
 	"gnomon/globe"
 )
 
-// maxBytes is more than any map's link.
+// maxBytes is longer than any map site's URL.
 const maxBytes = 8 << 10
 
-// Read returns nil for text that is not coordinates, and one place where the order is certain.
-// Otherwise it returns two: with the latitude first, and with the longitude first.
+// Read returns nil for text that is not coordinates, and one place if the order of the axes is certain. Otherwise it
+// returns two: first the reading with the latitude first, then the one with the longitude first.
 func Read(text string) []globe.Place {
 	if len(text) > maxBytes {
 		return nil
 	}
 	text = strings.Trim(strings.Map(plainRune, text), " .,;")
-	if p, ok := readPair(text); ok {
-		return p.places()
-	}
-	if p, ok := readPoint(text); ok {
-		return p.places()
-	}
-	if p, ok := readLink(text); ok {
-		return p.places()
+	for _, read := range [...]func(string) (pair, bool){readPair, readPoint, readLink} {
+		if p, ok := read(text); ok {
+			return p.places()
+		}
 	}
 	return nil
 }
@@ -46,7 +43,8 @@ type pair struct {
 
 func (p pair) places() (all []globe.Place) {
 	add := func(lon, lat float64) {
-		if place := (globe.Place{Lon: lon, Lat: lat}); math.Abs(lon) <= 180 && math.Abs(lat) <= 90 && (all == nil || all[0] != place) {
+		place := globe.Place{Lon: lon, Lat: lat}
+		if math.Abs(lon) <= 180 && math.Abs(lat) <= 90 && (all == nil || all[0] != place) {
 			all = append(all, place)
 		}
 	}
@@ -59,7 +57,7 @@ func (p pair) places() (all []globe.Place) {
 	return all
 }
 
-// readPoint reads well-known text, which has the longitude first and may have a height last.
+// readPoint parses a WKT point, which has the longitude first and may end with a height.
 func readPoint(text string) (pair, bool) {
 	kind, inside, _ := strings.Cut(strings.TrimPrefix(text, "srid=4326;"), "(")
 	numbers := strings.Fields(strings.TrimSuffix(inside, ")"))

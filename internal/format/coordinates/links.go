@@ -1,20 +1,21 @@
 package coordinates
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 )
 
-// readLink reads a geo: URI or a map site's URL. It prefers a pin to the middle of the view.
+// readLink parses a geo: URI or a map site's URL. It prefers a marker's position to the centre of the view.
 func readLink(link string) (pair, bool) {
 	link = strings.Map(plainRune, unescaped(link))
-	// Some sites, such as Yandex, put the longitude first under the same names.
+	// These put the latitude first. Others, such as Yandex, use the same parameter names with the longitude first.
 	order := eitherAxis
-	if slices.ContainsFunc([]string{"geo:", "google.", "apple.", "bing.", "openstreetmap.", "osm."}, func(site string) bool { return strings.Contains(link, site) }) {
-		order = latitude
+	for _, site := range [...]string{"geo:", "google.", "apple.", "bing.", "openstreetmap.", "osm."} {
+		if strings.Contains(link, site) {
+			order = latitude
+		}
 	}
-	// after returns what follows the last of a marker, up to any of some characters.
+	// after returns the text from the last occurrence of a marker up to &, # or any character of ends.
 	after := func(marker, ends string) string {
 		at := strings.LastIndex(link, marker)
 		if at < 0 {
@@ -29,7 +30,7 @@ func readLink(link string) (pair, bool) {
 	}
 	_, osmView, _ := strings.Cut(after("#map=", ""), "/")
 	geo := after("geo:", ";?")
-	if strings.Trim(geo, "0.,") == "" && parameter("q") != "" { // geo:0,0 stands in for a search
+	if strings.Trim(geo, "0.,") == "" && parameter("q") != "" { // geo:0,0 is the placeholder in a search
 		geo = ""
 	}
 	for _, text := range [...]string{
@@ -38,7 +39,8 @@ func readLink(link string) (pair, bool) {
 		parameter("mlat") + "n," + parameter("mlon") + "e",
 		parameter("q"), parameter("query"), parameter("coordinate"), parameter("destination"), parameter("daddr"),
 		after("/place/", "/?"), after("/search/", "/?"),
-		parameter("ll"), parameter("center"), firstTwo(parameter("cp"), "~"), firstTwo(osmView, "/"), firstTwo(after("/@", "/?"), ","), firstTwo(geo, ","),
+		parameter("ll"), parameter("center"), firstTwo(parameter("cp"), "~"), firstTwo(osmView, "/"),
+		firstTwo(after("/@", "/?"), ","), firstTwo(geo, ","),
 		parameter("lat") + "n," + parameter("lon") + parameter("lng") + "e",
 	} {
 		p, ok := readPair(text)
@@ -66,7 +68,8 @@ func unescaped(link string) string {
 			c = ' '
 		} else if c == '%' && i+2 < len(link) {
 			if code, err := strconv.ParseUint(link[i+1:i+3], 16, 8); err == nil {
-				c, i = byte(code), i+2
+				c = byte(code)
+				i += 2
 			}
 		}
 		plain = append(plain, c)

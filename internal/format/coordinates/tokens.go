@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// plainRune maps what keyboards and typesetters make of a character to one form of it, in lower case.
+// plainRune maps the full-width and typographic variants of a character to one form, in lower case.
 func plainRune(r rune) rune {
 	if r >= '！' && r <= '～' {
 		r -= '！' - '!'
@@ -14,13 +14,14 @@ func plainRune(r rune) rune {
 		return r + 'a' - 'A'
 	}
 	for _, forms := range [...]string{
-		" \t\r\n\u00a0\u2002\u2003\u2009\u202f\u3000", "-−–—‐‑﹣", "°º˚⁰∘", "'′’‘´`ʹʼ分", "\"″”“ʺ〃秒", ",、", ".。", "(【（", ")】", "纬緯", "经經", "东東",
+		" \t\r\n\u00a0\u2002\u2003\u2009\u202f\u3000", "-−–—‐‑﹣", "°º˚⁰∘", "'′’‘´`ʹʼ分", "\"″”“ʺ〃秒",
+		",、", ".。", "(【（", ")】", "纬緯", "经經", "东東",
 	} {
 		if strings.ContainsRune(forms, r) {
 			return []rune(forms)[0]
 		}
 	}
-	if strings.ContainsRune("\u200b\u200e\u200f\u202a\u202c\u202d\ufeff", r) { // unseen, and copied from web pages
+	if strings.ContainsRune("\u200b\u200e\u200f\u202a\u202c\u202d\ufeff", r) { // invisible marks from web pages
 		return -1
 	}
 	return r
@@ -34,10 +35,10 @@ const (
 	label
 	separator
 	mark
-	noise
+	ignored
 )
 
-// unit is what a number counts.
+// unit is the angular unit that follows a number.
 type unit int
 
 const (
@@ -51,12 +52,12 @@ type token struct {
 	kind  kind
 	axis  axis
 	unit  unit
-	value float64 // without its sign, for the sake of -0°30'
-	// joined is for a number that a hyphen or colon ties to the one before, as in 47:16:09.
+	value float64 // without its sign, so that -0°30' stays negative
+	// joined marks a number that a hyphen or a colon attaches to the previous one, as in 47:16:09.
 	negative, signed, fractional, joined bool
 }
 
-// symbols has each word before any that it starts with.
+// symbols is searched in order, so each word comes before any word that is a prefix of it.
 var symbols = [...]struct {
 	words string
 	token token
@@ -71,21 +72,23 @@ var symbols = [...]struct {
 	{"east e 东经 东", token{kind: hemisphere, axis: longitude}},
 	{"west w 西经 西", token{kind: hemisphere, axis: longitude, negative: true}},
 	{", ; / | &", token{kind: separator}},
-	{"( ) [ ] { } < > : = . coordinates gps 坐标", token{kind: noise}},
+	{"( ) [ ] { } < > : = . coordinates gps 坐标", token{kind: ignored}},
 }
 
 func startsWithDigit(text string) bool { return text != "" && text[0] >= '0' && text[0] <= '9' }
 
 func isLetter(c byte) bool { return c >= 'a' && c <= 'z' }
 
-// tokensOf returns nil if the text has anything that coordinates do not.
+// tokensOf returns nil if the text contains anything that cannot be part of coordinates.
 func tokensOf(text, decimalMark string) (tokens []token) {
-	secondsAreLettered, joined := false, false
+	afterLetterM, joined := false, false
 	for text = strings.TrimLeft(text, " "); text != ""; text = strings.TrimLeft(text, " ") {
 		if next, rest, ok := cutNumber(text, decimalMark); ok {
 			next.joined = joined
-			tokens, text = append(tokens, next), rest
-			if joined = len(rest) > 1 && (rest[0] == '-' || rest[0] == ':') && startsWithDigit(rest[1:]); joined {
+			tokens = append(tokens, next)
+			text = rest
+			joined = len(rest) > 1 && (rest[0] == '-' || rest[0] == ':') && startsWithDigit(rest[1:])
+			if joined {
 				text = rest[1:]
 			}
 			continue
@@ -96,10 +99,11 @@ func tokensOf(text, decimalMark string) (tokens []token) {
 		}
 		last := len(tokens) - 1
 		wantsMark := last >= 0 && tokens[last].kind == number && tokens[last].unit == unmarked
-		if word == "s" && secondsAreLettered && wantsMark { // as in 47d 16m 9s, and not the south
+		if word == "s" && afterLetterM && wantsMark { // seconds, as in 47d 16m 9s, and not south
 			next = token{kind: mark, unit: seconds}
 		}
-		secondsAreLettered, text = word == "m", text[len(word):]
+		afterLetterM = word == "m"
+		text = text[len(word):]
 		switch {
 		case next.kind == mark && wantsMark:
 			tokens[last].unit = next.unit
@@ -115,7 +119,8 @@ func tokensOf(text, decimalMark string) (tokens []token) {
 func symbolAt(text string) (token, string) {
 	for _, symbol := range symbols {
 		for word := range strings.SplitSeq(symbol.words, " ") {
-			if rest, found := strings.CutPrefix(text, word); found && (rest == "" || !isLetter(rest[0]) || !isLetter(word[0])) {
+			rest, found := strings.CutPrefix(text, word)
+			if found && (rest == "" || !isLetter(rest[0]) || !isLetter(word[0])) {
 				return symbol.token, word
 			}
 		}
@@ -125,7 +130,9 @@ func symbolAt(text string) (token, string) {
 
 func cutNumber(text, decimalMark string) (t token, rest string, ok bool) {
 	const digits = "0123456789"
-	if t.negative, t.signed = text[0] == '-', text[0] == '-' || text[0] == '+'; t.signed {
+	t.negative = text[0] == '-'
+	t.signed = t.negative || text[0] == '+'
+	if t.signed {
 		text = strings.TrimLeft(text[1:], " ")
 	}
 	if !startsWithDigit(text) {
@@ -133,7 +140,8 @@ func cutNumber(text, decimalMark string) (t token, rest string, ok bool) {
 	}
 	rest = strings.TrimLeft(text, digits)
 	if fraction, found := strings.CutPrefix(rest, decimalMark); found && startsWithDigit(fraction) {
-		t.fractional, rest = true, strings.TrimLeft(fraction, digits)
+		t.fractional = true
+		rest = strings.TrimLeft(fraction, digits)
 	}
 	value, err := strconv.ParseFloat(strings.Replace(text[:len(text)-len(rest)], ",", ".", 1), 64)
 	t.value = value

@@ -3,30 +3,29 @@ package footprints
 import (
 	"cmp"
 	"errors"
-	"iter"
 	"slices"
 
 	"gnomon/internal/tiling/vertical"
 	"gnomon/scene"
 )
 
-// Found is what a file holds.
+// Found holds the buildings that were read from a file.
 type Found struct {
 	List []scene.Footprint
-	// Guessed counts those that gave no height that could be read. Skipped counts features
-	// that are not in List: with no area, no volume, or marked as not to be raised.
+	// Guessed counts the buildings with no readable height. Skipped counts the features that are not in List: those
+	// with no area or no volume, and those tagged as not to be extruded.
 	Guessed, Skipped int
-	// Unreadable is the first height that could not be read.
+	// Unreadable is the error for the first height that could not be parsed.
 	Unreadable error
 }
 
-// ErrNoBuildings marks a file that has features, but none to raise.
+// ErrNoBuildings is returned for a file that has features, but none to extrude.
 var ErrNoBuildings = errors.New("it holds no Polygon or MultiPolygon with a height above zero")
 
-// Buildings judges a table as a whole, and uses it up. The ground is nil where it is not known.
-// Outlines are still among the parts: see ResolveParts.
+// Buildings checks the table as a whole, and converts it to footprints. It modifies the table, so call it only once.
+// ground is nil where the terrain is unknown. Outlines that their parts replace are still included: see ResolveParts.
 func (t *Table) Buildings(ground *Ground) (Found, error) {
-	t.dropOthers()
+	t.dropNonBuildings()
 	if err := t.checkProperties(); err != nil {
 		return Found{}, err
 	}
@@ -34,7 +33,7 @@ func (t *Table) Buildings(ground *Ground) (Found, error) {
 	if err := t.checkAboveGround(ground); err != nil {
 		return Found{}, err
 	}
-	if err := t.readReliefs(ground); err != nil {
+	if err := t.heightsFromZ(ground); err != nil {
 		return Found{}, err
 	}
 
@@ -62,15 +61,13 @@ func (t *Table) Buildings(ground *Ground) (Found, error) {
 	return found, nil
 }
 
-// Check judges the properties of some buildings that do not come from a file, such as those of vector tiles.
-// It returns nil if their heights are read right, or are truly absent.
-func (o *Options) Check(features iter.Seq[map[string]any]) error {
+// Check applies the checks of columns and units to features that do not come from a file, such as those of vector
+// tiles. It returns nil if their heights are read correctly, or are really absent.
+func (o *Options) Check(features []map[string]any) error {
 	t := newTable(*o, Layer{}, 0)
 	anyShape := &shape{polygons: make([]scene.Polygon, 1)}
-	number := 0
-	for properties := range features {
-		number++
-		if err := t.addShape(number, anyShape, properties); err != nil {
+	for i, properties := range features {
+		if err := t.addShape(i+1, anyShape, properties); err != nil {
 			return err
 		}
 	}
@@ -78,37 +75,37 @@ func (o *Options) Check(features iter.Seq[map[string]any]) error {
 }
 
 func (t *Table) checkProperties() error {
-	// Any map has a few odd tags. Many mean that the column is not what it was taken for.
+	// Any data set has a few malformed values. More than a tenth means that the column does not hold heights.
 	if 10*t.unreadable > len(t.entries) {
 		return t.firstUnreadable
 	}
 	return cmp.Or(t.checkColumns(), t.checkUnit())
 }
 
-// dropOthers leaves out the closed lines among polygons, and the parks and the like among OpenStreetMap's buildings.
-func (t *Table) dropOthers() {
+// dropNonBuildings removes closed lines if the layer has polygons too, and parks and the like from OpenStreetMap data.
+func (t *Table) dropNonBuildings() {
 	dropsLines := t.HasAreas() && !t.IsDrawing
 	count := len(t.entries)
 	t.entries = slices.DeleteFunc(t.entries, func(e entry) bool {
-		return e.isLine && dropsLines || e.isLand && t.tagged > 0
+		return e.isLine && dropsLines || e.isNonBuilding && t.tagged > 0
 	})
 	t.skipped += count - len(t.entries)
 }
 
-// dropGroundBases tells the two uses of base_height apart. It is the ground's height, and no underside,
-// if many buildings would end below it, or if hardly any of a town would stand on the ground.
+// dropGroundBases handles columns such as base_height, which may hold the underside or the elevation of the ground. It
+// is the ground, and is ignored, if over a tenth of the roofs are below it, or if nearly all buildings would float.
 func (t *Table) dropGroundBases() {
-	based, inverted := 0, 0
+	withBase, inverted := 0, 0
 	for i := range t.entries {
 		if e := &t.entries[i]; e.hasBase {
-			based++
+			withBase++
 			if e.MinHeightM > e.HeightM {
 				inverted++
 			}
 		}
 	}
-	isAfloat := based >= minTown && 10*based > 9*len(t.entries)
-	if 10*inverted <= based && !isAfloat {
+	nearlyAllFloat := withBase >= minSample && 10*withBase > 9*len(t.entries)
+	if 10*inverted <= withBase && !nearlyAllFloat {
 		return
 	}
 	for i := range t.entries {

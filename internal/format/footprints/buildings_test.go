@@ -30,28 +30,28 @@ func face(cornersM ...mgl64.Vec3) string {
 	return string(text)
 }
 
-// sheet is level, and 10 m from south to north.
-func sheet(westM, eastM, z float64) string {
+// surface is level, and 10 m from south to north.
+func surface(westM, eastM, z float64) string {
 	return face(mgl64.Vec3{westM, 0, z}, mgl64.Vec3{eastM, 0, z}, mgl64.Vec3{eastM, 10, z}, mgl64.Vec3{westM, 10, z})
 }
 
 // box has a floor, a roof and the south wall.
 func box(westM, eastM, low, high float64) string {
 	wall := face(mgl64.Vec3{westM, 0, low}, mgl64.Vec3{eastM, 0, low}, mgl64.Vec3{eastM, 0, high}, mgl64.Vec3{westM, 0, high})
-	return sheet(westM, eastM, low) + "," + wall + "," + sheet(westM, eastM, high)
+	return surface(westM, eastM, low) + "," + wall + "," + surface(westM, eastM, high)
 }
 
 func shaped(properties string, polygons ...string) string {
 	return feature(properties, `{"type":"MultiPolygon","coordinates":[`+strings.Join(polygons, ",")+`]}`)
 }
 
-func house(properties string) string { return shaped(properties, sheet(0, 10, 0)) }
+func house(properties string) string { return shaped(properties, surface(0, 10, 0)) }
 
 // street has a house every 20 m.
 func street(count int, properties func(i int) string) string {
 	var houses []string
 	for i := range count {
-		houses = append(houses, shaped(properties(i), sheet(float64(20*i), float64(20*i+10), 0)))
+		houses = append(houses, shaped(properties(i), surface(float64(20*i), float64(20*i+10), 0)))
 	}
 	return strings.Join(houses, ",")
 }
@@ -156,7 +156,7 @@ func TestTheUndersidesNames(t *testing.T) {
 	})
 }
 
-func TestColumnsThatMayBeTheHeightAreAskedAbout(t *testing.T) {
+func TestColumnsThatMayBeTheHeightGiveAnErrorThatNamesTheOption(t *testing.T) {
 	for _, name := range []string{"HAUTEUR", "measuredHeight", "BLDG_HT", "b3_h_70p", "Gebäudehöhe", "Z_MAX", "高度"} {
 		features := house(`{"id":7,"height":null,"` + name + `":30}`)
 		checkReadings(t, map[string]reading{
@@ -183,7 +183,7 @@ func TestColumnsThatMayBeTheHeightAreAskedAbout(t *testing.T) {
 	})
 }
 
-func TestFeetAreReadOrAskedAbout(t *testing.T) {
+func TestFeetAreConvertedOrTheUnitIsAskedFor(t *testing.T) {
 	inFeet := footprints.Options{Vertical: vertical.Reference{UnitM: vertical.FootM}, GuessM: 6}
 	storeyed := func(i int) string { return fmt.Sprintf(`{"height":%d,"levels":%d}`, 11*(i+2), i+2) }
 	checkReadings(t, map[string]reading{
@@ -227,15 +227,15 @@ func TestRoofsAboveTheSeaAreNoticedAndTowersAreNot(t *testing.T) {
 
 func TestHeightsInTheGeometry(t *testing.T) {
 	var none footprints.Options
-	at := func(z float64) string { return shaped(`{}`, sheet(0, 10, z)) }
+	at := func(z float64) string { return shaped(`{}`, surface(0, 10, z)) }
 	kml := func(mode string, z float64) string {
-		return shaped(`{"tessellate":-1,"extrude":1,"altitudeMode":"`+mode+`"}`, sheet(0, 10, z))
+		return shaped(`{"tessellate":-1,"extrude":1,"altitudeMode":"`+mode+`"}`, surface(0, 10, z))
 	}
 	bridge := shaped(`{}`, box(0, 10, 0, 30)) + "," + shaped(`{}`, box(10, 20, 25, 30))
 	checkReadings(t, map[string]reading{
 		"zero":                   {at(0), none, level(520), "0-9~"},
 		"the ground":             {at(520.4), none, level(520), "0-9~"},
-		"a column too":           {shaped(`{"height":12}`, sheet(0, 10, 80)), none, level(20), "0-12"},
+		"a column too":           {shaped(`{"height":12}`, surface(0, 10, 80)), none, level(20), "0-12"},
 		"a roof on the coast":    {at(30), none, coarse(0), "0-30"},
 		"a roof above the sea":   {at(532), none, level(520), "0-12"},
 		"a roof above a hill":    {at(30), none, level(520), "0-30"},
@@ -258,21 +258,21 @@ func TestHeightsInTheGeometry(t *testing.T) {
 
 func TestOpenStreetMapsPartsAndOthers(t *testing.T) {
 	with := func(features ...string) string { return strings.Join(features, ",") }
-	outline := shaped(`{"building":"yes","height":100}`, sheet(0, 40, 0))
-	overture := shaped(`{"has_parts":true,"height":20}`, sheet(0, 40, 0))
-	podium := shaped(`{"building:part":"yes","height":10}`, sheet(0, 30, 0))
-	tower := shaped(`{"building:part":"yes","height":100}`, sheet(30, 40, 0))
-	unmeasured := shaped(`{"building:part":"yes"}`, sheet(30, 40, 0))
-	dome := shaped(`{"building:part":"roof","min_height":100,"height":110}`, sheet(0, 40, 0))
-	kiosk := shaped(`{"building":"kiosk","height":3}`, sheet(0, 3, 0))
+	outline := shaped(`{"building":"yes","height":100}`, surface(0, 40, 0))
+	overture := shaped(`{"has_parts":true,"height":20}`, surface(0, 40, 0))
+	podium := shaped(`{"building:part":"yes","height":10}`, surface(0, 30, 0))
+	tower := shaped(`{"building:part":"yes","height":100}`, surface(30, 40, 0))
+	unmeasured := shaped(`{"building:part":"yes"}`, surface(30, 40, 0))
+	dome := shaped(`{"building:part":"roof","min_height":100,"height":110}`, surface(0, 40, 0))
+	kiosk := shaped(`{"building":"kiosk","height":3}`, surface(0, 3, 0))
 	readings := map[string]reading{
 		"covered":          {features: with(outline, podium, tower), want: "0-10 0-100"},
 		"not covered":      {features: with(outline, tower), want: "0-100 0-100"},
 		"no height":        {features: with(outline, podium, unmeasured), want: "0-10 0-100~"},
 		"a dome":           {features: with(outline, dome), want: "0-100 100-110"},
 		"under a part":     {features: with(kiosk, podium), want: "0-3 0-10"},
-		"Overture's mast":  {features: with(overture, shaped(`{"height":60}`, sheet(5, 6, 0))), want: "0-20 0-60"},
-		"Overture's parts": {features: with(overture, shaped(`{"height":8}`, sheet(0, 40, 0))), want: "0-8"},
+		"Overture's mast":  {features: with(overture, shaped(`{"height":60}`, surface(5, 6, 0))), want: "0-20 0-60"},
+		"Overture's parts": {features: with(overture, shaped(`{"height":8}`, surface(0, 40, 0))), want: "0-8"},
 		"under a bridge":   {features: house(`{"building":"yes","layer":-1,"building:levels":2}`), want: "0-6~"},
 		"packed tags":      {features: house(`{"building":"yes","other_tags":"\"a\"=>\"b\",\"height\"=>\"30\""}`), want: "0-30"},
 		"nested tags":      {features: house(`{"tags":{"building":"yes","height":"30"}}`), want: "0-30"},
@@ -321,8 +321,8 @@ func TestAStackOfPartsIsRefused(t *testing.T) {
 
 func TestOnlyPolygonsThatTouchShareABase(t *testing.T) {
 	across := face(mgl64.Vec3{104, -20}, mgl64.Vec3{106, -20}, mgl64.Vec3{106, 30}, mgl64.Vec3{104, 30})
-	found := read(t, shaped(`{"height":9}`, sheet(0, 10, 0), sheet(60, 70, 0), sheet(20, 30, 0), sheet(10.1, 20, 0),
-		sheet(100, 110, 0), across))
+	found := read(t, shaped(`{"height":9}`, surface(0, 10, 0), surface(60, 70, 0), surface(20, 30, 0), surface(10.1, 20, 0),
+		surface(100, 110, 0), across))
 	if len(found.List) != 3 {
 		t.Fatal(len(found.List), "buildings")
 	}
@@ -331,7 +331,7 @@ func TestOnlyPolygonsThatTouchShareABase(t *testing.T) {
 	}
 }
 
-func TestCoordinatesThatAreNoPlace(t *testing.T) {
+func TestInvalidCoordinatesAreRefused(t *testing.T) {
 	polygon := func(ring string) string { return feature(`{}`, `{"type":"Polygon","coordinates":[`+ring+`]}`) }
 	checkReadings(t, map[string]reading{
 		"Tokyo":     {features: polygon(`[[35,139],[35.001,139],[35,139.001]]`), want: "swapped"},

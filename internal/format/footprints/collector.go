@@ -1,7 +1,6 @@
 package footprints
 
 import (
-	"cmp"
 	"fmt"
 	"runtime"
 	"sync/atomic"
@@ -11,19 +10,14 @@ import (
 
 const batchFeatures = 1024
 
-// collector reads the texts of features on every core, and keeps their order.
+// collector parses features in batches on every core, and keeps their order.
 type collector struct {
 	options Options
 	layer   Layer
 	workers errgroup.Group
-	batches []*batch
+	batches []*Table
 	texts   [][]byte
 	failed  atomic.Bool
-}
-
-type batch struct {
-	*Table
-	err error
 }
 
 func newCollector(options Options, layer Layer) *collector {
@@ -32,7 +26,7 @@ func newCollector(options Options, layer Layer) *collector {
 	return c
 }
 
-// add reports whether it is worth going on.
+// add queues a feature's JSON. It returns false once a batch has failed, so that the caller can stop reading.
 func (c *collector) add(text []byte) bool {
 	c.texts = append(c.texts, text)
 	if len(c.texts) == batchFeatures {
@@ -42,7 +36,7 @@ func (c *collector) add(text []byte) bool {
 }
 
 func (c *collector) dispatch() {
-	b := &batch{Table: newTable(c.options, c.layer, len(c.texts))}
+	b := newTable(c.options, c.layer, len(c.texts))
 	texts := c.texts
 	first := len(c.batches)*batchFeatures + 1
 	c.batches = append(c.batches, b)
@@ -59,13 +53,13 @@ func (c *collector) dispatch() {
 	})
 }
 
-func (c *collector) finish() (all *Table, err error) {
+// finish waits for the batches, and returns their features in one table, with the first error in the file's order.
+func (c *collector) finish() (*Table, error) {
 	c.dispatch()
-	_ = c.workers.Wait() // each batch keeps its own
-	all = newTable(c.options, c.layer, len(c.batches)*batchFeatures)
+	_ = c.workers.Wait() // each batch keeps its own error
+	all := newTable(c.options, c.layer, len(c.batches)*batchFeatures)
 	for _, b := range c.batches {
-		all.join(b.Table)
-		err = cmp.Or(err, b.err)
+		all.join(b)
 	}
-	return all, err
+	return all, all.err
 }

@@ -10,7 +10,7 @@ import (
 	"gnomon/internal/tiling/vertical"
 )
 
-// field is what a column tells of a building.
+// field is the meaning of a column.
 type field int
 
 const (
@@ -38,8 +38,9 @@ const (
 	fieldCount
 )
 
-// fieldKeys has the names of OpenStreetMap, OpenMapTiles, Protomaps, Overture, Mapbox Streets and KML, and the ten
-// letters that a Shapefile leaves of them, as keyOf spells them. An earlier name wins over a later one.
+// fieldKeys lists the column names of each field, as keyOf spells them. An earlier name takes priority. They come from
+// OpenStreetMap, OpenMapTiles, Protomaps, Overture, Mapbox Streets and KML, in full and cut to a Shapefile's ten
+// letters.
 var fieldKeys = map[field][]string{
 	heightField: {
 		"height", "heightm", "heightmetres", "heightmeters", "buildingheight", "buildingh", "renderheight", "renderhei",
@@ -76,9 +77,10 @@ var fieldKeys = map[field][]string{
 	},
 }
 
-// looseRank is that of the first name for an underside that is also used for the ground's height or the lowest roof.
-var looseRank = slices.Index(fieldKeys[minHeightField], "baseheight")
+// From this rank on, the names for the underside are also used for the ground's elevation or for the lowest roof.
+var firstAmbiguousRank = slices.Index(fieldKeys[minHeightField], "baseheight")
 
+// column is a column's field, and its priority among the names of that field: the lowest rank wins.
 type column struct {
 	field field
 	rank  int
@@ -94,7 +96,7 @@ var knownColumns = func() map[string]column {
 	return columns
 }()
 
-// keyOf keeps a name's letters and digits in lower case, so that min_height, minHeight and MIN-HEIGHT are one.
+// keyOf reduces a name to lower-case letters and digits, so that min_height, minHeight and MIN-HEIGHT are equal.
 func keyOf(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
@@ -111,10 +113,10 @@ type cell struct {
 	rank  int
 }
 
-// blanks are what tables hold in place of a value.
+// blanks are the usual placeholders for a missing value.
 var blanks = []string{"", "-", "?", "n/a", "#n/a", "na", "nan", "none", "null", "<null>", "unknown"}
 
-// text returns the value in lower case, or nothing for a blank.
+// text returns the value in lower case, or "" for a blank.
 func (c cell) text() string {
 	if c.value == nil {
 		return ""
@@ -139,7 +141,7 @@ func (c cell) isTrue() bool { return slices.Contains([]string{"true", "t", "yes"
 
 func (c cell) isFalse() bool { return slices.Contains([]string{"false", "f", "no", "0"}, c.text()) }
 
-// row has the cell that gives each field of a feature.
+// row holds a feature's properties by field.
 type row [fieldCount]cell
 
 func (o *Options) rowOf(properties map[string]any) (r row) {
@@ -152,7 +154,7 @@ func (o *Options) rowOf(properties map[string]any) (r row) {
 		if (column.field == heightField || column.field == minHeightField) && o.isUnknown(next) {
 			continue
 		}
-		// Where names differ only in case, the lower-case one counts.
+		// Of names that differ only in case, the lower-case one wins.
 		taken := r[column.field]
 		if taken.value == nil || next.rank < taken.rank || next.rank == taken.rank && name > taken.name {
 			r[column.field] = next
@@ -161,7 +163,7 @@ func (o *Options) rowOf(properties map[string]any) (r row) {
 	return r
 }
 
-// columnOf puts the columns that the user names in the place of the usual ones.
+// columnOf looks a name up. A column that the user named replaces all the known names of its field.
 func (o *Options) columnOf(name string) column {
 	switch {
 	case name == "":
@@ -195,7 +197,7 @@ var (
 func unitInName(name string) float64 {
 	switch {
 	case strings.EqualFold(name, "height") || name == "min_height" || name == "render_height":
-		return 0 // the usual names are spared the patterns, for speed
+		return 0 // a fast path for the usual names
 	case feetNamePattern.MatchString(name):
 		return vertical.FootM
 	case metresNamePattern.MatchString(name):

@@ -1,5 +1,6 @@
-// Package footprints reads buildings from GeoJSON, and their heights from any feature's properties or geometry.
-// Where a file can be read in more ways than one, its error names the option that settles it.
+// Package footprints reads building footprints from GeoJSON, and returns them as scene.Footprint values. It takes
+// heights from the usual attribute columns or from Z coordinates, and resolves building parts. Vector tiles share its
+// reading of attributes. Where a file is ambiguous, the error names the option that settles it.
 package footprints
 
 import (
@@ -17,19 +18,19 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxBytes is the largest file that is read.
+// MaxBytes is the size of the largest file that is read.
 const MaxBytes = 2 << 30
 
 var (
-	// ErrProjected marks coordinates that GDAL must convert.
+	// ErrProjected is returned for coordinates that GDAL must reproject first.
 	ErrProjected = errors.New("not a longitude and a latitude")
-	// ErrNotGeoJSON marks a file that may be of another format.
+	// ErrNotGeoJSON is returned for a file that may be in another format.
 	ErrNotGeoJSON = errors.New("not GeoJSON")
-	// ErrManyObjects marks one that may be a sequence of features.
+	// ErrManyObjects is returned for a file that may be a GeoJSON sequence.
 	ErrManyObjects = errors.New("not one GeoJSON object: there is more after its end")
 
 	errShape = fmt.Errorf("%w: expected a FeatureCollection of features with properties and geometry", ErrNotGeoJSON)
-	// These differ from WGS84 by a metre or two at most.
+	// These geographic CRSs differ from WGS84 by a metre or two at most.
 	geographicPattern = regexp.MustCompile(`(?i)(CRS:?84|\b(4326|4258|4269|4979))$`)
 	typePattern       = regexp.MustCompile(`^"(Feature|GeometryCollection|(Multi)?(Point|LineString|Polygon))"$`)
 )
@@ -37,7 +38,7 @@ var (
 type feature struct {
 	Properties map[string]any
 	Geometry   *geometry
-	// Attributes is what Esri's JSON has for properties.
+	// Attributes is the name for properties in Esri JSON, which is recognised by it.
 	Attributes json.RawMessage
 }
 
@@ -47,7 +48,7 @@ type geometry struct {
 	Coordinates json.RawMessage
 }
 
-// Read returns the buildings of a GeoJSON file under the default options, where the ground is not known.
+// Read returns the buildings of a GeoJSON file, with the default options and no terrain to check against.
 func Read(file io.Reader) (Found, error) { return read(file, Options{}) }
 
 func read(file io.Reader, options Options) (Found, error) {
@@ -65,12 +66,12 @@ func read(file io.Reader, options Options) (Found, error) {
 	return found, err
 }
 
-// Scan reads a feature collection (RFC 7946), a feature or a bare geometry, without holding its text.
+// Scan reads a feature collection (RFC 7946), a feature or a bare geometry. It streams a collection's features.
 func Scan(file io.Reader, options Options) (*Table, error) {
 	text := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
 	decoder := json.NewDecoder(bufio.NewReaderSize(text, 1<<20))
 	c := newCollector(options, Layer{})
-	members, err := readMembers(decoder, c)
+	members, err := readObject(decoder, c)
 	if _, more := decoder.Token(); err == nil && !errors.Is(more, io.EOF) {
 		err = ErrManyObjects
 	}
@@ -83,7 +84,7 @@ func Scan(file io.Reader, options Options) (*Table, error) {
 		c.add(whole)
 	}
 	table, featureErr := c.finish()
-	if _, is := errors.AsType[*json.SyntaxError](err); is || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	if errors.As(err, new(*json.SyntaxError)) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = fmt.Errorf("%w, at byte %d or soon after: %w", ErrNotGeoJSON, decoder.InputOffset(), err)
 	}
 	if err = cmp.Or(err, featureErr); err != nil {
@@ -95,8 +96,8 @@ func Scan(file io.Reader, options Options) (*Table, error) {
 	return table, nil
 }
 
-// readMembers passes each of an object's features on, and returns the rest of it.
-func readMembers(decoder *json.Decoder, c *collector) (map[string]json.RawMessage, error) {
+// readObject reads the top-level object. It passes each feature to the collector, and returns the other members.
+func readObject(decoder *json.Decoder, c *collector) (map[string]json.RawMessage, error) {
 	members := map[string]json.RawMessage{}
 	if err := expect(decoder, '{'); err != nil {
 		return nil, err
@@ -113,7 +114,8 @@ func readMembers(decoder *json.Decoder, c *collector) (map[string]json.RawMessag
 			members[fmt.Sprint(key)] = value
 		}
 		var crs struct{ Properties struct{ Name string } }
-		if key == "crs" && json.Unmarshal(value, &crs) == nil && crs.Properties.Name != "" && !geographicPattern.MatchString(crs.Properties.Name) {
+		if key == "crs" && json.Unmarshal(value, &crs) == nil &&
+			crs.Properties.Name != "" && !geographicPattern.MatchString(crs.Properties.Name) {
 			err = fmt.Errorf("its CRS is %s, %w", crs.Properties.Name, ErrProjected)
 		}
 		if err != nil {
@@ -148,14 +150,16 @@ func expect(decoder *json.Decoder, delimiter json.Delim) error {
 	return err
 }
 
-// ScanLines reads a layer that has one feature on each line.
+// ScanLines reads newline-delimited GeoJSON, as GDAL writes it for one layer.
 func ScanLines(file io.Reader, options Options, layer Layer) (*Table, error) {
 	const recordSeparator = "\x1e" // RFC 8142 starts each feature with it
 	lines := bufio.NewScanner(file)
 	lines.Buffer(nil, MaxBytes-1)
 	c := newCollector(options, layer)
-	for more := true; more && lines.Scan(); {
-		more = c.add(bytes.Clone(bytes.TrimPrefix(lines.Bytes(), []byte(recordSeparator))))
+	for lines.Scan() {
+		if !c.add(bytes.Clone(bytes.TrimPrefix(lines.Bytes(), []byte(recordSeparator)))) {
+			break
+		}
 	}
 	table, err := c.finish()
 	return table, cmp.Or(lines.Err(), err)

@@ -77,7 +77,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-func TestWhatIsNoBuildingIsCounted(t *testing.T) {
+func TestFeaturesThatAreNotBuildingsAreCounted(t *testing.T) {
 	found := read(t, collection(
 		feature(`{}`, triangle), feature(`{}`, `null`), feature(`{}`, `{"type":"Point","coordinates":[1,2]}`),
 		feature(`{"building":"no"}`, triangle), feature(`{"height":5,"extrude":"false"}`, triangle)))

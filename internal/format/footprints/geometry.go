@@ -13,28 +13,25 @@ import (
 	"gnomon/scene"
 )
 
-// MaxCorners bounds one polygon, whose roof takes quadratic time to triangulate.
+// MaxCorners limits the vertices of one polygon, since triangulating its roof takes quadratic time.
 const MaxCorners = 10_000
 
 const (
-	// A face is a wall if it is this high, in the file's unit, and this thin from above.
+	// A face is a wall if it is at least this high, in the file's unit, and narrower than this in plan.
 	minWallHeight = 0.1
 	maxWallWidthM = 0.03
-	// A lower one makes no solid: it may be a sliver that is draped over the ground.
+	// Only a wall of this height makes its feature a solid. A lower one may be a sliver draped over the terrain.
 	minSolidHeight = 1.5
-	// A polygon that spans more latitude than this, 55 km, has metres for degrees.
+	// A polygon that spans more latitude than this, 55 km, must have projected coordinates in place of degrees.
 	maxSpanDegrees = 0.5
 )
 
-// shape is a feature's geometry.
+// shape is a feature's parsed geometry.
 type shape struct {
-	// polygons has those that are not walls, and faces the third coordinate of each.
+	// polygons excludes the walls.
 	polygons []scene.Polygon
-	faces    []span
-	// span includes the walls.
-	span    span
-	isSolid bool
-	// isLine says that the polygons are closed lines.
+	z        zValues
+	// isLine says that the polygons were closed lines.
 	isLine bool
 }
 
@@ -48,36 +45,36 @@ func shapeOf(g *geometry) (s shape, err error) {
 	if g == nil {
 		return s, nil
 	}
-	s.span = noSpan
-	err = s.addGeometry(g, false)
+	s.z.zRange = emptyRange
+	err = s.addGeometry(g)
 	if err == nil && len(s.polygons) == 0 {
-		s = shape{span: noSpan, isLine: true}
-		err = s.addGeometry(g, true)
+		s = shape{z: zValues{zRange: emptyRange}, isLine: true}
+		err = s.addGeometry(g)
 	}
 	return s, err
 }
 
-// addGeometry takes either polygons or closed lines.
-func (s *shape) addGeometry(g *geometry, takesLines bool) error {
+// addGeometry adds a geometry's closed lines if isLine is set, and otherwise its polygons.
+func (s *shape) addGeometry(g *geometry) error {
 	var polygons [][][]position
 	var lines [][]position
 	var err error
 	switch {
 	case g.Type == "GeometryCollection":
 		for i := range g.Geometries {
-			if err := s.addGeometry(&g.Geometries[i], takesLines); err != nil {
+			if err := s.addGeometry(&g.Geometries[i]); err != nil {
 				return err
 			}
 		}
-	case g.Type == "Polygon" && !takesLines:
+	case g.Type == "Polygon" && !s.isLine:
 		polygons = make([][][]position, 1)
 		err = json.Unmarshal(g.Coordinates, &polygons[0])
-	case g.Type == "MultiPolygon" && !takesLines:
+	case g.Type == "MultiPolygon" && !s.isLine:
 		err = json.Unmarshal(g.Coordinates, &polygons)
-	case g.Type == "LineString" && takesLines:
+	case g.Type == "LineString" && s.isLine:
 		lines = make([][]position, 1)
 		err = json.Unmarshal(g.Coordinates, &lines[0])
-	case g.Type == "MultiLineString" && takesLines:
+	case g.Type == "MultiLineString" && s.isLine:
 		err = json.Unmarshal(g.Coordinates, &lines)
 	}
 	if err != nil {
@@ -105,7 +102,7 @@ func isClosed(line []position) bool {
 	return first == last && (firstErr == nil) == (lastErr == nil)
 }
 
-// addPolygon drops repeated points, and rings that are left with under three.
+// addPolygon drops repeated points, and rings that are left with fewer than three. A wall adds only its Z range.
 func (s *shape) addPolygon(rings [][]position) error {
 	if len(rings) == 0 || len(rings[0]) == 0 {
 		return nil
@@ -126,22 +123,22 @@ func (s *shape) addPolygon(rings [][]position) error {
 		}
 	}
 
-	face := spanOf(rings[0])
+	face := zRangeOf(rings[0])
 	isWall := face.high-face.low >= minWallHeight && (polygon == nil || widthM(polygon[0]) < maxWallWidthM)
 	if polygon == nil && !isWall {
 		return nil
 	}
-	s.span = span{min(s.span.low, face.low), max(s.span.high, face.high)}
+	s.z.extend(face)
 	if isWall {
-		s.isSolid = s.isSolid || face.high-face.low >= minSolidHeight
+		s.z.isSolid = s.z.isSolid || face.high-face.low >= minSolidHeight
 		return nil
 	}
-	if box := boundsOf(polygon); box.high[1]-box.low[1] > maxSpanDegrees {
+	if box := boundsOf(polygon); box.Max[1]-box.Min[1] > maxSpanDegrees {
 		return fmt.Errorf("a polygon from %g to %g is too large for a building, so it is %w",
-			box.low[1], box.high[1], ErrProjected)
+			box.Min[1], box.Max[1], ErrProjected)
 	}
 	s.polygons = append(s.polygons, polygon)
-	s.faces = append(s.faces, face)
+	s.z.faces = append(s.z.faces, face)
 	return nil
 }
 
@@ -153,14 +150,19 @@ func ringOf(positions []position) (ring []mgl64.Vec2, err error) {
 			return nil, err
 		}
 	}
-	ring = slices.Compact(ring)
-	if len(ring) > 1 && ring[0] == ring[len(ring)-1] {
-		ring = ring[:len(ring)-1]
-	}
-	return ring, nil
+	return OpenRing(ring), nil
 }
 
-// ErrSwapped marks latitudes that could be longitudes.
+// OpenRing removes a ring's repeated points, including the closing one, in place.
+func OpenRing(ring []mgl64.Vec2) []mgl64.Vec2 {
+	ring = slices.Compact(ring)
+	if len(ring) > 1 && ring[0] == ring[len(ring)-1] {
+		return ring[:len(ring)-1]
+	}
+	return ring
+}
+
+// ErrSwapped is returned for a latitude that would be valid as a longitude.
 var ErrSwapped = errors.New("a latitude beyond 90°, so its axes may be swapped")
 
 func cornerOf(p position) (mgl64.Vec2, error) {
@@ -178,26 +180,26 @@ func cornerOf(p position) (mgl64.Vec2, error) {
 	return corner, nil
 }
 
-// spanOf takes a missing third coordinate for 0, and so too one that stands for none.
-func spanOf(positions []position) span {
+// zRangeOf reads a missing Z as 0, and skips the usual no-data values. If none is left, the range is 0 to 0.
+func zRangeOf(positions []position) zRange {
 	const minValid, maxValid = -2000, 1e30
-	s := noSpan
+	s := emptyRange
 	for _, p := range positions {
 		z := 0.0
 		if len(p) > 2 && p[2] != nil {
 			z = *p[2]
 		}
 		if z >= minValid && z <= maxValid && z != -999 && z != -1000 && z != 9999 {
-			s = span{min(s.low, z), max(s.high, z)}
+			s.extend(zRange{z, z})
 		}
 	}
 	if s.low > s.high {
-		return span{}
+		return zRange{}
 	}
 	return s
 }
 
-// widthM returns about the mean width of a thin ring.
+// widthM estimates the mean width of a thin ring, as twice its area over its perimeter.
 func widthM(ring []mgl64.Vec2) float64 {
 	local := inMetres(ring, ring[0])
 	perimeterM := 0.0

@@ -11,20 +11,20 @@ import (
 
 // Ground is the terrain that a file's heights are compared with.
 type Ground struct {
-	// HeightM is above sea level, and UndulationM is sea level above the ellipsoid.
+	// HeightM returns the terrain's height above sea level, and UndulationM the geoid's height above the ellipsoid.
 	HeightM, UndulationM func(lon, lat float64) float64
-	// IsCoarse says that there is only the coarse Earth, which inland may be hundreds of metres off.
+	// IsCoarse says that there is only the coarse global terrain, which inland may be hundreds of metres off.
 	IsCoarse bool
 }
 
 const (
-	// minTown is how many buildings it takes for what they have in common to be no coincidence.
-	minTown = 8
-	// maxSampled buildings speak for a file.
+	// minSample is the number of buildings from which a shared trait is taken not to be a coincidence.
+	minSample = 8
+	// At most about maxSampled buildings of a file are compared with the terrain.
 	maxSampled = 200
-	// slackM is how far two surveys of the same ground may differ, and less than any building's height.
-	slackM = 2.5
-	// Where the coarse Earth is lower than this, it is near enough to the ground.
+	// toleranceM is how far two data sets may differ on the same ground. It is less than any building's height.
+	toleranceM = 2.5
+	// Below this height, the coarse global terrain is close enough to the real ground.
 	coastM = 5
 )
 
@@ -54,25 +54,25 @@ func (g *Ground) toSeaLevel(f *scene.Footprint) {
 	}
 }
 
-// comparison has some buildings' heights, the ground under them, and the first less the second, each sorted.
-type comparison struct {
-	heightsM, groundsM, risesM sorted
+// heightStatistics compares a sample of buildings with the terrain.
+type heightStatistics struct {
+	count int
+	// risesM is of each height minus the ground under it.
+	heightsM, groundsM, risesM quantiles
 	undulationM                float64
 }
 
-type sorted []float64
+// quantiles has the 10th, 50th and 90th percentiles of some values.
+type quantiles struct{ low, median, high float64 }
 
-func (s sorted) at(share float64) float64 { return s[int(share*float64(len(s)))] }
+func quantilesOf(values []float64) quantiles {
+	slices.Sort(values)
+	return quantiles{values[len(values)/10], values[len(values)/2], values[len(values)*9/10]}
+}
 
-func (s sorted) low() float64 { return s.at(0.1) }
-
-func (s sorted) median() float64 { return s.at(0.5) }
-
-func (s sorted) high() float64 { return s.at(0.9) }
-
-// compare samples the items for which heightOf returns a footprint, and returns nil if there are none.
-// Ground that is not known is taken to be at 0.
-func compare[T any](items []T, ground *Ground, heightOf func(*T) (*scene.Footprint, float64)) *comparison {
+// sampleHeights samples the items for which heightOf returns a footprint. It returns nil if there are none. A nil
+// ground is level at 0.
+func sampleHeights[T any](items []T, ground *Ground, heightOf func(*T) (*scene.Footprint, float64)) *heightStatistics {
 	var chosen []int
 	for i := range items {
 		if footprint, _ := heightOf(&items[i]); footprint != nil {
@@ -82,71 +82,71 @@ func compare[T any](items []T, ground *Ground, heightOf func(*T) (*scene.Footpri
 	if len(chosen) == 0 {
 		return nil
 	}
-	c := &comparison{}
+	var heightsM, groundsM, risesM []float64
+	var undulationM float64
 	for i := 0; i < len(chosen); i += 1 + len(chosen)/maxSampled {
 		footprint, heightM := heightOf(&items[chosen[i]])
 		groundM := 0.0
 		if ground != nil {
 			groundM, _ = ground.under(footprint)
-			c.undulationM = ground.undulationAtM(footprint)
+			undulationM = ground.undulationAtM(footprint)
 		}
-		c.heightsM = append(c.heightsM, heightM)
-		c.groundsM = append(c.groundsM, groundM)
-		c.risesM = append(c.risesM, heightM-groundM)
+		heightsM = append(heightsM, heightM)
+		groundsM = append(groundsM, groundM)
+		risesM = append(risesM, heightM-groundM)
 	}
-	slices.Sort(c.heightsM)
-	slices.Sort(c.groundsM)
-	slices.Sort(c.risesM)
-	return c
+	count := len(risesM)
+	return &heightStatistics{count, quantilesOf(heightsM), quantilesOf(groundsM), quantilesOf(risesM), undulationM}
 }
 
-// followGround reports whether the heights are far likelier to be roofs above the sea than towers: hardly any is
-// less than the ground's, and what is left over is a usual building. A town needs less proof than one building.
-func (c *comparison) followGround() bool {
+// followGround reports whether the heights are far more likely to be roof elevations above sea level than towers:
+// hardly any is below the ground, and the rise above it is that of an ordinary building. A larger sample needs less
+// evidence.
+func (c *heightStatistics) followGround() bool {
 	const (
-		// No building on ground this high is taller than the ground is high.
+		// On ground of this elevation, no building is as tall as the elevation.
 		highlandM = 400
-		// The ground must be at least this high, and this many times the rise.
+		// Otherwise the ground must be at least this high, and this many times the rise.
 		minGroundM, minTimes         = 40, 3
 		minTownGroundM, minTownTimes = 25, 1.5
 	)
-	groundM := c.groundsM.median()
-	riseM := c.risesM.median()
-	if c.risesM.low() < -slackM {
+	groundM := c.groundsM.median
+	riseM := c.risesM.median
+	if c.risesM.low < -toleranceM {
 		return false
 	}
 	if groundM >= highlandM || groundM >= max(minGroundM, minTimes*riseM) {
 		return true
 	}
-	// On a slope, roofs above the sea climb with the ground.
-	spreadM := c.heightsM.high() - c.heightsM.low()
-	climbs := spreadM > 4*slackM && c.risesM.high()-c.risesM.low() < spreadM/2
-	return len(c.heightsM) >= minTown && (climbs || groundM >= max(minTownGroundM, minTownTimes*riseM))
+	// On a slope, roof elevations climb with the ground.
+	spreadM := c.heightsM.high - c.heightsM.low
+	climbs := spreadM > 4*toleranceM && c.risesM.high-c.risesM.low < spreadM/2
+	return c.count >= minSample && (climbs || groundM >= max(minTownGroundM, minTownTimes*riseM))
 }
 
-// areTooTall reports whether the heights are no buildings' even where the ground is known only roughly.
-func (c *comparison) areTooTall(ground *Ground) bool {
+// areTooTall reports whether the heights cannot be those of buildings, even if the terrain is known only roughly.
+func (c *heightStatistics) areTooTall(ground *Ground) bool {
 	const (
 		// No town's lowest buildings are this tall.
 		skyscraperM = 350
 		towerM      = 100
 	)
-	isTown := len(c.heightsM) >= minTown
-	if isTown && c.heightsM.low() >= skyscraperM {
+	isTown := c.count >= minSample
+	if isTown && c.heightsM.low >= skyscraperM {
 		return true
 	}
-	groundM := c.groundsM.median()
-	isNearGround := math.Abs(c.risesM.median()) < groundM/2
+	groundM := c.groundsM.median
+	isNearGround := math.Abs(c.risesM.median) < groundM/2
 	isCoarse := ground != nil && ground.IsCoarse
-	return isNearGround && (c.heightsM.low() >= skyscraperM || isCoarse && isTown && c.heightsM.low() >= towerM)
+	return isNearGround && (c.heightsM.low >= skyscraperM || isCoarse && isTown && c.heightsM.low >= towerM)
 }
 
-// checkAboveGround fails if heights that are taken to count from the ground seem to count from the sea.
+// checkAboveGround fails if the user gave no datum, and the heights seem to be above sea level instead of the ground.
 func (t *Table) checkAboveGround(ground *Ground) error {
 	if t.options.Vertical.Datum != "" {
 		return nil
 	}
-	c := compare(t.entries, ground, func(e *entry) (*scene.Footprint, float64) {
+	c := sampleHeights(t.entries, ground, func(e *entry) (*scene.Footprint, float64) {
 		if e.Guessed {
 			return nil, 0
 		}
@@ -155,16 +155,16 @@ func (t *Table) checkAboveGround(ground *Ground) error {
 	if c == nil {
 		return nil
 	}
-	// The coarse Earth is too rough for one lowland building to be judged by it.
-	isJudged := ground != nil && (!ground.IsCoarse || len(c.heightsM) >= minTown)
-	if isJudged && c.followGround() || c.areTooTall(ground) || t.followGroundColumn() {
+	// The coarse global terrain is too rough to compare with only a few buildings.
+	isComparable := ground != nil && (!ground.IsCoarse || c.count >= minSample)
+	if isComparable && c.followGround() || c.areTooTall(ground) || t.followGroundColumn() {
 		return fmt.Errorf("its heights, about %.0f m, look like roofs above the sea: add #heights=sea-level, "+
-			"#heights=ellipsoid or #heights=ground", c.heightsM.median())
+			"#heights=ellipsoid or #heights=ground", c.heightsM.median)
 	}
 	return nil
 }
 
-// followGroundColumn reports whether nearly every height is a little more than the file's own height of the ground.
+// followGroundColumn reports whether most heights are a little more than the ground elevation in the file's own column.
 func (t *Table) followGroundColumn() bool {
 	const minGroundM = 10
 	following := t.count(func(e *entry) bool {
@@ -176,9 +176,9 @@ func (t *Table) followGroundColumn() bool {
 var errNoTerrain = errors.New("its heights count from the sea, and the ground under it is not known well enough: " +
 	"give --terrain or --online, or add #heights=ground if they count from that")
 
-// checkAboveSea fails unless the ground makes buildings of the roofs that count from the sea.
+// checkAboveSea fails unless the roofs that are given above sea level are at a plausible height over the terrain.
 func checkAboveSea(list []scene.Footprint, ground *Ground) error {
-	c := compare(list, ground, func(f *scene.Footprint) (*scene.Footprint, float64) {
+	c := sampleHeights(list, ground, func(f *scene.Footprint) (*scene.Footprint, float64) {
 		if !f.AboveSea {
 			return nil, 0
 		}
@@ -187,13 +187,13 @@ func checkAboveSea(list []scene.Footprint, ground *Ground) error {
 	switch {
 	case c == nil:
 		return nil
-	case ground == nil || ground.IsCoarse && c.groundsM.median() > coastM:
+	case ground == nil || ground.IsCoarse && c.groundsM.median > coastM:
 		return errNoTerrain
-	case c.risesM.median() < -slackM:
-		return fmt.Errorf("its roofs, about %.0f m above the sea, lie under ground of %.0f m: check #heights= and #offset=",
-			c.heightsM.median(), c.groundsM.median())
-	case c.risesM.median() > tallestBuildingM:
-		return fmt.Errorf("its roofs lie about %.0f m above the ground: check #unit= and --terrain", c.risesM.median())
+	case c.risesM.median < -toleranceM:
+		return fmt.Errorf("its roofs, about %.0f m above the sea, lie under ground of %.0f m: "+
+			"check #heights= and #offset=", c.heightsM.median, c.groundsM.median)
+	case c.risesM.median > tallestBuildingM:
+		return fmt.Errorf("its roofs lie about %.0f m above the ground: check #unit= and --terrain", c.risesM.median)
 	}
 	return nil
 }

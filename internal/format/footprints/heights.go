@@ -3,7 +3,6 @@ package footprints
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"strings"
 
 	"gnomon/internal/tiling/vertical"
@@ -13,43 +12,43 @@ import (
 const (
 	levelM        = 3
 	defaultGuessM = 9
-	// openMapTilesGuessM is what that schema writes where it knows nothing.
+	// openMapTilesGuessM is the default that OpenMapTiles writes for a building with no height or levels.
 	openMapTilesGuessM = 5
 )
 
-// Options is what the user says of a source. The zero value reads the usual columns, in metres above the ground.
+// Options holds the user's options for a source. The zero value reads the usual columns, in metres above the ground.
 type Options struct {
 	HeightColumn, LevelsColumn string
-	// GuessM, unless it is 0, is the height of a building that gives neither.
+	// GuessM, unless it is 0, is the height of a building that has neither a height nor levels.
 	GuessM   float64
 	Vertical vertical.Reference
-	// NoData has more values that stand for an unknown height.
+	// NoData lists extra values that mean an unknown height.
 	NoData []float64
 
-	// keepsNames is for a proposal. A city has no use for them.
+	// keepsNames is set for a proposal. A city's buildings do not need names.
 	keepsNames bool
 }
 
-// isAboveSea includes heights above the ellipsoid, which the caller corrects by the geoid.
+// isAboveSea is true for ellipsoidal heights too, which Table.Buildings corrects by the geoid.
 func (o *Options) isAboveSea() bool {
 	return o.Vertical.Datum == vertical.SeaLevel || o.Vertical.Datum == vertical.Ellipsoid
 }
 
-// Description is what a feature's properties say of it.
+// Description is a building as its properties describe it.
 type Description struct {
 	// Footprint lacks only its polygons.
 	scene.Footprint
-	// Hidden says that it is not to be raised.
+	// Hidden says that it is not to be extruded.
 	Hidden bool
-	// isBare says that its height is a number whose unit nothing states.
-	isBare bool
+	// isUnitless says that its height is a number with no stated unit.
+	isUnitless bool
 }
 
-// Describe reads a feature's properties. With an error, the heights are a guess.
+// Describe reads a feature's properties. If it returns an error, the description is still usable, with guessed heights.
 func (o *Options) Describe(properties map[string]any) (Description, error) {
 	r := o.rowOf(properties)
 	d, err := o.describe(&r)
-	// OpenMapTiles has its own mark for an unknown height, so its 0 is flat.
+	// OpenMapTiles writes 5 for an unknown height, so its 0 really means flat.
 	isFlat := d.Heightless && properties["render_height"] == 0.0
 	d.Hidden = d.Hidden || isFlat || !hasVolume(&d.Footprint)
 	return d, err
@@ -62,7 +61,7 @@ func (o *Options) describe(r *row) (d Description, err error) {
 
 	height := r[heightField]
 	if height.value != nil {
-		d.HeightM, d.isBare, err = o.length(height)
+		d.HeightM, d.isUnitless, err = o.length(height)
 	}
 	if err == nil && height.value != nil && d.HeightM <= 0 && !o.isAboveSea() {
 		err = fmt.Errorf("%s %q is under the ground; %s", height.name, height.text(), seaHint)
@@ -80,7 +79,7 @@ func (o *Options) describe(r *row) (d Description, err error) {
 	}
 
 	if d.Guessed {
-		d.isBare = false
+		d.isUnitless = false
 		levels := r[levelsField].levels()
 		d.Heightless = levels == 0 && !isDefault
 		if isDefault {
@@ -89,7 +88,7 @@ func (o *Options) describe(r *row) (d Description, err error) {
 			d.HeightM = o.guessM(levels)
 		}
 		if d.HeightM <= d.MinHeightM || d.Heightless {
-			d.HeightM += math.Max(d.MinHeightM, 0)
+			d.HeightM += max(d.MinHeightM, 0)
 		}
 	}
 	return d, cmp.Or(err, bottomErr, o.checkLevels(r[levelsField]))
@@ -99,7 +98,7 @@ func (o *Options) guessM(levels float64) float64 {
 	return cmp.Or(levels*levelM, o.GuessM, defaultGuessM)
 }
 
-// checkLevels fails where a column that the user named has no count of levels.
+// checkLevels fails if a value in the column that the user named is not a number of levels.
 func (o *Options) checkLevels(c cell) error {
 	if o.LevelsColumn == "" || c.value == nil || c.levels() > 0 || o.isUnknown(c) {
 		return nil

@@ -15,13 +15,13 @@ import (
 
 const (
 	maxHeightM = 3000
-	// No roof lies outside these heights above the sea.
+	// No roof has an elevation outside this range.
 	minAltitudeM = -500
 	maxAltitudeM = 9000
 	maxLevels    = 200
 )
 
-// errAmbiguous marks a height that could be read two ways, and so is not even guessed at.
+// errAmbiguous is for a height that can be read in two ways. It fails the file instead of giving a guess.
 var errAmbiguous = errors.New("is ambiguous: write it with a decimal point and no comma")
 
 var errNoLength = errors.New(`is not a length such as 12.5, "12.5 m" or "40 ft"`)
@@ -29,11 +29,11 @@ var errNoLength = errors.New(`is not a length such as 12.5, "12.5 m" or "40 ft"`
 var (
 	lengthPattern = regexp.MustCompile(
 		`^([-+]?\d*[.,]?\d+(?:e[-+]?\d+)?)\.?[\s\x{a0}]*(m|metres?|meters?|ft|feet|foot|'(?:\s*(\d{1,2})\s*")?)?$`)
-	// "1,250" is a thousand and more to some and just over one to others.
+	// "1,250" is 1250 in some locales and 1.25 in others.
 	groupedPattern = regexp.MustCompile(`^[1-9]\d{0,2},\d{3}$`)
 )
 
-// quantity returns a cell's number, and the length in metres of the unit written after it, or 0.
+// quantity parses a number and its unit. unitM is the unit's length in metres, or 0 if none is written.
 func (c cell) quantity() (number, unitM float64, err error) {
 	if number, is := c.value.(float64); is {
 		return number, 0, nil
@@ -65,7 +65,7 @@ func (c cell) number() float64 {
 	return number
 }
 
-// levels returns 0 for a count that makes no sense, since levels only improve a guess.
+// levels returns 0 for an implausible count. That is not an error, since levels only improve a guess.
 func (c cell) levels() float64 {
 	if count := c.number(); count > 0 && count <= maxLevels {
 		return count
@@ -74,13 +74,13 @@ func (c cell) levels() float64 {
 }
 
 var (
-	// sentinels stand for an unknown height, whatever it counts from.
+	// sentinels mean an unknown height with any vertical datum.
 	sentinels = []float64{0, -1, -99, -99.9, -99.99, 9999, 9999.9, 9999.99, 32767, 65535, 99999, 999999, math.MaxInt32}
-	// groundSentinels could be real heights above the sea.
+	// groundSentinels mean it only for heights above the ground, since they could be real elevations.
 	groundSentinels = []float64{-2, -9, -9.99, 999, 999.9, 999.99}
 )
 
-// isUnknown reports whether a cell holds a number that stands for no height.
+// isUnknown reports whether a cell holds a no-data value.
 func (o *Options) isUnknown(c cell) bool {
 	number, _, err := c.quantity()
 	switch {
@@ -94,8 +94,8 @@ func (o *Options) isUnknown(c cell) bool {
 	return !o.isAboveSea() && slices.Contains(groundSentinels, number)
 }
 
-// length returns a cell in metres, and whether nothing states its unit.
-func (o *Options) length(c cell) (lengthM float64, isBare bool, err error) {
+// length returns a cell's value in metres, and whether no unit was stated for it.
+func (o *Options) length(c cell) (lengthM float64, isUnitless bool, err error) {
 	number, unitM, err := c.quantity()
 	if err != nil {
 		return 0, false, fmt.Errorf("%s %q %w", c.name, c.text(), err)
@@ -107,7 +107,8 @@ func (o *Options) length(c cell) (lengthM float64, isBare bool, err error) {
 		return 0, false, fmt.Errorf("%s %q is no height above the sea in metres; if it is in feet, add #unit=ft",
 			c.name, c.text())
 	case !o.isAboveSea() && lengthM > maxHeightM:
-		return 0, false, fmt.Errorf("%s %q is more than %d m from the ground; %s", c.name, c.text(), maxHeightM, seaHint)
+		return 0, false, fmt.Errorf("%s %q is more than %d m from the ground; %s",
+			c.name, c.text(), maxHeightM, seaHint)
 	}
 	return lengthM, unitM == 0, nil
 }

@@ -2,29 +2,27 @@ package footprints
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 )
 
-// nameKeys are as keyOf spells them. An earlier one wins over a later one.
+// nameKeys lists the columns that hold a name, as keyOf spells them. An earlier one takes priority.
 var nameKeys = []string{
 	"name", "names", "namesprimary", "buildingname", "buildingn", "bldgname", "bldname", "title", "label", "nameen",
 	"nom", "nombre", "nome", "naam", "navn", "namn", "bezeichnung", "名称", "名稱", "建筑名称", "название",
 	"addrhousename", "address", "fulladdress",
 }
 
-// nameOf returns what a feature is called, or else its address, or else a reference that a person may have typed.
+// nameOf returns a feature's name, or else its address, or else a reference or an id that looks written by a person.
 func nameOf(properties map[string]any) string {
 	texts := map[string]string{}
-	spellings := map[string]string{}
-	for property, value := range properties {
-		key, text := keyOf(property), textOf(value)
-		// Where names differ only in case, the lower-case one counts.
-		if text != "" && property > spellings[key] {
-			texts[key] = text
-			spellings[key] = property
+	// Of columns whose names differ only in case, the lower-case one is sorted last, and wins.
+	for _, column := range slices.Sorted(maps.Keys(properties)) {
+		if text := textOf(properties[column]); text != "" {
+			texts[keyOf(column)] = text
 		}
 	}
 	for _, key := range nameKeys {
@@ -43,13 +41,13 @@ func nameOf(properties map[string]any) string {
 	return cmp.Or(texts["ref"], id)
 }
 
-// textOf returns a value on one line, or nothing for a blank.
+// textOf returns a value as one line of text, or "" for a blank.
 func textOf(value any) string {
 	switch value := value.(type) {
 	case float64:
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	case map[string]any:
-		return textOf(value["primary"]) // as Overture has it
+		return textOf(value["primary"]) // Overture's names are objects
 	case string:
 		if text := strings.Join(strings.Fields(value), " "); !slices.Contains(blanks, strings.ToLower(text)) {
 			return text

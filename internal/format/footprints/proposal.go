@@ -16,17 +16,17 @@ import (
 	"gnomon/scene"
 )
 
-// Proposal is a file's buildings as the state's list takes them.
+// Proposal holds a file's buildings in the form that the state's list of proposed buildings accepts.
 type Proposal struct {
 	Buildings []state.Fields `json:"buildings"`
-	// Guessed and Skipped are as in Found. Skipped also counts the Refused.
+	// Guessed and Skipped are as in Found, but Skipped includes the refused buildings.
 	Guessed int `json:"guessed"`
 	Skipped int `json:"skipped"`
 	// Refused names each building that the state cannot hold, and says why.
 	Refused []string `json:"refused"`
 }
 
-// ReadProposal reads GeoJSON as Read does, with each building's name.
+// ReadProposal reads GeoJSON as Read does, and keeps the buildings' names.
 func ReadProposal(file io.Reader) (Proposal, error) {
 	found, err := read(file, Options{keepsNames: true})
 	if err != nil {
@@ -54,10 +54,9 @@ func (p *Proposal) add(f *scene.Footprint) {
 		for i, hole := range polygon[1:] {
 			holes[i] = outlineOf(hole)
 		}
-		// Basements cast no shadow.
-		minHeightM := max(f.MinHeightM, 0)
 		building := state.Fields{
-			"name": name, "footprint": outlineOf(polygon[0]), "holes": holes, "height": f.HeightM, "minHeight": minHeightM,
+			"name": name, "footprint": outlineOf(polygon[0]), "holes": holes, "height": f.HeightM,
+			"minHeight": max(f.MinHeightM, 0), // a basement casts no shadow
 		}
 		err := state.CheckBuilding(building)
 		if f.AboveSea {
@@ -76,14 +75,14 @@ func (p *Proposal) add(f *scene.Footprint) {
 	}
 }
 
-// outlineOf drops the corners that matter least from a ring that has too many, such as a finely drawn curve.
+// outlineOf returns a ring as the state takes it. One with too many corners, such as a fine curve, is simplified.
 func outlineOf(ring []mgl64.Vec2) []any {
 	if len(ring) > state.MaxCorners {
 		closed := make(orb.LineString, len(ring)+1)
 		for i := range closed {
 			closed[i] = orb.Point(ring[i%len(ring)])
 		}
-		// It goes by triangles' areas, whose order the map's stretch does not change.
+		// Visvalingam ranks corners by triangle area, and working in degrees does not change that order.
 		kept := simplify.VisvalingamKeep(state.MaxCorners + 1).LineString(closed)
 		ring = nil
 		for _, corner := range kept[:len(kept)-1] {

@@ -2,29 +2,31 @@ package footprints
 
 import (
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/paulmach/orb"
 	"github.com/tidwall/rtree"
 
 	"gnomon/scene"
 )
 
-// touchM is the widest gap between the pieces of one building, such as those that a tile's edge cut.
+// touchM is the widest gap between two polygons of one building, such as the halves of one that a tile's edge cut.
 const touchM = 0.25
 
-// appendSeparated appends a footprint for each group of a feature's polygons that touch, so that each has its own base.
+// appendSeparated splits a feature into groups of polygons that touch, and appends a footprint for each group. Separate
+// buildings then get their own base heights.
 func appendSeparated(list []scene.Footprint, feature *scene.Footprint) []scene.Footprint {
 	if len(feature.Polygons) == 1 {
 		return append(list, *feature)
 	}
 	var ungrouped rtree.RTreeG[int]
-	boxes := make([]bounds, len(feature.Polygons))
+	boxes := make([]orb.Bound, len(feature.Polygons))
 	for i, polygon := range feature.Polygons {
 		boxes[i] = boundsOf(polygon)
-		ungrouped.Insert(boxes[i].low, boxes[i].high, i)
+		ungrouped.Insert(boxes[i].Min, boxes[i].Max, i)
 	}
 	isGrouped := make([]bool, len(boxes))
 	take := func(i int) {
 		isGrouped[i] = true
-		ungrouped.Delete(boxes[i].low, boxes[i].high, i)
+		ungrouped.Delete(boxes[i].Min, boxes[i].Max, i)
 	}
 	for first := range boxes {
 		if isGrouped[first] {
@@ -36,9 +38,9 @@ func appendSeparated(list []scene.Footprint, feature *scene.Footprint) []scene.F
 		for queue := []int{first}; len(queue) > 0; queue = queue[1:] {
 			polygon := feature.Polygons[queue[0]]
 			group.Polygons = append(group.Polygons, polygon)
-			reach := boxes[queue[0]].grown(touchM)
+			reach := padded(boxes[queue[0]], touchM)
 			queued := len(queue)
-			ungrouped.Search(reach.low, reach.high, func(_, _ [2]float64, other int) bool {
+			ungrouped.Search(reach.Min, reach.Max, func(_, _ [2]float64, other int) bool {
 				if touch(polygon, feature.Polygons[other]) {
 					queue = append(queue, other)
 				}

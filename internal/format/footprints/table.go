@@ -10,52 +10,54 @@ import (
 	"strings"
 )
 
-// Layer is what is known of some features besides their text.
+// Layer holds what is known about a layer apart from its features.
 type Layer struct {
 	Name string
 	// InFeet says that its CRS was in feet, so that its heights may be too.
 	InFeet bool
 	// IsDrawing says that it is a CAD drawing, whose features name their own layers.
 	IsDrawing bool
-	// IsFiltered says that features with no geometry were left out, so one that has none was damaged.
+	// IsFiltered says that features without geometry were filtered out, so a null geometry means a damaged one.
 	IsFiltered bool
-	// MayLoseShapes says that an empty geometry is one that could not be converted.
+	// MayLoseShapes says that an empty geometry is one that GDAL could not convert.
 	MayLoseShapes bool
 }
 
-// Table is a layer's features, read but not yet judged as a whole.
+// Table holds a layer's parsed features, before the checks that look at all of them together.
 type Table struct {
 	Layer
 	options Options
 	entries []entry
-	census  census
-	// skipped counts features with no area, and those marked as not to be raised.
+	columns columnStatistics
+	// skipped counts the features with no area, and those tagged as not to be extruded.
 	skipped int
-	// tagged counts those with OpenStreetMap's building tag, and unreadable those whose height could not be read.
+	// tagged counts the features with OpenStreetMap's building tag, and unreadable those with a malformed height.
 	tagged, unreadable int
 	firstUnreadable    error
+	// err is the error that stopped the parsing.
+	err error
 }
 
 // entry is a feature that may be a building.
 type entry struct {
 	Description
-	// relief is nil unless the geometry has heights.
-	relief *relief
+	// z is nil unless the geometry has Z coordinates.
+	z      *zValues
 	levels float64
-	// groundM is the height above the sea that a column gives for the ground, or 0.
+	// groundM is the ground's elevation according to a column, or 0.
 	groundM float64
 	// drawingLayer is set in a CAD drawing.
 	drawingLayer string
 	// isLine says that its polygons are closed lines.
 	isLine bool
-	// isLand says that it has OpenStreetMap's tags, but not a building's.
-	isLand bool
-	// hasBase says that its underside came from a column that may hold the ground's height instead.
+	// isNonBuilding says that it has OpenStreetMap tags, but no building tag.
+	isNonBuilding bool
+	// hasBase says that its underside came from a column that may hold the ground's elevation instead.
 	hasBase bool
 }
 
 func newTable(options Options, layer Layer, capacity int) *Table {
-	return &Table{Layer: layer, options: options, entries: make([]entry, 0, capacity), census: census{}}
+	return &Table{Layer: layer, options: options, entries: make([]entry, 0, capacity), columns: columnStatistics{}}
 }
 
 var (
@@ -102,31 +104,33 @@ func (t *Table) addShape(number int, shape *shape, properties map[string]any) er
 		t.firstUnreadable = cmp.Or(t.firstUnreadable, fmt.Errorf("feature %d: %w", number, err))
 	}
 
-	e := entry{Description: description, relief: shape.relief(&r), levels: r[levelsField].levels(), isLine: shape.isLine}
+	e := entry{Description: description, levels: r[levelsField].levels(), isLine: shape.isLine}
+	e.z = shape.z.withAltitudeMode(&r)
 	e.Polygons = shape.polygons
 	if t.options.keepsNames {
 		e.Name = nameOf(properties)
 	}
-	e.isLand = !isTagged && r[landField].value != nil
-	e.hasBase = r[minHeightField].rank >= looseRank
+	e.isNonBuilding = !isTagged && r[landField].value != nil
+	e.hasBase = r[minHeightField].rank >= firstAmbiguousRank
 	e.groundM = r[groundField].number() * cmp.Or(t.options.Vertical.UnitM, 1)
 	if t.IsDrawing {
 		e.drawingLayer = fmt.Sprint(r[layerField].value)
 	}
 	t.entries = append(t.entries, e)
-	// A height that is already known, or that the geometry states, needs no other column.
-	isSought := e.Guessed && !e.relief.isStated()
-	if isSought || t.options.namesColumn() {
-		t.census.add(properties, isSought)
+	// Another column is looked for only where neither a known column nor the geometry gives the height.
+	lacksHeight := e.Guessed && !e.z.areHeights()
+	if lacksHeight || t.options.namesColumn() {
+		t.columns.add(properties, lacksHeight)
 	}
 	return nil
 }
 
-// hasWKT reports whether a table's row has a polygon as text.
+// hasWKT reports whether a property holds a polygon as well-known text, which GDAL must have failed to parse.
 func hasWKT(properties map[string]any) bool {
 	for _, value := range properties {
 		text, _ := value.(string)
-		if strings.HasPrefix(strings.TrimPrefix(strings.ToUpper(text), "MULTI"), "POLYGON") && strings.Contains(text, "(") {
+		text = strings.TrimPrefix(strings.ToUpper(text), "MULTI")
+		if strings.HasPrefix(text, "POLYGON") && strings.Contains(text, "(") {
 			return true
 		}
 	}
@@ -135,14 +139,15 @@ func hasWKT(properties map[string]any) bool {
 
 func (t *Table) join(other *Table) {
 	t.entries = append(t.entries, other.entries...)
-	t.census.join(other.census)
+	t.columns.join(other.columns)
 	t.skipped += other.skipped
 	t.tagged += other.tagged
 	t.unreadable += other.unreadable
 	t.firstUnreadable = cmp.Or(t.firstUnreadable, other.firstUnreadable)
+	t.err = cmp.Or(t.err, other.err)
 }
 
-// Layers returns a table for each layer of a drawing, or else the table itself. None is without shapes.
+// Layers returns a table for each layer of a CAD drawing, or else the table itself. It returns no empty table.
 func (t *Table) Layers() []*Table {
 	byName := map[string]*Table{}
 	for _, e := range t.entries {
@@ -158,12 +163,12 @@ func (t *Table) Layers() []*Table {
 	return slices.SortedFunc(maps.Values(byName), func(a, b *Table) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-// HasAreas reports whether the table has polygons, and not just closed lines. A drawing makes no difference.
+// HasAreas reports whether the table has polygons, and not only closed lines. In a drawing, closed lines count too.
 func (t *Table) HasAreas() bool {
 	return slices.ContainsFunc(t.entries, func(e entry) bool { return !e.isLine || t.IsDrawing })
 }
 
-// IsRaised reports whether each polygon is a solid or is extruded, which nothing but a building is.
+// IsRaised reports whether every polygon is a solid or has a KML altitude mode, which only buildings do.
 func (t *Table) IsRaised() bool {
-	return !slices.ContainsFunc(t.entries, func(e entry) bool { return !e.isLine && !e.relief.isStated() })
+	return !slices.ContainsFunc(t.entries, func(e entry) bool { return !e.isLine && !e.z.areHeights() })
 }

@@ -8,7 +8,7 @@ import (
 
 var hstorePair = regexp.MustCompile(`"((?:[^"\\]|\\.)*)"=>"((?:[^"\\]|\\.)*)"`)
 
-// unpackTags makes properties of the OpenStreetMap tags that converters pack into one: an object, or hstore text.
+// unpackTags copies out the OpenStreetMap tags that converters pack into one property, as an object or as hstore text.
 func unpackTags(properties map[string]any) {
 	add := func(name string, value any) {
 		if properties[name] == nil {
@@ -38,7 +38,7 @@ func (r *row) isPart() bool {
 	return kind == "building_part" || kind == "building:part"
 }
 
-// isHidden reports whether a feature is marked as no building, as drawn by others, or as under the ground.
+// isHidden reports whether a feature is tagged as not a building, as represented by its parts, or as underground.
 func (r *row) isHidden() bool {
 	building := r[buildingField].text()
 	if (building == "no" || building == "false") && !r.isPart() {
@@ -55,7 +55,7 @@ func (r *row) isUnderground() bool {
 	if location == "surface" || location == "overground" {
 		return false
 	}
-	// A layer of -1 is also given to a building that stands under a bridge. Protomaps keeps no other sign.
+	// layer=-1 is also used for a building under a bridge. In Protomaps, which has kind, it is the only evidence.
 	layer := r[layerField].number()
 	if layer < -1 || layer < 0 && r[kindField].value != nil {
 		return true

@@ -1,8 +1,8 @@
-// Package geotiff writes one band of float32 in Web Mercator (EPSG:3857), by TIFF 6.0 and GeoTIFF 1.0.
+// Package geotiff writes a study's result as a single-band float32 GeoTIFF in Web Mercator (EPSG:3857), following TIFF
+// 6.0 and GeoTIFF 1.0. It also recognises the files that it wrote.
 package geotiff
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +15,7 @@ import (
 	"gnomon/internal/raw"
 )
 
-// Image covers an area of the unit map with values, in rows from the north.
+// Image is a raster over an area of the unit map. Its values are in rows, from north to south.
 type Image struct {
 	Area        globe.Area
 	Columns     int
@@ -23,7 +23,7 @@ type Image struct {
 	Description string
 }
 
-// The types of a field's values.
+// The TIFF field types.
 const (
 	ascii  = 2
 	short  = 3
@@ -31,7 +31,7 @@ const (
 	double = 12
 )
 
-// header is little-endian. The name before the directory tells a file of ours from any other.
+// header is little-endian, with the directory at byte 16. The software's name in between identifies Gnomon's files.
 const header = "II*\x00\x10\x00\x00\x00" + software
 
 const software = "Gnomon\x00\x00"
@@ -46,11 +46,12 @@ func fieldOf[T any](tag, kind uint16, values ...T) field {
 	return field{tag, kind, len(values), raw.Bytes(values)}
 }
 
-// Write makes each row a strip, so that a reader need not hold them all.
+// Write encodes the image with one strip for each row, so that a reader need not load all of it.
 func (m *Image) Write(to io.Writer) error {
 	const equatorM = 2 * math.Pi * globe.EquatorRadiusM
 	rows := len(m.Values) / m.Columns
-	cellM, offsets := equatorM*(m.Area.Right-m.Area.Left)/float64(m.Columns), make([]uint32, rows)
+	cellM := equatorM * (m.Area.Right - m.Area.Left) / float64(m.Columns)
+	offsets := make([]uint32, rows) // filled in below: the field shares their memory
 	fields := []field{
 		fieldOf(256, long, uint32(m.Columns)),
 		fieldOf(257, long, uint32(rows)),
@@ -66,41 +67,46 @@ func (m *Image) Write(to io.Writer) error {
 		fieldOf(339, short, uint16(3)), // samples are floats
 		fieldOf(33550, double, cellM, cellM, 0),
 		fieldOf(33922, double, 0, 0, 0, (m.Area.Left-0.5)*equatorM, (0.5-m.Area.Top)*equatorM, 0),
-		// Three keys: it is projected, a pixel is an area, and the projection's code.
+		// Three GeoKeys: a projected CRS, PixelIsArea, and the EPSG code.
 		fieldOf[uint16](34735, short, 1, 1, 0, 3, 1024, 0, 1, 1, 1025, 0, 1, 1, 3072, 0, 1, 3857),
 	}
-	// Values of over four bytes follow the directory, each at an even offset.
-	spillAt := len(header) + 2 + 12*len(fields) + 4
-	valuesAt := spillAt
-	for _, f := range fields {
-		if len(f.data) > 4 {
-			valuesAt += len(f.data) + len(f.data)%2
-		}
-	}
+	pixelsAt := len(encodeDirectory(fields)) // which the offsets do not change
 	for row := range offsets {
-		offsets[row] = uint32(valuesAt + 4*m.Columns*row)
+		offsets[row] = uint32(pixelsAt + 4*m.Columns*row)
 	}
-	directory, spilt := append([]byte(header), byte(len(fields)), 0), []byte{}
+	_, err := to.Write(encodeDirectory(fields))
+	if err == nil {
+		_, err = to.Write(raw.Bytes(m.Values))
+	}
+	return err
+}
+
+// encodeDirectory returns all of a file that precedes its pixels. Values of over four bytes follow the directory,
+// each at an even offset.
+func encodeDirectory(fields []field) []byte {
+	directory := append([]byte(header), byte(len(fields)), 0)
+	longValuesAt := len(directory) + 12*len(fields)
+	longValues := make([]byte, 4) // preceded by the offset of the next directory, which is 0
 	for _, f := range fields {
 		entry := [3]uint32{uint32(f.tag) | uint32(f.kind)<<16, uint32(f.count)}
 		if len(f.data) > 4 {
-			entry[2], spilt = uint32(spillAt+len(spilt)), slices.Concat(spilt, f.data, make([]byte, len(f.data)%2))
+			entry[2] = uint32(longValuesAt + len(longValues))
+			longValues = slices.Concat(longValues, f.data, make([]byte, len(f.data)%2))
 		} else {
 			copy(raw.Of(&entry[2]), f.data)
 		}
 		directory = append(directory, raw.Of(&entry)...)
 	}
-	_, err := io.Copy(to, io.MultiReader(bytes.NewReader(slices.Concat(directory, make([]byte, 4), spilt)), bytes.NewReader(raw.Bytes(m.Values))))
-	return err
+	return append(directory, longValues...)
 }
 
-// CheckReplaceable refuses a path that holds anything but an empty file or one that Write made.
+// CheckReplaceable fails if a path exists, and is neither an empty file nor one that Write made.
 func CheckReplaceable(path string) error {
 	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && (info.Size() == 0 || IsResult(path)) {
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err != nil {
+	if err != nil || info.Mode().IsRegular() && (info.Size() == 0 || IsResult(path)) {
 		return err
 	}
 	return fmt.Errorf("%s exists, and is not an earlier result: remove it, or choose another name", path)

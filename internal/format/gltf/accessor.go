@@ -4,19 +4,21 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
 )
 
-// component is a number as a buffer holds it.
+// component is a component type of an accessor.
 type component struct {
 	bytes int
-	// most is what stands for 1 when it is normalised.
-	most float64
-	read func([]byte) float64
+	// maxValue is the value that means 1 in a normalised accessor.
+	maxValue float64
+	read     func([]byte) float64
 }
 
 const unsignedInt = 5125
 
-var components = map[whole]component{
+var components = map[integer]component{
 	5120:        {1, math.MaxInt8, func(b []byte) float64 { return float64(int8(b[0])) }},
 	5121:        {1, math.MaxUint8, func(b []byte) float64 { return float64(b[0]) }},
 	5122:        {2, math.MaxInt16, func(b []byte) float64 { return float64(int16(binary.LittleEndian.Uint16(b))) }},
@@ -27,17 +29,17 @@ var components = map[whole]component{
 
 var widths = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 
-// table is an accessor's elements. float32 holds every index below maxVertices exactly.
-type table struct {
+// elements is a decoded accessor. A float32 holds every index below maxVertices exactly.
+type elements struct {
 	numbers []float32
 	width   int
 }
 
-func (t table) count() int { return len(t.numbers) / max(t.width, 1) }
+func (t elements) count() int { return len(t.numbers) / max(t.width, 1) }
 
-// at returns an element, with 1 for the numbers that it lacks.
-func (t table) at(index int) [4]float64 {
-	element := [4]float64{1, 1, 1, 1}
+// at returns an element, padded to four components with 1.
+func (t elements) at(index int) mgl64.Vec4 {
+	element := mgl64.Vec4{1, 1, 1, 1}
 	for i := range t.width {
 		element[i] = float64(t.numbers[index*t.width+i])
 	}
@@ -45,15 +47,16 @@ func (t table) at(index int) [4]float64 {
 }
 
 func (a *accessor) layout() (kind component, width int) {
-	kind, width = components[a.ComponentType], widths[a.Type]
+	kind = components[a.ComponentType]
+	width = widths[a.Type]
 	if kind.bytes == 0 || width == 0 {
 		fail("an accessor is a %q of component type %d", a.Type, a.ComponentType)
 	}
 	return kind, width
 }
 
-// unpack reads the accessor's elements from some data. A stride of 0 means that they touch.
-func (a *accessor) unpack(data []byte, stride int) table {
+// decode reads the accessor's elements from a buffer view's data. A stride of 0 means that they are tightly packed.
+func (a *accessor) decode(data []byte, stride int) elements {
 	kind, width := a.layout()
 	stride = cmp.Or(stride, kind.bytes*width)
 	if a.Count > maxVertices {
@@ -66,34 +69,38 @@ func (a *accessor) unpack(data []byte, stride int) table {
 	for i := range numbers {
 		value := kind.read(data[int(a.ByteOffset)+i/width*stride+i%width*kind.bytes:])
 		if a.Normalized {
-			value = max(value/kind.most, -1)
+			value = max(value/kind.maxValue, -1)
 		}
 		numbers[i] = float32(value)
 	}
-	return table{numbers, width}
+	return elements{numbers, width}
 }
 
-func (r *reader) accessor(index whole) table {
+func (r *reader) accessor(index integer) elements {
 	a := *item(r.Accessors, index, "accessor")
-	var values table
+	var values elements
 	if a.BufferView != nil {
-		values = a.unpack(r.view(*a.BufferView), int(r.BufferViews[*a.BufferView].ByteStride))
+		values = a.decode(r.view(*a.BufferView), int(r.BufferViews[*a.BufferView].ByteStride))
 	} else {
 		_, width := a.layout()
-		values = table{make([]float32, int(min(a.Count, maxVertices+1))*width), width}
+		values = elements{make([]float32, int(min(a.Count, maxVertices+1))*width), width}
 	}
 	if sparse := a.Sparse; sparse != nil {
-		places := accessor{ByteOffset: sparse.Indices.ByteOffset, ComponentType: sparse.Indices.ComponentType, Count: sparse.Count, Type: "SCALAR"}
-		a.ByteOffset, a.Count = sparse.Values.ByteOffset, sparse.Count
-		changes := a.unpack(r.view(sparse.Values.BufferView), 0)
-		for i, place := range places.unpack(r.view(sparse.Indices.BufferView), 0).numbers {
-			copy(values.numbers[indexBelow(place, values.count())*values.width:], changes.numbers[i*values.width:][:values.width])
+		a.Count = sparse.Count
+		a.ByteOffset = sparse.Values.ByteOffset
+		changes := a.decode(r.view(sparse.Values.BufferView), 0).numbers
+		indices := accessor{Count: a.Count, Type: "SCALAR"}
+		indices.ByteOffset = sparse.Indices.ByteOffset
+		indices.ComponentType = sparse.Indices.ComponentType
+		width := values.width
+		for i, index := range indices.decode(r.view(sparse.Indices.BufferView), 0).numbers {
+			copy(values.numbers[checkedIndex(index, values.count())*width:], changes[i*width:][:width])
 		}
 	}
 	return values
 }
 
-func indexBelow(index float32, count int) int {
+func checkedIndex(index float32, count int) int {
 	if index >= 0 && index < float32(count) {
 		return int(index)
 	}
@@ -101,9 +108,11 @@ func indexBelow(index float32, count int) int {
 	return 0
 }
 
-func (r *reader) view(index whole) []byte {
+// view returns a buffer view's data. Without decoders, a meshopt view is read from its uncompressed fallback, if any.
+func (r *reader) view(index integer) []byte {
 	view := item(r.BufferViews, index, "buffer view")
-	if packed := cmp.Or(view.Extensions.EXTMeshopt, view.Extensions.KHRMeshopt); packed != nil && (r.decoders != nil || *item(r.buffers, view.Buffer, "buffer") == nil) {
+	packed := cmp.Or(view.Extensions.EXTMeshopt, view.Extensions.KHRMeshopt)
+	if packed != nil && (r.decoders != nil || *item(r.buffers, view.Buffer, "buffer") == nil) {
 		return r.meshoptView(index, packed)
 	}
 	return r.bytesIn(view.bufferRange)

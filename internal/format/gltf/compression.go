@@ -6,20 +6,20 @@ import (
 	"slices"
 )
 
-// Decoders unpack compressed meshes.
+// Decoders decompress meshes.
 type Decoders interface {
-	// Meshopt returns count elements of stride bytes.
+	// Meshopt returns count elements of stride bytes each.
 	Meshopt(data []byte, count, stride int, mode, filter string) ([]byte, error)
-	// Draco returns a mesh's indices, of four bytes each, and then the attributes asked for.
+	// Draco returns a mesh's indices, as 32-bit integers, followed by the requested attributes.
 	Draco(data []byte, attributes []DracoAttribute) ([][]byte, error)
 }
 
-// DracoAttribute names an attribute in a Draco mesh, and the glTF component type to give it in.
+// DracoAttribute is the id of an attribute in a Draco mesh, and the glTF component type to decode it to.
 type DracoAttribute struct {
 	ID, ComponentType int
 }
 
-// ErrCompressed is the refusal of a compressed model where there are no Decoders.
+// ErrCompressed is returned for a compressed model if there are no Decoders.
 var ErrCompressed = errors.New("only the viewer unpacks that")
 
 func (r *reader) needDecoders(name string) {
@@ -28,55 +28,62 @@ func (r *reader) needDecoders(name string) {
 	}
 }
 
-func (r *reader) meshoptView(index whole, packed *meshoptRange) []byte {
-	if r.unpackedViews[index] == nil {
+func (r *reader) meshoptView(index integer, packed *meshoptRange) []byte {
+	if r.decodedViews[index] == nil {
 		r.needDecoders("meshopt")
-		r.spend(int(packed.Count) * int(packed.ByteStride))
-		data, err := r.decoders.Meshopt(r.bytesIn(packed.bufferRange), int(packed.Count), int(packed.ByteStride), packed.Mode, cmp.Or(packed.Filter, "NONE"))
+		count, stride := int(packed.Count), int(packed.ByteStride)
+		r.spend(count * stride)
+		filter := cmp.Or(packed.Filter, "NONE")
+		data, err := r.decoders.Meshopt(r.bytesIn(packed.bufferRange), count, stride, packed.Mode, filter)
 		if err != nil {
 			fail("its meshopt data is broken: %w", err)
 		}
-		r.unpackedViews[index] = data
+		r.decodedViews[index] = data
 	}
-	return r.unpackedViews[index]
+	return r.decodedViews[index]
 }
 
-// tables returns a primitive's indices under the name "", and those that it has of some attributes.
-func (r *reader) tables(p *primitive, names ...string) map[string]table {
-	tables := map[string]table{}
-	if p.Extensions.Draco != nil && (r.decoders != nil || slices.Contains(r.ExtensionsRequired, "KHR_draco_mesh_compression")) {
-		tables = r.dracoTables(p, names)
+// attributes decodes those of the named attributes that a primitive has, and its indices under the name "".
+func (r *reader) attributes(p *primitive, names ...string) map[string]elements {
+	attributes := map[string]elements{}
+	if p.Extensions.Draco != nil && (r.decoders != nil || slices.Contains(r.ExtensionsRequired, dracoExtension)) {
+		attributes = r.dracoAttributes(p, names)
 	} else if p.Indices != nil {
-		tables[""] = r.accessor(*p.Indices)
+		attributes[""] = r.accessor(*p.Indices)
 	}
 	for _, name := range names {
-		if index, has := p.Attributes[name]; has && tables[name].width == 0 {
-			tables[name] = r.accessor(index)
+		if index, has := p.Attributes[name]; has && attributes[name].width == 0 {
+			attributes[name] = r.accessor(index)
 		}
 	}
-	return tables
+	return attributes
 }
 
-func (r *reader) dracoTables(p *primitive, names []string) map[string]table {
+func (r *reader) dracoAttributes(p *primitive, names []string) map[string]elements {
 	r.needDecoders("Draco")
-	found, layouts := []string{""}, []accessor{{ComponentType: unsignedInt, Type: "SCALAR"}}
+	draco := p.Extensions.Draco
+	found := []string{""}
+	layouts := []accessor{{ComponentType: unsignedInt, Type: "SCALAR"}}
 	var wanted []DracoAttribute
 	for _, name := range names {
-		if id, has := p.Extensions.Draco.Attributes[name]; has {
+		if id, has := draco.Attributes[name]; has {
 			layout := *item(r.Accessors, p.Attributes[name], "accessor")
-			found, layouts, wanted = append(found, name), append(layouts, layout), append(wanted, DracoAttribute{int(id), int(layout.ComponentType)})
+			found = append(found, name)
+			layouts = append(layouts, layout)
+			wanted = append(wanted, DracoAttribute{int(id), int(layout.ComponentType)})
 		}
 	}
-	arrays, err := r.decoders.Draco(r.view(p.Extensions.Draco.BufferView), wanted)
+	arrays, err := r.decoders.Draco(r.view(draco.BufferView), wanted)
 	if err != nil {
 		fail("its Draco data is broken: %w", err)
 	}
-	tables := map[string]table{}
+	attributes := map[string]elements{}
 	for i, layout := range layouts {
 		// Encoders reorder and split vertices, and not all of them correct the accessor's count.
 		kind, width := layout.layout()
-		layout.ByteOffset, layout.Count = 0, whole(len(arrays[i])/(kind.bytes*width))
-		tables[found[i]] = layout.unpack(arrays[i], 0)
+		layout.ByteOffset = 0
+		layout.Count = integer(len(arrays[i]) / (kind.bytes * width))
+		attributes[found[i]] = layout.decode(arrays[i], 0)
 	}
-	return tables
+	return attributes
 }

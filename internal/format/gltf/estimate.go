@@ -9,37 +9,34 @@ import (
 	"gnomon/scene"
 )
 
-// Bytes returns about the memory that the file takes, as files or as a model, whichever is more.
-// It goes by the counts and sizes that are declared, and so unpacks nothing.
+// Bytes estimates the memory that the model takes, as source files or as a mesh, whichever is more. It uses the
+// declared counts and sizes, and so decodes nothing.
 func (f *File) Bytes() (_ int, err error) {
 	defer catch(&err)
 	var vertices, triangles int
-	pictureBytes := map[whole]int{}
-	materials := map[whole]bool{}
-	// A mesh is counted once, however many nodes show it.
-	copies := map[whole]int{}
+	images := map[integer]bool{}
+	// Instances are counted first, so that each mesh's primitives are visited once however many nodes use it.
+	copies := map[integer]int{}
 	f.visitMeshNodes(mgl64.Ident4(), func(n *node, _ mgl64.Mat4) {
 		copies[*n.Mesh] = min(copies[*n.Mesh]+f.instanceCount(n), MaxTriangles)
 	})
 	for mesh, count := range copies {
 		for _, p := range item(f.Meshes, mesh, "mesh").Primitives {
 			ownVertices, ownTriangles := f.declaredCounts(&p)
-			// Past these limits, Model refuses the file.
+			// Beyond these limits, Model rejects the file.
 			vertices = min(vertices+count*ownVertices, maxVertices)
 			triangles = min(triangles+count*ownTriangles, MaxTriangles)
 			if p.Material != nil && ownTriangles > 0 {
-				materials[*p.Material] = true
+				f.markImages(item(f.Materials, *p.Material, "material"), images)
 			}
 		}
 	}
-	for index := range materials {
-		for _, use := range f.textureUses(item(f.Materials, index, "material")) {
-			pictureBytes[*f.sourceOf(use)] = f.textureBytes(*f.sourceOf(use))
-		}
-	}
 	total := scene.MeshBytes(vertices, triangles)
-	for _, each := range pictureBytes {
-		total += each
+	for source := range images {
+		// Model reports an image that cannot be decoded.
+		if size, _, err := image.DecodeConfig(bytes.NewReader(f.imageFile(source))); err == nil {
+			total += scene.TextureBytes(size.Width, size.Height, f.maxTextures())
+		}
 	}
 	return max(total, MaxBytes-f.leftBytes), nil
 }
@@ -67,10 +64,13 @@ func (f *File) declaredCounts(p *primitive) (vertices, triangles int) {
 	return vertices, max(corners-2, 0)
 }
 
-func (f *File) textureBytes(source whole) int {
-	size, _, err := image.DecodeConfig(bytes.NewReader(f.pictureFile(source)))
-	if err != nil {
-		return 0 // Model says what is wrong with it
+// markImages adds to a set the images that decide a material's colour and its holes.
+func (f *File) markImages(m *material, images map[integer]bool) {
+	_, base := m.base()
+	g := f.glassOf(m)
+	for _, info := range []*textureInfo{f.withImage(base), g.transmissionTexture, g.metalTexture} {
+		if info != nil {
+			images[*f.sourceOf(info)] = true
+		}
 	}
-	return scene.TextureBytes(size.Width, size.Height, f.textureShares())
 }

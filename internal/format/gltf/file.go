@@ -1,4 +1,5 @@
-// Package gltf reads glTF 2.0 and GLB files into models.
+// Package gltf reads glTF 2.0 and GLB files. It flattens a file's scene, at rest, into one scene.Mesh with base colours
+// and alpha-tested textures. Glass and blended surfaces become either opaque or holes.
 package gltf
 
 import (
@@ -19,52 +20,55 @@ import (
 
 // The limits of one model.
 const (
-	// MaxBytes counts the file, those that it names, and what is unpacked from them.
+	// MaxBytes counts the file, the files that it refers to, and the data decoded from them.
 	MaxBytes     = 256 << 20
 	MaxTriangles = 1_000_000
 	maxVertices  = 3 * MaxTriangles
 )
 
-// ErrTooLarge is the refusal of more than MaxBytes.
+// ErrTooLarge is returned for a model of more than MaxBytes.
 var ErrTooLarge = fmt.Errorf("it is larger than %d MB", MaxBytes>>20)
 
-var supported = []string{
-	"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression", "KHR_materials_pbrSpecularGlossiness",
-	"KHR_materials_unlit", "KHR_mesh_quantization", "KHR_meshopt_compression", "KHR_texture_transform",
+const dracoExtension = "KHR_draco_mesh_compression"
+
+var supportedExtensions = []string{
+	dracoExtension, "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_materials_unlit",
+	"KHR_materials_pbrSpecularGlossiness", "KHR_mesh_quantization", "KHR_meshopt_compression", "KHR_texture_transform",
 	"KHR_materials_transmission",
 	// These come with glass, and change only its gloss and its tint.
 	"KHR_materials_dispersion", "KHR_materials_ior", "KHR_materials_specular", "KHR_materials_volume",
 }
 
-// File is a glTF with the buffers and pictures that it needs.
+// File is a parsed glTF, with the buffers and images that it needs.
 type File struct {
 	document
-	buffers   [][]byte
-	pictures  map[whole][]byte // those with a URI, by their index
-	leftBytes int
-	// glazings counts the materials whose glass has a texture.
-	glazings int
-	// defect is what keeps it from being used, though a scene that holds it still opens.
+	buffers    [][]byte
+	imageFiles map[integer][]byte // the images that have a URI, by index
+	leftBytes  int
+	// texturedGlass counts the materials whose transmission varies by a texture.
+	texturedGlass int
+	// defect is an error that makes the model unusable, but does not stop a saved scene that includes it from opening.
 	defect error
 }
 
-// problem is what is wrong with a file. Any index may be wrong, so reading
-// panics with one, and the exported functions return it.
-type problem struct{ error }
+// readError is an error in a file. Any index in a file may be invalid, so the reading code panics with a readError, and
+// the exported functions recover and return it.
+type readError struct{ error }
 
-func fail(format string, values ...any) { panic(problem{fmt.Errorf(format, values...)}) }
+func fail(format string, values ...any) { panic(readError{fmt.Errorf(format, values...)}) }
 
 func catch(err *error) {
 	switch caught := recover().(type) {
 	case nil:
-	case problem:
+	case readError:
 		*err = caught.error
 	default:
 		panic(caught)
 	}
 }
 
-func item[T any](list []T, index whole, name string) *T {
+// item indexes a list of the file, and fails if the index is out of range.
+func item[T any](list []T, index integer, name string) *T {
 	if int(index) >= len(list) {
 		fail("it refers to %s %d, which it does not have", name, index)
 	}
@@ -74,8 +78,8 @@ func item[T any](list []T, index whole, name string) *T {
 // Parse reads a file's JSON. It calls open with the relative path of each other file that the model needs.
 func Parse(data []byte, open func(path string) ([]byte, error)) (f *File, err error) {
 	defer catch(&err)
-	f = &File{pictures: map[whole][]byte{}, leftBytes: MaxBytes}
-	f.take("it", data)
+	f = &File{imageFiles: map[integer][]byte{}, leftBytes: MaxBytes}
+	f.addFile("it", data)
 	text, chunk := splitGLB(data)
 	f.readJSON(text)
 	for i, buffer := range f.Buffers {
@@ -84,48 +88,49 @@ func Parse(data []byte, open func(path string) ([]byte, error)) (f *File, err er
 			f.buffers = append(f.buffers, f.resolve(buffer.URI, open))
 		case i == 0:
 			f.buffers = append(f.buffers, chunk)
-		default: // it stands for what meshopt unpacks
+		default: // a meshopt fallback buffer with no data
 			f.buffers = append(f.buffers, nil)
 		}
 	}
-	for i := range f.Materials {
-		_, base := f.Materials[i].base()
-		f.addPictures(open, base)
-		g := f.glassOf(&f.Materials[i])
-		if g.lead() != nil {
-			f.glazings++
-			f.defect = cmp.Or(f.defect, f.addGlassPictures(open, &g))
+	for _, m := range f.Materials {
+		_, base := m.base()
+		f.loadImages(open, base)
+		g := f.glassOf(&m)
+		if g.primary() != nil {
+			f.texturedGlass++
+			f.defect = cmp.Or(f.defect, f.loadGlassImages(open, &g))
 		}
 	}
 	for i, n := range f.Nodes {
 		if n.lacksNumbers && (n.Mesh != nil || len(n.Children) > 0) {
-			f.defect = fmt.Errorf("node %d lacks a number in its matrix, translation, rotation or scale: export it again", i)
+			f.defect = fmt.Errorf("node %d lacks a number in its matrix, translation, rotation or scale: "+
+				"export it again", i)
 		}
 	}
 	return f, nil
 }
 
-func (f *File) addPictures(open func(path string) ([]byte, error), uses ...*textureUse) {
-	for _, use := range uses {
-		if f.pictured(use) == nil {
+func (f *File) loadImages(open func(path string) ([]byte, error), infos ...*textureInfo) {
+	for _, info := range infos {
+		if f.withImage(info) == nil {
 			continue
 		}
-		source := *f.sourceOf(use)
-		if f.pictures[source] == nil && item(f.Images, source, "image").URI != "" {
-			f.pictures[source] = f.resolve(f.Images[source].URI, open)
+		source := *f.sourceOf(info)
+		if f.imageFiles[source] == nil && item(f.Images, source, "image").URI != "" {
+			f.imageFiles[source] = f.resolve(f.Images[source].URI, open)
 		}
 	}
 }
 
-// addGlassPictures does not fail the file, since scenes have been saved without these pictures and must still open.
-func (f *File) addGlassPictures(open func(path string) ([]byte, error), g *glass) (err error) {
+// loadGlassImages returns its error instead of failing the file. Scenes were saved without these images, and must open.
+func (f *File) loadGlassImages(open func(path string) ([]byte, error), g *glass) (err error) {
 	defer catch(&err)
-	f.addPictures(open, g.transmissionUse, g.metalUse)
+	f.loadImages(open, g.transmissionTexture, g.metalTexture)
 	return nil
 }
 
-// take counts a file, and names the stand-in that a clone made without Git LFS has in its place.
-func (f *File) take(name string, data []byte) {
+// addFile counts a file towards MaxBytes. It detects the pointer file that a clone made without Git LFS has instead.
+func (f *File) addFile(name string, data []byte) {
 	if bytes.HasPrefix(data, []byte("version https://git-lfs")) {
 		fail("%s is a Git LFS pointer, not the file itself: run git lfs pull", name)
 	}
@@ -133,8 +138,9 @@ func (f *File) take(name string, data []byte) {
 }
 
 func (f *File) spend(bytes int) {
-	if f.leftBytes -= bytes; f.leftBytes < 0 {
-		panic(problem{ErrTooLarge})
+	f.leftBytes -= bytes
+	if f.leftBytes < 0 {
+		panic(readError{ErrTooLarge})
 	}
 }
 
@@ -183,7 +189,7 @@ func (f *File) readJSON(text []byte) {
 		fail("it is not a glTF or GLB file: it has no asset.version")
 	}
 	for _, name := range f.ExtensionsRequired {
-		if !slices.Contains(supported, name) {
+		if !slices.Contains(supportedExtensions, name) {
 			fail("it requires the extension %s, which is not supported", name)
 		}
 	}
@@ -210,6 +216,6 @@ func (f *File) resolve(uri string, open func(path string) ([]byte, error)) []byt
 	if err != nil {
 		fail("it needs %s: %w", path, err)
 	}
-	f.take(path, data)
+	f.addFile(path, data)
 	return data
 }

@@ -10,20 +10,20 @@ import (
 	"gnomon/scene"
 )
 
-// A surface that stops this share of the light stops all of it, and any other stops none.
+// A surface that blocks at least this share of the light is treated as opaque, and any other as a hole.
 const minOpacity = 0.5
 
-// The bands of a picture that hold transmission, metalness and alpha.
+// The channels of a texture that hold transmission, metalness and alpha.
 const (
-	transmissionBand = 0
-	metalBand        = 2
-	alphaBand        = 3
+	transmissionChannel = 0
+	metalChannel        = 2
+	alphaChannel        = 3
 )
 
 // glass is a material's KHR_materials_transmission. Each factor is multiplied by its texture, if it has one.
 type glass struct {
-	transmission, metal       float64
-	transmissionUse, metalUse *textureUse
+	transmission, metal               float64
+	transmissionTexture, metalTexture *textureInfo
 }
 
 func (f *File) glassOf(m *material) (g glass) {
@@ -31,79 +31,80 @@ func (f *File) glassOf(m *material) (g glass) {
 	if g.transmission <= 0 {
 		return glass{}
 	}
-	g.transmissionUse = f.pictured(m.Extensions.Transmission.TransmissionTexture)
-	g.metalUse = f.pictured(m.PBRMetallicRoughness.MetallicRoughnessTexture)
-	// Metal lets nothing through, and is glTF's default. But whoever gives transmission and says nothing of metal
-	// means glass.
-	if g.metalUse != nil {
+	g.transmissionTexture = f.withImage(m.Extensions.Transmission.TransmissionTexture)
+	g.metalTexture = f.withImage(m.PBRMetallicRoughness.MetallicRoughnessTexture)
+	// Metal transmits nothing, and glTF's default metallicFactor is 1. But a material that sets transmission and omits
+	// the factor is meant to be glass, so the default applies only with a metalness texture.
+	if g.metalTexture != nil {
 		g.metal = 1
 	}
 	g.metal = or(m.PBRMetallicRoughness.MetallicFactor, g.metal)
 	return g
 }
 
-// lead returns the texture that lays out the holes, or nil if the glass is the same all over.
-func (g *glass) lead() *textureUse { return cmp.Or(g.transmissionUse, g.metalUse) }
+// primary returns the texture whose mapping positions the holes, or nil if the glass is uniform.
+func (g *glass) primary() *textureInfo { return cmp.Or(g.transmissionTexture, g.metalTexture) }
 
-// opacity is the share of the light that is stopped where the two textures have some values.
+// opacity returns the share of the light that is blocked, given a sample of each of the two textures.
 func (g *glass) opacity(transmission, metal float64) float64 {
 	return 1 - min(g.transmission*transmission, 1)*(1-min(g.metal*metal, 1))
 }
 
-// stops reports whether a material stops light where it has an alpha, and its glass an opacity.
-func (m *material) stops(alpha, opacity float64) bool {
+// blocksLight reports whether a material is opaque where it has a given alpha, and its glass a given opacity.
+func (m *material) blocksLight(alpha, opacity float64) bool {
 	if m.AlphaMode == "BLEND" {
 		return alpha*opacity >= minOpacity
 	}
 	return alpha >= m.minAlpha() && opacity >= minOpacity
 }
 
-// addGlazing gives a look one texture, with the base colour and a hole wherever light gets through.
-// It lies as lead does. A texture that lies otherwise counts by its mean.
-func (r *reader) addGlazing(l *look, m *material, g *glass, lead *textureUse) {
-	_, baseUse := m.base()
-	base := r.layerOf(r.pictured(baseUse), lead)
-	transmission := r.layerOf(g.transmissionUse, lead)
-	metal := r.layerOf(g.metalUse, lead)
-	size := image.Pt(max(base.width, transmission.width, metal.width), max(base.height, transmission.height, metal.height))
-	picture := image.NewNRGBA(image.Rectangle{Max: size})
-	for texel := range size.X * size.Y {
-		at := mgl64.Vec2{(float64(texel%size.X) + 0.5) / float64(size.X), (float64(texel/size.X) + 0.5) / float64(size.Y)}
-		colour := picture.Pix[4*texel:][:4]
-		copy(colour, base.texel(at))
-		opacity := g.opacity(transmission.share(at, transmissionBand), metal.share(at, metalBand))
-		colour[alphaBand] = 0
-		if m.stops(l.colour[alphaBand]*base.share(at, alphaBand), opacity) {
-			colour[alphaBand] = math.MaxUint8
+// bakeGlass gives a batch one texture that has the base colour, and a hole wherever light passes. It uses the mapping
+// of the primary texture. A texture with a different mapping contributes its mean value.
+func (r *reader) bakeGlass(b *batch, m *material, g *glass, primary *textureInfo) {
+	_, baseInfo := m.base()
+	base := r.levelOf(r.withImage(baseInfo), primary)
+	transmission := r.levelOf(g.transmissionTexture, primary)
+	metal := r.levelOf(g.metalTexture, primary)
+	width := max(base.width, transmission.width, metal.width)
+	height := max(base.height, transmission.height, metal.height)
+	baked := image.NewNRGBA(image.Rect(0, 0, width, height))
+	for texel := range width * height {
+		uv := mgl64.Vec2{(float64(texel%width) + 0.5) / float64(width), (float64(texel/width) + 0.5) / float64(height)}
+		colour := baked.Pix[4*texel:][:4]
+		copy(colour, base.texel(uv))
+		opacity := g.opacity(transmission.sample(uv, transmissionChannel), metal.sample(uv, metalChannel))
+		colour[alphaChannel] = 0
+		if m.blocksLight(b.colour[alphaChannel]*base.sample(uv, alphaChannel), opacity) {
+			colour[alphaChannel] = math.MaxUint8
 		}
 	}
-	l.part.Texture = int32(len(r.model.Textures))
-	l.part.Cutoff = math.MaxUint8/2 + 1
-	r.model.Textures = append(r.model.Textures, scene.NewTexture(picture, r.textureShares()))
-	r.lay(l, lead)
+	b.part.Texture = int32(len(r.model.Textures))
+	b.part.Cutoff = math.MaxUint8/2 + 1
+	r.model.Textures = append(r.model.Textures, scene.NewTexture(baked, r.maxTextures()))
+	r.setSampling(b, primary)
 }
 
-// layer is one level of a texture.
-type layer struct {
+// mipLevel is one level of a texture.
+type mipLevel struct {
 	width, height int
 	texels        []byte
 }
 
-func (r *reader) layerOf(use, lead *textureUse) layer {
-	if use == nil {
-		return layer{1, 1, []byte{math.MaxUint8, math.MaxUint8, math.MaxUint8, math.MaxUint8}}
+func (r *reader) levelOf(info, primary *textureInfo) mipLevel {
+	if info == nil {
+		return mipLevel{1, 1, []byte{255, 255, 255, 255}}
 	}
-	texture := r.decode(*r.sourceOf(use))
-	if use.mapping() != lead.mapping() {
-		return layer{1, 1, texture.Levels[len(texture.Levels)-1]}
+	texture := r.decodeImage(*r.sourceOf(info))
+	if info.mapping() != primary.mapping() {
+		return mipLevel{1, 1, texture.Levels[len(texture.Levels)-1]}
 	}
-	return layer{int(texture.Width), int(texture.Height), texture.Levels[0]}
+	return mipLevel{int(texture.Width), int(texture.Height), texture.Levels[0]}
 }
 
-func (l *layer) texel(at mgl64.Vec2) []byte {
-	return l.texels[4*(int(at[1]*float64(l.height))*l.width+int(at[0]*float64(l.width))):][:4]
+func (l *mipLevel) texel(uv mgl64.Vec2) []byte {
+	return l.texels[4*(int(uv[1]*float64(l.height))*l.width+int(uv[0]*float64(l.width))):][:4]
 }
 
-func (l *layer) share(at mgl64.Vec2, band int) float64 {
-	return float64(l.texel(at)[band]) / math.MaxUint8
+func (l *mipLevel) sample(uv mgl64.Vec2, channel int) float64 {
+	return float64(l.texel(uv)[channel]) / math.MaxUint8
 }

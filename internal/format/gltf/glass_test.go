@@ -16,7 +16,7 @@ import (
 	"gnomon/scene/bvh"
 )
 
-func pictureURI(west, east [4]byte) string {
+func imageURI(west, east [4]byte) string {
 	var file bytes.Buffer
 	_ = png.Encode(&file, &image.NRGBA{Pix: append(west[:], east[:]...), Stride: 8, Rect: image.Rect(0, 0, 2, 1)})
 	return "data:image/png;base64," + base64.StdEncoding.EncodeToString(file.Bytes())
@@ -31,9 +31,9 @@ func pane(material string, changes ...string) []byte {
 		mesh(`"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0`),
 		`"extensionsRequired": ["KHR_materials_transmission", "KHR_materials_volume"]`,
 		`"textures": [{"source": 0}, {"source": 1}, {"source": 2}]`,
-		`"images": [{"uri": "` + pictureURI([4]byte{255, 0, 0, 255}, [4]byte{0, 255, 255, 255}) + `"},
-			{"uri": "` + pictureURI([4]byte{0, 0, 255, 255}, [4]byte{255, 255, 0, 255}) + `"},
-			{"uri": "` + pictureURI([4]byte{9, 9, 9, 255}, [4]byte{9, 9, 9, 0}) + `"}]`,
+		`"images": [{"uri": "` + imageURI([4]byte{255, 0, 0, 255}, [4]byte{0, 255, 255, 255}) + `"},
+			{"uri": "` + imageURI([4]byte{0, 0, 255, 255}, [4]byte{255, 255, 0, 255}) + `"},
+			{"uri": "` + imageURI([4]byte{9, 9, 9, 255}, [4]byte{9, 9, 9, 0}) + `"}]`,
 		`"materials": [{` + material + `}]`,
 	}, changes...)...)
 }
@@ -42,7 +42,7 @@ func transmitting(members string) string {
 	return `"extensions": {"KHR_materials_transmission": {` + members + `}}`
 }
 
-func TestGlassStopsLightOnlyWhereHalfOfItIsStopped(t *testing.T) {
+func TestGlassIsOpaqueOnlyWhereItBlocksHalfTheLight(t *testing.T) {
 	whole := transmitting(`"transmissionFactor": 1`)
 	western := transmitting(`"transmissionFactor": 1, "transmissionTexture": {"index": 0}`)
 	pbr := func(members string) string { return `, "pbrMetallicRoughness": {` + members + `}` }
@@ -75,7 +75,7 @@ func TestGlassStopsLightOnlyWhereHalfOfItIsStopped(t *testing.T) {
 	}
 }
 
-func TestGlassWithoutItsPictureOpensWithADefect(t *testing.T) {
+func TestGlassWithoutItsImageOpensWithADefect(t *testing.T) {
 	material := transmitting(`"transmissionFactor": 1, "transmissionTexture": {"index": 0}`)
 	m := mustRead(t, pane(material, `"images": [{"uri": "gone.png"}]`))
 	if !strings.Contains(m.Defect, "it needs gone.png") {

@@ -57,7 +57,7 @@ func mesh(primitive string) string { return `"meshes": [{"primitives": [{` + pri
 
 func textOf(glb []byte) []byte { return glb[20 : bytes.Index(glb, []byte("BIN\x00"))-4] }
 
-func TestCornersLieWhereTheFileSays(t *testing.T) {
+func TestVerticesLieWhereTheFileSays(t *testing.T) {
 	level, square := []mgl32.Vec3{{0, 0, 2}, {4, 0, 2}, {0, 6, 2}}, raw.Bytes([]float32{0, 0, 0, 1, 0, 0, 0, 0, -1, 1, 0, -1})
 	squareAccessor := `"accessors": [{"bufferView": 1, "componentType": 5126, "count": 4, "type": "VEC3"}]`
 	for name, c := range map[string]struct {
@@ -109,7 +109,7 @@ func TestCornersLieWhereTheFileSays(t *testing.T) {
 	}
 }
 
-func TestNormalsStaySquareToAStretchedSurface(t *testing.T) {
+func TestNormalsStayPerpendicularToAStretchedSurface(t *testing.T) {
 	// A 45° slope stretched to twice its length rises 1 in 2.
 	m := mustRead(t, GLB(raw.Bytes(slices.Repeat([]float32{-0.7071, 0.7071, 0}, 3)), views(36), mesh(`"attributes": {"POSITION": 0, "NORMAL": 1}`),
 		`"accessors": [`+Positions+`, {"bufferView": 1, "componentType": 5126, "count": 3, "type": "VEC3"}]`, `"nodes": [{"mesh": 0, "scale": [2, 1, 1]}]`))
@@ -136,7 +136,7 @@ func TestAMaterialGivesColoursAndHoles(t *testing.T) {
 	if want := (scene.Part{IndexCount: 3, Wraps: [2]bvh.Wrap{bvh.Clamp, bvh.Mirror}, Cutoff: 128, DoubleSided: true}); m.Parts[0] != want {
 		t.Errorf("the part is %+v", m.Parts[0])
 	}
-	// This transform picks the lower left quarter of a picture, turned.
+	// This transform picks the lower left quarter of an image, rotated.
 	if v := m.Vertices[1]; v.Colour != [4]uint8{128, 128, 255, 128} || v.UV.Sub(mgl32.Vec2{0, 0.5}).Len() > 1e-6 {
 		t.Errorf("the vertex is %+v", v)
 	}
@@ -151,7 +151,7 @@ func TestAMaterialGivesColoursAndHoles(t *testing.T) {
 	}
 }
 
-func TestWhatIsWrongIsNamed(t *testing.T) {
+func TestErrorsNameTheirCause(t *testing.T) {
 	accessor := func(members string) string {
 		return `"accessors": [{"componentType": 5126, "type": "VEC3", ` + members + `}]`
 	}

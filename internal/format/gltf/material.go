@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"image"
-	_ "image/jpeg" // the formats of glTF's pictures
+	_ "image/jpeg" // glTF's image formats
 	_ "image/png"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -17,11 +16,11 @@ import (
 	"gnomon/scene/bvh"
 )
 
-// maxPicturePixels bounds a picture before it is decoded.
-const maxPicturePixels = 8192 * 8192
+// maxImagePixels is checked before an image is decoded.
+const maxImagePixels = 8192 * 8192
 
-// look is a material, and the triangles so far that have it.
-type look struct {
+// batch is a material, and the triangles that have been collected for it.
+type batch struct {
 	part   scene.Part
 	colour [4]float64
 	// minAlpha is the alpha below which a surface is a hole.
@@ -30,35 +29,27 @@ type look struct {
 	indices []uint32
 }
 
-var wraps = map[whole]bvh.Wrap{33071: bvh.Clamp, 33648: bvh.Mirror}
+var wraps = map[integer]bvh.Wrap{33071: bvh.Clamp, 33648: bvh.Mirror}
 
-func (m *material) base() (colour [4]float64, use *textureUse) {
-	factor, use := m.PBRMetallicRoughness.BaseColorFactor, m.PBRMetallicRoughness.BaseColorTexture
+func (m *material) base() (colour [4]float64, info *textureInfo) {
+	white := [4]float64{1, 1, 1, 1}
 	if older := m.Extensions.SpecularGlossiness; older != nil {
-		factor, use = older.DiffuseFactor, older.DiffuseTexture
+		return or(older.DiffuseFactor, white), older.DiffuseTexture
 	}
-	return or(factor, [4]float64{1, 1, 1, 1}), use
+	return or(m.PBRMetallicRoughness.BaseColorFactor, white), m.PBRMetallicRoughness.BaseColorTexture
 }
 
-func (f *File) sourceOf(use *textureUse) *whole {
-	t := item(f.Textures, use.Index, "texture")
+func (f *File) sourceOf(info *textureInfo) *integer {
+	t := item(f.Textures, info.Index, "texture")
 	return cmp.Or(t.Source, t.Extensions.WebP.Source)
 }
 
-// pictured returns a use of a texture, or nil if there is none or it has no picture.
-func (f *File) pictured(use *textureUse) *textureUse {
-	if use == nil || f.sourceOf(use) == nil {
+// withImage returns its argument, or nil if that is nil or its texture has no image.
+func (f *File) withImage(info *textureInfo) *textureInfo {
+	if info == nil || f.sourceOf(info) == nil {
 		return nil
 	}
-	return use
-}
-
-// textureUses returns those that decide a material's colour and its holes.
-func (f *File) textureUses(m *material) []*textureUse {
-	_, base := m.base()
-	g := f.glassOf(m)
-	uses := []*textureUse{f.pictured(base), g.transmissionUse, g.metalUse}
-	return slices.DeleteFunc(uses, func(use *textureUse) bool { return use == nil })
+	return info
 }
 
 // minAlpha is the alpha below which the material is a hole.
@@ -72,102 +63,103 @@ func (m *material) minAlpha() float64 {
 	return 0
 }
 
-func (r *reader) lookOf(index whole) *look {
-	if r.looks[index] != nil {
-		return r.looks[index]
+func (r *reader) batchOf(index integer) *batch {
+	if r.batches[index] != nil {
+		return r.batches[index]
 	}
 	m := &material{}
 	if index >= 0 {
 		m = item(r.Materials, index, "material")
 	}
-	colour, use := m.base()
-	l := &look{part: scene.Part{Texture: scene.NoTexture, DoubleSided: m.DoubleSided}, colour: colour}
-	l.uvName = "TEXCOORD_0"
-	l.minAlpha = m.minAlpha()
-	r.looks[index] = l
+	colour, info := m.base()
+	b := &batch{part: scene.Part{Texture: scene.NoTexture, DoubleSided: m.DoubleSided}, colour: colour}
+	b.uvName = "TEXCOORD_0"
+	b.minAlpha = m.minAlpha()
+	r.batches[index] = b
 	g := r.glassOf(m)
 	r.hasGlass = r.hasGlass || g.transmission > 0 || m.AlphaMode == "BLEND"
-	if lead := g.lead(); lead != nil {
-		r.addGlazing(l, m, &g, lead)
-		return l
+	if primary := g.primary(); primary != nil {
+		r.bakeGlass(b, m, &g, primary)
+		return b
 	}
 	opacity := g.opacity(1, 1)
-	if !m.stops(1, opacity) {
-		l.minAlpha = math.Inf(1)
-		return l
+	if !m.blocksLight(1, opacity) {
+		b.minAlpha = math.Inf(1)
+		return b
 	}
 	if m.AlphaMode == "BLEND" {
-		l.minAlpha /= opacity
+		b.minAlpha /= opacity
 	}
-	if r.pictured(use) != nil {
-		r.addTexture(l, use)
+	if r.withImage(info) != nil {
+		r.addTexture(b, info)
 	}
-	return l
+	return b
 }
 
-func (r *reader) addTexture(l *look, use *textureUse) {
-	source := *r.sourceOf(use)
+func (r *reader) addTexture(b *batch, info *textureInfo) {
+	source := *r.sourceOf(info)
 	if _, known := r.textures[source]; !known {
 		r.textures[source] = int32(len(r.model.Textures))
-		r.model.Textures = append(r.model.Textures, *r.decode(source))
+		r.model.Textures = append(r.model.Textures, *r.decodeImage(source))
 	}
-	l.part.Texture = r.textures[source]
-	if l.minAlpha > 0 && !r.model.Textures[l.part.Texture].Opaque() {
-		l.part.Cutoff = uint8(math.Ceil(math.MaxUint8 * min(l.minAlpha/l.colour[3], 1)))
+	b.part.Texture = r.textures[source]
+	if b.minAlpha > 0 && !r.model.Textures[b.part.Texture].Opaque() {
+		b.part.Cutoff = uint8(math.Ceil(math.MaxUint8 * min(b.minAlpha/b.colour[3], 1)))
 	}
-	r.lay(l, use)
+	r.setSampling(b, info)
 }
 
-// mapping is how a texture lies on a mesh.
+// mapping is the texture coordinate set and the transform with which a texture is sampled.
 type mapping struct {
 	uvName      string
 	uvTransform mgl64.Mat3
 }
 
-func (u *textureUse) mapping() mapping {
-	change := &u.Extensions.Transform
-	scale := or(change.Scale, [2]float64{1, 1})
+func (u *textureInfo) mapping() mapping {
+	transform := &u.Extensions.Transform
+	scale := or(transform.Scale, [2]float64{1, 1})
 	return mapping{
-		uvName: "TEXCOORD_" + strconv.Itoa(int(or(change.TexCoord, u.TexCoord))),
-		uvTransform: mgl64.Translate2D(change.Offset[0], change.Offset[1]).
-			Mul3(mgl64.HomogRotate2D(-change.Rotation)). // v runs down, so the file's anticlockwise is negative here
+		uvName: "TEXCOORD_" + strconv.Itoa(int(or(transform.TexCoord, u.TexCoord))),
+		uvTransform: mgl64.Translate2D(transform.Offset[0], transform.Offset[1]).
+			Mul3(mgl64.HomogRotate2D(-transform.Rotation)). // v points down, so anticlockwise is negative
 			Mul3(mgl64.Scale2D(scale[0], scale[1])),
 	}
 }
 
-// lay has a look's texture lie and wrap as a use says.
-func (f *File) lay(l *look, use *textureUse) {
-	l.mapping = use.mapping()
-	if index := f.Textures[use.Index].Sampler; index != nil {
+// setSampling gives a batch the mapping and the wrap modes of a texture reference.
+func (f *File) setSampling(b *batch, info *textureInfo) {
+	b.mapping = info.mapping()
+	if index := f.Textures[info.Index].Sampler; index != nil {
 		sampler := item(f.Samplers, *index, "sampler")
-		l.part.Wraps = [2]bvh.Wrap{wraps[sampler.WrapS], wraps[sampler.WrapT]}
+		b.part.Wraps = [2]bvh.Wrap{wraps[sampler.WrapS], wraps[sampler.WrapT]}
 	}
 }
 
-func (f *File) pictureFile(source whole) []byte {
+func (f *File) imageFile(source integer) []byte {
 	if view := item(f.Images, source, "image").BufferView; view != nil {
 		return f.bytesIn(item(f.BufferViews, *view, "buffer view").bufferRange)
 	}
-	return f.pictures[source]
+	return f.imageFiles[source]
 }
 
-// textureShares is the most textures that the model can have: one for each picture, or for each glazed material.
-func (f *File) textureShares() int {
-	return min(len(f.Images)+f.glazings, len(f.Materials))
+// maxTextures bounds the model's textures: one for each image, or for each material with textured glass.
+func (f *File) maxTextures() int {
+	return min(len(f.Images)+f.texturedGlass, len(f.Materials))
 }
 
-func (r *reader) decode(source whole) *scene.Texture {
+func (r *reader) decodeImage(source integer) *scene.Texture {
 	if r.decoded[source] != nil {
 		return r.decoded[source]
 	}
-	file := r.pictureFile(source)
-	if size, _, err := image.DecodeConfig(bytes.NewReader(file)); err == nil && size.Width*size.Height > maxPicturePixels {
+	file := r.imageFile(source)
+	size, _, err := image.DecodeConfig(bytes.NewReader(file))
+	if err == nil && size.Width*size.Height > maxImagePixels {
 		fail("image %d has more pixels than 8192 × 8192", source)
 	}
-	picture, _, err := image.Decode(bytes.NewReader(file))
-	if err != nil || picture.Bounds().Empty() {
+	decoded, _, err := image.Decode(bytes.NewReader(file))
+	if err != nil || decoded.Bounds().Empty() {
 		fail("image %d is not a whole PNG, JPEG or WebP file", source)
 	}
-	r.decoded[source] = new(scene.NewTexture(picture, r.textureShares()))
+	r.decoded[source] = new(scene.NewTexture(decoded, r.maxTextures()))
 	return r.decoded[source]
 }

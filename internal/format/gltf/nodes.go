@@ -11,55 +11,58 @@ import (
 	"gnomon/scene"
 )
 
-// reader is the state of turning one file into a model.
+// reader holds the state of converting one file to a mesh.
 type reader struct {
 	*File
-	decoders      Decoders
-	unpackedViews map[whole][]byte
-	shapes        map[*primitive]*shape
-	// looks is keyed by the index of a material, or -1 for the default one.
-	looks map[whole]*look
-	// decoded has the pictures, and textures the place in the model of those that it has, by their index in the file.
-	decoded  map[whole]*scene.Texture
-	textures map[whole]int32
-	// hasGlass says that triangles may have been left out for being clear.
+	decoders     Decoders
+	decodedViews map[integer][]byte
+	geometries   map[*primitive]*geometry
+	// batches is keyed by the index of a material, or -1 for the default material.
+	batches map[integer]*batch
+	// Both are keyed by image. decoded caches the decoded images, and textures has their indices in the mesh.
+	decoded  map[integer]*scene.Texture
+	textures map[integer]int32
+	// hasGlass says that triangles may have been dropped for being transparent.
 	hasGlass bool
-	// A centred model's vertices count from pivot until its middle is known: float32 cannot hold map coordinates.
+	// A centred model's vertices are relative to pivot until its centre is known, since float32 cannot hold projected
+	// map coordinates.
 	centred   bool
 	pivot     mgl64.Vec3
 	triangles int
-	model     scene.Mesh
+	model     *scene.Mesh
 }
 
-// localFromYUp turns glTF's x, y and z into east, up and south.
+// localFromYUp maps glTF's x, y and z to east, up and south.
 var localFromYUp = mgl64.Mat4{0: 1, 6: 1, 9: -1, 15: 1}
 
-// Model flattens the file's scene as it stands at rest. Decoders may be nil.
+// Model flattens the file's scene, without animation, into one mesh. decoders may be nil.
 func (f *File) Model(decoders Decoders, layout scene.Layout) (_ *scene.Mesh, err error) {
 	defer catch(&err)
 	if f.defect != nil {
 		return &scene.Mesh{Defect: f.defect.Error()}, nil
 	}
+	m := &scene.Mesh{}
 	r := &reader{
-		File: f, decoders: decoders, centred: layout.Centred,
-		unpackedViews: map[whole][]byte{}, shapes: map[*primitive]*shape{}, looks: map[whole]*look{},
-		decoded: map[whole]*scene.Texture{}, textures: map[whole]int32{},
+		File: f, model: m, decoders: decoders, centred: layout.Centred,
+		decodedViews: map[integer][]byte{}, geometries: map[*primitive]*geometry{}, batches: map[integer]*batch{},
+		decoded: map[integer]*scene.Texture{}, textures: map[integer]int32{},
 	}
 	localFromFile := localFromYUp
 	if layout.ZUp {
 		localFromFile = mgl64.Ident4()
 	}
 	f.visitMeshNodes(localFromFile, r.addInstances)
-	m := new(r.model) // a copy, so that the reader's tables are not kept
-	for _, index := range slices.Sorted(maps.Keys(r.looks)) {
-		if look := r.looks[index]; len(look.indices) > 0 {
-			look.part.FirstIndex, look.part.IndexCount = uint32(len(m.Indices)), uint32(len(look.indices))
-			m.Parts, m.Indices = append(m.Parts, look.part), append(m.Indices, look.indices...)
+	for _, index := range slices.Sorted(maps.Keys(r.batches)) {
+		if batch := r.batches[index]; len(batch.indices) > 0 {
+			batch.part.FirstIndex = uint32(len(m.Indices))
+			batch.part.IndexCount = uint32(len(batch.indices))
+			m.Parts = append(m.Parts, batch.part)
+			m.Indices = append(m.Indices, batch.indices...)
 		}
 	}
 	switch {
 	case len(m.Indices) > 0:
-		bound(m)
+		setBounds(m)
 	case !r.hasGlass:
 		return nil, errors.New("it has no triangles to show")
 	}
@@ -69,11 +72,13 @@ func (f *File) Model(decoders Decoders, layout scene.Layout) (_ *scene.Mesh, err
 	return m, nil
 }
 
-func bound(m *scene.Mesh) {
-	m.Low, m.High = m.Vertices[m.Indices[0]].PositionM, m.Vertices[m.Indices[0]].PositionM
+func setBounds(m *scene.Mesh) {
+	m.Low = m.Vertices[m.Indices[0]].PositionM
+	m.High = m.Low
 	for _, index := range m.Indices {
 		for axis, value := range m.Vertices[index].PositionM {
-			m.Low[axis], m.High[axis] = min(m.Low[axis], value), max(m.High[axis], value)
+			m.Low[axis] = min(m.Low[axis], value)
+			m.High[axis] = max(m.High[axis], value)
 		}
 	}
 }
@@ -88,18 +93,18 @@ func centre(m *scene.Mesh) {
 	m.High = m.High.Sub(base)
 }
 
-// roots are the scene's nodes, or with no scene all those that have no parent.
-func (f *File) roots() (roots []whole) {
+// roots returns the scene's root nodes or, in a file with no scene, all the nodes that have no parent.
+func (f *File) roots() (roots []integer) {
 	if len(f.Scenes) > 0 {
 		return item(f.Scenes, f.Scene, "scene").Nodes
 	}
-	isChild := map[whole]bool{}
+	isChild := map[integer]bool{}
 	for _, n := range f.Nodes {
 		for _, child := range n.Children {
 			isChild[child] = true
 		}
 	}
-	for i := range whole(len(f.Nodes)) {
+	for i := range integer(len(f.Nodes)) {
 		if !isChild[i] {
 			roots = append(roots, i)
 		}
@@ -110,10 +115,10 @@ func (f *File) roots() (roots []whole) {
 // visitMeshNodes calls visit for each node of the scene that has a mesh.
 func (f *File) visitMeshNodes(localFromFile mgl64.Mat4, visit func(n *node, localFromNode mgl64.Mat4)) {
 	type branch struct {
-		nodes           []whole
+		nodes           []integer
 		localFromParent mgl64.Mat4
 	}
-	visited := map[whole]bool{}
+	visited := map[integer]bool{}
 	for queue := []branch{{f.roots(), localFromFile}}; len(queue) > 0; queue = queue[1:] {
 		for _, index := range queue[0].nodes {
 			n := item(f.Nodes, index, "node")
@@ -121,7 +126,7 @@ func (f *File) visitMeshNodes(localFromFile mgl64.Mat4, visit func(n *node, loca
 				fail("node %d has two parents, or is its own ancestor", index)
 			}
 			visited[index] = true
-			parentFromNode := or(n.Matrix, compose(n.Translation[:], n.Rotation, n.Scale))
+			parentFromNode := or(n.Matrix, compose(n.Translation, n.Rotation, n.Scale))
 			localFromNode := queue[0].localFromParent.Mul4(parentFromNode)
 			if n.Mesh != nil {
 				visit(n, localFromNode)
@@ -131,11 +136,11 @@ func (f *File) visitMeshNodes(localFromFile mgl64.Mat4, visit func(n *node, loca
 	}
 }
 
-func compose(translation []float64, rotation *[4]float64, scale *[3]float64) mgl64.Mat4 {
-	turn, size := or(rotation, [4]float64{3: 1}), or(scale, [3]float64{1, 1, 1})
-	return mgl64.Translate3D(translation[0], translation[1], translation[2]).
-		Mul4(mgl64.Quat{W: turn[3], V: mgl64.Vec3(turn[:3])}.Normalize().Mat4()).
-		Mul4(mgl64.Scale3D(size[0], size[1], size[2]))
+// compose returns a TRS matrix. The last component of the translation and of the scale is not used.
+func compose(translation, rotation, scale mgl64.Vec4) mgl64.Mat4 {
+	return mgl64.Translate3D(translation.Vec3().Elem()).
+		Mul4(mgl64.Quat{W: rotation[3], V: rotation.Vec3()}.Normalize().Mat4()).
+		Mul4(mgl64.Scale3D(scale.Vec3().Elem()))
 }
 
 func (r *reader) addInstances(n *node, localFromNode mgl64.Mat4) {
@@ -143,18 +148,20 @@ func (r *reader) addInstances(n *node, localFromNode mgl64.Mat4) {
 	if len(primitives) == 0 {
 		return
 	}
-	var tables map[string]table
+	var attributes map[string]elements
 	if instancing := n.Extensions.Instancing; instancing != nil {
-		tables = r.tables(&primitive{Attributes: instancing.Attributes}, "TRANSLATION", "ROTATION", "SCALE")
+		attributes = r.attributes(&primitive{Attributes: instancing.Attributes}, "TRANSLATION", "ROTATION", "SCALE")
 	}
-	for i := range cmp.Or(tables["TRANSLATION"].count(), tables["ROTATION"].count(), tables["SCALE"].count(), 1) {
-		pick := func(name string, fallback [4]float64) *[4]float64 {
-			if i < tables[name].count() {
-				fallback = tables[name].at(i)
+	count := cmp.Or(attributes["TRANSLATION"].count(), attributes["ROTATION"].count(), attributes["SCALE"].count(), 1)
+	for i := range count {
+		pick := func(name string, fallback mgl64.Vec4) mgl64.Vec4 {
+			if i < attributes[name].count() {
+				return attributes[name].at(i)
 			}
-			return &fallback
+			return fallback
 		}
-		nodeFromMesh := compose(pick("TRANSLATION", [4]float64{})[:], pick("ROTATION", [4]float64{3: 1}), (*[3]float64)(pick("SCALE", [4]float64{1, 1, 1})[:3]))
+		translation := pick("TRANSLATION", mgl64.Vec4{})
+		nodeFromMesh := compose(translation, pick("ROTATION", noRotation), pick("SCALE", unitScale))
 		for j := range primitives {
 			r.addPrimitive(&primitives[j], localFromNode.Mul4(nodeFromMesh))
 		}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
@@ -18,13 +17,13 @@ const (
 	triangleFan   = 6
 )
 
-// maxReach from its origin, a vertex is taken for a mistake. Map coordinates in millimetres stay within it.
-const maxReach = 1e11
+// A vertex farther than maxDistance from the origin is an error. Map coordinates in millimetres stay within it.
+const maxDistance = 1e11
 
-// shape is a primitive read once, for every node that shows it.
-type shape struct {
-	look                             *look
-	positions, normals, uvs, colours table
+// geometry is a primitive that is decoded once, for all the nodes that use it.
+type geometry struct {
+	batch                            *batch
+	positions, normals, uvs, colours elements
 	triangles                        [][3]uint32
 }
 
@@ -34,33 +33,38 @@ func (p *primitive) hasTriangles() bool {
 	return placed && mode >= triangleList && mode <= triangleFan
 }
 
-func (r *reader) shapeOf(p *primitive) *shape {
-	if r.shapes[p] != nil {
-		return r.shapes[p]
+func (r *reader) geometryOf(p *primitive) *geometry {
+	if r.geometries[p] != nil {
+		return r.geometries[p]
 	}
-	s := &shape{}
-	r.shapes[p] = s
+	g := &geometry{}
+	r.geometries[p] = g
 	if !p.hasTriangles() {
-		return s
+		return g
 	}
-	s.look = r.lookOf(or(p.Material, -1))
-	tables := r.tables(p, "POSITION", "NORMAL", s.look.uvName, "COLOR_0")
-	s.positions, s.normals, s.uvs, s.colours = tables["POSITION"], tables["NORMAL"], tables[s.look.uvName], tables["COLOR_0"]
-	for name, values := range tables {
-		if name != "" && values.count() < s.positions.count() {
-			fail("a mesh has %d positions but %d of %s", s.positions.count(), values.count(), name)
+	g.batch = r.batchOf(or(p.Material, -1))
+	attributes := r.attributes(p, "POSITION", "NORMAL", g.batch.uvName, "COLOR_0")
+	g.positions = attributes["POSITION"]
+	g.normals = attributes["NORMAL"]
+	g.uvs = attributes[g.batch.uvName]
+	g.colours = attributes["COLOR_0"]
+	for name, values := range attributes {
+		if name != "" && values.count() < g.positions.count() {
+			fail("a mesh has %d positions but %d of %s", g.positions.count(), values.count(), name)
 		}
 	}
-	r.spend(len(s.positions.numbers))
-	s.assemble(tables[""], or(p.Mode, triangleList))
-	return s
+	r.spend(len(g.positions.numbers))
+	g.assemble(attributes[""], or(p.Mode, triangleList))
+	return g
 }
 
-// assemble lists the triangles that are not see-through. With no indices, the vertices come in order.
-func (s *shape) assemble(indices table, mode whole) {
-	count, vertex := s.positions.count(), func(at int) uint32 { return uint32(at) }
+// assemble lists the triangles that pass the alpha test. With no indices, the vertices are used in order.
+func (g *geometry) assemble(indices elements, mode integer) {
+	count := g.positions.count()
+	vertex := func(at int) uint32 { return uint32(at) }
 	if indices.width > 0 {
-		count, vertex = len(indices.numbers), func(at int) uint32 { return uint32(indexBelow(indices.numbers[at], s.positions.count())) }
+		count = len(indices.numbers)
+		vertex = func(at int) uint32 { return uint32(checkedIndex(indices.numbers[at], g.positions.count())) }
 	}
 	for at := 0; at+2 < count; at++ {
 		triangle := [3]uint32{vertex(at), vertex(at + 1), vertex(at + 2)}
@@ -74,27 +78,28 @@ func (s *shape) assemble(indices table, mode whole) {
 		}
 		alpha := 0.0
 		for _, corner := range triangle {
-			alpha += s.colours.at(int(corner))[3] / 3
+			alpha += g.colours.at(int(corner))[3] / 3
 		}
-		if alpha*s.look.colour[3] >= s.look.minAlpha {
-			s.triangles = append(s.triangles, triangle)
+		if alpha*g.batch.colour[3] >= g.batch.minAlpha {
+			g.triangles = append(g.triangles, triangle)
 		}
 	}
 }
 
 func (r *reader) addPrimitive(p *primitive, localFromMesh mgl64.Mat4) {
-	s, first := r.shapeOf(p), uint32(len(r.model.Vertices))
-	// Counting one more bounds the work on primitives that are empty.
-	if r.triangles += max(1, len(s.triangles)); r.triangles > MaxTriangles {
+	g := r.geometryOf(p)
+	first := uint32(len(r.model.Vertices))
+	r.triangles += max(1, len(g.triangles)) // counting an empty primitive as one limits the work on those too
+	if r.triangles > MaxTriangles {
 		fail("it has more than %d triangles", MaxTriangles)
 	}
-	if len(s.triangles) == 0 {
+	if len(g.triangles) == 0 {
 		return
 	}
-	if int(first)+s.positions.count() > maxVertices {
+	if int(first)+g.positions.count() > maxVertices {
 		fail("it has more than %d vertices", maxVertices)
 	}
-	// Cofactors carry normals as the inverse transpose does, and exist for any matrix.
+	// The cofactor matrix transforms normals as the inverse transpose does, and exists for a singular matrix too.
 	x, y, z := localFromMesh.Mat3().Cols()
 	mirrored := x.Cross(y).Dot(z) < 0
 	normalFromMesh := mgl64.Mat3FromCols(y.Cross(z), z.Cross(x), x.Cross(y))
@@ -102,43 +107,44 @@ func (r *reader) addPrimitive(p *primitive, localFromMesh mgl64.Mat4) {
 		normalFromMesh = normalFromMesh.Mul(-1)
 	}
 	if r.centred && first == 0 {
-		r.pivot = s.position(int(s.triangles[0][0]), &localFromMesh)
+		r.pivot = g.position(int(g.triangles[0][0]), &localFromMesh)
 	}
 	localFromMesh.SetCol(3, localFromMesh.Col(3).Sub(r.pivot.Vec4(0)))
-	r.model.Vertices = slices.Grow(r.model.Vertices, s.positions.count())
-	for i := range s.positions.count() {
-		r.model.Vertices = append(r.model.Vertices, s.vertex(i, &localFromMesh, &normalFromMesh))
+	r.model.Vertices = slices.Grow(r.model.Vertices, g.positions.count())
+	for i := range g.positions.count() {
+		r.model.Vertices = append(r.model.Vertices, g.vertex(i, &localFromMesh, &normalFromMesh))
 	}
-	for _, triangle := range s.triangles {
+	for _, triangle := range g.triangles {
 		if mirrored {
 			triangle[1], triangle[2] = triangle[2], triangle[1]
 		}
-		s.look.indices = append(s.look.indices, first+triangle[0], first+triangle[1], first+triangle[2])
+		g.batch.indices = append(g.batch.indices, first+triangle[0], first+triangle[1], first+triangle[2])
 	}
 }
 
-func (s *shape) position(index int, localFromMesh *mgl64.Mat4) mgl64.Vec3 {
-	position := localFromMesh.Mul4x1(mgl64.Vec4(s.positions.at(index)).Vec3().Vec4(1)).Vec3()
-	if reach := position.Len(); math.IsNaN(reach) || reach > maxReach {
-		fail("a vertex is not a number, or lies over %g units from its origin", maxReach)
+func (g *geometry) position(index int, localFromMesh *mgl64.Mat4) mgl64.Vec3 {
+	position := localFromMesh.Mul4x1(g.positions.at(index).Vec3().Vec4(1)).Vec3()
+	if distance := position.Len(); math.IsNaN(distance) || distance > maxDistance {
+		fail("a vertex is not a number, or lies over %g units from its origin", maxDistance)
 	}
 	return position
 }
 
-func (s *shape) vertex(index int, localFromMesh *mgl64.Mat4, normalFromMesh *mgl64.Mat3) (v scene.MeshVertex) {
-	v.PositionM = globe.Float32(s.position(index, localFromMesh))
-	if normal := normalFromMesh.Mul3x1(mgl64.Vec4(s.normals.at(index)).Vec3()); s.normals.width > 0 && normal.Len() > 0 {
+func (g *geometry) vertex(index int, localFromMesh *mgl64.Mat4, normalFromMesh *mgl64.Mat3) (v scene.MeshVertex) {
+	v.PositionM = globe.Float32(g.position(index, localFromMesh))
+	normal := normalFromMesh.Mul3x1(g.normals.at(index).Vec3())
+	if g.normals.width > 0 && normal.Len() > 0 {
 		for axis, value := range normal.Normalize() {
 			v.Normal[axis] = int8(math.Round(value * math.MaxInt8))
 		}
 	}
-	if uv := s.uvs.at(index); s.uvs.width > 0 {
-		moved := s.look.uvTransform.Mul3x1(mgl64.Vec3{uv[0], uv[1], 1})
-		v.UV = mgl32.Vec2{float32(moved[0]), float32(moved[1])}
+	if g.uvs.width > 0 {
+		v.UV = globe.Float32(g.batch.uvTransform.Mul3x1(g.uvs.at(index).Vec2().Vec3(1))).Vec2()
 	}
-	for band, value := range s.colours.at(index) {
-		v.Colour[band] = uint8(math.Round(math.MaxUint8 * math.Sqrt(mgl64.Clamp(value*s.look.colour[band], 0, 1))))
+	for channel, value := range g.colours.at(index) {
+		linear := mgl64.Clamp(value*g.batch.colour[channel], 0, 1)
+		v.Colour[channel] = uint8(math.Round(math.MaxUint8 * math.Sqrt(linear)))
 	}
-	v.Colour[3] = s.look.part.Cutoff
+	v.Colour[3] = g.batch.part.Cutoff
 	return v
 }

@@ -11,12 +11,12 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// document is the part of glTF 2.0's JSON that decides a model's shape, base colour and holes.
+// document is the part of glTF 2.0's JSON that decides a model's geometry, base colour and transparency.
 type document struct {
 	Asset              struct{ Version string }
 	ExtensionsRequired []string
-	Scene              whole
-	Scenes             []struct{ Nodes []whole }
+	Scene              integer
+	Scenes             []struct{ Nodes []integer }
 	Nodes              []node
 	Meshes             []struct{ Primitives []primitive }
 	Accessors          []accessor
@@ -24,42 +24,46 @@ type document struct {
 	Buffers            []struct{ URI string }
 	Materials          []material
 	Textures           []texture
-	Samplers           []struct{ WrapS, WrapT whole }
+	Samplers           []struct{ WrapS, WrapT integer }
 	Images             []struct {
 		URI        string
-		BufferView *whole
+		BufferView *integer
 	}
 }
 
-// whole is an index, a count or a size. The format lets 100 be written as 100.0 or 1e2.
-type whole int
+// integer is an index, a count or a size, and is never negative. The format allows 100 to be written as 100.0 or 1e2.
+type integer int
 
-func (w *whole) UnmarshalJSON(text []byte) error {
+func (n *integer) UnmarshalJSON(text []byte) error {
 	value, err := strconv.ParseFloat(string(text), 64)
 	if err != nil || value < 0 || value > math.MaxInt32 || value != math.Floor(value) {
 		return errors.New("an index, a count or a size is not a whole number")
 	}
-	*w = whole(value)
+	*n = integer(value)
 	return nil
 }
 
 type node struct {
-	Children    []whole
-	Mesh        *whole
-	Matrix      *mgl64.Mat4
-	Translation [3]float64
-	Rotation    *[4]float64
-	Scale       *[3]float64
-	Extensions  struct {
-		Instancing *struct{ Attributes map[string]whole } `json:"EXT_mesh_gpu_instancing"`
+	Children                     []integer
+	Mesh                         *integer
+	Matrix                       *mgl64.Mat4
+	Translation, Rotation, Scale mgl64.Vec4
+	Extensions                   struct {
+		Instancing *struct{ Attributes map[string]integer } `json:"EXT_mesh_gpu_instancing"`
 	}
-	// lacksNumbers says that its transform is too short, or has a null, which is how JavaScript writes NaN.
+	// lacksNumbers says that an array of its transform is too short, or has a null, which is how JavaScript writes NaN.
 	lacksNumbers bool
 }
 
-// UnmarshalJSON notes the numbers that encoding/json would silently make 0.
+var (
+	noRotation = mgl64.Vec4{3: 1}
+	unitScale  = mgl64.Vec4{1, 1, 1}
+)
+
+// UnmarshalJSON applies glTF's defaults, and detects the missing numbers that encoding/json would silently make 0.
 func (n *node) UnmarshalJSON(text []byte) error {
 	type plain node
+	*n = node{Rotation: noRotation, Scale: unitScale}
 	var given struct{ Matrix, Translation, Rotation, Scale []*float64 }
 	err := cmp.Or(json.Unmarshal(text, (*plain)(n)), json.Unmarshal(text, &given))
 	lacks := func(numbers []*float64, count int) bool {
@@ -71,24 +75,24 @@ func (n *node) UnmarshalJSON(text []byte) error {
 }
 
 type primitive struct {
-	Attributes              map[string]whole
-	Indices, Material, Mode *whole
+	Attributes              map[string]integer
+	Indices, Material, Mode *integer
 	Extensions              struct {
 		Draco *struct {
-			BufferView whole
-			Attributes map[string]whole
+			BufferView integer
+			Attributes map[string]integer
 		} `json:"KHR_draco_mesh_compression"`
 	}
 }
 
 type accessor struct {
-	BufferView                       *whole
-	ByteOffset, ComponentType, Count whole
+	BufferView                       *integer
+	ByteOffset, ComponentType, Count integer
 	Normalized                       bool
 	Type                             string
 	Sparse                           *struct {
-		Count           whole
-		Indices, Values struct{ BufferView, ByteOffset, ComponentType whole }
+		Count           integer
+		Indices, Values struct{ BufferView, ByteOffset, ComponentType integer }
 	}
 }
 
@@ -101,21 +105,21 @@ type bufferView struct {
 }
 
 type bufferRange struct {
-	Buffer, ByteOffset, ByteLength, ByteStride whole
+	Buffer, ByteOffset, ByteLength, ByteStride integer
 }
 
 type meshoptRange struct {
 	bufferRange
-	Count        whole
+	Count        integer
 	Mode, Filter string
 }
 
 type material struct {
 	PBRMetallicRoughness struct {
 		BaseColorFactor          *[4]float64
-		BaseColorTexture         *textureUse
+		BaseColorTexture         *textureInfo
 		MetallicFactor           *float64
-		MetallicRoughnessTexture *textureUse
+		MetallicRoughnessTexture *textureInfo
 	}
 	AlphaMode   string
 	AlphaCutoff *float64
@@ -123,35 +127,35 @@ type material struct {
 	Extensions  struct {
 		SpecularGlossiness *struct {
 			DiffuseFactor  *[4]float64
-			DiffuseTexture *textureUse
+			DiffuseTexture *textureInfo
 		} `json:"KHR_materials_pbrSpecularGlossiness"`
 		Transmission struct {
 			TransmissionFactor  float64
-			TransmissionTexture *textureUse
+			TransmissionTexture *textureInfo
 		} `json:"KHR_materials_transmission"`
 	}
 }
 
-type textureUse struct {
-	Index, TexCoord whole
+type textureInfo struct {
+	Index, TexCoord integer
 	Extensions      struct {
 		Transform struct {
 			Offset   [2]float64
 			Rotation float64
 			Scale    *[2]float64
-			TexCoord *whole
+			TexCoord *integer
 		} `json:"KHR_texture_transform"`
 	}
 }
 
 type texture struct {
-	Source, Sampler *whole
+	Source, Sampler *integer
 	Extensions      struct {
-		WebP struct{ Source *whole } `json:"EXT_texture_webp"`
+		WebP struct{ Source *integer } `json:"EXT_texture_webp"`
 	}
 }
 
-// or returns what a field that may be left out holds.
+// or returns the value of an optional field, or its default.
 func or[T any](field *T, fallback T) T {
 	if field == nil {
 		return fallback

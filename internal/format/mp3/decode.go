@@ -9,15 +9,15 @@ import (
 	"github.com/hajimehoshi/go-mp3"
 )
 
-// decoder gives go-mp3 one frame at a time, so that a failure has a place.
+// decoder feeds go-mp3 one frame at a time, so that an error can be given a time.
 type decoder struct {
 	input bytes.Buffer
 	mp3   *mp3.Decoder
-	// reservoir is the end of the earlier frames' data, where a frame's own may begin.
+	// reservoir is the bit reservoir: the end of the earlier frames' main data, where a frame's own may begin.
 	reservoir []byte
 }
 
-// decode fills pcm with a frame's samples: 16 bits, left and right.
+// decode fills pcm with a frame's samples, as interleaved 16-bit stereo.
 func (d *decoder) decode(frame, pcm []byte) (err error) {
 	defer func() {
 		if recover() != nil {
@@ -35,7 +35,8 @@ func (d *decoder) decode(frame, pcm []byte) (err error) {
 		d.input.Write(frame)
 	}
 	if d.mp3 == nil {
-		if d.mp3, err = mp3.NewDecoder(&d.input); err != nil {
+		d.mp3, err = mp3.NewDecoder(&d.input)
+		if err != nil {
 			return err
 		}
 	}
@@ -43,43 +44,46 @@ func (d *decoder) decode(frame, pcm []byte) (err error) {
 	return err
 }
 
-// writeUnpadded works round go-mp3 0.3.4, which takes a padded MPEG-2 frame to be a byte short at some bit rates, and
-// then decodes noise. Only 22.05 kHz is padded. The frame is given the highest bit rate, and holds all its own data.
+// writeUnpadded works round a bug in go-mp3 0.3.4, which at some bit rates computes a padded MPEG-2 frame one byte too
+// short, and then decodes noise. Only 22.05 kHz uses padding. The frame is repacked at the highest bit rate, unpadded,
+// with all its main data inside it.
 func (d *decoder) writeUnpadded(h header, frame []byte) {
 	const maxReservoirBytes = 255
-	side := frame[headerBytes+h.checksumBytes():][:h.sideInfoBytes()]
-	begin := max(len(d.reservoir)-int(side[0]), 0)
-	d.reservoir = append(d.reservoir, frame[headerBytes+h.checksumBytes()+len(side):]...)
+	sideInfo := frame[headerBytes+h.checksumBytes():][:h.sideInfoBytes()]
+	begin := max(len(d.reservoir)-int(sideInfo[0]), 0)
+	d.reservoir = append(d.reservoir, frame[headerBytes+h.checksumBytes()+len(sideInfo):]...)
 
-	whole := h&^0xf200 | 14<<12 | 1<<16 // no padding and no checksum
-	repacked := make([]byte, whole.frameBytes())
-	binary.BigEndian.PutUint32(repacked, uint32(whole))
-	copy(repacked[headerBytes+1:], side[1:])
-	copy(repacked[headerBytes+len(side):], d.reservoir[begin:])
+	unpadded := h&^0xf200 | 14<<12 | 1<<16 // no padding and no checksum
+	repacked := make([]byte, unpadded.frameBytes())
+	binary.BigEndian.PutUint32(repacked, uint32(unpadded))
+	copy(repacked[headerBytes+1:], sideInfo[1:])
+	copy(repacked[headerBytes+len(sideInfo):], d.reservoir[begin:])
 	d.input.Write(repacked)
 	d.reservoir = d.reservoir[max(len(d.reservoir)-maxReservoirBytes, 0):]
 }
 
-// listen decodes all the frames, and keeps only their loudness.
-func listen(a *audio) (*loudness, error) {
-	// A recording cut from a longer one starts with frames whose data is gone, and players pass over the odd bad one.
+// measureLoudness decodes all the frames, and keeps only their loudness.
+func measureLoudness(a *audio) (*loudness, error) {
+	// A recording cut from a longer one starts with frames whose reservoir is lost, and players skip a few bad frames.
 	const maxBadFrames = 10
 	// Every decoder's filters lag by this many samples. The encoder's padding allows for it.
 	const decoderDelay = 529
 	var d decoder
-	sound, pcm := newLoudness(a.first.sampleRateHz()), make([]byte, a.first.samples()*bytesPerSample)
+	sound := &loudness{sampleRateHz: a.first.sampleRateHz()}
+	pcm := make([]byte, a.first.samples()*bytesPerSample)
 	skip, bad := 0, 0
 	if a.delay > 0 {
 		skip = (a.delay + decoderDelay) * bytesPerSample
 	}
 	for i, frame := range a.frames {
 		if d.decode(frame, pcm) != nil {
-			if bad++; bad > min(maxBadFrames, len(a.frames)/2) {
-				return nil, a.damagedAt(i)
-			}
+			bad++
 		}
-		heard := pcm[min(skip, len(pcm)):]
-		sound.add(heard[:min(len(heard), (a.samples()-sound.samples)*bytesPerSample)])
+		if bad > min(maxBadFrames, len(a.frames)/2) {
+			return nil, a.errorAt(i, damaged)
+		}
+		kept := pcm[min(skip, len(pcm)):]
+		sound.add(kept[:min(len(kept), (a.samples()-sound.samples)*bytesPerSample)])
 		skip = max(skip-len(pcm), 0)
 	}
 	return sound, nil

@@ -5,7 +5,7 @@ import (
 	"errors"
 )
 
-// header is the start of an MPEG audio frame (ISO/IEC 11172-3 and 13818-3). Zero is none.
+// header is the header of an MPEG audio frame (ISO/IEC 11172-3 and 13818-3). Zero means that there is no valid one.
 type header uint32
 
 const (
@@ -20,7 +20,8 @@ func headerOf(data []byte) header {
 		return 0
 	}
 	h := header(binary.BigEndian.Uint32(data))
-	if h>>21 != 0x7ff || h.version() == 1 || h.layer() != layer3 && h.layer() != layer2 || h.bitRateIndex() == 0 || h.bitRateIndex() == 15 || h>>10&3 == 3 {
+	if h>>21 != 0x7ff || h.version() == 1 || h.layer() != layer3 && h.layer() != layer2 ||
+		h.bitRateIndex() == 0 || h.bitRateIndex() == 15 || h>>10&3 == 3 {
 		return 0
 	}
 	return h
@@ -30,7 +31,7 @@ func (h header) version() int      { return int(h >> 19 & 3) }
 func (h header) layer() int        { return int(h >> 17 & 3) }
 func (h header) bitRateIndex() int { return int(h >> 12 & 15) }
 
-// kind is what stays the same throughout a recording: version, layer and sample rate.
+// kind returns the bits that stay the same throughout a recording: version, layer and sample rate.
 func (h header) kind() header { return h & 0xfffe0c00 }
 
 func (h header) sampleRateHz() int {
@@ -66,8 +67,8 @@ func (h header) sideInfoBytes() int {
 	return 17
 }
 
-// readable says why go-mp3 cannot decode a frame.
-func (h header) readable() error {
+// checkSupported fails for a frame that go-mp3 cannot decode.
+func (h header) checkSupported() error {
 	switch {
 	case h.layer() != layer3:
 		return errors.New("the file is MP2, not MP3: convert it to MP3")

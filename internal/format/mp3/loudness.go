@@ -10,31 +10,32 @@ const (
 	bytesPerSample  = 4
 	blocksPerSecond = 100
 	peakCount       = 600
-	// Hum, wind and handling lie below this, and would fill the pauses.
+	// A high-pass filter at this frequency removes hum, wind and handling noise, which would hide the pauses.
 	rumbleHz = 200
 )
 
-// loudness is a recording in blocks of 10 ms, with 1 for full scale.
+// loudness is a recording's peak and mean power in blocks of 10 ms, with 1 for full scale.
 type loudness struct {
 	peaks, powers         []float32
 	sampleRateHz, samples int
 	rumble                [2]float32
 }
 
-func newLoudness(sampleRateHz int) *loudness { return &loudness{sampleRateHz: sampleRateHz} }
-
 func (l *loudness) add(pcm []byte) {
-	follow, share := 2*math.Pi*rumbleHz/float32(l.sampleRateHz), blocksPerSecond/2/float32(l.sampleRateHz)
-	for ; len(pcm) > 0; pcm, l.samples = pcm[bytesPerSample:], l.samples+1 {
+	filterGain := 2 * math.Pi * rumbleHz / float32(l.sampleRateHz)
+	weight := blocksPerSecond / 2 / float32(l.sampleRateHz)
+	for ; len(pcm) > 0; pcm = pcm[bytesPerSample:] {
 		if l.samples*blocksPerSecond >= len(l.peaks)*l.sampleRateHz {
-			l.peaks, l.powers = append(l.peaks, 0), append(l.powers, 0)
+			l.peaks = append(l.peaks, 0)
+			l.powers = append(l.powers, 0)
 		}
+		l.samples++
 		block := len(l.peaks) - 1
 		for channel := range l.rumble {
 			sample := float32(int16(binary.LittleEndian.Uint16(pcm[2*channel:]))) / (1 << 15)
 			voice := sample - l.rumble[channel]
-			l.rumble[channel] += follow * (voice + 1e-9) // never so small as to be slow
-			l.powers[block] += share * voice * voice
+			l.rumble[channel] += filterGain * (voice + 1e-9) // the offset avoids denormals, which are slow
+			l.powers[block] += weight * voice * voice
 			l.peaks[block] = max(l.peaks[block], sample, -sample)
 		}
 	}
@@ -45,7 +46,7 @@ func (l *loudness) waveform() []float64 {
 	if len(l.peaks) == 0 {
 		return waveform
 	}
-	loudest := max(slices.Max(l.peaks), 1e-3) // silence is not drawn as sound
+	loudest := max(slices.Max(l.peaks), 1e-3) // the floor keeps silence from being scaled up
 	for i := range waveform {
 		from := i * len(l.peaks) / peakCount
 		to := max((i+1)*len(l.peaks)/peakCount, from+1)

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Pause is a stretch with no speech, in seconds. Those before the first word and after the last count.
+// Pause is an interval with no speech, in seconds. The silences before the first word and after the last are included.
 type Pause struct {
 	FromS float64 `json:"from"`
 	ToS   float64 `json:"to"`
@@ -22,15 +22,17 @@ const (
 func (l *loudness) pauses(durationS float64) []Pause {
 	levelsDB := make([]float64, len(l.powers))
 	for i := range levelsDB {
-		// One block of noise may be much louder than the next.
+		// Average three blocks, since one block of noise may be much louder than the next.
 		before, after := l.powers[max(i-1, 0)], l.powers[min(i+1, len(l.powers)-1)]
 		levelsDB[i] = max(10*math.Log10(float64(before+l.powers[i]+after)/3), silenceDB)
 	}
-	quietDB, pauses := quietLevelDB(levelsDB), []Pause{}
+	quietDB := quietLevelDB(levelsDB)
+	pauses := []Pause{}
 	from, lastQuiet := 0, -1
 	end := func() {
 		if lastQuiet+1-from >= minPauseBlocks-2 { // the smoothing takes a block from each end
-			pauses = append(pauses, Pause{float64(from) / blocksPerSecond, min(float64(lastQuiet+1)/blocksPerSecond, durationS)})
+			toS := min(float64(lastQuiet+1)/blocksPerSecond, durationS)
+			pauses = append(pauses, Pause{float64(from) / blocksPerSecond, toS})
 		}
 	}
 	for i, levelDB := range levelsDB {
@@ -47,10 +49,10 @@ func (l *loudness) pauses(durationS float64) []Pause {
 	return pauses
 }
 
-// quietLevelDB returns a level between a recording's noise and its speech.
+// quietLevelDB returns a threshold between a recording's noise floor and its speech.
 func quietLevelDB(levelsDB []float64) float64 {
 	const minRangeDB, maxRangeDB, shareOfRange = 10, 45, 0.3
-	// Silence that an editor put at the ends says nothing of the room.
+	// Digital silence that was added at the ends is not part of the noise floor.
 	for len(levelsDB) > 0 && levelsDB[0] == silenceDB {
 		levelsDB = levelsDB[1:]
 	}
@@ -69,13 +71,15 @@ func quietLevelDB(levelsDB []float64) float64 {
 	return max(speechDB-max((1-shareOfRange)*rangeDB, minRangeDB), silenceDB)
 }
 
-// Snap moves a moment into the nearest pause within 1.5 s, to just before the speech resumes.
+// Snap moves a time into the nearest pause within 1.5 s, to just before the speech resumes.
 func Snap(atS float64, pauses []Pause) float64 {
 	const leadS = 0.15
-	snappedS, nearestS := atS, 1.5
+	snappedS := atS
+	nearestS := 1.5
 	for _, pause := range pauses {
 		if apartS := max(pause.FromS-atS, atS-pause.ToS, 0); apartS <= nearestS {
-			snappedS, nearestS = max(pause.ToS-leadS, pause.FromS), apartS
+			snappedS = max(pause.ToS-leadS, pause.FromS)
+			nearestS = apartS
 		}
 	}
 	return snappedS

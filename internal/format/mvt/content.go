@@ -1,5 +1,5 @@
-// Package mvt takes buildings and a base map from Mapbox vector tiles, in the
-// schemas of OpenMapTiles, Protomaps, Overture and Mapbox Streets.
+// Package mvt reads Mapbox vector tiles in the schemas of OpenMapTiles, Protomaps, Overture and Mapbox Streets. It
+// returns building footprints, stitched together across tile edges, and a rasterised base map.
 package mvt
 
 import (
@@ -13,19 +13,19 @@ import (
 	"gnomon/internal/tiling/pyramid"
 )
 
-// Content is what matters in one tile.
+// Content holds the buildings and the base map of one tile.
 type Content struct {
 	pieces []piece
-	// cuts has, for each side, where the pieces meet it.
-	cuts [sides][]cut
-	// buffered says that its buildings go on past its edges.
+	// spans lists, for each side of the tile, where the pieces meet it.
+	spans [sides][]*edgeSpan
+	// buffered says that the tile has a buffer: its buildings extend past its edges.
 	buffered bool
 
 	shapes []shape
 	points int
 }
 
-// Bytes returns about the memory that it holds.
+// Bytes estimates the memory that it holds.
 func (c *Content) Bytes() int {
 	if c == nil {
 		return 0
@@ -33,7 +33,7 @@ func (c *Content) Bytes() int {
 	return 16*c.points + 150*(len(c.pieces)+len(c.shapes))
 }
 
-// Layers is a tile as it is stored.
+// Layers is a decoded tile, in its own integer coordinates.
 type Layers mvt.Layers
 
 // Unmarshal reads the layers of a tile.
@@ -41,7 +41,7 @@ func Unmarshal(data []byte) (layers Layers, err error) {
 	if !pyramid.IsVector(data) {
 		return nil, errors.New("it is not a vector tile; a picture is for --imagery, and heights are for --terrain")
 	}
-	// The library believes the counts and indices in a tile.
+	// The decoder trusts the counts and indices in a tile, and panics if they are wrong.
 	defer func() {
 		if caught := recover(); caught != nil {
 			layers, err = nil, fmt.Errorf("the vector tile is damaged: %v", caught)
@@ -57,7 +57,7 @@ func Unmarshal(data []byte) (layers Layers, err error) {
 	return Layers(read), nil
 }
 
-// Content takes the base map from the tile at an address and, unless the schema is nil, its buildings.
+// Content extracts the base map of the tile at an address and, unless the schema is nil, its buildings.
 func (l Layers) Content(tile globe.Address, schema *Schema) (*Content, error) {
 	content := &Content{}
 	area := tile.Area()
@@ -77,7 +77,7 @@ func (l Layers) Content(tile globe.Address, schema *Schema) (*Content, error) {
 			return orb.Point{area.Left + point[0]*perUnit, area.Top + point[1]*perUnit}
 		}
 		for _, feature := range layer.Features {
-			content.addShape(layer.Name, feature.Geometry, feature.Properties, onMap)
+			content.addShape(layer.Name, feature, onMap)
 		}
 	}
 	return content, content.checkCrowding(tile)

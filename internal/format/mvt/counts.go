@@ -1,6 +1,7 @@
 package mvt
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -8,25 +9,25 @@ import (
 	"github.com/paulmach/protoscan"
 )
 
-// These bound a tile. The densest of Paris has 23,000 features, and a crowded slum's has some 70,000 buildings.
+// The limits of one tile. The densest tile of Paris has 23,000 features, and one of a slum about 70,000 buildings.
 const (
 	maxFeatures = 300_000
 	maxShapes   = 400_000
 	maxPoints   = 2_500_000
 	maxValues   = 1_000_000
-	// maxTagBytes is that of the indices of keys and values, which take two or three for each property.
+	// maxTagBytes limits the indices of keys and values, which take two or three bytes for each property.
 	maxTagBytes = 10_000_000
 )
 
 var errCutShort = errors.New("the vector tile is damaged: a shape is cut short")
 
-// counts is what a tile asks the decoder to make room for. Shapes are rings, lines and sets of points.
+// counts is what the decoder would have to allocate for a tile. A shape is a ring, a line or a set of points.
 type counts struct {
 	features, shapes, points, values, tagBytes int
 }
 
-// checkCounts refuses a tile that holds too much, or claims more points than it has. A few kilobytes may unpack
-// to millions of shapes, and running out of memory cannot be recovered from.
+// checkCounts scans a tile before it is decoded, and rejects one that is too large or declares more points than it has.
+// A few kilobytes may decompress to millions of shapes, and Go cannot recover from running out of memory.
 func checkCounts(tile []byte) error {
 	const layerField = 3
 	var c counts
@@ -35,10 +36,7 @@ func checkCounts(tile []byte) error {
 			return nil
 		}
 		c.values++ // its name
-		if err := c.check(); err != nil {
-			return err
-		}
-		return eachField(layer, c.addToLayer)
+		return cmp.Or(c.check(), eachField(layer, c.addToLayer))
 	})
 }
 
@@ -49,10 +47,7 @@ func (c *counts) addToLayer(number int, data []byte) error {
 		return c.check()
 	}
 	c.features++
-	if err := eachField(data, c.addToFeature); err != nil {
-		return err
-	}
-	return c.check()
+	return cmp.Or(eachField(data, c.addToFeature), c.check())
 }
 
 func (c *counts) addToFeature(number int, data []byte) error {
@@ -68,21 +63,21 @@ func (c *counts) addToFeature(number int, data []byte) error {
 
 func (c *counts) addCommands(commands []byte) error {
 	const moveTo, closePath = 1, 7
-	for owed := uint64(0); len(commands) > 0 || owed > 0; {
+	for parametersLeft := uint64(0); len(commands) > 0 || parametersLeft > 0; {
 		number, length := binary.Uvarint(commands)
 		if length <= 0 {
 			return errCutShort
 		}
 		commands = commands[length:]
 		switch {
-		case owed > 0:
-			owed--
-			c.points += int(owed % 2)
+		case parametersLeft > 0:
+			parametersLeft--
+			c.points += int(parametersLeft % 2)
 		case number&7 == moveTo:
 			c.shapes++
 			fallthrough
 		case number&7 != closePath:
-			owed = 2 * (number >> 3)
+			parametersLeft = 2 * (number >> 3)
 		}
 	}
 	return nil
@@ -108,7 +103,7 @@ func tooMany(limit int, what string) error {
 	return fmt.Errorf("the vector tile has more than %d %s; cut the tiles to a deeper zoom", limit, what)
 }
 
-// eachField passes over the fields that are plain numbers.
+// eachField visits the length-delimited fields of a protobuf message, and skips the others.
 func eachField(message []byte, use func(number int, data []byte) error) error {
 	fields := protoscan.New(message)
 	for fields.Next() {

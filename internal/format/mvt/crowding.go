@@ -9,41 +9,41 @@ import (
 )
 
 var (
-	errStacked   = errors.New("too many of the vector tile's buildings lie on top of each other")
-	errIntricate = errors.New("too many of the vector tile's buildings have thousands of corners")
+	errStacked        = errors.New("too many of the vector tile's buildings lie on top of each other")
+	errTooManyCorners = errors.New("too many of the vector tile's buildings have thousands of corners")
 )
 
-// checkCrowding refuses buildings that would take minutes to mesh or to cast rays among.
+// checkCrowding rejects a tile whose buildings would take minutes to mesh or to ray cast.
 func (c *Content) checkCrowding(tile globe.Address) error {
 	const (
-		// A tower that is mapped in full detail has some hundreds of parts.
+		// maxStacked limits the pieces in one grid cell. A tower mapped in full detail has some hundreds of parts.
 		maxStacked = 2000
-		spotM      = 10
-		// The bounds of a dense city's buildings cover its ground about once.
-		maxLayers = 200
-		// A roof takes quadratic time to triangulate, and the cuts of a side to match.
+		cellM      = 10
+		// In a dense city, the buildings' bounding boxes cover the tile about once.
+		maxCoverage = 200
+		// Triangulating a roof takes quadratic time, as does matching the spans on a tile's edge.
 		maxSquaredCorners = 10 * footprints.MaxCorners * footprints.MaxCorners
-		maxCuts           = 10_000
+		maxSpans          = 10_000
 	)
-	spotsPerTile := tile.WidthM() / spotM
+	cellsPerTile := tile.WidthM() / cellM
 	stacked := map[[2]int]int{}
 	var covered, squaredCorners float64
-	for i := range c.pieces {
-		bounds := c.pieces[i].inTile()
-		corners := float64(c.pieces[i].corners())
-		spot := [2]int{int(bounds.Left * spotsPerTile), int(bounds.Top * spotsPerTile)}
-		stacked[spot]++
+	for _, p := range c.pieces {
+		bounds := p.inTile()
+		corners := float64(p.corners())
+		cell := [2]int{int(bounds.Left * cellsPerTile), int(bounds.Top * cellsPerTile)}
+		stacked[cell]++
 		covered += (bounds.Right - bounds.Left) * (bounds.Bottom - bounds.Top)
 		squaredCorners += corners * corners
-		if stacked[spot] > maxStacked || covered > maxLayers {
+		if stacked[cell] > maxStacked || covered > maxCoverage {
 			return errStacked
 		}
 	}
 	if squaredCorners > maxSquaredCorners {
-		return errIntricate
+		return errTooManyCorners
 	}
-	if slices.ContainsFunc(c.cuts[:], func(cuts []cut) bool { return len(cuts) > maxCuts }) {
-		return tooMany(maxCuts, "buildings on one edge")
+	if slices.ContainsFunc(c.spans[:], func(spans []*edgeSpan) bool { return len(spans) > maxSpans }) {
+		return tooMany(maxSpans, "buildings on one edge")
 	}
 	return nil
 }

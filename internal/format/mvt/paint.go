@@ -4,9 +4,11 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/clip"
+	"github.com/paulmach/orb/project"
 	"golang.org/x/image/vector"
 
 	"gnomon/globe"
@@ -14,8 +16,8 @@ import (
 
 const sidePx = globe.TileCells + 2
 
-// The colours are close to one another, so that shadows stay the strongest thing in the picture.
-var colours = [covers]color.NRGBA{
+// The colours have little contrast, so that shadows stay the strongest feature of the image.
+var colours = [mapClassCount]color.NRGBA{
 	town:  {164, 163, 150, 230},
 	green: {112, 143, 96, 215},
 	water: {96, 134, 164, 255},
@@ -23,68 +25,67 @@ var colours = [covers]color.NRGBA{
 	road:  {198, 196, 190, 255},
 }
 
-// Paint returns the base map of a tile, with a border of one pixel. Land that is neither town nor green is clear.
+// Paint rasterises the base map of a tile, with a border of one pixel. Land that is neither town nor green is
+// transparent.
 func Paint(tile globe.Address, contents []*Content) *image.RGBA {
-	picture, area := image.NewRGBA(image.Rect(0, 0, sidePx, sidePx)), tile.Area()
-	b := brush{Rasterizer: vector.NewRasterizer(sidePx, sidePx), area: area, pixelsPerMap: math.Ldexp(globe.TileCells, tile.Z)}
+	canvas := image.NewRGBA(image.Rect(0, 0, sidePx, sidePx))
+	p := painter{vector.NewRasterizer(sidePx, sidePx), tile.Area(), math.Ldexp(globe.TileCells, tile.Z), false}
 	pixelM := tile.WidthM() / globe.TileCells
-	for cover, colour := range colours {
-		// Areas and lines apart: they may wind opposite ways, and would cancel.
+	for class, colour := range colours {
+		// Areas and lines are drawn in separate passes, since opposite windings would cancel.
 		for _, lines := range [...]bool{false, true} {
-			b.Reset(sidePx, sidePx)
-			b.used = false
+			p.Reset(sidePx, sidePx)
+			p.used = false
 			for _, content := range contents {
 				for i := range content.shapes {
-					if s := &content.shapes[i]; int(s.cover) == cover && s.widthM > 0 == lines {
-						b.add(s, s.widthM/pixelM/2)
+					if s := &content.shapes[i]; int(s.class) == class && s.widthM > 0 == lines {
+						p.add(s, s.widthM/pixelM/2)
 					}
 				}
 			}
-			if b.used {
-				b.Draw(picture, picture.Rect, image.NewUniform(colour), image.Point{})
+			if p.used {
+				p.Draw(canvas, canvas.Rect, image.NewUniform(colour), image.Point{})
 			}
 		}
 	}
-	picture.Rect = picture.Rect.Sub(image.Pt(1, 1))
-	return picture
+	canvas.Rect = canvas.Rect.Sub(image.Pt(1, 1))
+	return canvas
 }
 
-type brush struct {
+type painter struct {
 	*vector.Rasterizer
 	area         globe.Area
 	pixelsPerMap float64
 	used         bool
 }
 
-func (b *brush) pixel(onMap orb.Point) orb.Point {
-	return orb.Point{(onMap[0]-b.area.Left)*b.pixelsPerMap + 1, (onMap[1]-b.area.Top)*b.pixelsPerMap + 1}
+func (p *painter) pixel(onMap orb.Point) orb.Point {
+	return orb.Point{(onMap[0]-p.area.Left)*p.pixelsPerMap + 1, (onMap[1]-p.area.Top)*p.pixelsPerMap + 1}
 }
 
-func (b *brush) add(s *shape, radiusPx float64) {
+func (p *painter) add(s *shape, radiusPx float64) {
 	near := orb.Bound{Max: orb.Point{sidePx, sidePx}}.Pad(radiusPx + 1)
-	if !near.Intersects(orb.Bound{Min: b.pixel(s.bound.Min), Max: b.pixel(s.bound.Max)}) {
+	if !near.Intersects(orb.Bound{Min: p.pixel(s.bound.Min), Max: p.pixel(s.bound.Max)}) {
 		return
 	}
 	for _, line := range s.lines {
-		pixels := make(orb.LineString, len(line))
-		for i, point := range line {
-			pixels[i] = b.pixel(point)
-		}
+		pixels := project.LineString(slices.Clone(line), p.pixel)
 		if radiusPx == 0 {
-			b.fill(clip.Ring(near, orb.Ring(pixels)))
+			p.fill(clip.Ring(near, orb.Ring(pixels)))
 			continue
 		}
 		for _, part := range clip.LineString(near, pixels) {
 			for i := 1; i < len(part); i++ {
-				b.stroke(part[i-1], part[i], radiusPx)
+				p.stroke(part[i-1], part[i], radiusPx)
 			}
 		}
 	}
 }
 
-// stroke fills a segment with round ends, which also joins it to the next.
-func (b *brush) stroke(from, to orb.Point, radiusPx float64) {
-	steps, heading := int(min(2+radiusPx/2, 12)), math.Atan2(to[1]-from[1], to[0]-from[0])
+// stroke draws a segment with round caps, which also make the join with the next segment.
+func (p *painter) stroke(from, to orb.Point, radiusPx float64) {
+	steps := int(min(2+radiusPx/2, 12))
+	heading := math.Atan2(to[1]-from[1], to[0]-from[0])
 	outline := make([]orb.Point, 0, 2*(steps+1))
 	for end, centre := range [...]orb.Point{to, from} {
 		for step := range steps + 1 {
@@ -92,17 +93,17 @@ func (b *brush) stroke(from, to orb.Point, radiusPx float64) {
 			outline = append(outline, orb.Point{centre[0] + radiusPx*cos, centre[1] + radiusPx*sin})
 		}
 	}
-	b.fill(outline)
+	p.fill(outline)
 }
 
-func (b *brush) fill(outline []orb.Point) {
+func (p *painter) fill(outline []orb.Point) {
 	if len(outline) < 3 {
 		return
 	}
-	b.used = true
-	b.MoveTo(float32(outline[0][0]), float32(outline[0][1]))
+	p.used = true
+	p.MoveTo(float32(outline[0][0]), float32(outline[0][1]))
 	for _, point := range outline[1:] {
-		b.LineTo(float32(point[0]), float32(point[1]))
+		p.LineTo(float32(point[0]), float32(point[1]))
 	}
-	b.ClosePath()
+	p.ClosePath()
 }

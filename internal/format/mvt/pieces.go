@@ -15,27 +15,27 @@ import (
 	"gnomon/scene"
 )
 
-// piece is one polygon of a building, as one tile has it. Its positions are in the
-// tile's own widths from its north-west corner, so globe.Everywhere is the tile.
+// piece is one polygon of a building, as clipped to one tile. Its coordinates are in tile widths from the tile's
+// north-west corner, so globe.Everywhere is the tile itself.
 type piece struct {
 	// heights is a footprint without polygons.
 	heights scene.Footprint
 	polygon scene.Polygon
 	bounds  globe.Area
-	// step is that of the grid which its corners were rounded to.
+	// step is the spacing of the grid to which its corners were rounded.
 	step float64
-	// isCut says that it meets an edge of the tile, and so may go on in the next.
+	// isCut says that it meets an edge of the tile, and so may continue in the next tile.
 	isCut bool
 }
 
-// addBuildings takes each polygon by itself: a feature may be all the buildings of one height.
+// addBuildings makes a piece of each polygon separately, since one feature may merge all the buildings of one height.
 func (c *Content) addBuildings(layer *mvt.Layer, schema *Schema) error {
 	for _, feature := range layer.Features {
 		polygons := polygonsOf(feature.Geometry)
 		if len(polygons) == 0 {
 			continue
 		}
-		description, _ := schema.Heights.Describe(feature.Properties) // then they are a guess
+		description, _ := schema.Heights.Describe(feature.Properties) // unreadable heights are guessed
 		if description.Hidden {
 			continue
 		}
@@ -55,31 +55,32 @@ func (c *Content) addBuildings(layer *mvt.Layer, schema *Schema) error {
 	return nil
 }
 
-// newPiece drops repeated points, and rings that are left with under three. It returns nil if the outer one is.
+// newPiece returns nil if the outer ring is degenerate.
 func newPiece(rings orb.Polygon, extent float64) *piece {
-	p := &piece{step: 1 / extent}
+	polygon := make(scene.Polygon, len(rings))
 	for i, points := range rings {
 		ring := make([]mgl64.Vec2, len(points))
 		for j, point := range points {
 			ring[j] = mgl64.Vec2{point[0] / extent, point[1] / extent}
 		}
-		ring = slices.Compact(ring)
-		if len(ring) > 1 && ring[0] == ring[len(ring)-1] {
-			ring = ring[:len(ring)-1]
-		}
-		if len(ring) >= 3 {
-			p.polygon = append(p.polygon, ring)
-		} else if i == 0 {
-			break
-		}
+		polygon[i] = footprints.OpenRing(ring)
 	}
-	if p.polygon == nil {
+	polygon = withoutDegenerateRings(polygon)
+	if polygon == nil {
 		return nil
 	}
-	box := rings[0].Bound()
-	p.bounds.Left, p.bounds.Right = box.Left()/extent, box.Right()/extent
-	p.bounds.Top, p.bounds.Bottom = box.Min.Y()/extent, box.Max.Y()/extent
-	return p
+	box := rings.Bound()
+	return &piece{polygon: polygon, step: 1 / extent, bounds: globe.Area{
+		Left: box.Min[0] / extent, Top: box.Min[1] / extent, Right: box.Max[0] / extent, Bottom: box.Max[1] / extent,
+	}}
+}
+
+// withoutDegenerateRings drops the rings with fewer than three corners. It returns nil if the outer ring is one.
+func withoutDegenerateRings(polygon scene.Polygon) scene.Polygon {
+	if len(polygon) == 0 || len(polygon[0]) < 3 {
+		return nil
+	}
+	return slices.DeleteFunc(polygon, func(ring []mgl64.Vec2) bool { return len(ring) < 3 })
 }
 
 func (p *piece) corners() (count int) {
@@ -89,17 +90,17 @@ func (p *piece) corners() (count int) {
 	return count
 }
 
-// addPiece leaves out one that lies wholly in the buffer round the tile: it is a neighbour's.
+// addPiece skips a piece that lies wholly in the tile's buffer, since it belongs to a neighbouring tile.
 func (c *Content) addPiece(p *piece, feature *geojson.Feature) {
 	c.buffered = c.buffered || p.inTile() != p.bounds
 	if !p.bounds.Overlaps(globe.Everywhere) {
 		return
 	}
 	for side := range sides {
-		for _, cut := range p.cutsAt(side) {
-			cut.piece = len(c.pieces)
-			cut.identity = identityOf(feature)
-			c.cuts[side] = append(c.cuts[side], cut)
+		for _, span := range p.spansAt(side) {
+			span.piece = len(c.pieces)
+			span.identity = identityOf(feature)
+			c.spans[side] = append(c.spans[side], span)
 			p.isCut = true
 		}
 	}
@@ -109,6 +110,7 @@ func (c *Content) addPiece(p *piece, feature *geojson.Feature) {
 	}
 }
 
+// inTile returns the piece's bounds, clipped to the tile.
 func (p *piece) inTile() globe.Area { return p.bounds.Intersection(globe.Everywhere) }
 
 func isInTile(at mgl64.Vec2) bool { return at[0] > 0 && at[0] < 1 && at[1] > 0 && at[1] < 1 }

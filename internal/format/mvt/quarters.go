@@ -9,18 +9,18 @@ import (
 	"gnomon/scene"
 )
 
-// Quarter bounds the buildings that a quarter of a tile holds. It is known without the tiles around.
+// Quarter gives bounds for the buildings that belong to one quadrant of a tile, without reading the tiles around it.
 type Quarter struct {
 	Address globe.Address
 	// Area is on the unit map.
 	Area globe.Area
 	// LongestM is the longest side of any piece.
 	LongestM float64
-	// MaxHeightM is the greatest height above the ground, and MaxLevelM that of the roofs that count from sea level.
+	// MaxHeightM is the greatest height above the ground. MaxLevelM is the highest of the roofs given above sea level.
 	MaxHeightM, MaxLevelM float64
 }
 
-// quadrant is that of the tile which has the piece's middle.
+// quadrant returns the quadrant of the tile that contains the piece's centre.
 func (p *piece) quadrant() (quadrant int) {
 	own := p.inTile()
 	if own.Left+own.Right >= 1 {
@@ -32,7 +32,7 @@ func (p *piece) quadrant() (quadrant int) {
 	return quadrant
 }
 
-// Quarters returns those of the tile at an address that may hold buildings.
+// Quarters returns the quadrants of the tile that may own buildings.
 func (c *Content) Quarters(tile globe.Address) (quarters []Quarter) {
 	widthM := tile.WidthM()
 	var found [4]*Quarter
@@ -73,48 +73,42 @@ func onMap(inTile globe.Area, tile globe.Address) globe.Area {
 	}
 }
 
-// Building is a footprint from tiles.
+// Building is a footprint read from vector tiles.
 type Building struct {
 	scene.Footprint
-	// Whole is set where the building is too long for one tile to hold. This is then a piece, which shares its base.
+	// Whole is set if the building is too long for one tile to own. Footprint is then one piece, and takes its base
+	// height from the whole.
 	Whole *scene.Footprint
 }
 
-// Buildings returns those that a quarter of a tile holds. One that edges cut is whole, and in just one quarter
-// of one tile. Parts have replaced the outlines that they cover.
+// Buildings returns the buildings that one quadrant of a tile owns. A building that tile edges cut is stitched
+// together, and belongs to exactly one quadrant of one tile. Outlines that their parts cover are removed.
 func Buildings(quarter globe.Address, read Reader) ([]Building, error) {
-	s := newStitcher(read)
+	s := &stitcher{read: read, contents: map[globe.Address]*Content{}, matches: map[edge][]match{}}
 	tile := quarter.Ancestor(quarter.Z - 1)
-	var wholes []whole
-	for i := range s.content(tile).pieces {
-		if p := s.place(tile, i); tile.Child(p.quadrant()) == quarter {
-			wholes = append(wholes, s.wholeOf(p))
-		}
-	}
-	wholes = distinct(wholes)
-	isHeld := func(p placed) bool { return p.tile.Child(p.quadrant()) == quarter }
-	wholes = slices.DeleteFunc(wholes, func(w whole) bool {
-		holder, fits := w.holder()
-		return fits && !isHeld(holder)
+	isInQuarter := func(p placedPiece) bool { return p.tile.Child(p.quadrant()) == quarter }
+	all := slices.DeleteFunc(distinct(s.stitchAll(tile, isInQuarter)), func(w stitched) bool {
+		owner, fits := w.owner()
+		return fits && !isInQuarter(owner)
 	})
-	resolved, err := s.resolveParts(wholes)
-	if err = cmp.Or(s.err, err); err != nil {
+	resolved, err := s.resolveParts(all)
+	if err := cmp.Or(s.err, err); err != nil {
 		return nil, err
 	}
 
 	var buildings []Building
-	for i, w := range wholes {
+	for i, w := range all {
 		if resolved[i] == nil {
 			continue
 		}
-		if _, fits := w.holder(); fits {
+		if _, fits := w.owner(); fits {
 			buildings = append(buildings, Building{Footprint: *resolved[i]})
 			continue
 		}
 		for _, p := range w {
-			if isHeld(p) {
+			if isInQuarter(p) {
 				b := Building{*resolved[i], resolved[i]}
-				b.Polygons = whole{p}.footprint().Polygons
+				b.Polygons = stitched{p}.footprint().Polygons
 				b.Piece = true
 				buildings = append(buildings, b)
 			}
@@ -123,10 +117,10 @@ func Buildings(quarter globe.Address, read Reader) ([]Building, error) {
 	return buildings, nil
 }
 
-// distinct keeps the first of each building.
-func distinct(wholes []whole) []whole {
+// distinct removes repeated buildings, keeping the first.
+func distinct(all []stitched) []stitched {
 	seen := map[*piece]bool{}
-	return slices.DeleteFunc(wholes, func(w whole) bool {
+	return slices.DeleteFunc(all, func(w stitched) bool {
 		repeated := seen[w[0].piece]
 		seen[w[0].piece] = true
 		return repeated
@@ -134,31 +128,31 @@ func distinct(wholes []whole) []whole {
 }
 
 // resolveParts returns the footprint of each building, or nil for an outline that parts replace.
-func (s *stitcher) resolveParts(wholes []whole) ([]*scene.Footprint, error) {
-	all := distinct(slices.Concat(wholes, s.overlapping(wholes)))
-	list := make([]scene.Footprint, len(all))
+func (s *stitcher) resolveParts(all []stitched) ([]*scene.Footprint, error) {
+	withOthers := distinct(slices.Concat(all, s.overlapping(all)))
+	list := make([]scene.Footprint, len(withOthers))
 	indices := map[*scene.Polygon]int{}
-	for i, w := range all {
+	for i, w := range withOthers {
 		list[i] = w.footprint()
 		indices[&list[i].Polygons[0]] = i
 	}
 	list, err := footprints.ResolveParts(list)
-	resolved := make([]*scene.Footprint, len(all))
+	resolved := make([]*scene.Footprint, len(withOthers))
 	for i := range list {
 		resolved[indices[&list[i].Polygons[0]]] = &list[i]
 	}
-	return resolved[:len(wholes)], err
+	return resolved[:len(all)], err
 }
 
-// overlapping returns the parts that may lie on some outlines, and the outlines that may lie under some parts.
-func (s *stitcher) overlapping(wholes []whole) (others []whole) {
+// overlapping returns the parts that may lie on any outlines among the buildings, and the outlines under any parts.
+func (s *stitcher) overlapping(all []stitched) (others []stitched) {
 	type key struct {
 		tile globe.Address
 		part bool
 	}
 	var keys []key
 	areas := map[key]globe.Area{}
-	for _, p := range slices.Concat(wholes...) {
+	for _, p := range slices.Concat(all...) {
 		k := key{p.tile, p.heights.Part}
 		if _, known := areas[k]; !known {
 			keys = append(keys, k)
@@ -167,11 +161,9 @@ func (s *stitcher) overlapping(wholes []whole) (others []whole) {
 		areas[k] = areas[k].Union(p.bounds)
 	}
 	for _, k := range keys {
-		for i := range s.content(k.tile).pieces {
-			if p := s.place(k.tile, i); p.heights.Part != k.part && p.bounds.Overlaps(areas[k]) {
-				others = append(others, s.wholeOf(p))
-			}
-		}
+		area := areas[k]
+		isCounterpart := func(p placedPiece) bool { return p.heights.Part != k.part && p.bounds.Overlaps(area) }
+		others = append(others, s.stitchAll(k.tile, isCounterpart)...)
 	}
 	return others
 }

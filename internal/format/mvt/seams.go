@@ -9,19 +9,20 @@ import (
 	"gnomon/scene"
 )
 
-// withoutSeams removes the walls of no thickness that Sutherland-Hodgman clipping leaves where it cuts through
-// a courtyard or between two wings. There, rings run both ways along the cut. Holes wind against the outer ring.
-func withoutSeams(polygon scene.Polygon) (polygons []scene.Polygon) {
+// withoutClipSeams removes the zero-width bridges that Sutherland-Hodgman clipping leaves where it cuts through a
+// courtyard or between two wings. Rings run both ways along such a bridge, so opposite edges are cancelled, and the
+// rest are traced into rings again. Those that wind against the outer ring are holes.
+func withoutClipSeams(polygon scene.Polygon) (polygons []scene.Polygon) {
 	corners := slices.Concat(polygon...)
-	onwards := map[mgl64.Vec2][]mgl64.Vec2{}
+	successors := map[mgl64.Vec2][]mgl64.Vec2{}
 	for _, ring := range polygon {
 		for i, from := range ring {
-			for _, to := range stopsOnWay(from, ring[(i+1)%len(ring)], corners) {
-				back := slices.Index(onwards[to], from)
+			for _, to := range splitEdge(from, ring[(i+1)%len(ring)], corners) {
+				back := slices.Index(successors[to], from)
 				if back >= 0 {
-					onwards[to] = slices.Delete(onwards[to], back, back+1)
+					successors[to] = slices.Delete(successors[to], back, back+1)
 				} else {
-					onwards[from] = append(onwards[from], to)
+					successors[from] = append(successors[from], to)
 				}
 				from = to
 			}
@@ -30,7 +31,7 @@ func withoutSeams(polygon scene.Polygon) (polygons []scene.Polygon) {
 
 	var holes [][]mgl64.Vec2
 	outerArea := scene.Area(polygon[0])
-	for _, ring := range loopsOf(onwards, corners) {
+	for _, ring := range traceRings(successors, corners) {
 		switch winding := scene.Area(ring) * outerArea; {
 		case winding > 0:
 			polygons = append(polygons, scene.Polygon{ring})
@@ -39,34 +40,35 @@ func withoutSeams(polygon scene.Polygon) (polygons []scene.Polygon) {
 		}
 	}
 	for _, hole := range holes {
-		around := slices.IndexFunc(polygons, func(p scene.Polygon) bool { return slices.ContainsFunc(hole, p[:1].Holds) })
-		if around >= 0 {
+		encloses := func(p scene.Polygon) bool { return slices.ContainsFunc(hole, p[:1].Holds) }
+		if around := slices.IndexFunc(polygons, encloses); around >= 0 {
 			polygons[around] = append(polygons[around], hole)
 		}
 	}
 	return polygons
 }
 
-// loopsOf uses up the walls that lead on from each corner. No loop passes a corner twice.
-func loopsOf(onwards map[mgl64.Vec2][]mgl64.Vec2, corners []mgl64.Vec2) (loops [][]mgl64.Vec2) {
+// traceRings consumes the directed edges that leave each corner, and returns their cycles. None visits a corner twice.
+func traceRings(successors map[mgl64.Vec2][]mgl64.Vec2, corners []mgl64.Vec2) (rings [][]mgl64.Vec2) {
 	for _, at := range corners {
 		var path []mgl64.Vec2
-		for len(onwards[at]) > 0 {
+		for len(successors[at]) > 0 {
 			path = append(path, at)
-			next := onwards[at][0]
-			onwards[at] = onwards[at][1:]
+			next := successors[at][0]
+			successors[at] = successors[at][1:]
 			at = next
 			if start := slices.Index(path, at); start >= 0 {
-				loops = append(loops, slices.Clone(path[start:]))
+				rings = append(rings, slices.Clone(path[start:]))
 				path = path[:start]
 			}
 		}
 	}
-	return loops
+	return rings
 }
 
-// stopsOnWay returns the end of a wall, after the corners that it passes if it runs along an axis, as cuts do.
-func stopsOnWay(from, to mgl64.Vec2, corners []mgl64.Vec2) []mgl64.Vec2 {
+// splitEdge returns the end of an edge. If the edge is axis-aligned, as clipped ones are, the corners that lie on it
+// come first, in order.
+func splitEdge(from, to mgl64.Vec2, corners []mgl64.Vec2) []mgl64.Vec2 {
 	stops := []mgl64.Vec2{to}
 	for axis := range from {
 		if from[axis] != to[axis] {

@@ -4,59 +4,50 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"gnomon/globe"
 )
 
 const (
-	// OverhangM is how far a building may reach beyond the piece that holds it.
+	// OverhangM is how far a building may extend beyond the piece whose tile owns it.
 	OverhangM = 500
-	// A building that runs through more tiles or has more pieces is left in pieces, which bounds what is read.
+	// A building with more tiles or more pieces than this is not stitched, which limits the tiles that are read.
 	maxTiles  = 25
 	maxPieces = 200
 )
 
-// Reader returns the content of a tile, which is never nil but for an error.
+// Reader returns the content of a tile. It returns nil only with an error.
 type Reader func(globe.Address) (*Content, error)
 
-// placed is a piece in its tile.
-type placed struct {
+// placedPiece is a piece with its tile, and its index in that tile's content.
+type placedPiece struct {
 	*piece
 	tile  globe.Address
 	index int
 }
 
-// shiftTo returns what takes its positions to those of a tile nearby.
-func (p *placed) shiftTo(tile globe.Address) (x, y float64) {
+// shiftTo returns the offset from its coordinates to those of a nearby tile, across the antimeridian if that is nearer.
+func (p *placedPiece) shiftTo(tile globe.Address) mgl64.Vec2 {
 	count := 1 << tile.Z
-	return float64((p.tile.X-tile.X+count+count/2)%count - count/2), float64(p.tile.Y - tile.Y)
+	return mgl64.Vec2{float64((p.tile.X-tile.X+count+count/2)%count - count/2), float64(p.tile.Y - tile.Y)}
 }
 
-// boundsIn returns its bounds in the positions of a tile nearby.
-func (p *placed) boundsIn(tile globe.Address) globe.Area {
-	x, y := p.shiftTo(tile)
-	own := p.bounds
-	return globe.Area{Left: own.Left + x, Top: own.Top + y, Right: own.Right + x, Bottom: own.Bottom + y}
-}
-
+// edge is the boundary between two tiles, named as the east or south side of the first.
 type edge struct {
 	tile globe.Address
 	side side
 }
 
-// stitcher finds the pieces of buildings. What it finds does not depend on the piece that it starts from.
+// stitcher collects the pieces of buildings across tiles. The result does not depend on the piece that it starts from.
 type stitcher struct {
 	read     Reader
 	contents map[globe.Address]*Content
-	// partners has, for each piece that an edge cuts, those that go on across it.
-	partners map[edge]map[int][]int
+	matches  map[edge][]match
 	err      error
 }
 
-func newStitcher(read Reader) *stitcher {
-	return &stitcher{read: read, contents: map[globe.Address]*Content{}, partners: map[edge]map[int][]int{}}
-}
-
-// content is empty after a failure, which err has.
+// content returns an empty tile after any failure, which is kept in err.
 func (s *stitcher) content(tile globe.Address) *Content {
 	if s.contents[tile] == nil && tile.Valid() && s.err == nil {
 		s.contents[tile], s.err = s.read(tile)
@@ -64,11 +55,11 @@ func (s *stitcher) content(tile globe.Address) *Content {
 	return cmp.Or(s.contents[tile], &Content{})
 }
 
-func (s *stitcher) place(tile globe.Address, index int) placed {
-	return placed{&s.content(tile).pieces[index], tile, index}
+func (s *stitcher) place(tile globe.Address, index int) placedPiece {
+	return placedPiece{&s.content(tile).pieces[index], tile, index}
 }
 
-// neighbour goes round the antimeridian. Past the map's top or bottom it is not valid.
+// neighbour wraps at the antimeridian. Past the top or bottom of the map, the result is not valid.
 func neighbour(tile globe.Address, s side) globe.Address {
 	step := int(2*s.position() - 1)
 	if s.axis() == 0 {
@@ -79,47 +70,47 @@ func neighbour(tile globe.Address, s side) globe.Address {
 	return tile
 }
 
-// across returns the pieces that continue one beyond a side of its tile. It reads the next tile only if that side cuts it.
-func (s *stitcher) across(p placed, side side) (others []placed) {
+// across returns the pieces that continue a piece beyond one side of its tile. It reads the next tile only if needed.
+func (s *stitcher) across(p placedPiece, side side) (others []placedPiece) {
 	here := s.content(p.tile)
-	goesOn := func(c cut) bool {
+	continues := func(c *edgeSpan) bool {
 		endsOnEdge := c.flush && here.buffered
 		return c.piece == p.index && !endsOnEdge
 	}
-	if !slices.ContainsFunc(here.cuts[side], goesOn) {
+	if !slices.ContainsFunc(here.spans[side], continues) {
 		return nil
 	}
-	next := neighbour(p.tile, side)
-	if s.partners[edge{p.tile, side}] == nil {
-		if side.position() == 1 {
-			s.join(edge{p.tile, side}, edge{next, side.opposite()})
-		} else {
-			s.join(edge{next, side.opposite()}, edge{p.tile, side})
-		}
+	// The western or northern tile comes first, so that both sides get the same matches.
+	far := int(side.position())
+	tiles := [2]globe.Address{p.tile, p.tile}
+	tiles[far] = neighbour(p.tile, side)
+	shared := edge{tiles[0], max(side, side.opposite())}
+	if _, known := s.matches[shared]; !known {
+		s.matches[shared] = matchAcross(s.content(tiles[0]), s.content(tiles[1]), shared.side)
 	}
-	for _, index := range s.partners[edge{p.tile, side}][p.index] {
-		others = append(others, s.place(next, index))
+	for _, m := range s.matches[shared] {
+		if m.spans[1-far].piece == p.index {
+			others = append(others, s.place(tiles[far], m.spans[far].piece))
+		}
 	}
 	return others
 }
 
-// join takes the two faces of an edge, the western or northern first.
-func (s *stitcher) join(first, second edge) {
-	forwards := map[int][]int{}
-	backwards := map[int][]int{}
-	for _, pair := range joinAcross(s.content(first.tile), s.content(second.tile), first.side) {
-		forwards[pair[0]] = append(forwards[pair[0]], pair[1])
-		backwards[pair[1]] = append(backwards[pair[1]], pair[0])
+// stitched is all the pieces of one building, in a canonical order.
+type stitched []placedPiece
+
+// stitchAll returns the building of each selected piece of a tile. A building may be repeated.
+func (s *stitcher) stitchAll(tile globe.Address, isSelected func(placedPiece) bool) (all []stitched) {
+	for i := range s.content(tile).pieces {
+		if p := s.place(tile, i); isSelected(p) {
+			all = append(all, s.stitch(p))
+		}
 	}
-	s.partners[first] = forwards
-	s.partners[second] = backwards
+	return all
 }
 
-// whole is all the pieces of one building, in a fixed order.
-type whole []placed
-
-func (s *stitcher) wholeOf(start placed) whole {
-	found := whole{start}
+func (s *stitcher) stitch(start placedPiece) stitched {
+	found := stitched{start}
 	if !start.isCut {
 		return found
 	}
@@ -134,26 +125,27 @@ func (s *stitcher) wholeOf(start placed) whole {
 			}
 		}
 		if len(tiles) > maxTiles || len(found) > maxPieces {
-			return whole{start}
+			return stitched{start}
 		}
 	}
-	slices.SortFunc(found, func(a, b placed) int {
+	slices.SortFunc(found, func(a, b placedPiece) int {
 		return cmp.Or(cmp.Compare(a.tile.Key(), b.tile.Key()), cmp.Compare(a.index, b.index))
 	})
 	return found
 }
 
-// holder returns the piece that the others reach least far beyond, and whether that is within OverhangM.
-func (w whole) holder() (holder placed, fits bool) {
-	overhangM := func(candidate placed) (metres float64) {
+// owner returns the piece beyond which the building extends least, and whether it stays within OverhangM of that piece.
+func (w stitched) owner() (owner placedPiece, fits bool) {
+	overhangM := func(candidate placedPiece) (metres float64) {
 		own := candidate.inTile()
 		for _, other := range w {
-			b := other.boundsIn(candidate.tile)
-			beyond := max(own.Left-b.Left, own.Top-b.Top, b.Right-own.Right, b.Bottom-own.Bottom)
+			x, y := other.shiftTo(candidate.tile).Elem()
+			b := other.bounds
+			beyond := max(own.Left-(b.Left+x), own.Top-(b.Top+y), b.Right+x-own.Right, b.Bottom+y-own.Bottom)
 			metres = max(metres, beyond*candidate.tile.WidthM())
 		}
 		return metres
 	}
-	holder = slices.MinFunc(w, func(a, b placed) int { return cmp.Compare(overhangM(a), overhangM(b)) })
-	return holder, overhangM(holder) <= OverhangM
+	owner = slices.MinFunc(w, func(a, b placedPiece) int { return cmp.Compare(overhangM(a), overhangM(b)) })
+	return owner, overhangM(owner) <= OverhangM
 }

@@ -12,22 +12,23 @@ import (
 	"strings"
 )
 
-// An entry's weight is how likely it is to be meant, as the population of a city that is as likely.
+// An entry's weight is its prior in a search, expressed as the population of a city that is as likely to be meant.
 const (
 	capitalFactor = 3
-	// Few who study the sun look for a whole region or country.
-	areaFactor = 0.1
-	ownWeight  = 1e6
+	// Few users search for a whole region or country.
+	areaFactor     = 0.1
+	landmarkWeight = 1e6
 )
 
 // Gazetteer is a list of places to search. It is safe for concurrent use.
 type Gazetteer struct {
-	heaviestFirst []*entry
-	// own are those of one server.
-	own []*entry
+	// entries are sorted by descending weight.
+	entries []*entry
+	// landmarks are the places that one server adds.
+	landmarks []*entry
 	// areas has the countries and regions by their codes, such as US and US.CA.
 	areas map[string]*entry
-	// simplified has the simplified form of traditional Chinese characters.
+	// simplified maps traditional Chinese characters to simplified ones.
 	simplified map[rune]rune
 }
 
@@ -35,17 +36,17 @@ type entry struct {
 	Place
 	weight float64
 	isCity bool
-	// names are folded. Place.spellings has more ways to type them.
+	// names are its folded names. Place.spellings adds the variants of each.
 	names []string
-	// region and country are nil where it lies in none that is known.
+	// region and country are nil if they are not known.
 	region, country *entry
-	// qualifiers are an area's spellings and abbreviations, without spaces: what may follow a name.
+	// qualifiers are an area's spellings and abbreviations, without spaces. They may follow the name of a place in it.
 	qualifiers []string
 }
 
-// ReadGazetteer reads what tools/demodata writes. The first line has pairs of a traditional and a simplified Chinese
-// character. Each other has a kind, an area's code, a latitude, a longitude, a population, an area's width in km,
-// names and abbreviations, with tabs between them. An area comes before what lies in it.
+// ReadGazetteer reads the file that tools/demodata writes. The first line has pairs of a traditional and a simplified
+// Chinese character. Every other line has these tab-separated columns: kind, area code, latitude, longitude,
+// population, an area's width in km, names, and abbreviations. An area comes before the places in it.
 func ReadGazetteer(text io.Reader) (*Gazetteer, error) {
 	g := &Gazetteer{areas: map[string]*entry{}, simplified: map[rune]rune{}}
 	lines := bufio.NewScanner(text)
@@ -58,8 +59,8 @@ func ReadGazetteer(text io.Reader) (*Gazetteer, error) {
 			return nil, fmt.Errorf("the place %q: %w", lines.Text(), err)
 		}
 	}
-	g.offerAreas()
-	byWeight(g.heaviestFirst)
+	g.addSearchableAreas()
+	byWeight(g.entries)
 	return g, lines.Err()
 }
 
@@ -72,9 +73,9 @@ func (g *Gazetteer) addRow(cells []string) error {
 	lon, lonErr := strconv.ParseFloat(cells[3], 64)
 	population, populationErr := strconv.ParseFloat(cells[4], 64)
 	widthKm, widthErr := strconv.ParseFloat(cmp.Or(cells[5], "0"), 64)
-	e := g.entryOf(Place{Lon: lon, Lat: lat}, code, strings.Split(cells[6], "|"))
+	e := g.newEntry(Place{Lon: lon, Lat: lat}, code, strings.Split(cells[6], "|"))
 	e.weight = population
-	// A city's width goes with the root of its population.
+	// A city's width is proportional to the square root of its population.
 	e.DistanceM = math.Round(2000 + 8*math.Sqrt(population))
 	switch kind {
 	case "country", "region":
@@ -89,13 +90,13 @@ func (g *Gazetteer) addRow(cells []string) error {
 		fallthrough
 	default:
 		e.isCity = true
-		g.heaviestFirst = append(g.heaviestFirst, e)
+		g.entries = append(g.entries, e)
 	}
 	return errors.Join(latErr, lonErr, populationErr, widthErr)
 }
 
-// entryOf shows the first of the names.
-func (g *Gazetteer) entryOf(place Place, areaCode string, names []string) *entry {
+// newEntry makes an entry that is displayed under the first of the names.
+func (g *Gazetteer) newEntry(place Place, areaCode string, names []string) *entry {
 	e := &entry{Place: place}
 	e.Name = names[0]
 	e.Country, _, _ = strings.Cut(areaCode, ".")
@@ -114,32 +115,32 @@ func (g *Gazetteer) entryOf(place Place, areaCode string, names []string) *entry
 	return e
 }
 
-// offerAreas lets countries and regions be found by themselves, but for those that are named after their city.
-func (g *Gazetteer) offerAreas() {
+// addSearchableAreas makes countries and regions search results too, except those that share a name with their city.
+func (g *Gazetteer) addSearchableAreas() {
 	const maxCityStateM = 150_000
 	cities := map[string][]*entry{}
-	for _, city := range g.heaviestFirst {
+	for _, city := range g.entries {
 		for _, name := range city.names {
 			cities[name] = append(cities[name], city)
 		}
 	}
-	var offered []*entry
+	var searchable []*entry
 	for _, area := range g.areas {
 		isEponym := func(city *entry) bool {
-			isWithin := city.region == area || city.apartM(area.Place) < area.DistanceM
+			isWithin := city.region == area || city.distanceToM(area.Place) < area.DistanceM
 			isLargeCountry := area.country == nil && area.DistanceM > maxCityStateM
 			return city.Country == area.Country && isWithin && !isLargeCountry
 		}
 		hasEponym := func(name string) bool { return slices.ContainsFunc(cities[name], isEponym) }
 		if !slices.ContainsFunc(area.names, hasEponym) {
-			offered = append(offered, area)
+			searchable = append(searchable, area)
 		}
 	}
-	slices.SortFunc(offered, func(a, b *entry) int { return cmp.Compare(a.Country+a.Name, b.Country+b.Name) })
-	g.heaviestFirst = append(g.heaviestFirst, offered...)
+	slices.SortFunc(searchable, func(a, b *entry) int { return cmp.Compare(a.Country+a.Name, b.Country+b.Name) })
+	g.entries = append(g.entries, searchable...)
 }
 
-// Landmark is a place of one server's own.
+// Landmark is a place that one server adds to the search.
 type Landmark struct {
 	Names []string
 	// Area is the code of its region or country, or empty.
@@ -147,17 +148,17 @@ type Landmark struct {
 	Lon, Lat, HeightM, DistanceM float64
 }
 
-// With returns a gazetteer that also has some landmarks.
+// With returns a copy of the gazetteer that includes some landmarks.
 func (g *Gazetteer) With(landmarks []Landmark) *Gazetteer {
-	wider := *g
-	wider.own = slices.Clone(g.own)
+	extended := *g
+	extended.landmarks = slices.Clone(g.landmarks)
 	for _, l := range landmarks {
-		e := g.entryOf(Place{Lon: l.Lon, Lat: l.Lat, HeightM: l.HeightM, DistanceM: l.DistanceM}, l.Area, l.Names)
-		e.weight = ownWeight
+		e := g.newEntry(Place{Lon: l.Lon, Lat: l.Lat, HeightM: l.HeightM, DistanceM: l.DistanceM}, l.Area, l.Names)
+		e.weight = landmarkWeight
 		e.IsLandmark = true
-		wider.own = append(wider.own, e)
+		extended.landmarks = append(extended.landmarks, e)
 	}
-	return &wider
+	return &extended
 }
 
 func (g *Gazetteer) simplify(text string) string {

@@ -17,13 +17,13 @@ import (
 	"gnomon/internal/tiling/upstream"
 )
 
-// Geocoder asks the one address that it was given, which answers as Photon does.
+// Geocoder is a client for a service with Photon's API. It contacts only the URL that it was given.
 type Geocoder struct {
 	URL *url.URL
 	Web *upstream.Client
 }
 
-type answer struct {
+type response struct {
 	Features []struct {
 		Geometry   struct{ Coordinates []float64 }
 		Properties struct {
@@ -33,38 +33,41 @@ type answer struct {
 	}
 }
 
-func (g *Geocoder) find(ctx context.Context, asked Query) ([]Place, error) {
-	address, query := *g.URL, g.URL.Query()
-	query.Set("q", strings.ToLower(strings.Join(strings.Fields(asked.Words), " ")))
+func (g *Geocoder) find(ctx context.Context, q Query) ([]Place, error) {
+	address := *g.URL
+	query := address.Query()
+	query.Set("q", strings.ToLower(strings.Join(strings.Fields(q.Words), " ")))
 	query.Set("limit", "5")
 	address.RawQuery = query.Encode()
 	reply, err := g.Web.Get(ctx, upstream.Request{
 		URL:       address.String(),
-		Language:  acceptLanguage(asked.Languages), // Photon answers 400 to a lang parameter that it lacks
+		Language:  acceptLanguage(q.Languages), // Photon answers 400 to an unsupported lang parameter
 		MaxAge:    7 * 24 * time.Hour,
 		MustExist: true,
-		Check:     checkAnswer,
+		Check:     checkResponse,
 	})
 	if err != nil {
 		return nil, err
 	}
-	var a answer
-	_ = json.Unmarshal(reply.Body, &a) // it has been checked
+	var decoded response
+	_ = json.Unmarshal(reply.Body, &decoded) // it has been checked
 	var found []Place
-	for _, feature := range a.Features {
-		at, p := feature.Geometry.Coordinates, feature.Properties
+	for _, feature := range decoded.Features {
+		at := feature.Geometry.Coordinates
+		p := feature.Properties
 		street := strings.TrimSpace(p.Street + " " + p.HouseNumber)
 		parts := []string{cmp.Or(p.Name, street, p.City, p.State), street, p.City, p.Country}
 		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 		if len(at) < 2 || math.Abs(at[0]) > 180 || math.Abs(at[1]) > 90 || len(parts) == 0 {
 			continue
 		}
-		place := Place{Lon: at[0], Lat: at[1], DistanceM: distanceOverM(p.Extent, p.Type)}
+		place := Place{Lon: at[0], Lat: at[1], DistanceM: viewDistanceM(p.Extent, p.Type)}
 		place.Region = cmp.Or(p.State, p.County)
 		place.spellings = []string{Fold(parts[0])}
-		if code := strings.ToUpper(p.CountryCode); len(code) == 2 && strings.Trim(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" {
+		code := strings.ToUpper(p.CountryCode)
+		if len(code) == 2 && strings.Trim(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" {
 			place.Country = code
-			if p.Country != "" && len(parts) > 1 { // the page names it, in the reader's language
+			if p.Country != "" && len(parts) > 1 { // the page shows the country, in the user's language
 				parts = parts[:len(parts)-1]
 			}
 		}
@@ -74,18 +77,18 @@ func (g *Geocoder) find(ctx context.Context, asked Query) ([]Place, error) {
 	return found, nil
 }
 
-func checkAnswer(body []byte) error {
-	if json.Unmarshal(body, &answer{}) != nil {
+func checkResponse(body []byte) error {
+	if json.Unmarshal(body, &response{}) != nil {
 		return errors.New("it is not GeoJSON")
 	}
 	return nil
 }
 
-// acceptLanguage keeps a visitor's first few languages without their regions, so that visitors share
-// cached answers and no text of theirs reaches the header.
+// acceptLanguage reduces a visitor's header to its first few languages, without regions. Visitors then share cached
+// responses, and none of their text is forwarded.
 func acceptLanguage(header string) string {
 	const maxHeaderBytes, maxLanguages = 200, 4
-	tags, _, _ := language.ParseAcceptLanguage(header[:min(len(header), maxHeaderBytes)]) // what is malformed has none
+	tags, _, _ := language.ParseAcceptLanguage(header[:min(len(header), maxHeaderBytes)]) // a malformed one gives none
 	var codes []string
 	for _, tag := range tags {
 		base, confidence := tag.Base()
@@ -101,8 +104,8 @@ func acceptLanguage(header string) string {
 	return strings.Join(codes, ",")
 }
 
-// distanceOverM returns how far to look from, at a place that may have an extent: west, north, east and south.
-func distanceOverM(extent []float64, kind string) float64 {
+// viewDistanceM returns the camera distance for a place. Its extent, if it has one, is west, north, east and south.
+func viewDistanceM(extent []float64, kind string) float64 {
 	const metresPerDegree, townDistanceM, maxDistanceM = 111e3, 4000, 5e6
 	switch {
 	case len(extent) == 4:

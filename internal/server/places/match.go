@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-// How well words match a name, from the best.
+// The ranks of a match, from the best to the worst.
 const (
 	wholeName = iota
 	firstWords
@@ -18,9 +18,9 @@ const (
 )
 
 const (
-	// A place that weighs this many times its next namesake is the one that is meant.
+	// A place with this many times the weight of its next namesake is certainly the one that is meant.
 	minSureRatio = 12
-	// A city that has more to its name, as Newcastle upon Tyne has, is a namesake unless it is this much lighter.
+	// A city with a longer name, such as Newcastle upon Tyne, is a namesake unless it has this many times less weight.
 	longerNameRatio = 3
 )
 
@@ -41,7 +41,7 @@ func (e *entry) match(folded string) int {
 	return best
 }
 
-// endsWord reports whether a word may end before the rest of a name. Chinese has no spaces to tell by.
+// endsWord reports whether there may be a word boundary before the rest of a name. In Chinese there always may.
 func endsWord(rest string) bool {
 	next, _ := utf8.DecodeRuneInString(rest)
 	return next == ' ' || isHan(next)
@@ -57,21 +57,21 @@ func startsWordsOf(name, typed string) bool {
 	return typed == ""
 }
 
-// reading is one way to take what was typed: as a name, and perhaps the region and country that it is in.
-type reading struct {
+// interpretation is one way to parse a query: a name, and optionally the region or country that it is in.
+type interpretation struct {
 	name string
-	// areas has how well each matches. It is nil where none is named.
+	// areas has the rank of each area that matches. It is nil if the query names no area.
 	areas map[*entry]int
 }
 
-func (r *reading) rank(e *entry) int {
+func (r *interpretation) rank(e *entry) int {
 	if r.areas == nil {
 		return e.match(r.name)
 	}
 	best := noMatch
 	for _, area := range [...]*entry{e.region, e.country} {
 		if areaRank, isNamed := r.areas[area]; isNamed {
-			// Only a whole name in a whole area comes before names that go on: "San Fr" is not in France.
+			// Only an exact name in an exact area outranks prefix matches: "San Fr" is not a place in France.
 			rank := e.match(r.name)
 			if rank+areaRank != wholeName {
 				rank = max(rank, startsOfWords)
@@ -82,19 +82,19 @@ func (r *reading) rank(e *entry) int {
 	return best
 }
 
-func (g *Gazetteer) readings(folded string) (all []reading) {
+func (g *Gazetteer) interpretations(folded string) (all []interpretation) {
 	add := func(name string, areas map[*entry]int) {
-		all = append(all, reading{name, areas})
-		// Alone, "Saint" would find Stockholm.
+		all = append(all, interpretation{name, areas})
+		// A single word is not abbreviated, or "Saint" would find Stockholm.
 		if short := abbreviated(name); short != name && strings.Contains(name, " ") {
-			all = append(all, reading{short, areas})
+			all = append(all, interpretation{short, areas})
 		}
-		if bare := withoutHanKind(name); bare != name {
-			all = append(all, reading{bare, areas})
+		if bare := withoutHanSuffix(name); bare != name {
+			all = append(all, interpretation{bare, areas})
 		}
 	}
 	add(folded, nil)
-	for _, halves := range cuts(folded) {
+	for _, halves := range splits(folded) {
 		if areas := g.areasNamed(halves[1], startOfName); len(areas) > 0 {
 			add(halves[0], areas)
 		}
@@ -108,33 +108,33 @@ func (g *Gazetteer) readings(folded string) (all []reading) {
 
 func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }
 
-// cuts returns each way to part a folded text in two: at a space, or before a Chinese character.
-// Only the first few are tried, so that a long text costs little.
-func cuts(folded string) (all [][2]string) {
-	const maxCuts = 12
+// splits returns the ways to split a folded text in two, at a space or before a Chinese character. It returns only the
+// first few, so that a long text is cheap.
+func splits(folded string) (all [][2]string) {
+	const maxSplits = 12
 	for i, r := range folded {
-		if (r == ' ' || i > 0 && isHan(r)) && len(all) < maxCuts {
+		if (r == ' ' || i > 0 && isHan(r)) && len(all) < maxSplits {
 			all = append(all, [2]string{strings.TrimSpace(folded[:i]), strings.TrimSpace(folded[i:])})
 		}
 	}
 	return all
 }
 
-// areasNamed returns the areas that some words name at least so well. A region may have its country beside it.
+// areasNamed returns the areas that match a text with a rank no worse than given. A region may come with its country.
 func (g *Gazetteer) areasNamed(typed string, worst int) map[*entry]int {
-	bare := func(words string) string { return withoutHanKind(withoutSpaces(words)) }
+	bare := func(words string) string { return withoutHanSuffix(withoutSpaces(words)) }
 	whole := bare(typed)
 	var pairs [][2]string
-	for _, halves := range cuts(typed) {
+	for _, halves := range splits(typed) {
 		first, second := bare(halves[0]), bare(halves[1])
 		pairs = append(pairs, [2]string{first, second}, [2]string{second, first})
 	}
 	areas := map[*entry]int{}
 	for _, area := range g.areas {
-		rank := area.qualifies(whole)
+		rank := area.qualifierRank(whole)
 		for _, pair := range pairs {
 			if area.country != nil && slices.Contains(area.qualifiers, pair[0]) {
-				rank = min(rank, area.country.qualifies(pair[1]))
+				rank = min(rank, area.country.qualifierRank(pair[1]))
 			}
 		}
 		if rank <= worst {
@@ -144,7 +144,7 @@ func (g *Gazetteer) areasNamed(typed string, worst int) map[*entry]int {
 	return areas
 }
 
-func (e *entry) qualifies(typed string) int {
+func (e *entry) qualifierRank(typed string) int {
 	best := noMatch
 	for _, qualifier := range e.qualifiers {
 		if qualifier == typed {
@@ -157,19 +157,19 @@ func (e *entry) qualifies(typed string) int {
 	return best
 }
 
-// ranked returns the heaviest few entries for each quality of match.
+// ranked returns, for each rank, the few entries with the most weight.
 func (g *Gazetteer) ranked(words string) (ranks [noMatch][]*entry) {
 	folded := Fold(g.simplify(words))
 	if folded == "" {
 		return ranks
 	}
-	readings := g.readings(folded)
-	for _, entries := range [...][]*entry{g.own, g.heaviestFirst} {
+	interpretations := g.interpretations(folded)
+	for _, entries := range [...][]*entry{g.landmarks, g.entries} {
 		var counts [noMatch]int
 		for _, e := range entries {
 			best := noMatch
-			for i := range readings {
-				best = min(best, readings[i].rank(e))
+			for i := range interpretations {
+				best = min(best, interpretations[i].rank(e))
 			}
 			if best < noMatch && counts[best] < maxFound {
 				ranks[best] = append(ranks[best], e)
@@ -183,17 +183,17 @@ func (g *Gazetteer) ranked(words string) (ranks [noMatch][]*entry) {
 	return ranks
 }
 
-// byWeight sorts some entries in place, the heaviest first.
+// byWeight sorts entries in place by descending weight, and returns them.
 func byWeight(entries []*entry) []*entry {
 	slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(b.weight, a.weight) })
 	return entries
 }
 
-// find returns the places that have exactly a name, and those that it may be the start of.
+// find returns the places that match a query exactly, and those that match it partly.
 func (g *Gazetteer) find(words string) (exact, partial []Place) {
 	ranks := g.ranked(words)
 	named := ranks[wholeName]
-	begun := byWeight(slices.Concat(ranks[firstWords], ranks[startOfName]))
+	prefixed := byWeight(slices.Concat(ranks[firstWords], ranks[startOfName]))
 	exact = placesOf(named)
 	if len(named) > 0 {
 		longer := slices.IndexFunc(ranks[firstWords], func(e *entry) bool {
@@ -202,23 +202,25 @@ func (g *Gazetteer) find(words string) (exact, partial []Place) {
 		if longer >= 0 {
 			exact = slices.Insert(exact, 1, ranks[firstWords][longer].Place)
 		}
-		isStartOfGiant := len(begun) > 0 && begun[0].weight > minSureRatio*named[0].weight
-		exact[0].Sure = longer < 0 && !isStartOfGiant && dwarfsNamesakes(named)
+		isPrefixOfLarger := len(prefixed) > 0 && prefixed[0].weight > minSureRatio*named[0].weight
+		exact[0].Sure = longer < 0 && !isPrefixOfLarger && isDominant(named)
 	}
-	partial = placesOf(slices.Concat(begun, ranks[startsOfWords]))
-	// What follows the comma may be a county or a postcode, which the list lacks.
-	if name, _, qualified := strings.Cut(words, ","); qualified && len(exact)+len(partial) == 0 {
+	partial = placesOf(slices.Concat(prefixed, ranks[startsOfWords]))
+	// The text after a comma may be a county or a postcode, which the gazetteer lacks.
+	name, _, qualified := strings.Cut(words, ",")
+	if qualified && len(exact)+len(partial) == 0 {
 		partial = placesOf(g.ranked(name)[wholeName])
 	}
 	return exact, partial
 }
 
-func dwarfsNamesakes(heaviestFirst []*entry) bool {
-	first := heaviestFirst[0]
-	return !slices.ContainsFunc(heaviestFirst[1:], func(other *entry) bool {
+// isDominant reports whether the first of some namesakes, sorted by weight, is clearly the one that is meant.
+func isDominant(entries []*entry) bool {
+	first := entries[0]
+	return !slices.ContainsFunc(entries[1:], func(other *entry) bool {
 		// Santa Cruz de la Sierra is the largest by far, but the others are called just Santa Cruz.
 		hasShorterName := strings.HasPrefix(first.names[0], other.names[0]+" ")
-		return (hasShorterName || other.weight*minSureRatio > first.weight) && !other.repeats(first.Place)
+		return (hasShorterName || other.weight*minSureRatio > first.weight) && !other.duplicates(first.Place)
 	})
 }
 

@@ -19,17 +19,17 @@ type region struct {
 	rings [][][2]float32
 }
 
-// regions reads tzf's boundaries, a ring at a time. Its own finders are faster to ask, but the exact one takes
-// many times the memory, and the small one has no answer near a border.
+// regions decodes tzf's boundaries on first use. Its own finders answer faster, but the exact one takes many times the
+// memory, and the small one has no answer near a border.
 var regions = sync.OnceValue(func() []region {
 	var packed tzf.CompressedTimezones
 	if err := proto.Unmarshal(boundaries.LiteCompressData, &packed); err != nil {
-		panic(err) // it is part of the binary
+		panic(err) // the data is embedded in the binary
 	}
 	var land, sea []region
 	for _, zone := range packed.Timezones {
 		for _, polygon := range zone.Data {
-			if r := unpack(zone.Name, polygon); strings.HasPrefix(zone.Name, "Etc/") {
+			if r := decodeRegion(zone.Name, polygon); strings.HasPrefix(zone.Name, "Etc/") {
 				sea = append(sea, r)
 			} else {
 				land = append(land, r)
@@ -40,10 +40,11 @@ var regions = sync.OnceValue(func() []region {
 	return slices.Concat(land, sea)
 })
 
-func unpack(zone string, polygon *tzf.CompressedPolygon) region {
+func decodeRegion(zone string, polygon *tzf.CompressedPolygon) region {
 	r := region{zone: zone, bound: orb.Bound{Min: orb.Point{180, 90}, Max: orb.Point{-180, -90}}}
 	for _, packed := range append(polygon.Holes, polygon) {
-		flat, _, _ := polyline.Codec{Dim: 2, Scale: 1e5}.DecodeFlatCoords(make([]float64, 0, len(packed.Points)/2), packed.Points) // a test checks the result against tzf's
+		flat := make([]float64, 0, len(packed.Points)/2)
+		flat, _, _ = polyline.Codec{Dim: 2, Scale: 1e5}.DecodeFlatCoords(flat, packed.Points) // tested against tzf
 		ring := make([][2]float32, len(flat)/2)
 		for i := range ring {
 			ring[i] = [2]float32{float32(flat[2*i]), float32(flat[2*i+1])}
@@ -54,14 +55,15 @@ func unpack(zone string, polygon *tzf.CompressedPolygon) region {
 	return r
 }
 
-// holds counts the edges that lie due east of a place.
-func (r *region) holds(lon, lat float64) (inside bool) {
+// contains applies the even-odd rule to a ray due east from a place.
+func (r *region) contains(lon, lat float64) (inside bool) {
 	if !r.bound.Contains(orb.Point{lon, lat}) {
 		return false
 	}
 	for _, ring := range r.rings {
 		for i := 1; i < len(ring); i++ {
-			if fromLat, toLat := float64(ring[i-1][1]), float64(ring[i][1]); (fromLat > lat) != (toLat > lat) {
+			fromLat, toLat := float64(ring[i-1][1]), float64(ring[i][1])
+			if (fromLat > lat) != (toLat > lat) {
 				fromLon, toLon := float64(ring[i-1][0]), float64(ring[i][0])
 				inside = inside != (lon < fromLon+(toLon-fromLon)*(lat-fromLat)/(toLat-fromLat))
 			}

@@ -1,16 +1,17 @@
-// Package zones finds the time zone of a place. It is too large for the browser, which asks the server.
+// Package zones returns the time zone at a longitude and latitude. Its boundaries are too large for the browser, which
+// asks the server.
 package zones
 
 import (
 	"fmt"
 	"math"
 	"time"
-	_ "time/tzdata" // a container may have no zones of its own
+	_ "time/tzdata" // a container may have no time zone database
 
 	"gnomon/sun"
 )
 
-// At returns the zone of a place. That of the open sea is nautical, such as Etc/GMT+2.
+// At returns the time zone of a place. On the open sea it is a nautical one, such as Etc/GMT+2.
 func At(lon, lat float64) sun.Zone {
 	location, err := time.LoadLocation(nameAt(math.Remainder(lon, 360), lat))
 	if err != nil {
@@ -20,15 +21,16 @@ func At(lon, lat float64) sun.Zone {
 }
 
 func nameAt(lon, lat float64) string {
-	// Neighbours were simplified apart, each by up to 0.001°, so slivers between them belong to neither.
+	// Each zone was simplified separately, by up to 0.001°, which leaves slivers between neighbours. So look nearby
+	// too.
 	for _, reach := range [...]float64{0, 0.0005, 0.002, 0.008} {
 		for _, step := range [...][2]float64{{1, 0}, {-1, 0}, {0, 1}, {0, -1}} {
 			for _, region := range regions() {
-				if region.holds(lon+reach*step[0], lat+reach*step[1]) {
+				if region.contains(lon+reach*step[0], lat+reach*step[1]) {
 					return region.zone
 				}
 			}
 		}
 	}
-	return fmt.Sprintf("Etc/GMT%+d", -int(math.Round(lon/15))) // these names count westwards
+	return fmt.Sprintf("Etc/GMT%+d", -int(math.Round(lon/15))) // these names are positive to the west
 }

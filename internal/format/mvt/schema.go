@@ -14,11 +14,11 @@ import (
 var (
 	partLayers     = []string{"building_part", "building_parts"}
 	buildingLayers = append([]string{"building", "buildings"}, partLayers...)
-	// mapLayers are those with areas in OpenMapTiles, Protomaps, Overture, Mapbox Streets and Shortbread.
+	// mapLayers are the other layers with polygons in OpenMapTiles, Protomaps, Overture, Mapbox Streets and Shortbread.
 	mapLayers = slices.Concat(waterLayers, roadLayers, landLayers, []string{
 		"aeroway", "boundary", "park", "earth", "mask", "transit", "boundaries", "pois", "bathymetry", "infrastructure",
-		"division_area", "landuse_overlay", "hillshade", "contour", "structure", "barrier_line", "depth", "ocean", "sites",
-		"water_polygons", "street_polygons", "bridges", "dam_polygons", "pier_polygons", "globallandcover",
+		"division_area", "landuse_overlay", "hillshade", "contour", "structure", "barrier_line", "depth", "ocean",
+		"sites", "water_polygons", "street_polygons", "bridges", "dam_polygons", "pier_polygons", "globallandcover",
 	})
 )
 
@@ -26,7 +26,7 @@ func isAmong(layer string, names []string) bool {
 	return slices.Contains(names, strings.ToLower(layer))
 }
 
-// Schema is what the user says of a source's buildings. The zero value reads those of the known schemas.
+// Schema holds the user's options for a source's buildings. The zero value reads the layers of the known schemas.
 type Schema struct {
 	Layer   string
 	Heights footprints.Options
@@ -39,15 +39,15 @@ func (s *Schema) hasBuildingsIn(layer *mvt.Layer) bool {
 	return isAmong(layer.Name, buildingLayers)
 }
 
-// Sample gathers from some tiles what a source's schema is judged by.
+// Sample collects features from some tiles of a source, to check its schema with.
 type Sample struct {
-	// Buildings has the properties of each.
+	// Buildings has the properties of each building.
 	Buildings []map[string]any
-	// others names the other layers that have areas.
+	// others names the other layers that have polygons.
 	others []string
 }
 
-// Add takes in a tile.
+// Add adds a tile to the sample.
 func (s *Sample) Add(layers Layers, schema *Schema) {
 	isArea := func(feature *geojson.Feature) bool { return len(polygonsOf(feature.Geometry)) > 0 }
 	for _, layer := range layers {
@@ -65,10 +65,10 @@ func (s *Sample) Add(layers Layers, schema *Schema) {
 	}
 }
 
-// Check asks for an option where buildings or their heights may lie in what is not read.
+// Check returns an error that names an option, if buildings or their heights may be in an unread layer or column.
 func (s *Sample) Check(schema *Schema) error {
 	if len(s.Buildings) > 0 {
-		return schema.Heights.Check(slices.Values(s.Buildings))
+		return schema.Heights.Check(s.Buildings)
 	}
 	unknown := slices.DeleteFunc(slices.Clone(s.others), func(name string) bool { return isAmong(name, mapLayers) })
 	switch {
@@ -78,19 +78,20 @@ func (s *Sample) Check(schema *Schema) error {
 		return fmt.Errorf("its buildings may be in a layer whose name is not known: add #layer=NAME for one of %s",
 			footprints.List(unknown))
 	case isAmong(schema.Layer, buildingLayers):
-		return nil // the user knows the schema, and the sample missed the towns
+		return nil // the user named a usual layer, so the sample just missed the towns
 	}
-	return fmt.Errorf("it has no areas in a layer %q for #layer=; it has them in %s", schema.Layer, footprints.List(s.others))
+	return fmt.Errorf("it has no areas in a layer %q for #layer=; it has them in %s",
+		schema.Layer, footprints.List(s.others))
 }
 
-// CheckAlone is Check for one tile of a source that could not be judged beforehand. So little
-// may be odd by chance, so this asks only where nothing at all is understood and no option is given.
+// CheckAlone is Check for a single tile, of a source that could not be sampled in advance. One tile may be unusual by
+// chance, so this fails only if nothing in it is recognised and the user gave no option.
 func (l Layers) CheckAlone(schema *Schema) error {
 	var sample Sample
 	sample.Add(l, schema)
 	isKnown := func(layer *mvt.Layer) bool { return isAmong(layer.Name, mapLayers) }
 	hasHeight := func(properties map[string]any) bool {
-		description, _ := schema.Heights.Describe(properties) // then it has none
+		description, _ := schema.Heights.Describe(properties) // an unreadable height counts as none
 		return !description.Heightless
 	}
 	namesColumn := schema.Heights.HeightColumn != "" || schema.Heights.LevelsColumn != ""

@@ -12,14 +12,13 @@ import (
 	"gnomon/scene"
 )
 
-// footprint joins the pieces, in longitude and latitude.
-func (w whole) footprint() scene.Footprint {
+// footprint merges the pieces into one footprint, in longitude and latitude.
+func (w stitched) footprint() scene.Footprint {
 	tile := w[0].tile
 	polygons := make([]scene.Polygon, len(w))
 	corners := 0
 	for i, p := range w {
-		x, y := p.shiftTo(tile)
-		polygons[i] = mapped(p.polygon, mgl64.Vec2{x, y}.Add)
+		polygons[i] = transformed(p.polygon, p.shiftTo(tile).Add)
 		corners += p.corners()
 	}
 	if len(w) > 1 && corners <= footprints.MaxCorners {
@@ -27,7 +26,7 @@ func (w whole) footprint() scene.Footprint {
 	}
 	f := w[0].heights
 	for _, polygon := range polygons {
-		f.Polygons = append(f.Polygons, mapped(polygon, func(at mgl64.Vec2) mgl64.Vec2 {
+		f.Polygons = append(f.Polygons, transformed(polygon, func(at mgl64.Vec2) mgl64.Vec2 {
 			x := math.Ldexp(float64(tile.X)+at[0], -tile.Z)
 			y := math.Ldexp(float64(tile.Y)+at[1], -tile.Z)
 			lon, lat := globe.LonLatOf(x, y)
@@ -37,7 +36,7 @@ func (w whole) footprint() scene.Footprint {
 	return f
 }
 
-func mapped(polygon scene.Polygon, change func(mgl64.Vec2) mgl64.Vec2) scene.Polygon {
+func transformed(polygon scene.Polygon, change func(mgl64.Vec2) mgl64.Vec2) scene.Polygon {
 	changed := make(scene.Polygon, len(polygon))
 	for i, ring := range polygon {
 		changed[i] = make([]mgl64.Vec2, len(ring))
@@ -48,18 +47,18 @@ func mapped(polygon scene.Polygon, change func(mgl64.Vec2) mgl64.Vec2) scene.Pol
 	return changed
 }
 
-// dissolve returns the union of the pieces' polygons, without the corners that the cuts made: the ground
-// under those must not set the base. Where a ring crosses itself they stay apart, and cast the same shadow.
-func (w whole) dissolve(polygons []scene.Polygon) (dissolved []scene.Polygon) {
+// dissolve returns the union of the pieces' polygons. It removes the corners that clipping added, since the ground
+// under those must not set the base height. Invalid polygons are returned unmerged, and cast the same shadow.
+func (w stitched) dissolve(polygons []scene.Polygon) (dissolved []scene.Polygon) {
 	var shapes []geom.Geometry
-	mappedCorners := map[mgl64.Vec2]bool{}
+	isOriginal := map[mgl64.Vec2]bool{}
 	for i, polygon := range polygons {
-		for _, part := range withoutSeams(polygon) {
+		for _, part := range withoutClipSeams(polygon) {
 			shapes = append(shapes, geometryOf(part))
 		}
 		own := slices.Concat(w[i].polygon...)
 		for j, corner := range slices.Concat(polygon...) {
-			mappedCorners[corner] = mappedCorners[corner] || isInTile(own[j])
+			isOriginal[corner] = isOriginal[corner] || isInTile(own[j])
 		}
 	}
 	if slices.ContainsFunc(shapes, func(shape geom.Geometry) bool { return shape.Validate() != nil }) {
@@ -72,15 +71,10 @@ func (w whole) dissolve(polygons []scene.Polygon) (dissolved []scene.Polygon) {
 	for _, part := range union.Dump() {
 		shape, _ := part.AsPolygon()
 		var polygon scene.Polygon
-		for i, points := range shape.Coordinates() {
-			ring := straightened(ringOf(points), mappedCorners, math.Sqrt2*w[0].step)
-			if len(ring) >= 3 {
-				polygon = append(polygon, ring)
-			} else if i == 0 {
-				break
-			}
+		for _, points := range shape.Coordinates() {
+			polygon = append(polygon, withoutCollinear(ringOf(points), isOriginal, math.Sqrt2*w[0].step))
 		}
-		if polygon != nil {
+		if polygon = withoutDegenerateRings(polygon); polygon != nil {
 			dissolved = append(dissolved, polygon)
 		}
 	}
@@ -110,9 +104,9 @@ func ringOf(closed geom.Sequence) []mgl64.Vec2 {
 	return ring
 }
 
-// straightened drops the corners that need not be kept and lie near the line through their neighbours.
-func straightened(ring []mgl64.Vec2, kept map[mgl64.Vec2]bool, tolerance float64) []mgl64.Vec2 {
-	// Dropping one may bring the last into line, so this goes round until nothing changes.
+// withoutCollinear removes the corners that are not in kept and lie near the line through their neighbours.
+func withoutCollinear(ring []mgl64.Vec2, kept map[mgl64.Vec2]bool, tolerance float64) []mgl64.Vec2 {
+	// Removing a corner may make the previous one collinear, so this circles the ring until nothing changes.
 	for i, passed := 0, 0; passed < len(ring) && len(ring) >= 3; i %= len(ring) {
 		previous := ring[(i+len(ring)-1)%len(ring)]
 		next := ring[(i+1)%len(ring)]

@@ -64,7 +64,7 @@ func ape(body []byte, withHeader bool) []byte {
 
 func TestTagsChangeNothing(t *testing.T) {
 	plain, id3v1 := recording(t, "no-summary"), append([]byte("TAG"), make([]byte, 125)...)
-	art := recording(t, "mpeg25") // the worst picture is one that looks like sound
+	art := recording(t, "mpeg25") // the worst cover art is one that looks like sound
 	want, _ := mp3.Read(plain)
 	for name, parts := range map[string][][]byte{
 		"cover art": {id3v2(art), plain}, "two tags and padding": {id3v2(nil), id3v2(art), make([]byte, 999), plain}, "ID3v1": {plain, id3v1},
@@ -123,7 +123,7 @@ func TestAStopSnapsToJustBeforeTheSpeechResumes(t *testing.T) {
 	}
 }
 
-func FuzzAnyFileGivesAnErrorOrASaneNarration(f *testing.F) {
+func FuzzAnyFileGivesAnErrorOrASaneAnalysis(f *testing.F) {
 	f.Add(recording(f, "no-summary")[:96*8])
 	f.Add(slices.Concat(id3v2([]byte("art")), recording(f, "no-summary")[:96*4], ape([]byte("art"), true)))
 	for name := range lengthsS {

@@ -8,29 +8,30 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
-// census has a tally for each column, to find those that may hold heights under a name that is not known.
-type census map[string]*tally
+// columnStatistics has counts for each column. They reveal heights in a column whose name is not a known one.
+type columnStatistics map[string]*columnCounts
 
-// tally counts a column's values in the features that lack a height.
-type tally struct {
+// columnCounts counts a column's values, over the features that lack a height.
+type columnCounts struct {
 	mayBeHeight bool
-	// positive are numbers above 0, and measured those that have decimals and could be a house's height.
-	positive, measured int
+	// positive counts the numbers above 0. heightLike counts those that have decimals and could be a house's height.
+	positive, heightLike int
 }
 
-func (c census) of(name string) *tally {
+func (c columnStatistics) of(name string) *columnCounts {
 	if c[name] == nil {
 		isKnown := knownColumns[keyOf(name)].field != unknownField
-		c[name] = &tally{mayBeHeight: !isKnown && !otherWords.MatchString(wordsOf(name))}
+		c[name] = &columnCounts{mayBeHeight: !isKnown && !otherWords.MatchString(wordsOf(name))}
 	}
 	return c[name]
 }
 
-// add takes in a feature's names and, if it lacks a height, its values.
-func (c census) add(properties map[string]any, lacksHeight bool) {
+// add records a feature's column names and, if it lacks a height, counts its values.
+func (c columnStatistics) add(properties map[string]any, lacksHeight bool) {
 	for name, value := range properties {
 		counts := c.of(name)
 		if !lacksHeight || !counts.mayBeHeight {
@@ -41,15 +42,15 @@ func (c census) add(properties map[string]any, lacksHeight bool) {
 			counts.positive++
 		}
 		if number > 2 && number < 100 && number != math.Trunc(number) {
-			counts.measured++
+			counts.heightLike++
 		}
 	}
 }
 
-func (c census) join(other census) {
+func (c columnStatistics) join(other columnStatistics) {
 	for name, counts := range other {
 		c.of(name).positive += counts.positive
-		c.of(name).measured += counts.measured
+		c.of(name).heightLike += counts.heightLike
 	}
 }
 
@@ -62,7 +63,7 @@ var (
 	levelsWords = regexp.MustCompile(`floor|flr|store?y|stories|levels|lvl|[eé]tag|niveau|geschoss|\baog\b|stockw|` +
 		`piso|planta|piani|bouwla|verdiep|kerro|kondygn|podla[zž]|v[aå]ning|andar|pavim|этаж|поверх|层|層|階|층|` +
 		`\b(n|nb|no|num) ?(level|fl)\b`)
-	// Other things that a building's table measures, and OpenStreetMap's tags for them.
+	// otherWords matches the other quantities in a table of buildings, and OpenStreetMap's tags for them.
 	otherWords = regexp.MustCompile(`:|area|fl(ae|ä)che|opperv|superf|surf|sqm|sq ?ft|m2|volum|perim|leng|width|` +
 		`ground|gr?nd|terrain|maaiveld|angle|slope|pitch|azim|orient|direc|shape|type|colou?r|year|date|conf|score|` +
 		`accura|preci|error|ratio|dist|price|value|cost|rate|dens|energ|zoom|rank|^maxheight$|^ele$|` +
@@ -70,21 +71,22 @@ var (
 	// New York's footprints have heights in feet under these names.
 	feetWords = regexp.MustCompile(`^height ?ro(o|of)?$`)
 
-	humpPattern      = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	camelCasePattern = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	separatorPattern = regexp.MustCompile(`[^\pL\d:]+`)
 )
 
 // wordsOf returns a name in lower case, with a space between its words.
 func wordsOf(name string) string {
-	spaced := separatorPattern.ReplaceAllString(humpPattern.ReplaceAllString(name, "$1 $2"), " ")
+	spaced := separatorPattern.ReplaceAllString(camelCasePattern.ReplaceAllString(name, "$1 $2"), " ")
 	return strings.ToLower(strings.TrimSpace(spaced))
 }
 
 func (o *Options) namesColumn() bool { return o.HeightColumn != "" || o.LevelsColumn != "" }
 
-// checkColumns fails if a named column is absent, or if none is named and heights may lie in one that is not read.
+// checkColumns fails if a column that the user named is absent. If the user named none, it fails where an unread column
+// may hold the heights.
 func (t *Table) checkColumns() error {
-	names := slices.Sorted(maps.Keys(t.census))
+	names := slices.Sorted(maps.Keys(t.columns))
 	for _, wanted := range []string{t.options.HeightColumn, t.options.LevelsColumn} {
 		isThere := slices.ContainsFunc(names, func(name string) bool { return isNamed(name, wanted) })
 		if wanted != "" && !isThere && len(t.entries) > 0 {
@@ -110,22 +112,22 @@ func (t *Table) checkColumns() error {
 		strings.Join(advice, ", or "), defaultGuessM)
 }
 
-// candidates returns the columns that may hold the heights or the levels of more buildings than the known ones do.
+// candidates returns the columns that may give a height, or a number of levels, to more buildings than the known ones.
 func (t *Table) candidates(names []string) (heights, levels []string) {
 	measured := t.count(isMeasured)
 	described := t.count(func(e *entry) bool { return !e.Heightless })
 	for _, name := range names {
-		counts := t.census[name]
+		counts := t.columns[name]
 		words := wordsOf(name)
 		isRare := 10*counts.positive < len(t.entries)
 		if counts.positive == 0 || isRare {
 			continue
 		}
-		// A floor's height names both.
+		// A name such as floor_height matches both.
 		isLevels := levelsWords.MatchString(words)
 		isHeight := heightWords.MatchString(words)
-		looksMeasured := described == 0 && !isLevels && 2*counts.measured > len(t.entries)
-		if isHeight && counts.positive > measured || looksMeasured {
+		looksLikeHeights := described == 0 && !isLevels && 2*counts.heightLike > len(t.entries)
+		if isHeight && counts.positive > measured || looksLikeHeights {
 			heights = append(heights, name)
 		}
 		if isLevels && counts.positive > described {
@@ -139,14 +141,14 @@ const unitAdvice = "add #unit=ft, #unit=us-ft or #unit=m"
 
 var errFeetCRS = errors.New("its CRS is in feet, and its heights may be too: " + unitAdvice)
 
-// checkUnit fails if there is a sign that heights with no unit are in feet.
+// checkUnit fails if there is evidence that heights with no stated unit are in feet.
 func (t *Table) checkUnit() error {
 	const (
 		minCompared = 5
-		// A level of 8 to 16 is rare in metres and usual in feet.
+		// A storey height of 8 to 16 is rare in metres and usual in feet.
 		minLevelFt, maxLevelFt = 8, 16
 	)
-	if t.count(func(e *entry) bool { return e.isBare }) == 0 {
+	if t.count(func(e *entry) bool { return e.isUnitless }) == 0 {
 		return nil
 	}
 	if t.InFeet {
@@ -155,7 +157,7 @@ func (t *Table) checkUnit() error {
 	if feetWords.MatchString(wordsOf(t.options.HeightColumn)) {
 		return fmt.Errorf("a column named %s is usually in feet: %s", t.options.HeightColumn, unitAdvice)
 	}
-	isCompared := func(e *entry) bool { return e.isBare && !e.AboveSea && e.levels >= 2 }
+	isCompared := func(e *entry) bool { return e.isUnitless && !e.AboveSea && e.levels >= 2 }
 	compared := t.count(isCompared)
 	inFeet := t.count(func(e *entry) bool {
 		return isCompared(e) && e.HeightM >= minLevelFt*e.levels && e.HeightM <= maxLevelFt*e.levels
@@ -166,12 +168,12 @@ func (t *Table) checkUnit() error {
 	return nil
 }
 
-// List quotes names for a message of one line.
+// List returns quoted names for a one-line message.
 func List(names []string) string {
 	const maxListed = 40
 	var quoted []string
 	for _, name := range names[:min(len(names), maxListed)] {
-		quoted = append(quoted, fmt.Sprintf("%q", name))
+		quoted = append(quoted, strconv.Quote(name))
 	}
 	if len(names) > maxListed {
 		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-maxListed))
