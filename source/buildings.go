@@ -1,70 +1,115 @@
 package source
 
 import (
-	"context"
+	"cmp"
 	"errors"
+	"log/slog"
+	"math"
+	"slices"
 
 	"gnomon/globe"
+	"gnomon/globe/geoid"
+	"gnomon/internal/format"
 	"gnomon/internal/format/footprints"
 	"gnomon/internal/format/mvt"
 	"gnomon/internal/tiling"
-	"gnomon/internal/tiling/pyramid"
 	"gnomon/internal/tiling/vertical"
+	"gnomon/raycast"
+	"gnomon/scene"
+	"gnomon/study"
 )
 
 // guessedNote is shown with the credits wherever a height may be a guess.
 const guessedNote = "Blue-grey buildings have guessed heights"
 
-func (o *opener) addBuildings(source pyramid.Source) error {
-	p, err := o.openTiles(source)
-	if errors.Is(err, pyramid.ErrNotTiles) {
-		return o.addFootprints(source)
+func (o *opener) addBuildings(layer *format.Layer) error {
+	if layer.Tiles == nil {
+		return o.addFootprints(layer)
 	}
+	schema, err := schemaOf(&layer.Source)
 	if err != nil {
 		return err
 	}
-	schema, err := schemaOf(&source)
-	if err != nil {
-		return err
-	}
-	vectors, err := tiling.OpenBuildings(o.ctx, p, schema)
-	if err != nil {
-		return err
-	}
-	o.note(schema, "")
+	vectors, err := tiling.OpenVectors(o.ctx, layer.Tiles, schema)
 	o.addVectors(vectors)
-	o.see(p.Sight(), buildingsRank)
-	return nil
-}
-
-func (o *opener) addOnlineVectors(open func(context.Context) (*pyramid.Pyramid, error)) error {
-	source, _ := pyramid.ParseSource(o.OnlineVectors) // whoever made open has reported it
-	schema, err := schemaOf(&source)
-	if err != nil {
-		return flagError(vectorService.flag, source.Name(), err)
-	}
-	o.note(schema, "")
-	o.addVectors(tiling.NewVectors(globe.Extent{Area: globe.Everywhere, LastZoom: tiling.UsualVectorZoom}, open, schema))
-	return nil
+	o.locate(format.Buildings, focusOf(layer.Tiles))
+	return err
 }
 
 // schemaOf returns what a source's options say of the buildings in its vector tiles.
-func schemaOf(source *pyramid.Source) (mvt.Schema, error) {
+func schemaOf(source *format.Source) (*mvt.Schema, error) {
 	if source.Vertical.Datum == vertical.Ellipsoid {
-		return mvt.Schema{}, errors.New(
+		return nil, errors.New(
 			"its option heights=ellipsoid does not apply to vector tiles; give heights=sea-level and offset=METRES")
 	}
-	return mvt.Schema{Layer: source.Layer, Heights: footprintOptions(source)}, nil
+	return &mvt.Schema{Layer: source.LayerName, Heights: source.Options}, nil
 }
 
-func footprintOptions(source *pyramid.Source) footprints.Options {
-	return footprints.Options{
-		HeightColumn: source.HeightColumn, LevelsColumn: source.LevelsColumn, GuessM: source.GuessM,
-		Vertical: source.Vertical, NoData: source.NoData,
+// addVectors adds both the buildings of some vector tiles and their base map.
+func (o *opener) addVectors(vectors *tiling.Vectors) {
+	o.vectors = append(o.vectors, vectors)
+	o.world.Overlay = append(o.world.Overlay, vectors)
+	o.record("", guessedNote)
+}
+
+// addFootprints interprets a file's heights against the terrain, which is complete by now.
+func (o *opener) addFootprints(layer *format.Layer) (err error) {
+	caster := raycast.New(o.world.Elevation.Ground(o.ctx), nil)
+	ground := &footprints.Ground{HeightM: caster.GroundM, UndulationM: geoid.UndulationM, IsCoarse: len(o.terrain) == 0}
+	for _, table := range layer.Footprints {
+		found, err := table.Buildings(ground)
+		if err := cmp.Or(caster.Err(), err); err != nil {
+			return err
+		}
+		logOmissions(layer.Location, found)
+		if found.Guessed > 0 {
+			o.record("", guessedNote)
+		}
+		if len(found.List) > 0 {
+			centre := medoid(found.List)
+			x, y := globe.MercatorOf(centre.Lon, centre.Lat)
+			o.locate(format.Buildings, globe.Area{Left: x, Top: y, Right: x, Bottom: y})
+		}
+		o.footprints = append(o.footprints, found.List...)
+	}
+	// Parts are matched with outlines across files, since Overture has them in a file of their own.
+	o.footprints, err = footprints.ResolveParts(o.footprints)
+	return err
+}
+
+func logOmissions(file string, found footprints.Found) {
+	details := []any{"file", file, "buildings", len(found.List), "guessed", found.Guessed, "skipped", found.Skipped}
+	if found.Unreadable != nil {
+		details = append(details, "unreadable", found.Unreadable)
+	}
+	if found.Guessed+found.Skipped > 0 || found.Unreadable != nil {
+		slog.Warn("not every feature is a building of known height", details...)
 	}
 }
 
-func (o *opener) addVectors(vectors *tiling.Vectors) {
-	o.vectors, o.overlay = append(o.vectors, vectors), append(o.overlay, vectors)
-	o.note("", guessedNote)
+// firstCorners returns one corner of every nth footprint.
+func firstCorners(list []scene.Footprint, n int) (corners []globe.Place) {
+	for i := 0; i < len(list); i += n {
+		corner := list[i].Polygons[0][0][0]
+		corners = append(corners, globe.Place{Lon: corner[0], Lat: corner[1]})
+	}
+	return corners
+}
+
+func areasAround(list []scene.Footprint) []globe.Area {
+	return study.AreasAround(firstCorners(list, 1))
+}
+
+// medoid returns a corner of the building that is nearest to the others, among a sample of them.
+func medoid(list []scene.Footprint) globe.Place {
+	const sampled = 200
+	corners := firstCorners(list, 1+len(list)/sampled)
+	cost := func(from globe.Place) (sum float64) {
+		for _, to := range corners {
+			// The root favours a dense cluster over the middle between two.
+			sum += math.Sqrt(math.Hypot(to.Lon-from.Lon, to.Lat-from.Lat))
+		}
+		return sum
+	}
+	return slices.MinFunc(corners, func(a, b globe.Place) int { return cmp.Compare(cost(a), cost(b)) })
 }

@@ -114,10 +114,10 @@ func TestAHalfMetreSurfaceModelCastsItsRoofsShadows(t *testing.T) {
 		}
 		return 500
 	}, "-a_ullr", "500000", "5201000", "500050", "5200950")}})
-	tracer := data.World.Tracer()
+	caster := data.World.Caster(t.Context())
 	for southM, want := range map[float64]bool{19: true, 21: false, 29: false, 35: true} {
 		place := cellAt(t, 25.0/cellM-0.5, southM/cellM-0.5)
-		if place.Height = groundM(t, data, place); tracer.Sunlit(place, place.Frame().Direction(180, 45)) != want {
+		if place.Height = groundM(t, data, place); caster.Sunlit(place, place.Frame().Direction(180, 45)) != want {
 			t.Errorf("%g m from the north edge, sunlit is %v", southM, !want)
 		}
 	}
@@ -162,14 +162,14 @@ func TestAFileIsConvertedOnceAgainWhenItChangesAndNeverByHalves(t *testing.T) {
 	}
 }
 
-func TestARasterPictureIsLaidWhereItLies(t *testing.T) {
-	picture := writeTIFF(t, func(column, _ int) float64 { return float64(column / 50 * 200) }, "-ot", "Byte", "-b", "1", "-b", "1", "-b", "1")
-	data := open(t, source.Options{Imagery: []string{picture}})
+func TestARasterImageIsLaidWhereItLies(t *testing.T) {
+	pixels := writeTIFF(t, func(column, _ int) float64 { return float64(column / 50 * 200) }, "-ot", "Byte", "-b", "1", "-b", "1", "-b", "1")
+	data := open(t, source.Options{Imagery: []string{pixels}})
 	dark, bright, outside := overlayAt(t, data, cellAt(t, 47, 50), 14), overlayAt(t, data, cellAt(t, 52, 50), 14), overlayAt(t, data, cellAt(t, 103, 50), 14)
 	if dark.A != 255 || dark.G > 5 || math.Abs(float64(bright.G)-200) > 5 || outside.A != 0 {
 		t.Error(dark, bright, outside)
 	}
-	if _, err := source.Open(t.Context(), source.Options{Terrain: []string{picture}, Cache: t.TempDir()}); err == nil || !strings.Contains(err.Error(), "for --imagery") {
+	if _, err := source.Open(t.Context(), source.Options{Terrain: []string{pixels}, Cache: t.TempDir()}); err == nil || !strings.Contains(err.Error(), "for --imagery") {
 		t.Error(err)
 	}
 }

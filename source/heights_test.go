@@ -40,15 +40,15 @@ func terrariumFolder(t *testing.T, centre globe.Place, zoom int, shape Shape) st
 
 // packedFolder has one level tile, whose 24 bits are a number of steps, but for a strip of Japan's no-data.
 func packedFolder(t *testing.T, centre globe.Place, steps, noDataRows int) string {
-	picture := image.NewRGBA(image.Rect(0, 0, 256, 256))
+	pixels := image.NewRGBA(image.Rect(0, 0, 256, 256))
 	for i := range 256 * 256 {
 		colour := color.RGBA{uint8(steps >> 16), uint8(steps >> 8), uint8(steps), 255}
 		if i/256 < noDataRows {
 			colour = color.RGBA{128, 0, 0, 255}
 		}
-		picture.SetRGBA(i%256, i/256, colour)
+		pixels.SetRGBA(i%256, i/256, colour)
 	}
-	return writeFolder(t, t.TempDir(), map[globe.Address][]byte{TileAt(14, centre): pngOf(picture)}, false)
+	return writeFolder(t, t.TempDir(), map[globe.Address][]byte{TileAt(14, centre): pngOf(pixels)}, false)
 }
 
 func TestHeightsThatCannotBeRightAreAskedAboutAndTheOptionSettlesIt(t *testing.T) {

@@ -33,8 +33,8 @@ const westM, northM = 480_000.0, 5_880_000.0
 
 func tilted(x, y float64) float64 { return 20 + 0.05*(x-westM) + 0.02*(northM-y) }
 
-// quarter is one of four sheets of 200 m that meet at one point.
-func quarter(i int) sheet {
+// quadrant is one of four sheets of 200 m that meet at one point.
+func quadrant(i int) sheet {
 	return sheet{west: westM + float64(i%2*200), north: northM - float64(i/2*200), cell: 5, side: 40, value: tilted}
 }
 
@@ -80,7 +80,7 @@ func placesAt(t *testing.T, crs string, coordinates ...float64) []globe.Place {
 	return places
 }
 
-// checkTilted looks where the quarters meet, along their seams and within each.
+// checkTilted looks where the quadrants meet, along their seams and within each.
 func checkTilted(t *testing.T, name string, toleranceM float64, terrain ...string) {
 	t.Helper()
 	var coordinates []float64
@@ -119,7 +119,7 @@ func TestAbuttingRastersAreOneSurface(t *testing.T) {
 	folder := t.TempDir()
 	var paths []string
 	for i, name := range []string{"a & b.tif", "b.tif", "south/c.tif", "south/d.TIF"} {
-		paths = append(paths, quarter(i).tiff(t, filepath.Join(folder, name)))
+		paths = append(paths, quadrant(i).tiff(t, filepath.Join(folder, name)))
 	}
 	for _, name := range []string{"README.txt", "notes.txt", "b.xml", "index.shp", ".DS_Store", "__MACOSX/._b.tif"} {
 		write(t, filepath.Join(folder, name), []byte("not a raster"))
@@ -136,13 +136,13 @@ func TestAbuttingRastersAreOneSurface(t *testing.T) {
 
 func TestEachPartOfAMosaicHasItsOwnUnitScaleAndCell(t *testing.T) {
 	folder := t.TempDir()
-	feet, scaled, coarse := quarter(1), quarter(2), quarter(3)
+	feet, scaled, coarse := quadrant(1), quadrant(2), quadrant(3)
 	feet.value = func(x, y float64) float64 { return tilted(x, y) / 0.3048 }
 	feet.band = "<UnitType>ft</UnitType>"
 	scaled.value = func(x, y float64) float64 { return 100 * (tilted(x, y) - 10) }
 	scaled.band = "<Scale>0.01</Scale><Offset>10</Offset><NoDataValue>1</NoDataValue>"
 	coarse.cell, coarse.side = 10, 20
-	quarter(0).vrt(t, filepath.Join(folder, "plain"))
+	quadrant(0).vrt(t, filepath.Join(folder, "plain"))
 	feet.tiff(t, filepath.Join(folder, "feet.tif"))
 	scaled.tiff(t, filepath.Join(folder, "scaled.tif"), "-ot", "Int16")
 	coarse.tiff(t, filepath.Join(folder, "coarse.tif"))
@@ -156,9 +156,9 @@ func TestEachPartOfAMosaicHasItsOwnUnitScaleAndCell(t *testing.T) {
 
 func TestRastersOfOneGroundAreLayersByFlagsAndADoubtInAFolder(t *testing.T) {
 	folder := t.TempDir()
-	raised := quarter(0)
+	raised := quadrant(0)
 	raised.value = func(x, y float64) float64 { return tilted(x, y) + 2 }
-	lower, upper := quarter(0).vrt(t, filepath.Join(folder, "dtm")), raised.vrt(t, filepath.Join(folder, "dsm"))
+	lower, upper := quadrant(0).vrt(t, filepath.Join(folder, "dtm")), raised.vrt(t, filepath.Join(folder, "dsm"))
 	place := placesAt(t, "EPSG:32632", westM+100, northM-100)[0]
 	Near(t, "the later", groundM(t, open(t, source.Options{Terrain: []string{lower, upper}}), place), 29, 0.02)
 	checkRefused(t, source.Options{Terrain: []string{folder}}, "dsm.vrt", "dtm.vrt")
@@ -218,7 +218,7 @@ func TestASurfaceModelKeepsItsCellsHeightsToARoofsEdge(t *testing.T) {
 func TestARasterReachesItsTrueEdge(t *testing.T) {
 	beneath := sheet{west: westM - 200, north: northM + 200, cell: 20, side: 30}
 	beneath.value = func(_, _ float64) float64 { return 10 }
-	top := quarter(0)
+	top := quadrant(0)
 	top.value = func(_, _ float64) float64 { return 14 }
 	data := open(t, source.Options{Terrain: []string{beneath.file(t), top.file(t)}})
 	places := placesAt(t, "EPSG:32632", westM+0.1, northM-0.1, westM+199.9, northM-199.9, westM-15, northM-100)
@@ -252,12 +252,12 @@ func TestASmallRasterAcrossTheAntimeridianIsRightOnBothSides(t *testing.T) {
 	}
 }
 
-func TestPicturesInAFolderAreStretchedAlike(t *testing.T) {
+func TestImagesInAFolderAreStretchedAlike(t *testing.T) {
 	folder := t.TempDir()
 	for i := range 2 {
-		picture := quarter(i)
-		picture.value = func(x, _ float64) float64 { return 10 * (x - westM) }
-		picture.tiff(t, filepath.Join(folder, fmt.Sprint(i, ".tif")), "-ot", "UInt16")
+		pixels := quadrant(i)
+		pixels.value = func(x, _ float64) float64 { return 10 * (x - westM) }
+		pixels.tiff(t, filepath.Join(folder, fmt.Sprint(i, ".tif")), "-ot", "UInt16")
 	}
 	data := open(t, source.Options{Imagery: []string{folder}})
 	for i, place := range placesAt(t, "EPSG:32632", westM+100, northM-100, westM+200, northM-100, westM+300, northM-100) {

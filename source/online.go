@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gnomon/globe"
+	"gnomon/internal/format"
 	"gnomon/internal/tiling"
 	"gnomon/internal/tiling/memo"
 	"gnomon/internal/tiling/pyramid"
@@ -18,18 +19,13 @@ import (
 // DefaultOnlineVectors is where Options.Online gets buildings and the base map. Its terms forbid bulk download.
 const DefaultOnlineVectors = "https://tiles.openfreemap.org/planet"
 
-// service is a source that --online adds. Its address may be replaced by a mirror's, or by another of its kind.
-type service struct {
-	flag, address, credit string
-}
-
-var (
-	terrainService = service{"--online-terrain", "https://tiles.mapterhorn.com/{z}/{x}/{y}.webp#maxzoom=17", "© Mapterhorn (mapterhorn.com/attribution)"}
-	vectorService  = service{"--online-vectors", DefaultOnlineVectors, "OpenFreeMap © OpenMapTiles © OpenStreetMap contributors"}
+const (
+	defaultOnlineTerrain = "https://tiles.mapterhorn.com/{z}/{x}/{y}.webp#maxzoom=17"
+	onlineTerrainCredit  = "© Mapterhorn (mapterhorn.com/attribution)"
+	onlineVectorsCredit  = "OpenFreeMap © OpenMapTiles © OpenStreetMap contributors"
+	// surfaceModelZoom is the last of the worldwide terrain, Copernicus GLO-30. Deeper tiles are national DEMs.
+	surfaceModelZoom = 12
 )
-
-// surfaceModelZoom is where the worldwide terrain ends, which is Copernicus GLO-30. Deeper tiles are national surveys.
-const surfaceModelZoom = 12
 
 // addOnline contacts no host: the server must start, and serve what it has cached, while they are down.
 func (o *opener) addOnline() error {
@@ -39,43 +35,51 @@ func (o *opener) addOnline() error {
 		}
 		return nil
 	}
-	if err := o.useCache(); err != nil {
+	if o.cache.Err != nil {
+		return o.cache.Err
+	}
+	_, openTerrain, err := o.service("--online-terrain", cmp.Or(o.OnlineTerrain, defaultOnlineTerrain), onlineTerrainCredit)
+	if err != nil {
 		return err
 	}
-	openTerrain, terrainErr := o.worldwide(terrainService, o.OnlineTerrain)
-	openVectors, vectorErr := o.worldwide(vectorService, o.OnlineVectors)
-	o.lay(tiling.Later(func(ctx context.Context) (*tiling.HeightSource, error) {
-		p, err := openTerrain(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return tiling.OpenHeights(ctx, p, tiling.HeightOptions{SurfaceModelZoom: surfaceModelZoom})
-	}))
-	vectorErr = cmp.Or(vectorErr, o.addOnlineVectors(openVectors))
-	return cmp.Or(terrainErr, vectorErr)
+	o.layTerrain(tiling.LazyHeights(openTerrain, tiling.HeightOptions{SurfaceModelZoom: surfaceModelZoom}))
+
+	const flag = "--online-vectors"
+	source, openVectors, err := o.service(flag, cmp.Or(o.OnlineVectors, DefaultOnlineVectors), onlineVectorsCredit)
+	if err != nil {
+		return err
+	}
+	schema, err := schemaOf(&source)
+	if err != nil {
+		return flagError(flag, source.Name(), err)
+	}
+	o.record(*schema, "")
+	o.addVectors(tiling.LazyVectors(openVectors, schema))
+	return nil
 }
 
-// worldwide returns what opens a service when it is first needed.
-func (o *opener) worldwide(s service, replacement string) (func(context.Context) (*pyramid.Pyramid, error), error) {
-	source, err := pyramid.ParseSource(cmp.Or(replacement, s.address))
+// service returns a function that opens a worldwide source when it is first needed.
+func (o *opener) service(flag format.Role, address, credit string) (format.Source, tiling.PyramidOpener, error) {
+	source, err := format.ParseSource(address)
 	if err == nil && !source.IsURL() {
 		err = errors.New("it must be a URL")
 	}
 	if err != nil {
-		return nil, flagError(s.flag, source.Name(), err)
+		return source, nil, flagError(flag, source.Name(), err)
 	}
 	withoutQuery, _, _ := strings.Cut(source.Location, "?")
-	o.note(withoutQuery, cmp.Or(source.Credit(), s.credit))
-	source.Trust(globe.Everywhere)
-	return memo.Once(func(ctx context.Context) (*pyramid.Pyramid, error) {
-		p, err := pyramid.Open(ctx, source, o.web)
-		if err != nil && !upstream.IsFailure(err) && ctx.Err() == nil {
-			slog.Warn("service unusable", "flag", s.flag, "cause", err)
+	o.record(withoutQuery, cmp.Or(source.Credit, credit))
+	source.Area = cmp.Or(source.Area, new(globe.Everywhere)) // with stated bounds, its extent is not probed
+	request := format.Request{Source: source, Role: flag, Cache: o.cache}
+	return source, memo.Once(func(ctx context.Context) (*pyramid.Pyramid, error) {
+		layer, err := openLayer(ctx, request)
+		if err == nil {
+			layer.Tiles.Trusts404 = true
+			return layer.Tiles, nil
 		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", s.flag, err)
+		if !upstream.IsFailure(err) && ctx.Err() == nil {
+			slog.Warn("service unusable", "flag", flag, "cause", err)
 		}
-		p.Believes404 = true
-		return p, nil
+		return nil, fmt.Errorf("%s: %w", flag, err)
 	}), nil
 }

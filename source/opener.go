@@ -1,112 +1,180 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"hash"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"gnomon/globe"
 	"gnomon/internal/demo"
-	"gnomon/internal/format/gdal"
+	"gnomon/internal/format"
 	"gnomon/internal/tiling"
 	"gnomon/internal/tiling/cache"
 	"gnomon/internal/tiling/pyramid"
 	"gnomon/internal/tiling/upstream"
 	"gnomon/scene"
-	"gnomon/study"
 )
 
-// opener gathers the layers of a world, lowest first.
+// opener fills in a Data and its World during Open. It adds the layers of each kind from the lowest up.
 type opener struct {
 	Options
-	ctx       context.Context
-	web       *upstream.Client
-	converter *gdal.Converter
+	Data
+	ctx   context.Context
+	cache *format.Cache
+	world *tiling.World
 
-	earth   *tiling.HeightSource
-	terrain []tiling.HeightLayer
-	// elevation is the ground so far: the terrain over the coarse Earth.
-	elevation *tiling.Elevation
-
-	overlay    tiling.Overlay
+	// earth is the coarse global terrain, and terrain is the layers that lie over it.
+	earth      *tiling.HeightSource
+	terrain    []tiling.HeightLayer
 	vectors    []*tiling.Vectors
 	footprints []scene.Footprint
-
-	credits []string
-	edition hash.Hash
-	// sight is the user's data that the page opens on. Buildings come before terrain, and that before imagery.
-	sight struct {
-		area globe.Area
-		rank int
-	}
-	// seen has the area of each of the user's sources, by rank.
-	seen [buildingsRank + 1][]globe.Area
 }
 
-const (
-	imageryRank = iota + 1
-	terrainRank
-	buildingsRank
-)
-
-func (o *opener) open() (_ *Data, err error) {
-	showsDemo := len(o.Terrain)+len(o.Buildings) == 0 && !o.Online
-	o.earth, err = demo.Earth()
-	o.elevation = tiling.NewElevation(o.earth)
-	if showsDemo && err == nil {
-		err = o.addDemo()
-	}
+func (o *opener) open() error {
+	err := o.addBase()
 	if err == nil {
 		err = o.addOnline()
 	}
 	if err == nil {
-		err = o.eachTerrain(o.addTerrain)
+		err = o.eachMosaic(format.Terrain, o.Terrain, o.addTerrain)
 	}
 	if err == nil {
-		err = o.eachBuildings(o.addBuildings)
+		err = o.eachSource(format.Buildings, o.Buildings, o.addBuildings)
 	}
 	if err == nil {
-		err = o.eachImagery(o.addImagery)
+		err = o.eachMosaic(format.Imagery, o.Imagery, o.addImagery)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-
-	city, err := tiling.NewCity(o.ctx, o.elevation, o.footprints, o.vectors...)
+	o.world.Buildings, err = tiling.NewBuildings(o.ctx, o.world.Elevation, o.footprints, o.vectors...)
 	if err != nil {
-		return nil, fmt.Errorf("the ground under the buildings could not be had: %w", err)
+		return fmt.Errorf("the ground under the buildings could not be had: %w", err)
 	}
-	world := &tiling.World{
-		Elevation: o.elevation, Earth: demo.Imagery(), EarthZoom: demo.ImageryZoom, Overlay: o.overlay, Buildings: city,
-		IsDemo: showsDemo, Web: o.web,
+	if !o.world.IsDemo {
+		o.Coverage.Buildings = append(areasAround(o.footprints), o.Coverage.Buildings...)
 	}
-	if o.sight.rank > 0 {
-		world.Focus = &tiling.Focus{Area: o.sight.area, OnBuildings: o.sight.rank == buildingsRank}
-	}
-	data := &Data{Credits: o.credits, Edition: fmt.Sprintf("%x", o.edition.Sum(nil)), handle: tiling.NewHandle(world)}
-	if !showsDemo {
-		data.Coverage = o.coverage()
-	}
-	return data, nil
+	return nil
 }
 
-// coverage returns where the user's terrain and buildings lie.
-func (o *opener) coverage() study.Coverage {
-	corners := make([]globe.Place, len(o.footprints))
-	for i := range o.footprints {
-		corner := o.footprints[i].Polygons[0][0][0]
-		corners[i] = globe.Place{Lon: corner[0], Lat: corner[1]}
+// addBase adds the coarse Earth, and the demo sites if the user has no terrain or buildings to show.
+func (o *opener) addBase() (err error) {
+	o.record("", demo.EarthCredit)
+	o.earth, err = demo.Heights(o.ctx, "earth")
+	o.world.Elevation = tiling.NewElevation(o.earth)
+	o.world.IsDemo = len(o.Terrain)+len(o.Buildings) == 0 && !o.Online
+	if err != nil || !o.world.IsDemo {
+		return err
 	}
-	return study.Coverage{
-		Terrain:   o.seen[terrainRank],
-		Buildings: append(study.AreasAround(corners), o.seen[buildingsRank]...),
+	o.record("demo", demo.SitesCredit)
+	for _, site := range demo.Sites {
+		heights, err := demo.Heights(o.ctx, site)
+		if err != nil {
+			return err
+		}
+		o.layTerrain(heights)
+	}
+	baseMap, mapErr := demo.BaseMap(o.ctx)
+	o.world.Overlay = tiling.Overlay{baseMap}
+	found, err := demo.Buildings()
+	o.footprints = found.List
+	return cmp.Or(mapErr, err)
+}
+
+func (o *opener) addImagery(layer *format.Layer) error {
+	if layer.Tiles == nil {
+		if err := layer.RefuseOptions("a picture", "unit", "heights", "offset", "nodata"); err != nil {
+			return err
+		}
+		converted, err := o.converter().Pictures(o.ctx, rastersOf(layer))
+		if err != nil {
+			return err
+		}
+		if err := o.openConverted(layer, converted); err != nil {
+			return err
+		}
+	}
+	imagery, err := tiling.OpenImagery(o.ctx, layer.Tiles)
+	o.world.Overlay = append(o.world.Overlay, imagery)
+	o.locate(format.Imagery, focusOf(layer.Tiles))
+	return err
+}
+
+// eachSource opens the sources of one role in order. An error names the flag and the source.
+func (o *opener) eachSource(role format.Role, values []string, add func(*format.Layer) error) error {
+	open := func(source format.Source) error {
+		layer, err := openLayer(o.ctx, format.Request{Source: source, Role: role, Cache: o.cache})
+		if err != nil {
+			return err
+		}
+		o.record([]any{role, layer.Options, layer.LayerName, layer.Edition}, source.Credit)
+		if layer.Tiles != nil {
+			o.record(layer.Tiles.Edition, layer.Tiles.Credit)
+		}
+		return add(layer)
+	}
+	for _, value := range values {
+		for _, match := range expand(value) {
+			source, err := format.ParseSource(match)
+			if err == nil {
+				err = open(source)
+			}
+			if err != nil {
+				return flagError(role, source.Name(), err)
+			}
+		}
+	}
+	return nil
+}
+
+// record adds something that determines the tiles to the edition, and a credit for them unless that is empty.
+func (o *opener) record(edition any, credit string) {
+	o.Edition = pyramid.Digest(nil, o.Edition, edition)
+	if credit != "" && !slices.Contains(o.Credits, credit) {
+		o.Credits = append(o.Credits, credit)
 	}
 }
 
-func flagError(flag, name string, err error) error {
+// locate notes where a source lies. The page opens on the last one of buildings, else of terrain, else of imagery.
+func (o *opener) locate(role format.Role, area globe.Area) {
+	switch role {
+	case format.Terrain:
+		o.Coverage.Terrain = append(o.Coverage.Terrain, area)
+	case format.Buildings:
+		o.Coverage.Buildings = append(o.Coverage.Buildings, area)
+	}
+	// The roles are opened in the order terrain, buildings, imagery.
+	if focus := &o.world.Focus; !area.IsGlobal() && (role != format.Imagery || focus.Role == "" || focus.Role == role) {
+		*focus = tiling.Focus{Area: area, Role: role}
+	}
+}
+
+func focusOf(p *pyramid.Pyramid) globe.Area { return *cmp.Or(p.Focus, &p.Area) }
+
+// openCache creates nothing. Its error is held until a source needs the cache, so that others need no home folder.
+func openCache(options *Options) *format.Cache {
+	folder := options.Cache
+	if folder == "" {
+		user, err := os.UserCacheDir()
+		if err != nil {
+			return &format.Cache{Err: &cache.Error{Cause: err}}
+		}
+		folder = filepath.Join(user, "gnomon")
+	}
+	return &format.Cache{
+		Web:         upstream.New(filepath.Join(folder, "downloads"), cmp.Or(options.CacheMB, DefaultCacheMB)<<20),
+		Conversions: filepath.Join(folder, "converted"),
+		Err:         cache.Check(folder),
+	}
+}
+
+// flagError starts an error with the flag and the source, unless the cache is at fault.
+func flagError(flag format.Role, name string, err error) error {
 	if fault, is := errors.AsType[*cache.Error](err); is {
 		return fault
 	}
@@ -114,58 +182,4 @@ func flagError(flag, name string, err error) error {
 		err = failed.Err
 	}
 	return fmt.Errorf("%s %s: %w", flag, name, err)
-}
-
-func (o *opener) withSource(flag, value string, add func(pyramid.Source) error) error {
-	source, err := pyramid.ParseSource(value)
-	if err == nil {
-		o.note(flag, source.Credit())
-		err = add(source)
-	}
-	if err != nil {
-		return flagError(flag, source.Name(), err)
-	}
-	return nil
-}
-
-// note takes in something that decides the tiles, and a credit for them.
-func (o *opener) note(edition any, credit string) {
-	_, _ = fmt.Fprintln(o.edition, edition) // a hash takes every write
-	if credit != "" && !slices.Contains(o.credits, credit) {
-		o.credits = append(o.credits, credit)
-	}
-}
-
-func (o *opener) see(area globe.Area, rank int) {
-	o.seen[rank] = append(o.seen[rank], area)
-	if rank >= o.sight.rank && !area.IsGlobal() {
-		o.sight.area, o.sight.rank = area, rank
-	}
-}
-
-func (o *opener) addDemo() error {
-	sites, err := demo.Sites()
-	if err != nil {
-		return err
-	}
-	for _, heights := range sites {
-		o.lay(heights)
-	}
-	baseMap, err := demo.BaseMap()
-	if err != nil {
-		return err
-	}
-	found, err := demo.Buildings()
-	o.overlay, o.footprints = tiling.Overlay{baseMap}, found.List
-	o.note("demo", demo.SitesCredit)
-	return err
-}
-
-func (o *opener) addImagery(p *pyramid.Pyramid) error {
-	layer, err := tiling.OpenPictures(o.ctx, p)
-	if err == nil {
-		o.overlay = append(o.overlay, layer)
-		o.see(p.Sight(), imageryRank)
-	}
-	return err
 }

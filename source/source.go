@@ -1,9 +1,16 @@
 // Package source opens terrain, buildings and imagery from files and URLs, and reads them as tiles.
+//
+// [Open] detects each source's format, converts it to WGS84 and to metres above sea level, and composites the sources
+// over a coarse global terrain that is built in. The result is a [Data]: a quadtree of height grids and a tileset of
+// buildings, which package study turns into hours of sun. Where a file can be read in more than one way, such as in
+// feet or in metres, Open returns an error that names the option to add.
+//
+// Nothing contacts another host unless a source is a URL or [Options.Online] is set. Warnings go to the default
+// [log/slog] logger, and the progress of a conversion to standard error.
 package source
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 
 	"gnomon/globe"
@@ -69,8 +76,13 @@ type handle = tiling.Handle
 // Open reads the sources, and converts those that need it. The context covers only this call.
 // An error names the source, and its option as the gnomon command spells it, such as --terrain.
 func Open(ctx context.Context, options Options) (*Data, error) {
-	o := &opener{ctx: ctx, Options: options, edition: sha256.New(), credits: []string{demo.EarthCredit}}
-	return o.open()
+	o := &opener{ctx: ctx, Options: options, cache: openCache(&options)}
+	o.world = &tiling.World{Earth: demo.Imagery(), EarthZoom: demo.ImageryZoom, Web: o.cache.Web}
+	o.handle = tiling.NewHandle(o.world)
+	if err := o.open(); err != nil {
+		return nil, err
+	}
+	return new(o.Data), nil // a copy, so that the opener's footprints can be freed
 }
 
 // Grid returns the heights of a terrain tile, rounded exactly as the browser receives them.

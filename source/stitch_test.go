@@ -21,9 +21,9 @@ import (
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/format/mvt"
+	"gnomon/internal/format/xyz"
 	"gnomon/internal/server/site"
 	"gnomon/internal/tiling"
-	"gnomon/internal/tiling/pyramid"
 	"gnomon/raycast"
 	"gnomon/scene"
 	"gnomon/source"
@@ -73,22 +73,22 @@ func cutIntoTiles(origin globe.Address, buffer float64, features ...mapped) fste
 
 // siteOn stands tiles of buildings on the ground of a world.
 func siteOn(t rapid.TB, ground *tiling.World, files fstest.MapFS) site.Site {
-	p, err := pyramid.Folder("buildings", files)
+	p, err := xyz.OpenFS(files, "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	vectors, err := tiling.OpenBuildings(context.Background(), p, mvt.Schema{})
+	vectors, err := tiling.OpenVectors(context.Background(), p, &mvt.Schema{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	world := *ground
-	world.Buildings, _ = tiling.NewCity(context.Background(), ground.Elevation, nil, vectors) // it has no footprints to fail on
+	world.Buildings, _ = tiling.NewBuildings(context.Background(), ground.Elevation, nil, vectors) // it has no footprints to fail on
 	return site.Site{World: &world}
 }
 
-func lotsOf(data site.Site) (lots []scene.Feature) {
-	data.World.Tracer().Walk(func(*globe.Box) bool { return true }, func(o raycast.Obstacle) { lots = append(lots, *o.Feature) })
-	return lots
+func featuresOf(data site.Site) (features []scene.Feature) {
+	data.World.Caster(context.Background()).Walk(func(*globe.Box) bool { return true }, func(o raycast.Obstacle) { features = append(features, *o.Feature) })
+	return features
 }
 
 // corner is where seaTile meets three others.
@@ -120,16 +120,16 @@ func TestABuildingThatEdgesCutIsOneOnTheBaseOfItsOwnCorners(t *testing.T) {
 		// Whichever corner is asked about first.
 		first := polygon[0][rapid.IntRange(0, 3).Draw(t, "first")]
 		surfaceM(data, unit(first[0], first[1]))
-		lots := lotsOf(data)
-		if len(lots) != 1 {
-			t.Fatalf("there are %d buildings", len(lots))
+		features := featuresOf(data)
+		if len(features) != 1 {
+			t.Fatalf("there are %d buildings", len(features))
 		}
 		baseM := math.Inf(1)
 		for _, at := range polygon[0] {
 			baseM = min(baseM, surfaceM(site.Site{World: ground}, unit(at[0], at[1])))
 		}
-		Near(t, "the base", lots[0].Prism.Base.Height, baseM, 0.2)
-		Near(t, "the length of the walls", wallsM(lots[0].Prism.Polygons), planar.Length(polygon)*seaTile.WidthM()/4096, 4)
+		Near(t, "the base", features[0].Prism.Base.Height, baseM, 0.2)
+		Near(t, "the length of the walls", wallsM(features[0].Prism.Polygons), planar.Length(polygon)*seaTile.WidthM()/4096, 4)
 	})
 }
 
@@ -160,20 +160,20 @@ func TestNeighboursThatOnlyTouchStayApart(t *testing.T) {
 		"the same with ids and no buffer":  {0, []mapped{building(1, westward, 10), building(2, eastward, 10)}},
 		"the same with heights and no ids": {0, []mapped{building(nil, westward, 10), building(nil, eastward, 11)}},
 	} {
-		lots := lotsOf(siteOn(t, ground, cutIntoTiles(seaTile, c.buffer, c.features...)))
-		if len(lots) != len(c.features) {
-			t.Errorf("%s has %d buildings, not %d", name, len(lots), len(c.features))
+		features := featuresOf(siteOn(t, ground, cutIntoTiles(seaTile, c.buffer, c.features...)))
+		if len(features) != len(c.features) {
+			t.Errorf("%s has %d buildings, not %d", name, len(features), len(c.features))
 		}
 	}
 }
 
 func TestABuildingIsOneAcrossTheAntimeridian(t *testing.T) {
 	last := globe.Address{Z: 14, X: 1<<14 - 1, Y: 8192}
-	lots := lotsOf(siteOn(t, World(t, nil), cutIntoTiles(last, 8, building(nil, rectangle(4000, 100, 4200, 120), 10))))
-	if len(lots) != 1 {
-		t.Fatalf("there are %d buildings", len(lots))
+	features := featuresOf(siteOn(t, World(t, nil), cutIntoTiles(last, 8, building(nil, rectangle(4000, 100, 4200, 120), 10))))
+	if len(features) != 1 {
+		t.Fatalf("there are %d buildings", len(features))
 	}
-	Near(t, "the length of the walls", wallsM(lots[0].Prism.Polygons), 440*last.WidthM()/4096, 1)
+	Near(t, "the length of the walls", wallsM(features[0].Prism.Polygons), 440*last.WidthM()/4096, 1)
 }
 
 func TestAnEditInOneTileTakesTheWholeBuilding(t *testing.T) {
@@ -182,8 +182,8 @@ func TestAnEditInOneTileTakesTheWholeBuilding(t *testing.T) {
 	for _, at := range []globe.Place{unit(3510, 4010), unit(4690, 4010), unit(3510, 4190), unit(4690, 4190)} {
 		proposal := scene.Proposal{Edits: []scene.Edit{{Lon: at.Lon, Lat: at.Lat}}}
 		edited := proposal.Apply(scene.Site{Tiles: func(address globe.Address) *scene.Tile {
-			district, _ := data.World.Buildings.Tile(t.Context(), address) // then the count is wrong
-			return district
+			tile, _ := data.World.Buildings.Tile(t.Context(), address) // then the count is wrong
+			return tile
 		}}, nil).Edited.Clusters
 		if len(edited) != 1 {
 			t.Fatalf("an edit at %v takes %d buildings", at, len(edited))

@@ -5,6 +5,9 @@ import (
 	"log/slog"
 	"math"
 
+	"gnomon/globe"
+	"gnomon/internal/format"
+	"gnomon/internal/format/gdal"
 	"gnomon/internal/tiling"
 	"gnomon/internal/tiling/plausible"
 	"gnomon/internal/tiling/pyramid"
@@ -12,62 +15,85 @@ import (
 	"gnomon/internal/tiling/vertical"
 )
 
-// addTerrain lays a source over the ground so far, once its heights are found to fit that.
-func (o *opener) addTerrain(source terrainSource) error {
-	if err := source.RefuseOptions("terrain", "height", "levels", "guess"); err != nil {
+// addTerrain lays a source over the terrain so far, if its heights are plausible there.
+func (o *opener) addTerrain(layer *format.Layer) error {
+	if err := layer.RefuseOptions("terrain", "height", "levels", "guess"); err != nil {
 		return err
 	}
-	options := tiling.HeightOptions{Reference: source.Vertical, NoData: source.NoData, Beneath: o.elevation}
-	options.Datum = cmp.Or(options.Datum, source.datum)
-	if source.converted {
+	options := tiling.HeightOptions{Reference: layer.Vertical, NoData: layer.NoData, Beneath: o.world.Elevation}
+	// The datum is in doubt even if the CRS names one, since heights above the ground (an nDSM) keep their DEM's CRS.
+	doubts := plausible.Doubts{Unit: options.UnitM == 0, Datum: options.Datum == "" && options.OffsetM == 0}
+	isRaster := layer.Tiles == nil
+	if isRaster {
+		converted, err := o.converter().Heights(o.ctx, rastersOf(layer), gdal.HeightOptions{
+			UnitM: options.UnitM, NoData: options.NoData, AboveGround: options.Datum == vertical.Ground,
+		}, o.lowestEarthM)
+		if err != nil {
+			return err
+		}
+		if err := o.openConverted(layer, converted); err != nil {
+			return err
+		}
+		// The conversion has applied the unit and the no-data values.
 		options.UnitM = 0
 		options.NoData = nil
+		options.Datum = cmp.Or(options.Datum, converted.Datum)
+		doubts.Unit = !converted.UnitStated
+		doubts.CRSInFeet = math.Abs(converted.PlanUnitM-vertical.FootM) < 1e-4
 	}
-	heights, samples, err := o.probe(source.tiles, options)
-	if err == nil && !source.converted && len(source.NoData) == 0 && plausible.PadsWithZero(samples) {
+
+	heights, samples, err := o.probe(layer.Tiles, options)
+	if err == nil && !isRaster && options.NoData == nil && plausible.PadsWithZero(samples) {
 		options.NoData = []float64{0}
-		heights, samples, err = o.probe(source.tiles, options)
+		heights, samples, err = o.probe(layer.Tiles, options)
 	}
 	if err != nil {
 		return err
 	}
-	if err := plausible.Check(samples, source.doubts(heights.Encoding())); err != nil {
-		return err
-	}
-	o.note([]any{options.Reference, options.NoData}, "")
-	o.see(source.tiles.Sight(), terrainRank)
-	o.lay(heights)
-	return nil
+	doubts.RGBEncoded = heights.Encoding().IsStated()
+	doubts.TerrainRGB = heights.Encoding() == pyramid.TerrainRGB && !layer.Tiles.Encoding.IsStated()
+	o.record([]any{options.Reference, options.NoData}, "")
+	o.locate(format.Terrain, focusOf(layer.Tiles))
+	o.layTerrain(heights)
+	return plausible.Check(samples, doubts)
 }
 
-// lay puts a source over the ground so far.
-func (o *opener) lay(source tiling.HeightLayer) {
-	o.terrain = append(o.terrain, source)
-	o.elevation = tiling.NewElevation(o.earth, o.terrain...)
+// layTerrain puts a layer on top of the terrain so far.
+func (o *opener) layTerrain(layer tiling.HeightLayer) {
+	o.terrain = append(o.terrain, layer)
+	o.world.Elevation = tiling.NewElevation(o.earth, o.terrain...)
 }
 
-// probe opens a source, and samples it beside the ground so far.
-func (o *opener) probe(p *pyramid.Pyramid, options tiling.HeightOptions) (*tiling.HeightSource, []plausible.Sample, error) {
+// probe opens a pyramid of heights, and samples both it and the terrain so far at the same places.
+func (o *opener) probe(
+	p *pyramid.Pyramid, options tiling.HeightOptions,
+) (*tiling.HeightSource, []plausible.Sample, error) {
 	heights, err := tiling.OpenHeights(o.ctx, p, options)
 	if err != nil {
 		return nil, nil, err
 	}
-	samples, err := heights.Probe(o.ctx, o.elevation)
+	samples, err := heights.Probe(o.ctx, o.world.Elevation)
 	if o.Online && upstream.IsFailure(err) {
-		// The server must start while the service is down. It is the lowest source.
+		// The server must start while the online service is down. That is the lowest layer.
 		slog.Warn("terrain not compared with the online terrain", "source", p.Name, "cause", err)
 		samples, err = heights.Probe(o.ctx, tiling.NewElevation(o.earth, o.terrain[1:]...))
 	}
 	return heights, samples, err
 }
 
-// doubts leaves the datum open even if the CRS names one, since a model of heights above the ground keeps its survey's CRS.
-func (s *terrainSource) doubts(encoding pyramid.Encoding) plausible.Doubts {
-	return plausible.Doubts{
-		Unit:       !s.unitStated,
-		Datum:      s.Vertical.Datum == "" && s.Vertical.OffsetM == 0,
-		PlanInFeet: math.Abs(s.planUnitM-vertical.FootM) < 1e-4,
-		Packed:     encoding.IsStated(),
-		TerrainRGB: encoding == pyramid.TerrainRGB && !s.tiles.Encoding.IsStated(),
+// lowestEarthM is a gdal.LowestGround. It samples the coarse Earth on a lattice over the area.
+func (o *opener) lowestEarthM(area globe.Area) (float64, error) {
+	const steps = 16
+	earth := tiling.NewElevation(o.earth)
+	lowestM := math.Inf(1)
+	for i := range (steps + 1) * (steps + 1) {
+		x := area.Left + (area.Right-area.Left)*float64(i%(steps+1))/steps
+		y := area.Top + (area.Bottom-area.Top)*float64(i/(steps+1))/steps
+		grid, err := earth.FinalGrid(o.ctx, x, y)
+		if err != nil {
+			return 0, err
+		}
+		lowestM = min(lowestM, grid.HeightAt(globe.LonLatOf(x, y)))
 	}
+	return lowestM, nil
 }

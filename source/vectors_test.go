@@ -1,6 +1,7 @@
 package source_test
 
 import (
+	"context"
 	"path/filepath"
 	"testing"
 
@@ -41,7 +42,7 @@ func vectorFolder(t *testing.T, layers ...*orbmvt.Layer) string {
 }
 
 func surfaceM(data site.Site, place globe.Place) float64 {
-	return data.World.Tracer().SurfaceM(place.Lon, place.Lat)
+	return data.World.Caster(context.Background()).SurfaceM(place.Lon, place.Lat)
 }
 
 func TestEachSchemaGivesItsBuildingsAndItsMap(t *testing.T) {
@@ -69,7 +70,7 @@ func TestEachSchemaGivesItsBuildingsAndItsMap(t *testing.T) {
 			for place, wantM := range map[globe.Place]float64{unit(1025, 1025): 21, unit(1055, 1025): 0, unit(2025, 1025): 0, unit(3025, 1025): c.guessM} {
 				Near(t, "the surface", surfaceM(data, place), wantM, 0.01)
 			}
-			if lots := lotsOf(data); len(lots) != 2 || lots[0].Prism.Guessed != (lots[0].Prism.TopM != 21) || lots[1].Prism.Guessed != (lots[1].Prism.TopM != 21) {
+			if features := featuresOf(data); len(features) != 2 || features[0].Prism.Guessed != (features[0].Prism.TopM != 21) || features[1].Prism.Guessed != (features[1].Prism.TopM != 21) {
 				t.Error("the guess is not marked")
 			}
 			for _, zoom := range []int{14, 18} {
@@ -103,11 +104,11 @@ func FuzzAnyVectorTileGivesAnErrorOrCanBePainted(f *testing.F) {
 			return
 		}
 		if mvt.Paint(seaTile, []*mvt.Content{content}).Rect.Dx() != 258 {
-			t.Error("the picture has the wrong size")
+			t.Error("the image has the wrong size")
 		}
 		// Each tile around is the same, so that cuts meet.
-		for _, quarter := range content.Quarters(seaTile) {
-			found, _ := mvt.Buildings(quarter.Address, func(globe.Address) (*mvt.Content, error) { return content, nil })
+		for _, quadrant := range content.Quarters(seaTile) {
+			found, _ := mvt.Buildings(quadrant.Address, func(globe.Address) (*mvt.Content, error) { return content, nil })
 			for _, building := range found {
 				if len(building.Polygons) == 0 || len(building.Polygons[0][0]) < 3 {
 					t.Error("a building has no outline")

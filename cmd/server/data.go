@@ -11,21 +11,22 @@ import (
 
 // dataFlags name the data, in every command.
 type dataFlags struct {
-	Terrain   []string `placeholder:"SRC" sep:"none" help:"Heights: a z/x/y folder, URL template, TileJSON, PMTiles, MBTiles, or rasters that GDAL reads: one, a list, a folder or a zip. A later one lies over an earlier one."`
-	Imagery   []string `placeholder:"SRC" sep:"none" help:"Pictures from the same kinds of source, or vector tiles to paint a base map from."`
-	Buildings []string `placeholder:"SRC" sep:"none" help:"Footprints: GeoJSON, any vector file that GDAL reads, or vector tiles."`
-	Scene     string   `placeholder:"FILE" help:"A scene file: the view to open on, models, lights, a proposal, a study, a tour."`
+	Terrain   []string `placeholder:"SRC" sep:"none" help:"${terrain}"`
+	Imagery   []string `placeholder:"SRC" sep:"none" help:"${imagery}"`
+	Buildings []string `placeholder:"SRC" sep:"none" help:"${buildings}"`
+	Scene     string   `placeholder:"FILE" help:"${scene}"`
 
-	Online        bool   `help:"Fetch worldwide terrain, buildings, a base map and place search from key-free public services."`
+	Online        bool   `help:"${online}"`
 	OnlineTerrain string `placeholder:"URL" help:"Where --online gets terrain, instead of from Mapterhorn."`
-	OnlineVectors string `placeholder:"URL" help:"Where --online gets buildings and the base map, instead of from OpenFreeMap."`
+	OnlineVectors string `placeholder:"URL" help:"${onlineVectors}"`
 	OnlineSearch  string `placeholder:"URL" help:"Where --online searches for places, instead of at Photon."`
 
-	Cache   string `placeholder:"DIR" env:"GNOMON_CACHE" help:"Where downloads and conversions are kept. The default is gnomon in the user's cache folder."`
-	CacheMB int64  `name:"cache-mb" default:"2048" placeholder:"N" help:"The most that downloads may take there (${default})."`
+	Cache   string `placeholder:"DIR" env:"GNOMON_CACHE" help:"${cache}"`
+	CacheMB int64  `name:"cache-mb" default:"2048" placeholder:"N" help:"${cacheMB}"`
 }
 
-// open gives a conversion a moment to clean up after an interrupt. Reading a large file does not notice one.
+// open opens the site. After an interrupt it gives a conversion a moment to clean up, and then ends the process, since
+// reading a large file does not check the context.
 func (f *dataFlags) open(ctx context.Context) (site.Site, error) {
 	defer context.AfterFunc(ctx, func() {
 		time.Sleep(2 * time.Second)

@@ -15,7 +15,7 @@ import (
 
 type exportCommand struct {
 	BBox    string `name:"bbox" required:"" placeholder:"W,S,E,N" help:"The area, in degrees."`
-	MaxZoom int    `placeholder:"Z" help:"The deepest zoom. The default is as deep as the data goes, within 4,096 tiles a zoom."`
+	MaxZoom int    `placeholder:"Z" help:"${maxZoom}"`
 	Dir     string `arg:"" help:"A folder that is new or empty."`
 	dataFlags
 }
@@ -36,7 +36,9 @@ func (c *exportCommand) Run(ctx context.Context) error {
 		return err
 	}
 	version := server.Version(&data, fmt.Sprint(build(), area, c.MaxZoom))
-	return export.Write(ctx, data, c.Dir, export.Options{Area: area, LastZoom: c.MaxZoom, App: web.Files(), Version: version, Progress: os.Stderr})
+	return export.Write(ctx, data, c.Dir, export.Options{
+		Area: area, LastZoom: c.MaxZoom, App: web.Files(), Version: version, Progress: os.Stderr,
+	})
 }
 
 // checkTerms refuses to copy the default vector tiles unless the operator has named them.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"gnomon/internal/format"
 	"gnomon/internal/format/geotiff"
-	"gnomon/internal/tiling/pyramid"
 	"gnomon/source"
 )
 
@@ -21,7 +21,7 @@ type list struct {
 	values []string
 }
 
-// parseCommandLine reads the last word of a list as the output of `hours` or `export`, if they have no other.
+// parseCommandLine takes the last word of a list as the output of `hours` or `export`, if they have no other.
 func parseCommandLine(arguments []string) (*commands, *kong.Context, error) {
 	others, lists := splitLists(arguments)
 	chosen, command, err := parse(withLists(others, lists))
@@ -33,7 +33,7 @@ func parseCommandLine(arguments []string) (*commands, *kong.Context, error) {
 		return chosen, command, err
 	}
 	chosen, command, outputErr := parse(append(withLists(others, lists), output))
-	// The word was not wanted, so the fault is another.
+	// The command did not lack an output, so the first error is the real one.
 	if outputErr != nil && strings.HasPrefix(outputErr.Error(), "unexpected argument "+output) {
 		return chosen, command, err
 	}
@@ -51,7 +51,8 @@ func splitLists(arguments []string) (others []string, lists []list) {
 			continue
 		}
 		if !isJoined {
-			first, arguments = arguments[0], arguments[1:]
+			first = arguments[0]
+			arguments = arguments[1:]
 		}
 		l := list{flag, []string{first}}
 		for len(arguments) > 0 && !strings.HasPrefix(arguments[0], "-") {
@@ -79,11 +80,11 @@ func withLists(others []string, lists []list) (arguments []string) {
 	return arguments
 }
 
-// sources applies options that follow the whole list to all of it, unless another value has its own.
+// sources applies the last value's options to every value of the list, unless another has options of its own.
 func (l list) sources() []string {
 	var locations, options []string
 	for _, value := range l.values {
-		source, _ := pyramid.ParseSource(value) // it has its location even so
+		source, _ := format.ParseSource(value) // it has its location even so
 		if source.Location != "" {
 			locations = append(locations, source.Location)
 		}
@@ -100,8 +101,8 @@ func (l list) sources() []string {
 	return data
 }
 
-// takeOutput removes the last word of a list of several. It prefers one that cannot be data.
-// Both commands refuse to write over anything but an earlier result, so a wrong choice loses nothing.
+// takeOutput removes the last word of a list of several, and prefers one that cannot be data. Both commands refuse to
+// overwrite anything but an earlier result, so a wrong choice loses nothing.
 func takeOutput(lists []list) (output string, found bool) {
 	var chosen *list
 	for i := range lists {
@@ -120,7 +121,7 @@ func takeOutput(lists []list) (output string, found bool) {
 }
 
 func mayBeData(word string) bool {
-	source, _ := pyramid.ParseSource(word)
+	source, _ := format.ParseSource(word)
 	if source.Location != word || source.IsURL() || strings.ContainsAny(word, "*?{") {
 		return true
 	}

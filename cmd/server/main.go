@@ -24,12 +24,12 @@ type commands struct {
 	Log    string        `enum:"text,json" default:"text" help:"The form of the log, on standard error: text or json."`
 }
 
-// A mistyped flag gets its value quoted back, and that may be a URL with a key.
+// urlPattern redacts URLs. The error for a mistyped flag quotes its value, which may hold an API key.
 var urlPattern = regexp.MustCompile(`(https?://)(?:[^/\s]*@)?([^/\s?]*)[^\s"]*`)
 
 func parse(arguments []string) (*commands, *kong.Context, error) {
 	var chosen commands
-	parser := kong.Must(&chosen, kong.Name("gnomon"), kong.WithHyphenPrefixedParameters(true),
+	parser := kong.Must(&chosen, kong.Name("gnomon"), longHelp, kong.WithHyphenPrefixedParameters(true),
 		kong.Description("A globe that shows where the sun shines and where shade falls."))
 	command, err := parser.Parse(arguments)
 	return &chosen, command, err
@@ -41,10 +41,11 @@ func main() {
 	if err != nil {
 		fail(urlPattern.ReplaceAllString(err.Error(), "$1$2/…"))
 	}
-	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
+	var handler slog.Handler = slog.NewTextHandler(os.Stderr, nil)
 	if chosen.Log == "json" {
-		slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, nil)))
+		handler = slog.NewJSONHandler(os.Stderr, nil)
 	}
+	slog.SetDefault(slog.New(handler))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends it at once
 	command.BindTo(ctx, (*context.Context)(nil))

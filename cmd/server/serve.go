@@ -12,9 +12,9 @@ import (
 )
 
 type serveCommand struct {
-	Listen      string   `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to listen on (${default}). Port 0 takes any that is free."`
+	Listen      string   `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"${listen}"`
 	Prefix      string   `placeholder:"/PATH" help:"Serve under this path, for a proxy that does not strip it."`
-	EmbedOrigin []string `placeholder:"ORIGIN" help:"A site that may frame the viewer, such as https://example.org. Without this flag, any may."`
+	EmbedOrigin []string `placeholder:"ORIGIN" help:"${embedOrigin}"`
 	dataFlags
 }
 
@@ -30,7 +30,8 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	handler, err := server.New(data, server.Options{App: web.Files(), Build: build(), Prefix: c.Prefix, Framers: framers})
+	options := server.Options{App: web.Files(), Build: build(), Prefix: c.Prefix, Framers: framers}
+	handler, err := server.New(data, options)
 	if err != nil {
 		return err
 	}

@@ -7,14 +7,13 @@ import (
 	"compress/gzip"
 	"context"
 	"embed"
-	"errors"
 	"io"
 	"io/fs"
 
 	"gnomon/internal/format/footprints"
+	"gnomon/internal/format/xyz"
 	"gnomon/internal/server/places"
 	"gnomon/internal/tiling"
-	"gnomon/internal/tiling/pyramid"
 )
 
 //go:embed data
@@ -40,37 +39,31 @@ func folder(name string) fs.FS {
 	return sub
 }
 
-// Imagery returns the picture of the whole Earth.
+// Sites names the height layers of the two sites.
+var Sites = []string{"langtang", "haight"}
+
+// Imagery returns the base image of the whole Earth, as z/x/y tiles.
 func Imagery() fs.FS { return folder("imagery") }
 
-func heights(name string) (*tiling.HeightSource, error) {
-	p, err := pyramid.Folder(name, folder(name))
+// Heights opens "earth", which is the coarse global terrain, or one of Sites.
+func Heights(ctx context.Context, name string) (*tiling.HeightSource, error) {
+	p, err := xyz.OpenFS(folder(name), "")
 	if err != nil {
 		return nil, err
 	}
-	return tiling.OpenHeights(context.Background(), p, tiling.HeightOptions{})
-}
-
-// Earth opens the heights of the whole Earth.
-func Earth() (*tiling.HeightSource, error) { return heights("earth") }
-
-// Sites opens those of Langtang and the Haight.
-func Sites() ([]*tiling.HeightSource, error) {
-	langtang, langtangErr := heights("langtang")
-	haight, haightErr := heights("haight")
-	return []*tiling.HeightSource{langtang, haight}, errors.Join(langtangErr, haightErr)
+	return tiling.OpenHeights(ctx, p, tiling.HeightOptions{})
 }
 
 // BaseMap opens the streets and parks of the Haight.
-func BaseMap() (tiling.PictureLayer, error) {
-	p, err := pyramid.Folder("haight-map", folder("haight-map"))
+func BaseMap(ctx context.Context) (tiling.ImageLayer, error) {
+	p, err := xyz.OpenFS(folder("haight-map"), "")
 	if err != nil {
 		return nil, err
 	}
-	return tiling.OpenPictures(context.Background(), p)
+	return tiling.OpenImagery(ctx, p)
 }
 
-// Buildings returns those of the Haight.
+// Buildings returns the footprints of the Haight.
 func Buildings() (footprints.Found, error) {
 	text, err := unzipped("haight.geojson.gz")
 	if err != nil {

@@ -11,10 +11,12 @@ import (
 
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
+	"gnomon/internal/format"
+	"gnomon/internal/format/pmtiles"
+	"gnomon/internal/format/xyz"
 	"gnomon/internal/server"
 	"gnomon/internal/server/site"
 	"gnomon/internal/tiling"
-	"gnomon/internal/tiling/pyramid"
 )
 
 func TestAnswersFailWhileTheTerrainIsAwayAndAreRightWhenItIsBack(t *testing.T) {
@@ -41,9 +43,9 @@ func TestAnswersFailWhileTheTerrainIsAwayAndAreRightWhenItIsBack(t *testing.T) {
 	tile := TileAt(12, place)
 	for _, path := range []string{folder, archive} {
 		// A site would read so small a source whole as it checked it, and answer from memory.
-		p, err := pyramid.Open(t.Context(), pyramid.Source{Location: path}, nil)
+		layer, err := format.Open(t.Context(), format.Request{Source: format.Source{Location: path}}, xyz.Open, pmtiles.Open)
 		check(err)
-		heights, err := tiling.OpenHeights(t.Context(), p, tiling.HeightOptions{})
+		heights, err := tiling.OpenHeights(t.Context(), layer.Tiles, tiling.HeightOptions{})
 		check(err)
 		world := World(t, nil)
 		world.Elevation = tiling.NewElevation(nil, heights)

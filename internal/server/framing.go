@@ -9,19 +9,20 @@ import (
 
 var originPattern = regexp.MustCompile(`^https?://(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*(:([0-9]+|\*))?$`)
 
-// ParseOrigins checks who may frame the pages, since they go into a header.
+// ParseOrigins validates the origins that may frame the pages, since they go into a header.
 func ParseOrigins(given []string) (origins []string, err error) {
 	for _, text := range given {
 		origin := strings.TrimSuffix(strings.ToLower(strings.TrimSpace(text)), "/")
 		if !originPattern.MatchString(origin) {
-			return nil, fmt.Errorf("%q must be an origin with no path, such as https://example.org or https://*.example.org", text)
+			return nil, fmt.Errorf(
+				"%q must be an origin with no path, such as https://example.org or https://*.example.org", text)
 		}
 		origins = append(origins, origin)
 	}
 	return origins, nil
 }
 
-// framedBy lets only some origins, and its own, frame a page. With none, anyone may.
+// framedBy lets only the given origins, and the server's own, frame a page. With none given, any may.
 func framedBy(origins []string, page http.Handler) http.Handler {
 	if len(origins) == 0 {
 		return page

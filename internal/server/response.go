@@ -2,8 +2,6 @@ package server
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"fmt"
 	"io/fs"
 	"mime"
 	"net/http"
@@ -13,12 +11,13 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
+	"gnomon/internal/tiling/pyramid"
 	"gnomon/web"
 )
 
 const (
 	binaryType = "application/octet-stream"
-	// A day, and not for ever: a source on the web may change with nothing to tell by.
+	// Versioned URLs are cached for a day and not for ever, since a source on the web may change undetected.
 	versionedCaching = "public, max-age=86400"
 )
 
@@ -29,16 +28,15 @@ type response struct {
 }
 
 func newResponse(contentType string, body []byte) *response {
-	hash := sha256.Sum256(body)
-	return &response{contentType, fmt.Sprintf("%x", hash[:12]), map[string][]byte{"": body}}
+	return &response{contentType, pyramid.Digest(body), map[string][]byte{"": body}}
 }
 
 func (r *response) gzipped() *response {
-	var packed bytes.Buffer
-	packer := gzip.NewWriter(&packed)
-	_, _ = packer.Write(r.bodies[""]) // a buffer takes every write
-	_ = packer.Close()
-	r.bodies["gzip"] = bytes.Clone(packed.Bytes())
+	var compressed bytes.Buffer
+	writer := gzip.NewWriter(&compressed)
+	_, _ = writer.Write(r.bodies[""]) // a buffer takes every write
+	_ = writer.Close()
+	r.bodies["gzip"] = bytes.Clone(compressed.Bytes())
 	return r
 }
 
@@ -57,46 +55,53 @@ func (s *server) serving(found *response) http.HandlerFunc {
 
 // send answers 404 for nil.
 func (s *server) send(w http.ResponseWriter, request *http.Request, found *response) {
-	// During a change-over, a copy may be asked for another's version, and must not be cached as that.
-	header, caching := w.Header(), "no-cache"
-	if version, _ := strings.CutPrefix(request.URL.RawQuery, "v="); version == s.version {
+	// During a rolling update, a server may be asked for another's version. Its reply must not be cached as that.
+	caching := "no-cache"
+	if strings.TrimPrefix(request.URL.RawQuery, "v=") == s.version {
 		caching = versionedCaching
 	}
-	if header["Cache-Control"] = []string{caching}; found == nil {
+	header := w.Header()
+	header.Set("Cache-Control", caching)
+	if found == nil {
 		http.NotFound(w, request)
 		return
 	}
-	encoding, accepted := "", request.Header.Get("Accept-Encoding")
-	for _, offered := range [...]string{"br", "gzip"} {
-		if encoding == "" && found.bodies[offered] != nil && strings.Contains(accepted, offered) {
+	encoding := ""
+	for _, offered := range [...]string{"gzip", "br"} { // the last is preferred
+		if found.bodies[offered] != nil && strings.Contains(request.Header.Get("Accept-Encoding"), offered) {
 			encoding = offered
 		}
 	}
-	tag, body := `"`+found.hash+encoding+`"`, found.bodies[encoding]
-	header["Etag"] = []string{tag}
-	header["Vary"] = append(header["Vary"], "Accept-Encoding")
+	tag := `"` + found.hash + encoding + `"`
+	header.Set("Etag", tag)
+	header.Add("Vary", "Accept-Encoding")
 	if strings.Contains(request.Header.Get("If-None-Match"), tag) {
 		w.WriteHeader(http.StatusNotModified)
 		return
 	}
 	if encoding != "" {
-		header["Content-Encoding"] = []string{encoding}
+		header.Set("Content-Encoding", encoding)
 	}
-	header["Content-Type"], header["Content-Length"] = []string{found.contentType}, []string{strconv.Itoa(len(body))}
+	body := found.bodies[encoding]
+	header.Set("Content-Type", found.contentType)
+	header.Set("Content-Length", strconv.Itoa(len(body)))
 	_, _ = w.Write(body) // a client that has gone needs nothing more
 }
+
+var pageRoutes = map[string]string{web.Page: "GET /{$}", web.Widget: "GET /embed"}
 
 // addApp serves the app's files, with the .br and .gz that the build made of each.
 func (s *server) addApp(app fs.FS, framers []string) error {
 	files, err := web.Read(app, s.version)
 	for name, body := range files {
 		file := newResponse(mime.TypeByExtension(path.Ext(name)), body)
-		if route := map[string]string{web.Page: "GET /{$}", web.Widget: "GET /embed"}[name]; route != "" {
+		if route, isPage := pageRoutes[name]; isPage {
 			s.Handle(route, framedBy(framers, s.serving(file.gzipped())))
 			continue
 		}
 		for encoding, extension := range map[string]string{"br": ".br", "gzip": ".gz"} {
-			if file.bodies[encoding], err = fs.ReadFile(app, name+extension); err != nil {
+			file.bodies[encoding], err = fs.ReadFile(app, name+extension)
+			if err != nil {
 				return err
 			}
 		}

@@ -12,19 +12,20 @@ import (
 
 const (
 	maxSearchBytes = 200
-	// The public service throttles heavy use, so a crowd is turned away rather than queued.
+	// The public service throttles heavy use, so further searches are refused rather than queued.
 	searchesAtOnce = 4
 )
 
 func (s *server) addSearch(data *site.Site) {
 	searches := make(slots, searchesAtOnce)
 	s.HandleFunc("GET /search", func(w http.ResponseWriter, r *http.Request) {
-		words := strings.TrimSpace(r.URL.Query().Get("q"))
+		query := r.URL.Query()
+		words := strings.TrimSpace(query.Get("q"))
 		if words == "" || len(words) > maxSearchBytes {
 			http.Error(w, "q must have 1 to 200 bytes", http.StatusBadRequest)
 			return
 		}
-		online := r.URL.Query().Get("online") == "1" && data.Geocoder != nil
+		online := query.Get("online") == "1" && data.Geocoder != nil
 		if online {
 			if !searches.admit(w, r) {
 				return
@@ -32,7 +33,7 @@ func (s *server) addSearch(data *site.Site) {
 			defer searches.release()
 		}
 		w.Header().Set("Vary", "Accept-Language")
-		languages := cmp.Or(r.URL.Query().Get("lang"), r.Header.Get("Accept-Language"))
+		languages := cmp.Or(query.Get("lang"), r.Header.Get("Accept-Language"))
 		found, err := data.Search(r.Context(), places.Query{Words: words, Languages: languages}, online)
 		if err != nil {
 			refuse(w, r, err)

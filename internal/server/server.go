@@ -20,11 +20,11 @@ import (
 	"gnomon/web"
 )
 
-// Options are what is not data.
+// Options configures a server, apart from its data.
 type Options struct {
 	// App is the built page and viewer.
 	App fs.FS
-	// Build tells one binary from another, whose tiles may differ.
+	// Build identifies the binary, since another may make different tiles of the same data.
 	Build string
 	// Prefix is the path that everything is served under, such as /globe.
 	Prefix string
@@ -32,19 +32,19 @@ type Options struct {
 	Framers []string
 }
 
-// Version is put in the URL of all that may be cached. Copies with the same binary and data agree on it.
+// Version goes in the URL of everything that may be cached. Servers with the same binary and data agree on it.
 func Version(data *site.Site, build string) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(build+data.Edition)))[:16]
 }
 
-// New returns the handler for a site. It keeps nothing of a client between requests.
+// New returns the handler for a site. It keeps no state of a client between requests.
 func New(data site.Site, options Options) (http.Handler, error) {
 	if err := web.Check(options.App); err != nil {
 		return nil, err
 	}
 	s := &server{ServeMux: http.NewServeMux(), version: Version(&data, options.Build)}
 	config, err := json.Marshal(data.Config(s.version, data.World.Overlay.Extents()))
-	if err = cmp.Or(err, s.addApp(options.App, options.Framers)); err != nil {
+	if err := cmp.Or(err, s.addApp(options.App, options.Framers)); err != nil {
 		return nil, err
 	}
 	s.Handle("GET /config.json", s.serving(newResponse("application/json", config).gzipped()))
@@ -62,17 +62,18 @@ type server struct {
 	version string
 }
 
+// guarded refuses a request with a body, and strips the prefix from the path.
 func guarded(inner http.Handler, prefix string) http.Handler {
 	stripped := http.StripPrefix(prefix, inner)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header()["X-Content-Type-Options"] = []string{"nosniff"}
+		w.Header().Set("X-Content-Type-Options", "nosniff")
 		switch {
 		case r.ContentLength != 0:
 			w.Header().Set("Connection", "close")
 			http.Error(w, "no request has a body", http.StatusRequestEntityTooLarge)
 		case r.URL.Path == "/healthz":
 			inner.ServeHTTP(w, r)
-		case r.URL.Path == prefix: // the page's addresses are relative
+		case r.URL.Path == prefix: // the page's URLs are relative, so it needs the final slash
 			http.Redirect(w, r, strings.TrimSuffix(prefix+"/?"+r.URL.RawQuery, "?"), http.StatusFound)
 		default:
 			stripped.ServeHTTP(w, r)
@@ -89,7 +90,7 @@ func (s *server) addModelFiles(files map[string][]byte) {
 	s.HandleFunc("GET /models/", func(w http.ResponseWriter, r *http.Request) { s.send(w, r, responses[r.URL.Path]) })
 }
 
-// refuse says that something could not be had, in words that hold nothing of the operator's.
+// refuse answers with an error. The message shows none of the operator's paths or URLs.
 func refuse(w http.ResponseWriter, r *http.Request, err error) {
 	w.Header().Set("Cache-Control", "no-store")
 	switch {
@@ -116,7 +117,8 @@ const (
 // Serve answers until the context ends, and then finishes the requests that are under way.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	s := &http.Server{
-		Handler: handler, MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+		Handler: handler, MaxHeaderBytes: maxHeaderBytes,
+		ErrorLog:    slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 		ReadTimeout: 10 * time.Second, WriteTimeout: 5 * time.Minute, IdleTimeout: 2 * time.Minute,
 	}
 	failed := make(chan error, 1)
@@ -127,7 +129,7 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 	case <-ctx.Done():
 	}
 	slog.Info("stopping")
-	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 	defer cancel()
 	if s.Shutdown(grace) != nil {
 		slog.Warn("requests cut off", "after", shutdownGrace)

@@ -5,7 +5,7 @@ import "net/http"
 // slots bounds the requests of one kind that are under way.
 type slots chan struct{}
 
-// admit takes a slot, or else turns the request away at once.
+// admit takes a slot, or else refuses the request at once.
 func (s slots) admit(w http.ResponseWriter, r *http.Request) bool {
 	select {
 	case s <- struct{}{}:

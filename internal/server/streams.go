@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"golang.org/x/sync/semaphore"
+
 	"gnomon/globe"
 	"gnomon/internal/tiling"
 	"gnomon/internal/tiling/memo"
@@ -15,32 +17,37 @@ import (
 
 const (
 	responseCacheBytes = 80 << 20
-	// Each stream makes this many tiles at once, so that one slow source holds up no other, and lets so many wait.
+	// Each stream has its own limits on the tiles being built and on all that are requested, so that one slow source
+	// holds up no other.
 	buildsAtOnce = 8
 	maxWaiting   = 512
 )
 
 var errBusy = errors.New("the server is busy")
 
-// stream is one with its queue.
+// stream is a tiling.Stream with its queue.
 type stream struct {
 	build   tiling.Stream
-	slots   chan struct{}
+	slots   *semaphore.Weighted
 	waiting atomic.Int32
 }
 
-func (s *stream) respond(ctx context.Context, tile globe.Address) (*response, error) {
-	defer s.waiting.Add(-1)
-	if s.waiting.Add(1) > maxWaiting {
+// tileKey identifies a response in the cache.
+type tileKey struct {
+	*stream
+	tile globe.Address
+}
+
+func buildTile(ctx context.Context, key tileKey) (*response, error) {
+	defer key.waiting.Add(-1)
+	if key.waiting.Add(1) > maxWaiting {
 		return nil, errBusy
 	}
-	select {
-	case s.slots <- struct{}{}:
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if err := key.slots.Acquire(ctx, 1); err != nil {
+		return nil, err
 	}
-	defer func() { <-s.slots }()
-	body, err := s.build(ctx, tile)
+	defer key.slots.Release(1)
+	body, err := key.build(ctx, key.tile)
 	if body == nil {
 		return nil, err
 	}
@@ -50,24 +57,23 @@ func (s *stream) respond(ctx context.Context, tile globe.Address) (*response, er
 	return newResponse(binaryType, body).gzipped(), nil
 }
 
-type tileKey struct {
-	stream *stream
-	tile   globe.Address
-}
-
 func (s *server) addStreams(streams map[string]tiling.Stream) {
-	cached := memo.New(responseCacheBytes, (*response).bytes, func(ctx context.Context, key tileKey) (*response, error) { return key.stream.respond(ctx, key.tile) })
+	cached := memo.New(responseCacheBytes, (*response).bytes, buildTile)
 	for name, build := range streams {
-		queue, prefix := &stream{build: build, slots: make(chan struct{}, buildsAtOnce)}, "/tiles/"+name+"/"
+		queue := &stream{build: build, slots: semaphore.NewWeighted(buildsAtOnce)}
+		prefix := "/tiles/" + name + "/"
 		s.HandleFunc("GET "+prefix, func(w http.ResponseWriter, r *http.Request) {
 			tile, valid := parseAddress(r.URL.Path[len(prefix):])
 			if !valid {
 				http.Error(w, "not a tile address", http.StatusBadRequest)
-			} else if found, err := cached(r.Context(), tileKey{queue, tile}); err != nil {
-				refuse(w, r, err)
-			} else {
-				s.send(w, r, found)
+				return
 			}
+			found, err := cached(r.Context(), tileKey{queue, tile})
+			if err != nil {
+				refuse(w, r, err)
+				return
+			}
+			s.send(w, r, found)
 		})
 	}
 }
@@ -77,7 +83,8 @@ func parseAddress(text string) (tile globe.Address, valid bool) {
 		var part string
 		var err error
 		part, text, _ = strings.Cut(text, "/")
-		if *number, err = strconv.Atoi(part); err != nil {
+		*number, err = strconv.Atoi(part)
+		if err != nil {
 			return tile, false
 		}
 	}

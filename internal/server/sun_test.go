@@ -10,9 +10,11 @@ import (
 
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
+	"gnomon/internal/format/xyz"
 	"gnomon/internal/server"
 	"gnomon/internal/server/site"
 	"gnomon/internal/tiling"
+	"gnomon/internal/tiling/pyramid"
 )
 
 func TestTheSunIsAnsweredInEachFormatOrRefusedWithTheCause(t *testing.T) {
@@ -44,10 +46,10 @@ func TestTheSunIsAnsweredInEachFormatOrRefusedWithTheCause(t *testing.T) {
 
 func TestAFifthQuestionAtOnceIsTurnedAway(t *testing.T) {
 	world, release := World(t, nil), make(chan struct{})
-	world.Elevation = tiling.NewElevation(nil, tiling.Later(func(context.Context) (*tiling.HeightSource, error) {
+	world.Elevation = tiling.NewElevation(nil, tiling.LazyHeights(func(context.Context) (*pyramid.Pyramid, error) {
 		<-release
-		return Heights(Terrain(globe.Place{}, 0, 0, Level(55)))
-	}))
+		return xyz.OpenFS(Terrain(globe.Place{}, 0, 0, Level(55)), "")
+	}, tiling.HeightOptions{}))
 	handler, _ := server.New(site.Site{World: world}, server.Options{App: app})
 	statuses := make(chan int, 5)
 	var clients sync.WaitGroup

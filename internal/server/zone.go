@@ -14,7 +14,8 @@ func (s *server) addZones() {
 		lonText, latText, _ := strings.Cut(r.PathValue("place"), ",")
 		lon, lonErr := strconv.ParseFloat(lonText, 64)
 		lat, latErr := strconv.ParseFloat(latText, 64)
-		if onEarth := math.Abs(lon) <= 180 && math.Abs(lat) <= 90; lonErr != nil || latErr != nil || !onEarth {
+		onEarth := math.Abs(lon) <= 180 && math.Abs(lat) <= 90
+		if lonErr != nil || latErr != nil || !onEarth {
 			http.Error(w, "the place must be LON,LAT in degrees", http.StatusBadRequest)
 			return
 		}

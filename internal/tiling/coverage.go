@@ -2,14 +2,14 @@ package tiling
 
 import "gnomon/globe"
 
-// maxZoomsAbove is how far up a deepest tile still fills a whole pixel.
+// maxZoomsAbove is how many zooms up one of the deepest tiles still fills a whole pixel.
 const maxZoomsAbove = 8
 
 // coverage is the area of a source's deepest tiles.
 type coverage struct {
 	zoom int
-	// holds has those tiles and their ancestors. reaches also has the ring of
-	// tiles around them, whose grids' borders lie over the source.
+	// holds has those tiles and their ancestors. reaches also has the ring of tiles around them, since the border of a
+	// height grid extends over its neighbours.
 	holds, reaches map[globe.Address]bool
 }
 
@@ -22,7 +22,8 @@ func newCoverage(deepest []globe.Address) coverage {
 	for _, tile := range deepest {
 		for i := range 9 {
 			east, south := i%3-1, i/3-1
-			if beside := neighbour(tile, east, south); beside.Valid() {
+			beside := neighbour(tile, east, south)
+			if beside.Valid() {
 				addWithAncestors(c.reaches, beside)
 				// A gap of one tile in a row or column is a lost file, not an edge.
 				if east*south == 0 && !c.holds[beside] && c.holds[neighbour(beside, east, south)] {
@@ -48,7 +49,7 @@ func neighbour(tile globe.Address, east, south int) globe.Address {
 	return globe.Address{Z: tile.Z, X: (tile.X + east) & (1<<tile.Z - 1), Y: tile.Y + south}
 }
 
-// touches reports whether the source has any bearing on a tile.
+// touches reports whether the source affects the grid of a tile.
 func (c *coverage) touches(tile globe.Address) bool {
 	return c.reaches[tile.Ancestor(min(tile.Z, c.zoom))]
 }

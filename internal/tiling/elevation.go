@@ -12,12 +12,12 @@ import (
 
 const gridCacheBytes = 64 << 20
 
-// layer is heights that can be laid over others.
+// layer is heights that can be composited over others.
 type layer interface {
-	// depth returns the zoom of the layer's detail at a tile, or -1 where it has no bearing.
-	// Any zoom past the tile's own says only that there is more.
+	// depth returns the zoom of the layer's detail at a tile, or -1 where the layer has no effect. Any zoom past the
+	// tile's own says only that there is more detail.
 	depth(ctx context.Context, tile globe.Address) (int, error)
-	// window returns its pixels of a zoom round a tile, or nil if it is too small to show.
+	// window returns the layer's pixels of a zoom around a tile, or nil if the layer is too small to show.
 	window(ctx context.Context, tile globe.Address, zoom int) (*window, error)
 }
 
@@ -26,45 +26,54 @@ type HeightLayer interface {
 	open(ctx context.Context) (*HeightSource, error)
 }
 
-// Later is a worldwide source that is opened when it is first needed, and again for as long as that fails.
-func Later(open func(context.Context) (*HeightSource, error)) HeightLayer {
-	return later(memo.Once(open))
+// LazyHeights returns a worldwide source that is opened when it is first needed, and again until that succeeds.
+func LazyHeights(open PyramidOpener, options HeightOptions) HeightLayer {
+	return lazyHeights(memo.Once(func(ctx context.Context) (*HeightSource, error) {
+		p, err := open(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return OpenHeights(ctx, p, options)
+	}))
 }
 
-type later func(context.Context) (*HeightSource, error)
+type lazyHeights func(context.Context) (*HeightSource, error)
 
-func (l later) open(ctx context.Context) (*HeightSource, error) { return l(ctx) }
+func (l lazyHeights) open(ctx context.Context) (*HeightSource, error) { return l(ctx) }
 
-// Elevation is the stream of height grids: its sources laid one over another.
-// It is safe for concurrent use.
+// Elevation is the terrain: its sources, composited into height grids. It is safe for concurrent use.
 type Elevation struct {
 	earth   *HeightSource
 	sources []HeightLayer
-	// regional has the sources that end somewhere, and margins what is drawn round them, lowest first.
+	// regional has the sources that do not cover the whole Earth.
 	regional []*HeightSource
-	margins  []layer
+	// backdrop is what lies under all sources, lowest first: the coarse Earth, and the regional sources' margins.
+	backdrop []layer
 	grid     memo.Func[globe.Address, *terrain.HeightGrid]
 }
 
-// NewElevation lays each source over those before it, and the first over the coarse Earth. With none, that is all sea.
+// NewElevation lays each source over those before it, and the first over the coarse Earth. A nil Earth is all sea.
 func NewElevation(earth *HeightSource, sources ...HeightLayer) *Elevation {
 	e := &Elevation{earth: earth, sources: slices.Clone(sources)}
+	if earth != nil {
+		e.backdrop = []layer{earth}
+	}
 	for _, each := range sources {
 		if source, isOpen := each.(*HeightSource); isOpen && !source.files.IsGlobal() {
 			e.regional = append(e.regional, source)
-			e.margins = append(e.margins, marginsOf(source)...)
+			e.backdrop = append(e.backdrop, marginsOf(source)...)
 		}
 	}
 	e.grid = memo.New(gridCacheBytes, (*terrain.HeightGrid).Bytes, e.compose)
 	return e
 }
 
-// Grid returns the ground of any valid tile. Callers must not change it.
+// Grid returns the heights of any valid tile. Callers must not change them.
 func (e *Elevation) Grid(ctx context.Context, tile globe.Address) (*terrain.HeightGrid, error) {
 	return e.grid(ctx, tile)
 }
 
-// Ground returns the same ground for a tracer, which gives up when the context ends.
+// Ground returns the same terrain for a ray caster. Its reads fail once the context ends.
 func (e *Elevation) Ground(ctx context.Context) raycast.Ground {
 	return raycast.GroundFunc(func(x, y float64) (*terrain.HeightGrid, error) { return e.FinalGrid(ctx, x, y) })
 }
@@ -85,14 +94,15 @@ func (e *Elevation) FinalGrid(ctx context.Context, x, y float64) (*terrain.Heigh
 			err = descend(source)
 		}
 		if err != nil {
-			// A source that those above it hide may fail as it likes.
-			if grid, hidden := e.grid(ctx, globe.AddressAt(zoom, x, y)); hidden == nil && grid.Final {
+			// The failure does not matter if the sources above this one cover it completely.
+			grid, gridErr := e.grid(ctx, globe.AddressAt(zoom, x, y))
+			if gridErr == nil && grid.Final {
 				return grid, nil
 			}
 			return nil, err
 		}
 	}
-	for _, l := range e.backdrop() {
+	for _, l := range e.backdrop {
 		if err := descend(l); err != nil {
 			return nil, err
 		}
@@ -100,20 +110,12 @@ func (e *Elevation) FinalGrid(ctx context.Context, x, y float64) (*terrain.Heigh
 	return e.grid(ctx, globe.AddressAt(zoom, x, y))
 }
 
-// backdrop returns what lies under all sources, lowest first.
-func (e *Elevation) backdrop() []layer {
-	if e.earth == nil {
-		return e.margins
-	}
-	return slices.Concat([]layer{e.earth}, e.margins)
-}
-
 // stack gathers the windows that show on a tile, from the top down.
 type stack struct {
 	tile        globe.Address
 	windows     []*window
 	deepestZoom int
-	// regional says that deeper tiles add something other than a worldwide source's detail.
+	// regional says that deeper tiles add detail from a source that is not worldwide.
 	regional bool
 }
 
@@ -145,9 +147,8 @@ func (e *Elevation) compose(ctx context.Context, tile globe.Address) (*terrain.H
 		}
 	}
 	data := shown
-	backdrop := e.backdrop()
-	for i := len(backdrop) - 1; i >= 0 && !shown.isOpaque(); i-- {
-		if err := shown.add(ctx, backdrop[i], false); err != nil {
+	for i := len(e.backdrop) - 1; i >= 0 && !shown.isOpaque(); i-- {
+		if err := shown.add(ctx, e.backdrop[i], false); err != nil {
 			return nil, err
 		}
 	}

@@ -2,6 +2,7 @@ package tiling_test
 
 import (
 	"bytes"
+	"context"
 	"image"
 	"image/color"
 	"image/draw"
@@ -29,17 +30,17 @@ func rough(eastM, northM float64) float64 {
 }
 
 func groundM(world *tiling.World, place globe.Place) float64 {
-	return world.Tracer().GroundM(place.Lon, place.Lat)
+	return world.Caster(context.Background()).GroundM(place.Lon, place.Lat)
 }
 
 func painted(side int, paint color.Color, dots map[image.Point]color.Color) *fstest.MapFile {
-	picture := image.NewNRGBA(image.Rect(0, 0, side, side))
-	draw.Draw(picture, picture.Rect, image.NewUniform(paint), image.Point{}, draw.Src)
+	pixels := image.NewNRGBA(image.Rect(0, 0, side, side))
+	draw.Draw(pixels, pixels.Rect, image.NewUniform(paint), image.Point{}, draw.Src)
 	for at, dot := range dots {
-		picture.Set(at.X, at.Y, dot)
+		pixels.Set(at.X, at.Y, dot)
 	}
 	var file bytes.Buffer
-	_ = png.Encode(&file, picture)
+	_ = png.Encode(&file, pixels)
 	return &fstest.MapFile{Data: file.Bytes()}
 }
 
@@ -72,12 +73,12 @@ func TestALaterSourceLiesOverAnEarlierOne(t *testing.T) {
 func TestASourceFadesOutWithoutACliffOrASeam(t *testing.T) {
 	files := Terrain(centre, 12, 1, Level(700))
 	delete(files, globe.Address{Z: 12, X: centreTile.X + 1, Y: centreTile.Y + 1}.String()+".png")
-	tracer := World(t, nil, files).Tracer()
+	caster := World(t, nil, files).Caster(t.Context())
 	for _, across := range []float64{0.5, 1.01, 1.6, 2.4} {
 		previousM := math.NaN()
 		for along := -2.5; along < 3.5; along += 1.0 / 512 {
 			place := PlaceIn(centreTile, along, across)
-			heightM := tracer.GroundM(place.Lon, place.Lat)
+			heightM := caster.GroundM(place.Lon, place.Lat)
 			// The wider margin takes 700 m over 1,024 steps, and is half as steep again in its middle.
 			if math.Abs(heightM-previousM) > 4.2 {
 				t.Fatalf("a step from %.1f to %.1f m at %.3f, %.2f", previousM, heightM, along, across)
@@ -116,9 +117,9 @@ func TestACorruptTileFailsOnlyWhatNeedsIt(t *testing.T) {
 	corrupt := files[centreTile.String()+".png"]
 	corrupt.Data = corrupt.Data[:100]
 	world := World(t, nil, files)
-	tracer := world.Tracer()
-	tracer.GroundM(centre.Lon, centre.Lat)
-	if err := tracer.Err(); err == nil || !strings.Contains(err.Error(), "tile 12/2177/1435 of test is corrupt") {
+	caster := world.Caster(context.Background())
+	caster.GroundM(centre.Lon, centre.Lat)
+	if err := caster.Err(); err == nil || !strings.Contains(err.Error(), "tile 12/2177/1435 of test is corrupt") {
 		t.Errorf("on the tile, the error is %v", err)
 	}
 	beside := PlaceIn(centreTile, 2.5, 0.5)
@@ -127,7 +128,7 @@ func TestACorruptTileFailsOnlyWhatNeedsIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	Near(t, "the picture from afar", above.HeightAt(beside.Lon, beside.Lat), 700, 0.01)
+	Near(t, "the rendering from afar", above.HeightAt(beside.Lon, beside.Lat), 700, 0.01)
 }
 
 func TestTransparentPixelsShowTheSourceBeneath(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 const (
 	pixelCacheBytes   = 48 << 20
 	decodedCacheBytes = 16 << 20
-	// usualNoData is a height in the deepest trenches, but is far likelier to mean none.
+	// usualNoData is a real depth in the deepest trenches, but is far likelier to mean no data.
 	usualNoData = -9999
 )
 
@@ -27,40 +27,38 @@ var errCorrupt = errors.New("is corrupt")
 // pixelsFunc returns a tile's heights in rows from the north, or nil where there are none.
 type pixelsFunc = memo.Func[globe.Address, []float32]
 
-func sizeOfHeights(heightsM []float32) int { return 4 * len(heightsM) }
+func heightsBytes(heightsM []float32) int { return 4 * len(heightsM) }
 
-// heightFiles reads a pyramid as tiles of 256 pixels and in metres, whatever their own size and unit.
+// heightFiles reads a pyramid as tiles of 256 pixels in metres, whatever the size and unit of its files.
 type heightFiles struct {
 	*pyramid.Pyramid
 	encoding pyramid.Encoding
 	unitM    float64
 	noData   []float64
-	// converted says that the tiles were made here, and so have no padding.
+	// converted says that the tiles were converted from a raster, and so have no padding.
 	converted bool
-	// finer is 1 where a file of 512 pixels makes four tiles of the next zoom.
-	finer   int
-	decoded pixelsFunc
+	// extraZoom is 1 where a file of 512 pixels makes four tiles of the next zoom.
+	extraZoom int
+	decoded   pixelsFunc
 }
 
-// openHeightFiles checks that a pyramid holds heights, and finds how they are written.
+// openHeightFiles checks that a pyramid holds heights, and detects their encoding.
 func openHeightFiles(ctx context.Context, p *pyramid.Pyramid, options HeightOptions) (*heightFiles, error) {
 	f := &heightFiles{Pyramid: p, unitM: cmp.Or(options.UnitM, 1), noData: options.NoData}
-	// One bad tile is an error only for those who need it; a pyramid of them is a mistake.
-	err := p.Samples(ctx, func(sample pyramid.Sample) error {
-		if f.converted = pyramid.IsHeights(sample.Data); f.converted {
+	// One bad tile is an error only when it is needed. If all the samples are bad, the source is wrong.
+	err := p.Sample(ctx, func(tile globe.Address, data []byte) error {
+		f.converted = pyramid.IsHeights(data)
+		if f.converted {
 			return nil
 		}
-		picture, err := pyramid.DecodePicture(sample.Data)
+		decoded, err := pyramid.DecodeImage(data)
 		if err == nil {
-			f.finer = picture.Bounds().Dx()/tilePx - 1
-			f.encoding, err = encodingOf(picture, sample.Address, p.Encoding, f.unitM)
+			f.extraZoom = decoded.Bounds().Dx()/tilePx - 1
+			f.encoding, err = f.detectEncoding(decoded, tile)
 		}
-		if err != nil {
-			return fmt.Errorf("tile %s: %w", sample.Address, err)
-		}
-		return nil
+		return err
 	})
-	f.decoded = memo.New(decodedCacheBytes, sizeOfHeights, f.decode)
+	f.decoded = memo.New(decodedCacheBytes, heightsBytes, f.decode)
 	return f, err
 }
 
@@ -73,8 +71,8 @@ func (f *heightFiles) decode(ctx context.Context, file globe.Address) ([]float32
 		return nil, nil
 	}
 	heightsM, err := f.heightsOf(data)
-	if err == nil && len(heightsM) != tilePx*tilePx<<(2*f.finer) {
-		err = fmt.Errorf("it is not %d pixels wide, as the others are", tilePx<<f.finer)
+	if err == nil && len(heightsM) != tilePx*tilePx<<(2*f.extraZoom) {
+		err = fmt.Errorf("it is not %d pixels wide, as the others are", tilePx<<f.extraZoom)
 	}
 	if err != nil {
 		slog.Warn("height tile unusable", "source", f.Name, "tile", file, "cause", err)
@@ -87,16 +85,16 @@ func (f *heightFiles) heightsOf(data []byte) ([]float32, error) {
 	if f.converted {
 		return pyramid.DecodeHeights(data)
 	}
-	picture, err := pyramid.DecodePicture(data)
+	decoded, err := pyramid.DecodeImage(data)
 	if err != nil {
 		return nil, err
 	}
-	values := decodeColours(picture, f.encoding)
+	values := decodeColours(decoded, f.encoding)
 	halfStep := f.encoding.BlueM / 2
 	for i, value := range values {
-		means := func(none float64) bool { return math.Abs(float64(value)-none) < halfStep }
+		equals := func(none float64) bool { return math.Abs(float64(value)-none) < halfStep }
 		values[i] = float32(float64(value) * f.unitM)
-		if !isOnEarth(values[i]) || means(usualNoData) || slices.ContainsFunc(f.noData, means) {
+		if !pyramid.IsOnEarth(values[i]) || equals(usualNoData) || slices.ContainsFunc(f.noData, equals) {
 			values[i] = noData
 		}
 	}
@@ -105,17 +103,18 @@ func (f *heightFiles) heightsOf(data []byte) ([]float32, error) {
 
 // own returns a tile's heights, or nil if the pyramid has no file for it.
 func (f *heightFiles) own(ctx context.Context, tile globe.Address) ([]float32, error) {
-	if tile.Z < f.finer {
+	if tile.Z < f.extraZoom {
 		return nil, nil
 	}
-	heightsM, err := f.decoded(ctx, tile.Ancestor(tile.Z-f.finer))
-	if heightsM != nil && f.finer > 0 {
+	heightsM, err := f.decoded(ctx, tile.Ancestor(tile.Z-f.extraZoom))
+	if heightsM != nil && f.extraZoom > 0 {
 		heightsM = quadrantOf(heightsM, tile)
 	}
 	return heightsM, err
 }
 
-// fromChildren leaves a hole for a corrupt child. Only the picture shows an average: numbers read the child, and fail.
+// fromChildren downsamples a tile from its children, and leaves a hole for a corrupt one. That affects only the
+// rendering: a study reads the child itself, and fails.
 func fromChildren(ctx context.Context, pixels pixelsFunc, tile globe.Address) ([]float32, error) {
 	var children [4][]float32
 	for i := range children {
@@ -125,5 +124,5 @@ func fromChildren(ctx context.Context, pixels pixelsFunc, tile globe.Address) ([
 		}
 		children[i] = child
 	}
-	return halved(children), nil
+	return downsample(children), nil
 }

@@ -15,15 +15,15 @@ import (
 // HeightOptions is what is known of a source's heights. The zero value takes them as metres above the sea.
 type HeightOptions struct {
 	vertical.Reference
-	// NoData has more values that mean none, in the source's own unit.
+	// NoData has more values that mean no data, in the source's own unit.
 	NoData []float64
-	// Beneath is the ground that heights above the ground count from.
+	// Beneath is the terrain that heights above the ground count from.
 	Beneath *Elevation
-	// SurfaceModelZoom is the deepest zoom of its files that is known to be a surface model, if any is.
+	// SurfaceModelZoom is the deepest zoom of the files that is known to be a surface model (DSM), or 0.
 	SurfaceModelZoom int
 }
 
-// layout says which tiles a source has, and makes up those that its files leave out.
+// layout says which tiles a source has, and synthesises those that its files leave out.
 type layout interface {
 	// depth is as for a layer.
 	depth(ctx context.Context, tile globe.Address) (int, error)
@@ -31,7 +31,7 @@ type layout interface {
 	pixels(ctx context.Context, tile globe.Address) ([]float32, error)
 	// mayHold reports whether any of a tile may have data. It fetches nothing.
 	mayHold(ctx context.Context, tile globe.Address) bool
-	// top returns the tiles from which a walk down finds all of the data, or a few spread over it.
+	// top returns the tiles from which a descent finds all of the data, or else a few that are spread over it.
 	top() []globe.Address
 }
 
@@ -40,41 +40,41 @@ type HeightSource struct {
 	layout
 	files   *heightFiles
 	options HeightOptions
-	// finestZoom is that of its detail, as far as that is known.
+	// finestZoom is the zoom of the source's detail, as far as that is known.
 	finestZoom int
 
-	// surface is the heights with the sea at sea level.
-	surface pixelsFunc
-	sea     memo.Func[globe.Address, *seaMask]
-	floorM  func(context.Context) (float32, error)
+	// surface is the heights, with the sea floor replaced by sea level.
+	surface    pixelsFunc
+	sea        memo.Func[globe.Address, *seaMask]
+	minHeightM func(context.Context) (float32, error)
 }
 
-// OpenHeights checks that a pyramid holds heights, and finds how they are written.
+// OpenHeights checks that a pyramid holds heights, and detects their encoding.
 func OpenHeights(ctx context.Context, p *pyramid.Pyramid, options HeightOptions) (*HeightSource, error) {
 	files, err := openHeightFiles(ctx, p, options)
 	if err != nil {
 		return nil, err
 	}
-	s := &HeightSource{files: files, options: options, finestZoom: p.LastZoom + files.finer}
+	s := &HeightSource{files: files, options: options, finestZoom: p.LastZoom + files.extraZoom}
 	if p.Deepest != nil {
 		s.layout = newListed(files)
 	} else {
-		declared := newSparse(files)
-		s.layout = declared
-		s.finestZoom = declared.findLastZoom(ctx)
+		bounded := newSparse(files)
+		s.layout = bounded
+		s.finestZoom = bounded.findLastZoom(ctx)
 	}
-	s.surface = memo.New(pixelCacheBytes, sizeOfHeights, s.withSea)
+	s.surface = memo.New(pixelCacheBytes, heightsBytes, s.withSea)
 	s.sea = memo.New(seaCacheBytes, (*seaMask).bytes, s.findSea)
-	s.floorM = memo.Once(s.findFloorM)
+	s.minHeightM = memo.Once(s.findMinHeightM)
 	return s, nil
 }
 
-// Encoding returns that of its tiles' colours, if they have any.
+// Encoding returns the RGB encoding of the tiles, or the zero value if they are not images.
 func (s *HeightSource) Encoding() pyramid.Encoding { return s.files.encoding }
 
 func (s *HeightSource) window(ctx context.Context, tile globe.Address, zoom int) (*window, error) {
 	w := newWindow(tile, zoom, sampleBorder)
-	if w.provenance == terrain.Surveyed && zoom-s.files.finer <= s.options.SurfaceModelZoom {
+	if w.provenance == terrain.Surveyed && zoom-s.files.extraZoom <= s.options.SurfaceModelZoom {
 		w.provenance = terrain.SurfaceModel
 	}
 	return w, w.read(ctx, s.surface)
@@ -82,18 +82,19 @@ func (s *HeightSource) window(ctx context.Context, tile globe.Address, zoom int)
 
 func (s *HeightSource) open(context.Context) (*HeightSource, error) { return s, nil }
 
-// isWorldwide reports whether it is read less finely with distance.
+// isWorldwide reports whether the source covers the Earth. Studies read such a source at lower zooms with distance.
 func (s *HeightSource) isWorldwide() bool { return s.files.Deepest == nil && s.files.IsGlobal() }
 
-// mayReach reports whether it may have data in an area, judging by the tiles of a zoom. The area may pass the antimeridian.
+// mayReach reports whether the source may have data in an area, going by the tiles of one zoom. The area may cross the
+// antimeridian.
 func (s *HeightSource) mayReach(ctx context.Context, area globe.Area, zoom int) bool {
 	extent := s.files.Snapped(s.files.LastZoom)
-	for _, turn := range [...]float64{0, -1, 1} {
-		turned := globe.Area{Left: area.Left + turn, Top: area.Top, Right: area.Right + turn, Bottom: area.Bottom}
-		if !turned.Overlaps(extent) {
+	for _, wrap := range [...]float64{0, -1, 1} {
+		wrapped := globe.Area{Left: area.Left + wrap, Top: area.Top, Right: area.Right + wrap, Bottom: area.Bottom}
+		if !wrapped.Overlaps(extent) {
 			continue
 		}
-		for tile := range turned.Intersection(extent).Tiles(zoom) {
+		for tile := range wrapped.Intersection(extent).Tiles(zoom) {
 			if s.mayHold(ctx, tile) {
 				return true
 			}
@@ -102,16 +103,17 @@ func (s *HeightSource) mayReach(ctx context.Context, area globe.Area, zoom int) 
 	return false
 }
 
-// aboveSea is a pixelsFunc of the heights above sea level, the sea's floor included.
+// aboveSea is a pixelsFunc of the heights above sea level, including those of the sea floor.
 func (s *HeightSource) aboveSea(ctx context.Context, tile globe.Address) ([]float32, error) {
 	heightsM, err := s.pixels(ctx, tile)
-	datum, offsetM := s.options.Datum, s.options.OffsetM
-	if heightsM == nil || offsetM == 0 && datum != vertical.Ellipsoid && datum != vertical.Ground {
+	datum := s.options.Datum
+	if heightsM == nil || s.options.OffsetM == 0 && datum != vertical.Ellipsoid && datum != vertical.Ground {
 		return heightsM, err
 	}
 	var ground *terrain.HeightGrid
 	if datum == vertical.Ground {
-		if ground, err = s.options.Beneath.Grid(ctx, tile); err != nil {
+		ground, err = s.options.Beneath.Grid(ctx, tile)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -119,7 +121,7 @@ func (s *HeightSource) aboveSea(ctx context.Context, tile globe.Address) ([]floa
 	shiftedM := make([]float32, len(heightsM))
 	for i, heightM := range heightsM {
 		column, row := i%tilePx, i/tilePx
-		shiftM := offsetM
+		shiftM := s.options.OffsetM
 		switch datum {
 		case vertical.Ellipsoid:
 			shiftM -= geoid.UndulationM(lons[column], lats[row])

@@ -8,9 +8,10 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/tiling/memo"
+	"gnomon/internal/tiling/pyramid"
 )
 
-// listed is the layout of a source that covers the area of its deepest tiles.
+// listed is the layout of a source whose deepest tiles are known. It covers exactly their area.
 type listed struct {
 	files    *heightFiles
 	deepest  []globe.Address
@@ -20,14 +21,11 @@ type listed struct {
 
 func newListed(files *heightFiles) *listed {
 	deepest := files.Deepest
-	if files.finer > 0 {
-		deepest = make([]globe.Address, 4*len(deepest))
-		for i := range deepest {
-			deepest[i] = files.Deepest[i/4].Child(i % 4)
-		}
+	if files.extraZoom > 0 {
+		deepest = pyramid.Children(deepest...)
 	}
 	l := &listed{files: files, deepest: deepest, coverage: newCoverage(deepest)}
-	l.loaded = memo.New(pixelCacheBytes, sizeOfHeights, l.load)
+	l.loaded = memo.New(pixelCacheBytes, heightsBytes, l.load)
 	return l
 }
 
@@ -52,7 +50,8 @@ func (l *listed) mayHold(_ context.Context, tile globe.Address) bool {
 func (l *listed) top() (tiles []globe.Address) {
 	seen := map[globe.Address]bool{}
 	for _, tile := range l.deepest {
-		if above := tile.Ancestor(max(0, tile.Z-maxZoomsAbove)); !seen[above] {
+		above := tile.Ancestor(max(0, tile.Z-maxZoomsAbove))
+		if !seen[above] {
 			seen[above] = true
 			tiles = append(tiles, above)
 		}
@@ -60,10 +59,12 @@ func (l *listed) top() (tiles []globe.Address) {
 	return tiles
 }
 
-// load makes an upper tile that is missing or corrupt from its children, and a deepest one that is missing from an ancestor.
+// load downsamples an upper tile that is missing or corrupt from its children, and upsamples a missing tile of the last
+// zoom from an ancestor.
 func (l *listed) load(ctx context.Context, tile globe.Address) ([]float32, error) {
 	heightsM, err := l.files.own(ctx, tile)
-	switch isUpper := tile.Z < l.coverage.zoom; {
+	isUpper := tile.Z < l.coverage.zoom
+	switch {
 	case isUpper && heightsM != nil:
 		return l.withoutPadding(tile, heightsM), nil
 	case isUpper && (err == nil || errors.Is(err, errCorrupt)):
@@ -71,12 +72,15 @@ func (l *listed) load(ctx context.Context, tile globe.Address) ([]float32, error
 	case heightsM != nil || err != nil:
 		return heightsM, err
 	}
-	slog.Warn("height tile missing, filled in from its ancestor", "source", l.files.Name, "tile", tile.Ancestor(l.files.LastZoom))
+	slog.Warn("height tile missing, filled in from its ancestor",
+		"source", l.files.Name, "tile", tile.Ancestor(l.files.LastZoom))
 	for zoom := tile.Z - 1; zoom >= max(0, tile.Z-maxZoomsAbove); zoom-- {
-		if ancestor, err := l.files.own(ctx, tile.Ancestor(zoom)); err != nil {
+		ancestor, err := l.files.own(ctx, tile.Ancestor(zoom))
+		if err != nil {
 			return nil, err
-		} else if ancestor != nil {
-			return enlarge(ancestor, tile, zoom, true), nil
+		}
+		if ancestor != nil {
+			return upsample(ancestor, tile, zoom, true), nil
 		}
 	}
 	return nil, nil

@@ -13,18 +13,19 @@ const (
 	marginPx = 32
 	// Each margin has pixels this many zooms coarser than the one that lies on it.
 	marginStep = 3
-	// The last is kilometres wide, as the coarse Earth's errors call for.
+	// The coarsest margin is kilometres wide, to match the size of the coarse Earth's errors.
 	coarsestMarginZoom = 10
 )
 
-// margin is a source at a coarser zoom, feathered out past its edges and into its holes. It is drawn, but never casts.
+// margin is a feathered margin: a source at a coarser zoom, faded out past its edges and into its holes. It is drawn,
+// but casts no shadow.
 type margin struct {
 	source *HeightSource
 	zoom   int
 }
 
-// marginsOf returns layers that ease the coarse Earth up or down to meet a source, lowest first. Without
-// them, its edge and its no-data would show as cliffs and pits. They belong under every source.
+// marginsOf returns the layers that blend the coarse Earth into a source, lowest first. Without them, the source's
+// edges and no-data would show as cliffs and pits. They lie under all the sources.
 func marginsOf(source *HeightSource) (margins []layer) {
 	for zoom := source.finestZoom - 1; zoom >= 0; zoom -= marginStep {
 		margins = append(margins, margin{source, zoom})
@@ -57,14 +58,14 @@ func (m margin) window(ctx context.Context, tile globe.Address, zoom int) (*wind
 		return nil, nil
 	}
 	if !w.opaque {
-		w.spread(reachPx)
+		w.feather(reachPx)
 	}
 	return w, nil
 }
 
-// spread gives each empty pixel a weight that falls with its distance from the data, and the data's mean height within
-// twice that distance. The nearest height alone would draw every ridge on the edge out into a streak.
-func (w *window) spread(reachPx int) {
+// feather gives each empty pixel a weight that falls with its distance from the data, and the data's mean height within
+// twice that distance. The nearest height alone would stretch every ridge on the edge into a streak.
+func (w *window) feather(reachPx int) {
 	heightSumsM := newSummedArea(w.weightedM, w.side)
 	weightSums := newSummedArea(w.weights, w.side)
 	for i, distancePx := range w.distancesPx(float32(reachPx)) {
@@ -79,21 +80,21 @@ func (w *window) spread(reachPx int) {
 	}
 }
 
-// distancesPx returns about how far each pixel is from the data, up to a limit.
+// distancesPx is a distance transform: about how far each pixel is from the data, up to a limit.
 func (w *window) distancesPx(limitPx float32) []float32 {
 	distancesPx := make([]float32, len(w.weights))
 	for i, weight := range w.weights {
 		distancesPx[i] = (1 - weight) * limitPx
 	}
-	// Two sweeps of a chamfer distance (Borgefors 1986). Each reversal turns the window half round.
+	// Two sweeps of a chamfer distance (Borgefors 1986). Each reversal turns the window by 180°.
 	for range 2 {
 		above := slices.Repeat([]float32{limitPx}, w.side)
 		for row := range slices.Chunk(distancesPx, w.side) {
 			leftPx := limitPx
 			for x, ownPx := range row {
 				if ownPx > 0 {
-					diagonalPx := lesser(above[max(x-1, 0)], above[min(x+1, w.side-1)]) + math.Sqrt2
-					row[x] = lesser(ownPx, lesser(diagonalPx, lesser(leftPx, above[x])+1))
+					diagonalPx := fastMin(above[max(x-1, 0)], above[min(x+1, w.side-1)]) + math.Sqrt2
+					row[x] = fastMin(ownPx, fastMin(diagonalPx, fastMin(leftPx, above[x])+1))
 				}
 				leftPx = row[x]
 			}
@@ -104,15 +105,15 @@ func (w *window) distancesPx(limitPx float32) []float32 {
 	return distancesPx
 }
 
-// lesser is cheaper than min, which must handle NaN.
-func lesser(a, b float32) float32 {
+// fastMin is cheaper than min, which must handle NaN.
+func fastMin(a, b float32) float32 {
 	if b < a {
 		return b
 	}
 	return a
 }
 
-// summedArea has the sum of the pixels above and to the left of each corner (Crow 1984).
+// summedArea is a summed-area table: the sum of the pixels above and to the left of each corner (Crow 1984).
 type summedArea struct {
 	side int
 	sums []float64
@@ -130,7 +131,7 @@ func newSummedArea(values []float32, side int) summedArea {
 	return summedArea{side, sums}
 }
 
-// around sums a square round a pixel. Its outermost ring counts by the fraction of the radius.
+// around sums a square around a pixel. Its outermost ring is weighted by the fractional part of the radius.
 func (s summedArea) around(pixel int, radiusPx float32) float64 {
 	square := func(radius int) float64 {
 		left, right := max(pixel%s.side-radius, 0), min(pixel%s.side+radius+1, s.side)

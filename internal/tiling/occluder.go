@@ -10,16 +10,16 @@ import (
 )
 
 const (
-	// Within about three of its cells of a source, the coarse Earth cannot tell a ridge from the source's own valley.
-	coarseDoubtM = 25_000
-	// reachZoom has tiles about as wide as that.
+	// Within about three of its own cells from a source, the coarse Earth cannot tell a ridge from the source's valley.
+	coarseErrorRangeM = 25_000
+	// reachZoom has tiles about as wide as that range.
 	reachZoom = 10
-	// occluderSlackM is what rounding may leave between two blends of the same heights.
+	// occluderSlackM is the rounding error between two blends of the same heights.
 	occluderSlackM = 0.002
 )
 
-// addOccluder works out the ground that casts, where sources leave some of a grid uncovered: the
-// sources themselves, no margins, and the coarse Earth held down so that it shades none from nearby.
+// addOccluder computes the heights that cast shadows, for a grid that the sources do not fully cover. They are the
+// sources without their margins, over a coarse Earth that is lowered so that it shades no source from nearby.
 func (e *Elevation) addOccluder(ctx context.Context, grid *terrain.HeightGrid, data []*window) error {
 	if len(e.regional) == 0 {
 		return nil
@@ -30,9 +30,9 @@ func (e *Elevation) addOccluder(ctx context.Context, grid *terrain.HeightGrid, d
 			return err
 		}
 	}
-	// Upper tiles cast only when they are seen from orbit, and would each need every source on Earth.
+	// Tiles above that zoom cast only when they are seen from orbit, and each would need every source on Earth.
 	for i := 0; i < len(e.regional) && earth.zoom == terrain.CoarseZoom; i++ {
-		if err := earth.holdDownNear(ctx, e.regional[i]); err != nil {
+		if err := earth.clampNear(ctx, e.regional[i]); err != nil {
 			return err
 		}
 	}
@@ -48,12 +48,12 @@ func (e *Elevation) addOccluder(ctx context.Context, grid *terrain.HeightGrid, d
 	return nil
 }
 
-// holdDownNear lowers the pixels near a source to its floor.
-func (w *window) holdDownNear(ctx context.Context, source *HeightSource) error {
+// clampNear lowers the pixels near a source to the source's minimum height.
+func (w *window) clampNear(ctx context.Context, source *HeightSource) error {
 	side := math.Ldexp(1.0/tilePx, -w.zoom)
 	for row := range w.side {
 		_, lat := lonLatOfPixel(w.zoom, 0, w.top+row)
-		reach := coarseDoubtM / (2 * math.Pi * globe.EquatorRadiusM * math.Cos(lat*math.Pi/180))
+		reach := coarseErrorRangeM / globe.MapWidthM(lat)
 		top := float64(w.top+row) * side
 		band := globe.Area{Top: top, Right: 1, Bottom: top + side}
 		if !band.Grown(reach).Overlaps(source.files.Snapped(source.files.LastZoom)) {
@@ -65,11 +65,11 @@ func (w *window) holdDownNear(ctx context.Context, source *HeightSource) error {
 			if !source.mayReach(ctx, pixel.Grown(reach), reachZoom) {
 				continue
 			}
-			floorM, err := source.floorM(ctx)
+			minHeightM, err := source.minHeightM(ctx)
 			if err != nil {
 				return err
 			}
-			w.weightedM[row*w.side+column] = min(w.weightedM[row*w.side+column], floorM)
+			w.weightedM[row*w.side+column] = min(w.weightedM[row*w.side+column], minHeightM)
 		}
 	}
 	return ctx.Err()

@@ -18,7 +18,7 @@ import (
 // overEarth lays one tile of zoom 14 over the coarse Earth, and returns its middle.
 func overEarth(t *testing.T, near globe.Place, shape Shape) (*tiling.Elevation, globe.Place) {
 	middle := PlaceIn(TileAt(14, near), 0.5, 0.5)
-	earth, earthErr := demo.Earth()
+	earth, earthErr := demo.Heights(t.Context(), "earth")
 	source, err := Heights(Terrain(middle, 14, 0, shape))
 	if earthErr != nil || err != nil {
 		t.Fatal(earthErr, err)
@@ -26,7 +26,7 @@ func overEarth(t *testing.T, near globe.Place, shape Shape) (*tiling.Elevation, 
 	return tiling.NewElevation(earth, source), middle
 }
 
-func TestMadeUpGroundIsDrawnButShadesNothing(t *testing.T) {
+func TestAFeatheredMarginIsDrawnButShadesNothing(t *testing.T) {
 	// The coarse Earth stands over 500 m above this valley. A tower is cut by the data's southern edge.
 	elevation, middle := overEarth(t, globe.Place{Lon: 11.4, Lat: 47.26}, func(eastM, northM float64) float64 {
 		if math.Abs(eastM) < 100 && northM < -780 {
@@ -34,10 +34,10 @@ func TestMadeUpGroundIsDrawnButShadesNothing(t *testing.T) {
 		}
 		return 575
 	})
-	tracer := raycast.New(elevation.Ground(t.Context()), nil)
+	caster := raycast.New(elevation.Ground(t.Context()), nil)
 	marcher := raycast.NewTerrain(elevation.Grid).Marcher(t.Context(), globe.Everywhere)
 	beyond := Beside(middle, 0, -900)
-	if drawnM := tracer.GroundM(beyond.Lon, beyond.Lat); drawnM < 600 {
+	if drawnM := caster.GroundM(beyond.Lon, beyond.Lat); drawnM < 600 {
 		t.Errorf("the margin beyond the tower is drawn at %.0f m", drawnM)
 	}
 	Check(t, func(t *rapid.T) {
@@ -46,11 +46,11 @@ func TestMadeUpGroundIsDrawnButShadesNothing(t *testing.T) {
 		place.Height = 575.01
 		// The coarse Alps, 25 km off and up to 3,000 m high, stay under 5.5°.
 		ray := globe.Ray{Origin: place.World(), Direction: place.Frame().Direction(Between(t, "azimuth", 135, 390), Between(t, "elevation", 5.5, 30))}
-		if _, met := tracer.Occluder(ray); met || marcher.Blocked(ray) {
+		if _, met := caster.Occluder(ray); met || marcher.Blocked(ray) {
 			t.Fatal("it is shaded")
 		}
 		ray.Direction = place.Frame().Direction(90, 10)
-		if _, met := tracer.Occluder(ray); !met || !marcher.Blocked(ray) {
+		if _, met := caster.Occluder(ray); !met || !marcher.Blocked(ray) {
 			t.Fatal("the tower does not shade it")
 		}
 	})
@@ -61,20 +61,20 @@ func TestAMarginDoesNotDrawRidgesOutIntoStreaks(t *testing.T) {
 	elevation, middle := overEarth(t, globe.Place{Lon: 11.4, Lat: 47.26}, func(eastM, _ float64) float64 {
 		return 625 + 50*math.Cos(2*math.Pi*eastM/200)
 	})
-	tracer := raycast.New(elevation.Ground(t.Context()), nil)
+	caster := raycast.New(elevation.Ground(t.Context()), nil)
 	ridge, valley := Beside(middle, 0, -980), Beside(middle, 100, -980)
-	Near(t, "the ridge over the valley", tracer.GroundM(ridge.Lon, ridge.Lat)-tracer.GroundM(valley.Lon, valley.Lat), 0, 15)
+	Near(t, "the ridge over the valley", caster.GroundM(ridge.Lon, ridge.Lat)-caster.GroundM(valley.Lon, valley.Lat), 0, 15)
 }
 
 func TestFarMountainsOfTheCoarseEarthStillCast(t *testing.T) {
 	// From Denver, the Front Range stands some 1,500 m higher at 50 km: over 1°.
 	elevation, middle := overEarth(t, globe.Place{Lon: -104.99, Lat: 39.74}, Level(1609))
 	middle.Height = 1609
-	tracer := raycast.New(elevation.Ground(t.Context()), nil)
-	if tracer.Sunlit(middle, middle.Frame().Direction(270, 1)) || !tracer.Sunlit(middle, middle.Frame().Direction(20, 0.1)) {
+	caster := raycast.New(elevation.Ground(t.Context()), nil)
+	if caster.Sunlit(middle, middle.Frame().Direction(270, 1)) || !caster.Sunlit(middle, middle.Frame().Direction(20, 0.1)) {
 		t.Error("the mountains do not cast, or the plain does")
 	}
-	if tracer.Sunlit(middle, middle.Frame().Direction(90, -0.2)) {
+	if caster.Sunlit(middle, middle.Frame().Direction(90, -0.2)) {
 		t.Error("the plain ends with the data")
 	}
 }

@@ -12,17 +12,17 @@ import (
 	"gnomon/globe"
 )
 
-// PictureLayer is a source of imagery.
-type PictureLayer interface {
+// ImageLayer is a source of imagery.
+type ImageLayer interface {
 	Extent() globe.Extent
-	// picture returns a tile with a border of one pixel, clear where the layer has nothing.
-	picture(ctx context.Context, tile globe.Address) (*image.RGBA, error)
+	// render returns a tile with a border of one pixel. It is transparent where the layer has no data.
+	render(ctx context.Context, tile globe.Address) (*image.RGBA, error)
 }
 
-// Overlay is the imagery that lies on the Earth's own picture: each layer over those before it.
-type Overlay []PictureLayer
+// Overlay is the imagery that lies over the Earth's base image. Each layer lies over those before it.
+type Overlay []ImageLayer
 
-// Extents tells the viewer where to ask for it.
+// Extents tells the viewer where the overlay has tiles.
 func (o Overlay) Extents() globe.Extents {
 	extents := globe.Extents{}
 	for _, layer := range o {
@@ -31,30 +31,30 @@ func (o Overlay) Extents() globe.Extents {
 	return extents
 }
 
-// Picture returns a tile as a JPEG or a PNG, or nil outside the extents.
-func (o Overlay) Picture(ctx context.Context, tile globe.Address) ([]byte, error) {
+// Tile is a Stream. It returns a JPEG, or a PNG if the tile has transparency, or nil outside the extents.
+func (o Overlay) Tile(ctx context.Context, tile globe.Address) ([]byte, error) {
 	if o.Extents().ZoomFor(tile, tile.Z) != tile.Z {
 		return nil, nil
 	}
-	var sum *image.RGBA
+	var composite *image.RGBA
 	for _, layer := range slices.Backward(o) {
-		if (globe.Extents{layer.Extent()}).ZoomFor(tile, tile.Z) < 0 || sum != nil && sum.Opaque() {
+		if (globe.Extents{layer.Extent()}).ZoomFor(tile, tile.Z) < 0 || composite != nil && composite.Opaque() {
 			continue
 		}
-		under, err := layer.picture(ctx, tile)
+		under, err := layer.render(ctx, tile)
 		if err != nil {
 			return nil, err
 		}
-		if sum != nil {
-			draw.Draw(under, under.Rect, sum, sum.Rect.Min, draw.Over)
+		if composite != nil {
+			draw.Draw(under, under.Rect, composite, composite.Rect.Min, draw.Over)
 		}
-		sum = under
+		composite = under
 	}
 	var file bytes.Buffer
-	if sum.Opaque() {
-		err := jpeg.Encode(&file, sum, &jpeg.Options{Quality: 90})
+	if composite.Opaque() {
+		err := jpeg.Encode(&file, composite, &jpeg.Options{Quality: 90})
 		return file.Bytes(), err
 	}
-	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, sum)
+	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, composite)
 	return file.Bytes(), err
 }

@@ -3,8 +3,10 @@ package tiling
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"gnomon/globe"
+	"gnomon/internal/tiling/pyramid"
 )
 
 // An overview of a source has up to overviewSide² tiles.
@@ -26,13 +28,9 @@ func spreadOver(count, limit int) []int {
 func (s *HeightSource) overview(ctx context.Context) ([]globe.Address, error) {
 	level := s.top()
 	for len(level) <= maxOverviewTiles && level[0].Z < s.finestZoom {
-		var children []globe.Address
-		for i := range 4 * len(level) {
-			child := level[i/4].Child(i % 4)
-			if s.mayReach(ctx, child.Area(), child.Z) {
-				children = append(children, child)
-			}
-		}
+		children := slices.DeleteFunc(pyramid.Children(level...), func(child globe.Address) bool {
+			return !s.mayReach(ctx, child.Area(), child.Z)
+		})
 		if len(children) == 0 || len(children) > maxOverviewTiles {
 			break
 		}
@@ -41,8 +39,10 @@ func (s *HeightSource) overview(ctx context.Context) ([]globe.Address, error) {
 	return level, ctx.Err()
 }
 
-// eachTile visits those of some tiles that have heights. A corrupt one fails only the answers that need it.
-func eachTile(ctx context.Context, pixels pixelsFunc, tiles []globe.Address, visit func(globe.Address, []float32) error) error {
+// eachTile visits the tiles that have heights. It skips a corrupt one, which fails only the studies that need it.
+func eachTile(
+	ctx context.Context, pixels pixelsFunc, tiles []globe.Address, visit func(globe.Address, []float32) error,
+) error {
 	for _, tile := range tiles {
 		heightsM, err := pixels(ctx, tile)
 		if heightsM != nil {
@@ -55,28 +55,28 @@ func eachTile(ctx context.Context, pixels pixelsFunc, tiles []globe.Address, vis
 	return nil
 }
 
-// findFloorM returns a height that none of the source lies under.
-func (s *HeightSource) findFloorM(ctx context.Context) (float32, error) {
+// findMinHeightM returns a lower bound of the source's heights.
+func (s *HeightSource) findMinHeightM(ctx context.Context) (float32, error) {
 	tiles, err := s.overview(ctx)
 	if err != nil {
 		return 0, err
 	}
-	floorM := float32(globe.HighestGroundM)
+	minHeightM := float32(globe.HighestGroundM)
 	err = eachTile(ctx, s.surface, tiles, func(tile globe.Address, heightsM []float32) error {
 		for i, heightM := range heightsM {
 			if tile.Z < s.finestZoom {
-				heightM -= steepestRiseM(heightsM, i) // averaging has filled in gorges and streets
+				heightM -= steepestRiseM(heightsM, i) // downsampling has filled in gorges and streets
 			}
-			if heightM < floorM {
-				floorM = heightM
+			if heightM < minHeightM {
+				minHeightM = heightM
 			}
 		}
 		return nil
 	})
-	return max(floorM, globe.LowestGroundM), err
+	return max(minHeightM, globe.LowestGroundM), err
 }
 
-// steepestRiseM returns how far a pixel's highest neighbour stands over it.
+// steepestRiseM returns how much higher a pixel's highest neighbour is.
 func steepestRiseM(heightsM []float32, at int) (riseM float32) {
 	for _, beside := range [...]int{at - tilePx, at - 1, at + 1, at + tilePx} {
 		inTile := beside >= 0 && beside < len(heightsM) && (beside/tilePx == at/tilePx || beside%tilePx == at%tilePx)
@@ -87,8 +87,8 @@ func steepestRiseM(heightsM []float32, at int) (riseM float32) {
 	return riseM
 }
 
-// witnesses returns a few tiles to judge the source by: as deep as can be had without reading many.
-func (s *HeightSource) witnesses(ctx context.Context) ([]globe.Address, error) {
+// probeTiles returns a few tiles to check the source by, as deep as is possible without reading many.
+func (s *HeightSource) probeTiles(ctx context.Context) ([]globe.Address, error) {
 	l, isListed := s.layout.(*listed)
 	if !isListed {
 		return s.overview(ctx)

@@ -14,9 +14,9 @@ import (
 
 const samplesPerTile = 200
 
-// Probe sets some of a source's heights beside the ground that it is to be laid over.
+// Probe samples a source's heights, each with the terrain that it would be laid over, for package plausible.
 func (s *HeightSource) Probe(ctx context.Context, beneath *Elevation) (samples []plausible.Sample, err error) {
-	tiles, err := s.witnesses(ctx)
+	tiles, err := s.probeTiles(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func hasOneHeight(heightsM []float32) bool {
 	return len(slices.Compact(slices.DeleteFunc(slices.Clone(heightsM), isNoData))) == 1
 }
 
-// scatteredPixels returns some of those that have heights, as many as their share of the tile calls for.
+// scatteredPixels picks a low-discrepancy sample of the pixels that have heights. A fuller tile gives more.
 func scatteredPixels(heightsM []float32) (scattered []int) {
 	const goldenShare = 0.6180339887498949 // its multiples line up with no row or column
 	var pixels []int
@@ -77,7 +77,7 @@ func scatteredPixels(heightsM []float32) (scattered []int) {
 	return scattered
 }
 
-// earthAround sums up the coarse Earth within two of its cells.
+// earthAround returns the coarse Earth's height at a place, and its range within two cells.
 func earthAround(grid *terrain.HeightGrid, lon, lat float64) plausible.Earth {
 	const reach = 2
 	heightM := grid.HeightAt(lon, lat)

@@ -6,15 +6,16 @@ import (
 	"gnomon/globe"
 )
 
-// halved returns the tile that four children make. Any may be nil.
-func halved(children [4][]float32) []float32 {
+// downsample averages four children into their parent. Any may be nil.
+func downsample(children [4][]float32) []float32 {
 	const half = tilePx / 2
 	heightsM := slices.Repeat([]float32{noData}, tilePx*tilePx)
 	for quadrant, child := range children {
 		for i := range len(child) / 4 {
 			column, row := i%half, i/half
 			four := child[2*row*tilePx+2*column:]
-			heightsM[(quadrant>>1*half+row)*tilePx+quadrant&1*half+column] = (four[0] + four[1] + four[tilePx] + four[tilePx+1]) / 4
+			meanM := (four[0] + four[1] + four[tilePx] + four[tilePx+1]) / 4
+			heightsM[(quadrant>>1*half+row)*tilePx+quadrant&1*half+column] = meanM
 		}
 	}
 	return heightsM
@@ -29,8 +30,8 @@ func quadrantOf(parent []float32, tile globe.Address) []float32 {
 	return heightsM
 }
 
-// enlarge resamples a tile from an ancestor. If that may be padded, only the tile's own part of it is read.
-func enlarge(ancestor []float32, address globe.Address, ancestorZoom int, padded bool) []float32 {
+// upsample interpolates a tile from an ancestor. If that may be padded, only the tile's own part of it is read.
+func upsample(ancestor []float32, address globe.Address, ancestorZoom int, padded bool) []float32 {
 	west, north, side := address.Within(ancestorZoom)
 	heightsM := make([]float32, tilePx*tilePx)
 	position := func(start float64, pixel int) float64 {

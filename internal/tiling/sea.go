@@ -11,17 +11,18 @@ import (
 
 const (
 	seaCacheBytes = 8 << 20
-	// The sea is found at this zoom, whose pixels of 10 to 20 m still show a dike, and this far round each tile.
+	// The sea is classified at this zoom, whose pixels of 10 to 20 m still show a dike, with this border around each
+	// tile.
 	seaZoom     = 13
 	seaBorderPx = tilePx / 2
-	// No polder is as deep as this, and no lake's floor as deep as that.
+	// No polder is below the first of these, and no lake's floor below the second.
 	lowestPolderM = -8
 	lowestInlandM = -1200
-	// Offshore, what nowhere rises above this is the tide, waves, or a bank that they cover.
-	awashM = 1.5
+	// Offshore, an area that nowhere rises above this is the tide, waves, or a bank that they cover.
+	maxTideM = 1.5
 )
 
-// zoneFinder remembers its last answer, since neighbouring pixels mostly share a cell of the coast's mask.
+// zoneFinder caches its last answer, since neighbouring pixels mostly share a cell of the coastline mask.
 type zoneFinder struct {
 	cell  coast.Cell
 	zone  coast.Zone
@@ -29,17 +30,18 @@ type zoneFinder struct {
 }
 
 func (f *zoneFinder) at(lon, lat float64) coast.Zone {
-	if cell := coast.CellAt(lon, lat); !f.known || cell != f.cell {
+	cell := coast.CellAt(lon, lat)
+	if !f.known || cell != f.cell {
 		*f = zoneFinder{cell, cell.Zone(), true}
 	}
 	return f.zone
 }
 
-// withSea is a pixelsFunc that puts the sea at sea level, and leaves land that is below it.
+// withSea is a pixelsFunc that replaces the sea floor with sea level, and keeps land that is below sea level.
 func (s *HeightSource) withSea(ctx context.Context, tile globe.Address) ([]float32, error) {
 	heightsM, err := s.aboveSea(ctx, tile)
 	mayBeSea := func(heightM float32) bool {
-		return heightM < 0 || heightM > 0 && heightM < awashM && tile.Z > terrain.CoarseZoom
+		return heightM < 0 || heightM > 0 && heightM < maxTideM && tile.Z > terrain.CoarseZoom
 	}
 	if !slices.ContainsFunc(heightsM, mayBeSea) {
 		return heightsM, err
@@ -55,7 +57,8 @@ func (s *HeightSource) withSea(ctx context.Context, tile globe.Address) ([]float
 		zone := zones.at(lons[i%tilePx], lats[i/tilePx])
 		inDoubt := heightM < 0 && zone.IsCoastal() || heightM > 0 && zone == coast.Offshore
 		if inDoubt && sea == nil {
-			if sea, err = s.sea(ctx, tile.Ancestor(min(tile.Z, seaZoom))); err != nil {
+			sea, err = s.sea(ctx, tile.Ancestor(min(tile.Z, seaZoom)))
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -72,15 +75,16 @@ func (s *HeightSource) withSea(ctx context.Context, tile globe.Address) ([]float
 
 // seaMask marks the pixels round a tile that are under the sea.
 type seaMask struct {
-	zoom, left, top, side int
-	isSea                 []bool
+	pixelSquare
+	isSea []bool
 	// hasLand says that something stands clear of the tide, such as an island too small for the coastline.
 	hasLand bool
 }
 
 func (m *seaMask) bytes() int { return len(m.isSea) }
 
-// touches reports whether a tile's pixel is sea. A deeper tile's may be beside it, since averaging has moved the shore.
+// touches reports whether a tile's pixel is sea. For a tile deeper than the mask a neighbouring pixel counts too, since
+// downsampling has moved the shore.
 func (m *seaMask) touches(tile globe.Address, column, row int) bool {
 	deeper := tile.Z - m.zoom
 	x := (tile.X*tilePx+column)>>deeper - m.left
@@ -94,7 +98,8 @@ func (m *seaMask) touches(tile globe.Address, column, row int) bool {
 	return false
 }
 
-// findSea judges each connected hollow below sea level as a whole. The coastline is too rough to judge a pixel by.
+// findSea classifies each connected basin below sea level as a whole, by a vote of its pixels. The coastline is too
+// coarse to classify a single pixel.
 func (s *HeightSource) findSea(ctx context.Context, tile globe.Address) (*seaMask, error) {
 	w := newWindow(tile, tile.Z, seaBorderPx)
 	if err := w.read(ctx, s.aboveSea); err != nil {
@@ -104,46 +109,47 @@ func (s *HeightSource) findSea(ctx context.Context, tile globe.Address) (*seaMas
 	for i := range w.side {
 		lons[i], lats[i] = lonLatOfPixel(w.zoom, w.left+i, w.top+i)
 	}
-	mask := &seaMask{w.zoom, w.left, w.top, w.side, make([]bool, len(w.weights)), slices.Max(w.weightedM) >= awashM}
+	mask := &seaMask{w.pixelSquare, make([]bool, len(w.weights)), slices.Max(w.weightedM) >= maxTideM}
 	seen := make([]bool, len(w.weights))
 	var zones zoneFinder
 	for start := range seen {
 		if seen[start] || w.weightedM[start] >= 0 {
 			continue
 		}
-		hollow, isOpen := w.hollowAt(start, seen)
-		slices.Sort(hollow) // so that zones mostly remembers
+		basin, isOpen := w.floodFill(start, seen)
+		slices.Sort(basin) // in row order, the zone finder's last answer is mostly reused
 		votes := 0
-		for _, pixel := range hollow {
+		for _, pixel := range basin {
 			zone := zones.at(lons[pixel%w.side], lats[pixel/w.side])
 			// A pit is as deep as the sea, but has a rim all round.
 			if zone.IsSea() || zone.IsCoastal() && isOpen && w.weightedM[pixel] < lowestPolderM {
 				votes++
 			}
 		}
-		for _, pixel := range hollow {
-			mask.isSea[pixel] = 2*votes > len(hollow)
+		for _, pixel := range basin {
+			mask.isSea[pixel] = 2*votes > len(basin)
 		}
 	}
 	return mask, nil
 }
 
-// hollowAt returns the pixels below sea level that are joined to one, and whether they reach the end of the data in view.
-func (w *window) hollowAt(start int, seen []bool) (hollow []int, isOpen bool) {
-	hollow = []int{start}
+// floodFill returns the pixels below sea level that are connected to one, and whether they reach the edge of the window
+// or of the data.
+func (w *window) floodFill(start int, seen []bool) (basin []int, isOpen bool) {
+	basin = []int{start}
 	seen[start] = true
-	for next := 0; next < len(hollow); next++ {
+	for next := 0; next < len(basin); next++ {
 		for _, step := range [...][2]int{{-1, 0}, {1, 0}, {0, -1}, {0, 1}} {
-			x, y := hollow[next]%w.side+step[0], hollow[next]/w.side+step[1]
+			x, y := basin[next]%w.side+step[0], basin[next]/w.side+step[1]
 			beside := y*w.side + x
 			switch {
 			case min(x, y) < 0 || max(x, y) >= w.side || w.weights[beside] == 0:
 				isOpen = true
 			case !seen[beside] && w.weightedM[beside] < 0:
 				seen[beside] = true
-				hollow = append(hollow, beside)
+				basin = append(basin, beside)
 			}
 		}
 	}
-	return hollow, isOpen
+	return basin, isOpen
 }

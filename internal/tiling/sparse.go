@@ -7,15 +7,16 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/tiling/memo"
+	"gnomon/internal/tiling/pyramid"
 )
 
 // maxAveraged bounds the tiles that are read to make one that is above a source's first zoom.
 const maxAveraged = 64
 
-// sparse is the layout of a source that declares its area. Within it, a tile's parent stands in where it has none.
+// sparse is the layout of a source that declares its bounds. Within them, a missing tile is upsampled from its parent.
 type sparse struct {
 	files *heightFiles
-	// extent is in tiles of 256 pixels. It takes in the whole of the deepest files at its edge.
+	// extent is in tiles of 256 pixels. It is snapped outwards to whole files of the last zoom.
 	extent globe.Extent
 	loaded pixelsFunc
 }
@@ -23,29 +24,30 @@ type sparse struct {
 func newSparse(files *heightFiles) *sparse {
 	s := &sparse{files: files, extent: globe.Extent{
 		Area:      files.Snapped(files.LastZoom),
-		FirstZoom: files.FirstZoom + files.finer,
-		LastZoom:  files.LastZoom + files.finer,
+		FirstZoom: files.FirstZoom + files.extraZoom,
+		LastZoom:  files.LastZoom + files.extraZoom,
 	}}
-	s.loaded = memo.New(pixelCacheBytes, sizeOfHeights, s.load)
+	s.loaded = memo.New(pixelCacheBytes, heightsBytes, s.load)
 	return s
 }
 
-// findLastZoom looks under the middle of a region, since a template's last zoom is only a limit.
+// findLastZoom probes the middle of a regional source, since a template's last zoom is only an upper limit.
 func (s *sparse) findLastZoom(ctx context.Context) int {
 	if s.files.converted || s.files.IsGlobal() {
 		return s.extent.LastZoom
 	}
 	x, y := (s.extent.Left+s.extent.Right)/2, (s.extent.Top+s.extent.Bottom)/2
 	for zoom := s.extent.FirstZoom; zoom < s.extent.LastZoom; zoom++ {
-		if depth, _ := s.depth(ctx, globe.AddressAt(zoom+1, x, y)); depth <= zoom { // after a failure, margins are only wider
+		depth, _ := s.depth(ctx, globe.AddressAt(zoom+1, x, y)) // a failure only makes the margins wider
+		if depth <= zoom {
 			return zoom
 		}
 	}
 	return s.extent.LastZoom
 }
 
-// depth takes it that there is more under any tile that the source has. If there is not, the
-// next zoom repeats this one exactly, which costs less than asking for each tile's children.
+// depth assumes that there is more detail under any tile that the source has. If there is not, the next zoom repeats
+// this one exactly, which costs less than asking for each tile's children.
 func (s *sparse) depth(ctx context.Context, tile globe.Address) (int, error) {
 	if !s.extent.Overlaps(tile.Area()) {
 		return -1, nil
@@ -54,7 +56,7 @@ func (s *sparse) depth(ctx context.Context, tile globe.Address) (int, error) {
 		return s.extent.FirstZoom, nil
 	}
 	for zoom := min(tile.Z, s.extent.LastZoom); zoom >= s.extent.FirstZoom; zoom-- {
-		heightsM, err := s.files.decoded(ctx, tile.Ancestor(zoom-s.files.finer))
+		heightsM, err := s.files.decoded(ctx, tile.Ancestor(zoom-s.files.extraZoom))
 		if heightsM != nil && zoom == tile.Z {
 			return min(zoom+1, s.extent.LastZoom), nil
 		}
@@ -72,7 +74,8 @@ func (s *sparse) pixels(ctx context.Context, tile globe.Address) ([]float32, err
 	return s.loaded(ctx, tile)
 }
 
-// mayHold looks into converted tiles, since the area of a mosaic, or of a raster across the antimeridian, is mostly empty.
+// mayHold reads converted tiles, since the bounds of a mosaic, or of a raster across the antimeridian, may be mostly
+// empty.
 func (s *sparse) mayHold(ctx context.Context, tile globe.Address) bool {
 	const regionZoom = 10
 	if !s.files.converted {
@@ -116,20 +119,22 @@ func (s *sparse) load(ctx context.Context, tile globe.Address) ([]float32, error
 	if parent == nil {
 		return nil, err
 	}
-	heightsM = enlarge(parent, tile, tile.Z-1, !s.files.converted)
-	if !slices.ContainsFunc(heightsM, isOnEarth) {
+	heightsM = upsample(parent, tile, tile.Z-1, !s.files.converted)
+	if !slices.ContainsFunc(heightsM, pyramid.IsOnEarth) {
 		return nil, nil
 	}
 	return heightsM, nil
 }
 
-// withoutPadding drops the pixels that reach out of the extent, and zeros where the source may have had no data.
+// withoutPadding drops the pixels that extend past the bounds, and zeros that may be padding.
 func (s *sparse) withoutPadding(tile globe.Address, heightsM []float32) []float32 {
-	area, pixel := tile.Area(), math.Ldexp(1.0/tilePx, -tile.Z)
+	area := tile.Area()
+	pixel := math.Ldexp(1.0/tilePx, -tile.Z)
 	if s.files.converted || s.files.IsGlobal() || !s.files.Padded && s.files.Intersection(area) == area {
 		return heightsM
 	}
-	heightsM, whole := slices.Clone(heightsM), s.extent.Grown(-pixel/2.01)
+	heightsM = slices.Clone(heightsM)
+	whole := s.extent.Grown(-pixel / 2.01)
 	for i, heightM := range heightsM {
 		x, y := area.Left+(float64(i%tilePx)+0.5)*pixel, area.Top+(float64(i/tilePx)+0.5)*pixel
 		if !whole.Holds(x, y) || heightM == 0 && (s.files.Padded || !s.files.Holds(x, y)) {

@@ -17,7 +17,7 @@ import (
 
 const (
 	vectorCacheBytes = 48 << 20
-	// The base map is painted from where roads begin to show to where a pixel is half a metre.
+	// The base map is painted from the zoom where roads begin to show to the one where a pixel is half a metre.
 	firstPaintedZoom = 9
 	lastPaintedZoom  = 18
 	// UsualVectorZoom is where most pyramids of vector tiles end.
@@ -26,133 +26,110 @@ const (
 	deepestVectorZoom = 16
 )
 
-var errTooCoarse = errors.New(
-	"its tiles end above zoom 12, too coarse for buildings; --imagery would paint a base map from them")
+// PyramidOpener returns a pyramid that may not be open yet.
+type PyramidOpener = func(context.Context) (*pyramid.Pyramid, error)
 
-type pyramidOpener = func(context.Context) (*pyramid.Pyramid, error)
-
-// Vectors is a pyramid of vector tiles: a source of buildings, and of a base map.
+// Vectors is a pyramid of vector tiles: a source of a base map, and of buildings at its last zoom.
 type Vectors struct {
 	extent globe.Extent
-	// content is never nil, but for an error.
-	content func(context.Context, globe.Address) (*mvt.Content, error)
+	open   PyramidOpener
+	// schema is nil for a base map alone. Until it is verified against a sample, each tile is checked against it.
+	schema   *mvt.Schema
+	verified bool
+	// content is never nil, except with an error.
+	content memo.Func[globe.Address, *mvt.Content]
 }
 
-// OpenVectors checks that a pyramid holds vector tiles, to paint a base map from.
-func OpenVectors(ctx context.Context, p *pyramid.Pyramid) (*Vectors, error) {
-	extent, err := vectorExtent(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	return newVectors(extent, opened(p), nil, true), nil
+// LazyVectors returns worldwide vector tiles, whose pyramid is opened when it is first needed.
+func LazyVectors(open PyramidOpener, schema *mvt.Schema) *Vectors {
+	v := &Vectors{extent: globe.Extent{Area: globe.Everywhere, LastZoom: UsualVectorZoom}, open: open, schema: schema}
+	v.content = memo.New(vectorCacheBytes, (*mvt.Content).Bytes, v.read)
+	return v
 }
 
-// OpenBuildings is OpenVectors for a source of buildings too. It asks for an option if it cannot tell where they are.
-func OpenBuildings(ctx context.Context, p *pyramid.Pyramid, schema mvt.Schema) (*Vectors, error) {
-	extent, err := vectorExtent(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	if extent.LastZoom < scene.MinContentZoom {
-		return nil, errTooCoarse
-	}
-	deepest := *p
-	deepest.FirstZoom = extent.LastZoom
-	deepest.LastZoom = extent.LastZoom
-	judged, err := judgeSchema(ctx, &deepest, &schema)
-	if err != nil {
-		return nil, err
-	}
-	return newVectors(extent, opened(p), &schema, judged), nil
-}
-
-func opened(p *pyramid.Pyramid) pyramidOpener {
-	return func(context.Context) (*pyramid.Pyramid, error) { return p, nil }
-}
-
-func vectorExtent(ctx context.Context, p *pyramid.Pyramid) (globe.Extent, error) {
-	err := p.Samples(ctx, func(sample pyramid.Sample) error {
-		if _, err := mvt.Unmarshal(sample.Data); err != nil {
-			return fmt.Errorf("tile %s: %w", sample.Address, err)
-		}
-		return nil
+// OpenVectors checks that a pyramid holds vector tiles. With a nil schema they give only a base map. With one, the
+// error names the option to add if the buildings or their heights cannot be found.
+func OpenVectors(ctx context.Context, p *pyramid.Pyramid, schema *mvt.Schema) (*Vectors, error) {
+	err := p.Sample(ctx, func(_ globe.Address, data []byte) error {
+		_, err := mvt.Unmarshal(data)
+		return err
 	})
-	extent := p.Extent
-	if err == nil {
-		extent.LastZoom, err = p.FindLastZoom(ctx, UsualVectorZoom, deepestVectorZoom)
+	if err != nil {
+		return nil, err
 	}
-	return extent, err
+	v := LazyVectors(func(context.Context) (*pyramid.Pyramid, error) { return p, nil }, schema)
+	v.extent = p.Extent
+	v.extent.LastZoom, err = p.FindLastZoom(ctx, UsualVectorZoom, deepestVectorZoom)
+	if err != nil || schema == nil {
+		v.verified = true
+		return v, err
+	}
+	if v.extent.LastZoom < scene.MinContentZoom {
+		return nil, errors.New(
+			"its tiles end above zoom 12, too coarse for buildings; --imagery would paint a base map from them")
+	}
+	return v, v.verifySchema(ctx, *p)
 }
 
-// judgeSchema reads a few tiles, and reports whether they had any buildings to judge by.
-func judgeSchema(ctx context.Context, p *pyramid.Pyramid, schema *mvt.Schema) (judged bool, err error) {
+// verifySchema checks the schema against a few tiles of the last zoom, if those have any buildings.
+func (v *Vectors) verifySchema(ctx context.Context, deepest pyramid.Pyramid) error {
 	const enoughBuildings = 200
+	deepest.FirstZoom, deepest.LastZoom = v.extent.LastZoom, v.extent.LastZoom
 	var sample mvt.Sample
-	// A tile that cannot be had is an error when it is needed.
-	_ = p.Samples(ctx, func(tile pyramid.Sample) error {
-		layers, _ := mvt.Unmarshal(tile.Data)
-		sample.Add(layers, schema)
+	// A tile that cannot be read is an error when it is needed.
+	_ = deepest.Sample(ctx, func(_ globe.Address, data []byte) error {
+		layers, _ := mvt.Unmarshal(data)
+		sample.Add(layers, v.schema)
 		if len(sample.Buildings) < enoughBuildings {
 			return errors.New("more tiles are wanted")
 		}
-		return sample.Check(schema)
+		return sample.Check(v.schema)
 	})
-	return len(sample.Buildings) > 0, cmp.Or(ctx.Err(), sample.Check(schema))
+	v.verified = len(sample.Buildings) > 0
+	return cmp.Or(ctx.Err(), sample.Check(v.schema))
 }
 
-// NewVectors takes an extent on trust, so that the pyramid need not be open yet.
-func NewVectors(extent globe.Extent, open pyramidOpener, schema mvt.Schema) *Vectors {
-	return newVectors(extent, open, &schema, false)
+// read fails for a tile that cannot be used. To skip it would light the streets that its buildings shade.
+func (v *Vectors) read(ctx context.Context, tile globe.Address) (*mvt.Content, error) {
+	p, err := v.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	content := &mvt.Content{}
+	data, err := p.Read(ctx, tile)
+	if data != nil {
+		content, err = v.decode(tile, data)
+	}
+	if err != nil && !upstream.IsFailure(err) { // a host's failure names the host
+		err = fmt.Errorf("%s: %w", p.Name, err)
+	}
+	return content, err
 }
 
-// newVectors gives no buildings if the schema is nil. Unless that has been judged, each tile is.
-func newVectors(extent globe.Extent, open pyramidOpener, schema *mvt.Schema, judged bool) *Vectors {
-	decode := func(tile globe.Address, data []byte) (*mvt.Content, error) {
-		layers, err := mvt.Unmarshal(data)
-		if err != nil {
+func (v *Vectors) decode(tile globe.Address, data []byte) (*mvt.Content, error) {
+	layers, err := mvt.Unmarshal(data)
+	if err != nil {
+		return nil, err
+	}
+	if tile.Z < v.extent.LastZoom {
+		return layers.Content(tile, nil)
+	}
+	if !v.verified {
+		if err := layers.CheckAlone(v.schema); err != nil {
 			return nil, err
 		}
-		if tile.Z < extent.LastZoom {
-			return layers.Content(tile, nil)
-		}
-		if !judged {
-			if err := layers.CheckAlone(schema); err != nil {
-				return nil, err
-			}
-		}
-		return layers.Content(tile, schema)
 	}
-	read := func(ctx context.Context, tile globe.Address) (*mvt.Content, error) {
-		p, err := open(ctx)
-		if err != nil {
-			return nil, err
-		}
-		content := &mvt.Content{}
-		data, err := p.Read(ctx, tile)
-		if data != nil {
-			content, err = decode(tile, data)
-		}
-		// Passing a tile over would light streets that its buildings shade.
-		if upstream.IsFailure(err) {
-			return nil, err // it names the host
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", p.Name, err)
-		}
-		return content, nil
-	}
-	return &Vectors{extent, memo.New(vectorCacheBytes, (*mvt.Content).Bytes, read)}
+	return layers.Content(tile, v.schema)
 }
 
-func (v *Vectors) buildingZoom() int { return v.extent.LastZoom }
-
-// Extent implements PictureLayer. Two zooms above the first, a picture takes sixteen tiles.
+// Extent implements ImageLayer. It starts two zooms above the first, where an image takes sixteen tiles.
 func (v *Vectors) Extent() globe.Extent {
-	return globe.Extent{Area: v.extent.Snapped(v.extent.LastZoom), FirstZoom: max(v.extent.FirstZoom-2, firstPaintedZoom), LastZoom: lastPaintedZoom}
+	firstZoom := max(v.extent.FirstZoom-2, firstPaintedZoom)
+	return globe.Extent{Area: v.extent.Snapped(v.extent.LastZoom), FirstZoom: firstZoom, LastZoom: lastPaintedZoom}
 }
 
-func (v *Vectors) picture(ctx context.Context, tile globe.Address) (*image.RGBA, error) {
-	// A vector tile has the detail of a picture of 512 pixels.
+func (v *Vectors) render(ctx context.Context, tile globe.Address) (*image.RGBA, error) {
+	// A vector tile has the detail of an image of 512 pixels.
 	zoom := min(max(tile.Z-1, v.extent.FirstZoom), v.extent.LastZoom)
 	var contents []*mvt.Content
 	for source := range tile.Area().Tiles(zoom) {

@@ -11,25 +11,29 @@ import (
 	"gnomon/globe/terrain"
 )
 
-// window is one source's pixels around a tile, ready to be laid over others.
+// pixelSquare is a square of the map's pixels at one zoom.
+type pixelSquare struct {
+	zoom, left, top, side int
+}
+
+// window is one source's pixels around a tile, ready to be composited over others.
 type window struct {
-	zoom            int
-	left, top, side int
-	// weightedM is the height times its weight; a weight of 1 hides what is beneath.
+	pixelSquare
+	// weightedM is the height premultiplied by its weight. A weight of 1 hides what is beneath.
 	weightedM, weights []float32
 	opaque             bool
 	provenance         terrain.Provenance
 }
 
-// newWindow returns a window of no weight: a tile's pixels at its own zoom or one above, and a border.
+// newWindow returns a transparent window: a tile's pixels at its own zoom or a coarser one, and a border.
 func newWindow(tile globe.Address, zoom, border int) *window {
 	coarser := tile.Z - zoom
-	w := &window{
+	w := &window{pixelSquare: pixelSquare{
 		zoom: zoom,
 		left: tile.X*tilePx>>coarser - border,
 		top:  tile.Y*tilePx>>coarser - border,
 		side: max(tilePx>>coarser, 1) + 2*border + 1,
-	}
+	}}
 	if zoom <= terrain.CoarseZoom {
 		w.provenance = terrain.Coarse
 	}
@@ -65,7 +69,8 @@ func (w *window) read(ctx context.Context, pixels pixelsFunc) error {
 			if heightsM == nil {
 				continue
 			}
-			if heightM := heightsM[y%tilePx*tilePx+x&(tilePx-1)]; !isNoData(heightM) {
+			heightM := heightsM[y%tilePx*tilePx+x&(tilePx-1)]
+			if !isNoData(heightM) {
 				w.weightedM[row*w.side+column] = heightM
 				w.weights[row*w.side+column] = 1
 			}
@@ -82,12 +87,13 @@ func (w *window) positions(grid *terrain.HeightGrid) (xs, ys [terrain.GridSide]f
 		return (float64(tile*tilePx+sample)-grid.Index(0))*scale - 0.5 - float64(start)
 	}
 	for i := range xs {
-		xs[i], ys[i] = position(grid.Address.X, i, w.left), position(grid.Address.Y, i, w.top)
+		xs[i] = position(grid.Address.X, i, w.left)
+		ys[i] = position(grid.Address.Y, i, w.top)
 	}
 	return xs, ys
 }
 
-// blend returns the heights of a grid's samples under some windows, which come from the top down.
+// blend composites some windows, given from the top down, at a grid's samples.
 func blend(grid *terrain.HeightGrid, windows ...*window) []float32 {
 	heightsM := make([]float32, terrain.GridSide*terrain.GridSide)
 	for _, w := range slices.Backward(windows) {
@@ -105,7 +111,7 @@ func blend(grid *terrain.HeightGrid, windows ...*window) []float32 {
 	return heightsM
 }
 
-// markProvenance finds which of the sources' windows, which come from the top down, shows at each sample.
+// markProvenance records which of the sources' windows, given from the top down, shows at each sample.
 func markProvenance(grid *terrain.HeightGrid, windows []*window) {
 	grid.Provenance = terrain.Coarse
 	if len(windows) == 0 {

@@ -1,3 +1,5 @@
+// Package tiling composites the data sources into the streams of tiles that the viewer and the studies read:
+// elevation, imagery and buildings.
 package tiling
 
 import (
@@ -5,33 +7,34 @@ import (
 	"io/fs"
 
 	"gnomon/globe"
+	"gnomon/internal/format"
 	"gnomon/internal/tiling/upstream"
 	"gnomon/internal/tiling/wire"
 	"gnomon/raycast"
 	"gnomon/scene"
 )
 
-// World is the three streams.
+// World is the composited data.
 type World struct {
 	Elevation *Elevation
-	// Earth holds z/x/y.jpg tiles with a border of one pixel, down to EarthZoom. Overlay lies on it.
+	// Earth is the base image: z/x/y.jpg tiles with a border of one pixel, down to EarthZoom. Overlay lies over it.
 	Earth     fs.FS
 	EarthZoom int
 	Overlay   Overlay
-	Buildings *City
+	Buildings *Buildings
 
 	// IsDemo says that the terrain and the buildings are the demo sites.
 	IsDemo bool
-	// Focus is nil unless the user gave data of less than the whole Earth.
-	Focus *Focus
-	// Web is the client that downloads the sources. It may be nil unless the world is online.
+	// Focus is zero unless the user gave data that covers less than the whole Earth.
+	Focus Focus
+	// Web is the client that downloads the sources.
 	Web *upstream.Client
 }
 
 // Focus is the part of the user's data that the page opens on.
 type Focus struct {
 	globe.Area
-	OnBuildings bool
+	Role format.Role
 }
 
 // Handle holds a World where only this module can reach it. The public source.Data embeds one.
@@ -57,7 +60,7 @@ type Stream func(context.Context, globe.Address) ([]byte, error)
 // Streams returns each by its name in a URL. Imagery travels as the Earth's base image and an overlay.
 func (w *World) Streams() map[string]Stream {
 	return map[string]Stream{
-		"elevation": w.ElevationTile, "imagery": w.earthTile, "overlay": w.Overlay.Picture, "buildings": w.BuildingsTile,
+		"elevation": w.ElevationTile, "imagery": w.earthTile, "overlay": w.Overlay.Tile, "buildings": w.BuildingsTile,
 	}
 }
 

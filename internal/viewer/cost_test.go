@@ -28,7 +28,8 @@ func TestFramesKeepToTheirCountsAndMakeNoGarbage(t *testing.T) {
 		{orbit, 85, 46_000},
 	} {
 		p.visit(t, view.query)
-		if p.settle(t); p.drawn.Draws > view.draws || p.drawn.Triangles > view.triangles {
+		p.settle(t)
+		if p.drawn.Draws > view.draws || p.drawn.Triangles > view.triangles {
 			t.Errorf("%s takes %d draws and %d triangles", view.query, p.drawn.Draws, p.drawn.Triangles)
 		}
 		states := [2]state.State{p.state, p.state}

@@ -14,21 +14,23 @@ import (
 	"gnomon/sun"
 )
 
-// writeBuildings writes those in the area, and those outside it whose shadows reach it.
+// writeBuildings writes the buildings in the area, and those outside it whose shadows can reach it.
 func (e *exporter) writeBuildings() error {
 	lowM, err := e.lowestGroundM()
 	if err != nil {
 		return err
 	}
-	return walk([]globe.Address{{}}, func(address globe.Address) (below []globe.Address, err error) {
-		tile, err := e.world.Buildings.Tile(e.ctx, address)
+	return e.walk([]globe.Address{{}}, func(address globe.Address) (below []globe.Address, err error) {
+		tile, err := e.World.Buildings.Tile(e.ctx, address)
 		if err != nil {
 			return nil, err
 		}
 		tile = tile.Without(func(f *scene.Feature) bool {
 			return e.gapM(squareOver(&f.Box)) > scene.ReachM(f.Prism.TopM)
 		})
-		tile.Links = slices.DeleteFunc(slices.Clone(tile.Links), func(link scene.Link) bool { return !e.needs(&link, lowM) })
+		tile.Links = slices.DeleteFunc(slices.Clone(tile.Links), func(link scene.Link) bool {
+			return !e.needs(&link, lowM)
+		})
 		for _, link := range tile.Links {
 			below = append(below, link.Address)
 		}
@@ -36,7 +38,7 @@ func (e *exporter) writeBuildings() error {
 	})
 }
 
-// lowestGroundM bounds the area's ground from below.
+// lowestGroundM returns a lower bound of the area's terrain.
 func (e *exporter) lowestGroundM() (float64, error) {
 	const maxTiles = 64
 	zoom := tiling.UsualVectorZoom
@@ -45,7 +47,7 @@ func (e *exporter) lowestGroundM() (float64, error) {
 	}
 	lowestM := math.Inf(1)
 	for tile := range e.Area.Tiles(zoom) {
-		lowM, _, err := e.world.Buildings.GroundBounds(e.ctx, tile)
+		lowM, _, err := e.World.Buildings.GroundBounds(e.ctx, tile)
 		if err != nil {
 			return 0, err
 		}
@@ -56,7 +58,8 @@ func (e *exporter) lowestGroundM() (float64, error) {
 
 // needs reports whether the buildings behind a link may cast into the area, whose ground is no lower than lowM.
 func (e *exporter) needs(link *scene.Link, lowM float64) bool {
-	// A box over a large tile says little on the map, and no building sticks out of a tile by that much.
+	// The box of a large tile projects badly onto the map, so the tile's own area is used. No building extends past it
+	// by as much as MinReachM.
 	if link.Address.Z < scene.MinContentZoom {
 		return e.gapM(link.Address.Area()) <= scene.MaxReachM+scene.MinReachM
 	}
@@ -65,24 +68,24 @@ func (e *exporter) needs(link *scene.Link, lowM float64) bool {
 	if gapM > scene.ReachM(link.TallestM) {
 		return false
 	}
-	if !e.online || gapM <= scene.MinReachM {
+	if e.Geocoder == nil || gapM <= scene.MinReachM {
 		return true
 	}
-	// The public services are asked only for what the real sun can stand behind.
+	// From the public services, fetch only the buildings that the real sun can be behind.
 	riseM := globe.PlaceOf(link.Box.Centre).Height + link.Box.HalfM[2] - lowM
 	return e.mayHideSun(square, mgl64.RadToDeg(math.Atan2(riseM, gapM)))
 }
 
-// mayHideSun reports whether the sun is ever under some elevation in the direction of a square, from the area.
+// mayHideSun reports whether the sun is ever below an elevation in the direction of a square, seen from the area.
 func (e *exporter) mayHideSun(square globe.Area, elevation float64) bool {
 	const (
 		step = 0.5
-		// floor is the dip of the horizon from the highest summit, and refraction.
-		floor = -4
+		// minElevation allows for refraction, and for the dip of the horizon from the highest summit.
+		minElevation = -4
 	)
 	from := e.Area
 	turns := math.Round(square.Left - from.Left)
-	// The ways from the area to the square fill a rectangle, whose corners bound their azimuths.
+	// The vectors from the area to the square fill a rectangle, whose corners bound their azimuths.
 	eastward := [...]float64{square.Left - from.Right - turns, square.Right - from.Left - turns}
 	northward := [...]float64{from.Top - square.Bottom, from.Bottom - square.Top}
 	middle := mgl64.RadToDeg(math.Atan2(eastward[0]+eastward[1], northward[0]+northward[1]))
@@ -96,29 +99,24 @@ func (e *exporter) mayHideSun(square globe.Area, elevation float64) bool {
 	}
 	lat := square.Centre().Lat
 	for turn := left; turn < right+step; turn += step {
-		if sun.YearBand.MinElevation(lat, middle+turn, floor) < elevation {
+		if sun.YearBand.MinElevation(lat, middle+turn, minElevation) < elevation {
 			return true
 		}
 	}
 	return false
 }
 
-// gapM is no more than the distance between the area and another that is near it.
+// gapM is a lower bound of the distance between the area and another that is near it.
 func (e *exporter) gapM(other globe.Area) float64 {
-	const shrinkage = 0.98 // covers the Earth's flattening, and the map's change of scale on the way
-	nearestY := min(max(other.Top, e.Area.Top), e.Area.Bottom)
-	return shrinkage * raycast.Gap(other, e.Area) * mapWidthM(nearestY)
-}
-
-// mapWidthM is the length of the parallel at a position down the unit map.
-func mapWidthM(y float64) float64 {
-	return math.Ldexp(globe.AddressAt(globe.MaxZoom, 0, y).WidthM(), globe.MaxZoom)
+	const shrinkage = 0.98 // covers the Earth's flattening, and the map's change of scale between them
+	_, nearestLat := globe.LonLatOf(0, min(max(other.Top, e.Area.Top), e.Area.Bottom))
+	return shrinkage * raycast.Gap(other, e.Area) * globe.MapWidthM(nearestLat)
 }
 
 // squareOver returns the part of the map under a box of a few kilometres at most.
 func squareOver(box *globe.Box) globe.Area {
 	centre := globe.PlaceOf(box.Centre)
 	x, y := globe.MercatorOf(centre.Lon, centre.Lat)
-	half := max(box.HalfM[0], box.HalfM[1]) / mapWidthM(y)
+	half := max(box.HalfM[0], box.HalfM[1]) / globe.MapWidthM(centre.Lat)
 	return globe.Area{Left: x, Top: y, Right: x, Bottom: y}.Grown(half)
 }

@@ -20,11 +20,11 @@ import (
 	"gnomon/globe"
 	"gnomon/internal/server/site"
 	"gnomon/internal/server/zones"
-	"gnomon/internal/tiling"
+	"gnomon/internal/tiling/pyramid"
 	"gnomon/web"
 )
 
-// MaxTiles bounds the tiles of one zoom. The deepest zoom is the last to keep within it.
+// MaxTiles bounds the tiles of one zoom. By default an export goes to the deepest zoom that keeps within it.
 const MaxTiles = 4096
 
 // Options say what to write.
@@ -39,16 +39,13 @@ type Options struct {
 
 type exporter struct {
 	Options
-	ctx     context.Context
-	world   *tiling.World
-	streams map[string]tiling.Stream
-	// online says that the tiles come from public services.
-	online bool
+	site.Site
+	ctx    context.Context
 	folder *staging
 	bar    *progressbar.ProgressBar
 }
 
-// Write fills a folder that is new or empty. It leaves the folder as it was unless all goes well.
+// Write fills a folder that is new or empty. If it fails, it leaves the folder as it was.
 func Write(ctx context.Context, data site.Site, folder string, options Options) error {
 	if err := web.Check(options.App); err != nil {
 		return err
@@ -59,7 +56,8 @@ func Write(ctx context.Context, data site.Site, folder string, options Options) 
 		}
 	}
 	if count := options.Area.Count(options.LastZoom); count > MaxTiles {
-		return fmt.Errorf("the area has %d tiles at zoom %d, and the limit is %d: make it or --max-zoom smaller", count, options.LastZoom, MaxTiles)
+		return fmt.Errorf("the area has %d tiles at zoom %d, and the limit is %d: make it or --max-zoom smaller",
+			count, options.LastZoom, MaxTiles)
 	}
 	if err := data.CheckBulk(options.Area); err != nil {
 		return err
@@ -70,10 +68,12 @@ func Write(ctx context.Context, data site.Site, folder string, options Options) 
 	}
 	defer staged.discard()
 
-	e := &exporter{options, ctx, data.World, data.World.Streams(), data.Geocoder != nil, staged, progressbar.NewOptions(-1,
-		progressbar.OptionSetWriter(options.Progress), progressbar.OptionSetDescription("Writing files"), progressbar.OptionShowCount(),
-		progressbar.OptionThrottle(time.Second), progressbar.OptionSetSpinnerChangeInterval(time.Second))}
-	for _, step := range []func() error{e.writeElevation, e.writeBuildings, e.writeImagery, func() error { return e.writeApp(&data) }} {
+	e := &exporter{Options: options, Site: data, ctx: ctx, folder: staged}
+	e.bar = progressbar.NewOptions(-1,
+		progressbar.OptionSetWriter(options.Progress), progressbar.OptionSetDescription("Writing files"),
+		progressbar.OptionShowCount(), progressbar.OptionThrottle(time.Second),
+		progressbar.OptionSetSpinnerChangeInterval(time.Second))
+	for _, step := range []func() error{e.writeElevation, e.writeBuildings, e.writeImagery, e.writeApp} {
 		err = cmp.Or(err, ctx.Err())
 		if err == nil {
 			err = step()
@@ -95,11 +95,11 @@ func (e *exporter) write(name string, data []byte) error {
 	return e.folder.write(name, data)
 }
 
-// walk visits some tiles, and then those that the visits return, until there are none.
-func walk(level []globe.Address, visit func(globe.Address) ([]globe.Address, error)) error {
+// walk visits tiles breadth first. Each visit returns the tiles to visit in the next level.
+func (e *exporter) walk(level []globe.Address, visit func(globe.Address) ([]globe.Address, error)) error {
 	for len(level) > 0 {
 		below := make([][]globe.Address, len(level))
-		group, failed := errgroup.WithContext(context.Background())
+		group, failed := errgroup.WithContext(e.ctx)
 		group.SetLimit(6)
 		for i := 0; i < len(level) && failed.Err() == nil; i++ {
 			group.Go(func() (err error) {
@@ -107,7 +107,7 @@ func walk(level []globe.Address, visit func(globe.Address) ([]globe.Address, err
 				return err
 			})
 		}
-		if err := group.Wait(); err != nil {
+		if err := cmp.Or(group.Wait(), e.ctx.Err()); err != nil {
 			return err
 		}
 		level = slices.Concat(below...)
@@ -115,35 +115,38 @@ func walk(level []globe.Address, visit func(globe.Address) ([]globe.Address, err
 	return nil
 }
 
-// near is the area and a ring of tiles round it. So detail falls off with distance, and far ridges still cast.
+// near is the area and a ring of tiles around it. So detail falls off with distance, and distant ridges still cast.
 func (e *exporter) near(zoom int) globe.Area {
-	if zoom <= e.world.EarthZoom {
+	if zoom <= e.World.EarthZoom {
 		return globe.Everywhere
 	}
 	return e.Area.Snapped(zoom).Grown(math.Ldexp(1, -zoom)).Intersection(globe.Everywhere)
 }
 
 func (e *exporter) writeElevation() error {
-	return walk([]globe.Address{{}}, func(tile globe.Address) (below []globe.Address, err error) {
-		shared, err := e.world.Elevation.Grid(e.ctx, tile)
+	return e.walk([]globe.Address{{}}, func(tile globe.Address) (below []globe.Address, err error) {
+		shared, err := e.World.Elevation.Grid(e.ctx, tile)
 		if err != nil {
 			return nil, err
 		}
 		// The viewer asks for nothing under a final grid.
 		grid := *shared
-		if grid.Final = grid.Final || tile.Z >= max(e.LastZoom, e.world.EarthZoom) || !e.near(tile.Z+1).Overlaps(tile.Area()); !grid.Final {
-			below = []globe.Address{tile.Child(0), tile.Child(1), tile.Child(2), tile.Child(3)}
+		isLast := tile.Z >= max(e.LastZoom, e.World.EarthZoom) || !e.near(tile.Z+1).Overlaps(tile.Area())
+		grid.Final = grid.Final || isLast
+		if !grid.Final {
+			below = pyramid.Children(tile)
 		}
 		return below, e.write("tiles/elevation/"+tile.String(), grid.Encode())
 	})
 }
 
-// overlay has an extent for each zoom of each layer, cut to what is near the area.
+// overlay returns an extent for each zoom of each layer, clipped to what is near the area.
 func (e *exporter) overlay() (extents globe.Extents) {
-	for _, extent := range e.world.Overlay.Extents() {
+	for _, extent := range e.World.Overlay.Extents() {
 		for zoom := extent.FirstZoom; zoom <= min(extent.LastZoom, e.LastZoom); zoom++ {
 			if extent.Overlaps(e.near(zoom)) {
-				extents = append(extents, globe.Extent{Area: extent.Intersection(e.near(zoom)).Snapped(zoom), FirstZoom: zoom, LastZoom: zoom})
+				area := extent.Intersection(e.near(zoom)).Snapped(zoom)
+				extents = append(extents, globe.Extent{Area: area, FirstZoom: zoom, LastZoom: zoom})
 			}
 		}
 	}
@@ -152,21 +155,22 @@ func (e *exporter) overlay() (extents globe.Extents) {
 
 func (e *exporter) writeImagery() error {
 	earth := globe.Extents{}
-	for zoom := range e.world.EarthZoom + 1 {
+	for zoom := range e.World.EarthZoom + 1 {
 		earth = append(earth, globe.Extent{Area: globe.Everywhere, LastZoom: zoom})
 	}
 	for name, extents := range map[string]globe.Extents{"imagery": earth, "overlay": e.overlay()} {
+		stream := e.World.Streams()[name]
 		var wanted []globe.Address
 		for _, extent := range extents {
 			wanted = slices.AppendSeq(wanted, extent.Tiles(extent.LastZoom))
 		}
 		slices.SortFunc(wanted, func(a, b globe.Address) int { return cmp.Compare(a.Key(), b.Key()) })
-		err := walk(slices.Compact(wanted), func(tile globe.Address) ([]globe.Address, error) {
-			picture, err := e.streams[name](e.ctx, tile)
-			if picture == nil {
+		err := e.walk(slices.Compact(wanted), func(tile globe.Address) ([]globe.Address, error) {
+			file, err := stream(e.ctx, tile)
+			if file == nil {
 				return nil, err
 			}
-			return nil, e.write("tiles/"+name+"/"+tile.String(), picture)
+			return nil, e.write("tiles/"+name+"/"+tile.String(), file)
 		})
 		if err != nil {
 			return err
@@ -175,25 +179,26 @@ func (e *exporter) writeImagery() error {
 	return nil
 }
 
-func (e *exporter) writeApp(data *site.Site) error {
-	data.Geocoder = nil
-	if err := data.KeepViewsOn(e.ctx, e.Area); err != nil {
+func (e *exporter) writeApp() error {
+	e.Geocoder = nil
+	if err := e.KeepViewsOn(e.ctx, e.Area); err != nil {
 		return err
 	}
 	files, err := web.Read(e.App, e.Version)
 	if err != nil {
 		return err
 	}
-	config := data.Config(e.Version, e.overlay())
+	config := e.Config(e.Version, e.overlay())
 	centre := e.Area.Centre()
 	config["exported"] = map[string]string{"zone": zones.At(centre.Lon, centre.Lat).Name}
 	files[web.Widget] = web.InFolder(files[web.Widget])
-	// The element names the widget's file, since a static host may not redirect to a folder or know its index.
+	// The custom element must name the widget's file: a static host may not redirect to a folder or serve its index.
 	files["embed.js"] = bytes.Replace(files["embed.js"], []byte(`"./embed"`), []byte(strconv.Quote(web.Widget)), 1)
-	if files["config.json"], err = json.Marshal(config); err != nil {
+	files["config.json"], err = json.Marshal(config)
+	if err != nil {
 		return err
 	}
-	for _, set := range []map[string][]byte{files, data.Files} {
+	for _, set := range []map[string][]byte{files, e.Files} {
 		for name, body := range set {
 			err = cmp.Or(err, e.write(name, body))
 		}

@@ -11,10 +11,10 @@ import (
 
 const partialPrefix = ".partial-"
 
-// staging is a hidden folder within the destination. Files move out of it once they are all written, so the
-// destination itself stays what it is: a link, the working folder or a mount point, with its permissions.
+// staging is a hidden folder within the destination. Files move out of it once all are written. The destination itself
+// is never replaced, so it may be a link, the working folder or a mount point, and keeps its permissions.
 type staging struct {
-	// root follows the folder if another run takes it away, so that this one cannot publish half of its files.
+	// root follows the folder if another run moves it, so that this run cannot publish half of its files.
 	root              *os.Root
 	path, destination string
 	// made says that the destination was not there before.
@@ -54,7 +54,7 @@ func stage(destination string) (*staging, error) {
 		return nil, err
 	}
 	for _, path := range stale {
-		// Its run may be alive. It fails for want of this path.
+		// The run that made it may still be alive. Moving its folder makes it fail.
 		moved := path + "-stale"
 		if err := errors.Join(os.Rename(path, moved), os.RemoveAll(moved)); err != nil {
 			return nil, err
@@ -98,7 +98,7 @@ func (s *staging) publish() error {
 	return nil
 }
 
-// discard removes what has not been published. Whatever it cannot, the next run does.
+// discard removes what has not been published. The next run removes anything that it cannot.
 func (s *staging) discard() {
 	if s.root != nil {
 		_ = s.root.Close()

@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -20,26 +19,27 @@ import (
 	"gnomon/scene"
 )
 
-// sceneModel is a model's file, checked.
+// sceneModel is a model's file, validated.
 type sceneModel struct {
 	// url is where the viewer finds it.
 	url string
-	// unpacked has a model for each way that the scene reads the file, unless untraceable says why not.
-	unpacked    map[scene.Layout]*scene.Mesh
-	untraceable error
+	// meshes has one for each layout in which the scene places the file, unless unusable says why a study cannot.
+	meshes   map[scene.Layout]*scene.Mesh
+	unusable error
 	// file is held only while the scene opens.
 	file *gltf.File
 }
 
-// addModels reads the models of a scene, and points its fields at where they are served.
-// It adds up their sizes before it unpacks any.
+// addModels reads the models of a scene, and rewrites their URLs to where they are served. It checks their total size
+// against the budget before it unpacks any.
 func (s *Site) addModels(stored *scenefile.Scene, folder string) error {
 	opened := map[string]*sceneModel{}
 	leftBytes := scene.ModelBudgetBytes
 	for i, placed := range stored.State.Models {
 		var err error
 		if opened[placed.URL] == nil {
-			opened[placed.URL], err = s.openModel(placed.URL, folder, stored.Files, fmt.Sprintf("models/%d", len(opened)+1))
+			prefix := fmt.Sprintf("models/%d", len(opened)+1)
+			opened[placed.URL], err = s.openModel(placed.URL, folder, stored.Files, prefix)
 		}
 		if err == nil {
 			err = opened[placed.URL].reserve(placed.Source().Layout, &leftBytes)
@@ -54,16 +54,17 @@ func (s *Site) addModels(stored *scenefile.Scene, folder string) error {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	s.scene, s.models = &stored.State, opened
+	s.scene = &stored.State
+	s.models = opened
 	return nil
 }
 
-// reserve notes a layout to unpack, and takes its memory from what is left.
+// reserve records a layout to unpack, and subtracts its memory from the budget.
 func (m *sceneModel) reserve(layout scene.Layout, leftBytes *int) error {
-	if _, reserved := m.unpacked[layout]; reserved || m.file == nil {
+	if _, reserved := m.meshes[layout]; reserved || m.file == nil {
 		return nil
 	}
-	m.unpacked[layout] = nil
+	m.meshes[layout] = nil
 	bytes, err := m.file.Bytes()
 	*leftBytes -= bytes
 	if *leftBytes < 0 {
@@ -73,10 +74,10 @@ func (m *sceneModel) reserve(layout scene.Layout, leftBytes *int) error {
 }
 
 func (m *sceneModel) unpack() error {
-	for layout := range m.unpacked {
-		m.unpacked[layout], m.untraceable = m.file.Model(nil, layout)
-		if m.untraceable != nil && !errors.Is(m.untraceable, gltf.ErrCompressed) {
-			return m.untraceable
+	for layout := range m.meshes {
+		m.meshes[layout], m.unusable = m.file.Model(nil, layout)
+		if m.unusable != nil && !errors.Is(m.unusable, gltf.ErrCompressed) {
+			return m.unusable
 		}
 	}
 	m.file = nil
@@ -86,42 +87,42 @@ func (m *sceneModel) unpack() error {
 // model implements study.Loader.
 func (s *Site) model(source scene.ModelSource) (*scene.Mesh, error) {
 	opened := s.models[source.URL]
-	return opened.unpacked[source.Layout], opened.untraceable
+	return opened.meshes[source.Layout], opened.unusable
 }
 
-// openModel serves a model and the files that it needs under a prefix. A model
-// may come from anyone, so what it names must lie in the scene's folder or its own.
-func (s *Site) openModel(name, sceneFolder string, inside map[string][]byte, prefix string) (*sceneModel, error) {
-	if onTheWeb(name) {
-		return &sceneModel{url: name, untraceable: errors.New("only the viewer fetches a model from a URL")}, nil
+// openModel serves a model and the files that it refers to, under a prefix. A model is untrusted, so those files must
+// be embedded in the scene file, or lie in the scene's folder or the model's own.
+func (s *Site) openModel(name, folder string, embedded map[string][]byte, prefix string) (*sceneModel, error) {
+	if webURL.MatchString(name) {
+		return &sceneModel{url: name, unusable: errors.New("only the viewer fetches a model from a URL")}, nil
 	}
-	name, folder := filepath.Clean(strings.ReplaceAll(name, `\`, "/")), sceneFolder
+	name = filepath.Clean(strings.ReplaceAll(name, `\`, "/"))
 	if !filepath.IsLocal(name) {
 		if !filepath.IsAbs(name) {
-			name = filepath.Join(sceneFolder, name)
+			name = filepath.Join(folder, name)
 		}
 		folder, name = filepath.Dir(name), filepath.Base(name)
 	}
 	name = filepath.ToSlash(name)
-	insidePaths := slices.Collect(maps.Keys(inside))
-	data, isInside := inside[name]
+	embeddedPaths := slices.Collect(maps.Keys(embedded))
+	data, isEmbedded := embedded[name]
 	var err error
-	if !isInside {
+	if !isEmbedded {
 		data, err = readAtMost(os.Open(filepath.Join(folder, name)))
 	}
-	if packed, ok := scenefile.Locate(insidePaths, name, name); err != nil && ok {
-		name = packed
-		data, isInside, err = inside[packed], true, nil
-	}
 	if err != nil {
-		return nil, err
+		name, isEmbedded = scenefile.Locate(embeddedPaths, name, name)
+		if !isEmbedded {
+			return nil, err
+		}
+		data = embedded[name]
 	}
 	s.Files[path.Join(prefix, name)] = data
 	file, err := gltf.Parse(data, func(relative string) ([]byte, error) {
 		needed := path.Join(path.Dir(name), relative)
-		data, found := inside[needed]
-		if packed, ok := scenefile.Locate(insidePaths, name, needed); isInside && ok {
-			data, found = inside[packed], true
+		data, found := embedded[needed]
+		if packed, ok := scenefile.Locate(embeddedPaths, name, needed); isEmbedded && ok {
+			data, found = embedded[packed]
 		}
 		var err error
 		if !found {
@@ -135,18 +136,17 @@ func (s *Site) openModel(name, sceneFolder string, inside map[string][]byte, pre
 		}
 		return data, err
 	})
-	served := &url.URL{Path: path.Join(prefix, name)}
-	return &sceneModel{url: served.EscapedPath(), unpacked: map[scene.Layout]*scene.Mesh{}, file: file}, err
+	return &sceneModel{url: escapePath(path.Join(prefix, name)), meshes: map[scene.Layout]*scene.Mesh{}, file: file}, err
 }
 
-// readAtMost takes what opening a file returned.
+// readAtMost reads and closes a file of up to gltf.MaxBytes. It takes the results of opening it.
 func readAtMost(file *os.File, err error) ([]byte, error) {
 	if failed, is := errors.AsType[*fs.PathError](err); is {
 		return nil, failed.Err
 	}
 	defer func() { _ = file.Close() }()
 	info, statErr := file.Stat()
-	if err = cmp.Or(err, statErr); err != nil {
+	if err := cmp.Or(err, statErr); err != nil {
 		return nil, err
 	}
 	if info.Size() > gltf.MaxBytes {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,34 +31,39 @@ func (s *Site) addScene(ctx context.Context, name string) error {
 	s.Files = map[string][]byte{}
 	folder := filepath.Dir(name)
 	err = errors.Join(s.addModels(&scene, folder),
-		s.addMedium(&scene, folder, "plan", "url", ".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp"), s.addMedium(&scene, folder, "tour", "narration", ".mp3"))
+		s.addMedia(&scene, folder, "plan", "url", ".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp"),
+		s.addMedia(&scene, folder, "tour", "narration", ".mp3"))
 	if err == nil {
 		s.Views = append([]View{s.sceneView(ctx, &scene)}, s.Views...)
 	}
 	return err
 }
 
-func onTheWeb(name string) bool {
-	return strings.HasPrefix(name, "https://") || strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "data:")
-}
+// webURL matches a name that the browser fetches itself.
+var webURL = regexp.MustCompile(`^(https?://|data:)`)
 
-// addMedium serves the file that a field names. A scene may come from anyone, so that must be of its kind, and in the scene's folder.
-func (s *Site) addMedium(scene *scenefile.Scene, folder, group, field string, extensions ...string) (err error) {
+// addMedia serves the file that a field names. A scene file is untrusted, so that file must have one of the extensions,
+// and be in the scene's folder.
+func (s *Site) addMedia(scene *scenefile.Scene, folder, group, field string, extensions ...string) (err error) {
 	fields, _ := scene.Fields[group].(state.Fields)
 	name, _ := fields[field].(string)
-	if name == "" || onTheWeb(name) {
+	if name == "" || webURL.MatchString(name) {
 		return nil
 	}
-	data, inside := scene.Files[name]
-	if name = strings.ReplaceAll(name, `\`, "/"); !inside && !slices.Contains(extensions, strings.ToLower(path.Ext(name))) {
+	data, isEmbedded := scene.Files[name]
+	name = strings.ReplaceAll(name, `\`, "/")
+	if !isEmbedded && !slices.Contains(extensions, strings.ToLower(path.Ext(name))) {
 		err = errors.New("its name must end in " + strings.Join(extensions, ", "))
-	} else if !inside {
+	} else if !isEmbedded {
 		data, err = readAtMost(os.OpenInRoot(folder, name))
 	}
 	if err != nil {
 		return fmt.Errorf("%s.%s %s: %w", group, field, name, err)
 	}
 	served := path.Join("models", group, path.Base(name))
-	s.Files[served], fields[field] = data, (&url.URL{Path: served}).EscapedPath()
+	s.Files[served] = data
+	fields[field] = escapePath(served)
 	return nil
 }
+
+func escapePath(name string) string { return (&url.URL{Path: name}).EscapedPath() }

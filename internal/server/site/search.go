@@ -11,8 +11,8 @@ import (
 
 var gazetteer = sync.OnceValues(demo.Gazetteer)
 
-// thingDistanceM shows a thing of a scene among its neighbours.
-const thingDistanceM = 100
+// objectDistanceM shows an object of a scene among its neighbours.
+const objectDistanceM = 100
 
 // landmarks returns the demo's sites, what the views look at, and what the scene names.
 func (s *Site) landmarks() []places.Landmark {
@@ -31,18 +31,18 @@ func (s *Site) landmarks() []places.Landmark {
 		return all
 	}
 	for _, b := range s.scene.Buildings {
-		add(b.Name, globe.Place{Lon: b.Outline()[0][0], Lat: b.Outline()[0][1]}, thingDistanceM+5*b.HeightM)
+		add(b.Name, globe.Place{Lon: b.Outline()[0][0], Lat: b.Outline()[0][1]}, objectDistanceM+5*b.HeightM)
 	}
 	for _, tree := range s.scene.Trees {
-		add(tree.Name, globe.Place{Lon: tree.Lon, Lat: tree.Lat}, thingDistanceM)
+		add(tree.Name, globe.Place{Lon: tree.Lon, Lat: tree.Lat}, objectDistanceM)
 	}
 	for _, point := range s.scene.Points {
-		add(point.Name, point.Place, thingDistanceM)
+		add(point.Name, point.Place, objectDistanceM)
 	}
 	return all
 }
 
-// Search returns the places that some words may name. Only online does it ask the geocoder.
+// Search returns the places that match a query. It asks the geocoder only if online is true.
 func (s *Site) Search(ctx context.Context, query places.Query, online bool) ([]places.Place, error) {
 	list, err := gazetteer()
 	if err != nil {
@@ -55,7 +55,7 @@ func (s *Site) Search(ctx context.Context, query places.Query, online bool) ([]p
 	found, err := places.Find(ctx, query, list.With(s.landmarks()), geocoder)
 	var grounds sync.WaitGroup
 	for i, place := range found {
-		// With a geocoder the ground may be a download, which is too slow for each key that is typed.
+		// On an online site the terrain may need a download, which is too slow for each keystroke.
 		if place.HeightM == 0 && (online || place.IsLandmark && s.Geocoder == nil) {
 			grounds.Go(func() { found[i].HeightM = s.groundM(ctx, place) })
 		}
@@ -64,9 +64,9 @@ func (s *Site) Search(ctx context.Context, query places.Query, online bool) ([]p
 	return found, err
 }
 
-// groundM returns 0 if the ground cannot be had.
+// groundM returns 0 if the terrain cannot be read.
 func (s *Site) groundM(ctx context.Context, place places.Place) float64 {
-	// Ground of this zoom is near enough to aim at from afar, and is one download for a whole region.
+	// Terrain of this zoom is accurate enough to aim at from afar, and is one download for a whole region.
 	const groundZoom = 8
 	if place.IsLandmark {
 		return s.World.Caster(ctx).GroundM(place.Lon, place.Lat)

@@ -48,6 +48,6 @@ func TestAServersOwnPlacesAreFound(t *testing.T) {
 		}
 		got := globe.Place{Lon: found[0].Lon, Lat: found[0].Lat}
 		Near(t, words, got.World().Sub(want.World()).Len(), 0, want.withinM)
-		Near(t, "the ground of "+words, found[0].HeightM, data.World.Tracer().GroundM(got.Lon, got.Lat), 0.01)
+		Near(t, "the ground of "+words, found[0].HeightM, data.World.Caster(t.Context()).GroundM(got.Lon, got.Lat), 0.01)
 	}
 }

@@ -66,7 +66,7 @@ func Open(ctx context.Context, sources source.Options, options Options) (Site, e
 		return Site{}, err
 	}
 	s := Site{World: tiling.WorldOf(data), Credits: data.Credits, Edition: data.Edition, coverage: data.Coverage}
-	s.Views = defaultViews(ctx, s.World, &sources)
+	s.Views = s.defaultViews(ctx, len(sources.Imagery) > 0)
 	if sources.Online {
 		s.Geocoder = &places.Geocoder{URL: search, Web: s.World.Web}
 		s.Credits = append(s.Credits, searchCredit)

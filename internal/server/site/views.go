@@ -12,10 +12,9 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/demo"
+	"gnomon/internal/format"
 	"gnomon/internal/state"
 	"gnomon/internal/state/scenefile"
-	"gnomon/internal/tiling"
-	"gnomon/source"
 )
 
 // View is a named part of the viewer's state.
@@ -23,21 +22,9 @@ type View struct {
 	Name  string         `json:"name"`
 	State map[string]any `json:"state"`
 
-	// Search goes to its target, if it has a distance to look from.
+	// A search for the view's name goes to its target, and looks from this distance. With 0, it is not found.
 	target    globe.Place
 	distanceM float64
-}
-
-// lookingAt says where search goes for the view's name.
-func (v View) lookingAt(target globe.Place, distanceM float64) View {
-	v.target = target
-	v.distanceM = distanceM
-	return v
-}
-
-func newView(name string, lon, lat, heightM, heading, pitch float64, at string) View {
-	camera := state.Fields{"lon": lon, "lat": lat, "height": heightM, "heading": heading, "pitch": pitch}
-	return View{Name: name, State: map[string]any{"camera": camera, "time": at}}
 }
 
 const (
@@ -54,57 +41,62 @@ func demoViews() (views []View) {
 	}
 	_ = json.Unmarshal(demo.Views, &stored) // it is embedded, and the tests open each view
 	for _, each := range stored {
-		views = append(views, each.lookingAt(each.Target, each.Distance))
+		views = append(views, View{each.Name, each.State, each.Target, each.Distance})
 	}
 	return views
 }
 
-// defaultViews looks first at the user's data, if there is any.
-func defaultViews(ctx context.Context, world *tiling.World, sources *source.Options) []View {
+// defaultViews starts with a view of the user's data, if there is any.
+func (s *Site) defaultViews(ctx context.Context, hasImagery bool) []View {
 	views := demoViews()
 	at := slices.IndexFunc(views, func(view View) bool { return view.Name == earthViewName })
 	earth := []View{views[at]}
-	if !world.IsDemo {
+	if !s.World.IsDemo {
 		views = earth
 	}
-	switch focus := world.Focus; {
-	case focus != nil:
+	switch focus := s.World.Focus; {
+	case focus.Role != "":
 		distanceM := 600.0 // near enough to see streets
-		if !focus.OnBuildings {
+		if focus.Role != format.Buildings {
 			distanceM = spanM(focus.Area)
 		}
 		// If the ground cannot be read now, the viewer lifts the camera once it can.
-		view, _ := viewOver(ctx, "Your data", world, focus.Area, distanceM)
+		view, _ := s.viewOver(ctx, "Your data", focus.Area, distanceM)
 		return append([]View{view}, views...)
-	case world.IsDemo && len(sources.Imagery) > 0: // the imagery is worldwide
+	case s.World.IsDemo && hasImagery: // the imagery is worldwide
 		return slices.Concat(earth, views[:at], views[at+1:])
 	}
 	return views
 }
 
-// spanM returns a distance from which most of an area shows.
+func longerSide(area globe.Area) float64 { return max(area.Right-area.Left, area.Bottom-area.Top) }
+
+// spanM returns a distance from which most of an area is in view.
 func spanM(area globe.Area) float64 {
-	sideM := 2 * math.Pi * globe.EquatorRadiusM * math.Cos(mgl64.DegToRad(area.Centre().Lat)) * max(area.Right-area.Left, area.Bottom-area.Top)
+	sideM := globe.MapWidthM(area.Centre().Lat) * longerSide(area)
 	return mgl64.Clamp(0.9*sideM, 30, 2e7)
 }
 
-func viewOver(ctx context.Context, name string, world *tiling.World, area globe.Area, distanceM float64) (View, error) {
-	target, tracer := area.Centre(), world.Caster(ctx)
-	target.Height = tracer.SurfaceM(target.Lon, target.Lat)
-	return viewOf(name, target, distanceM), tracer.Err()
+// viewOver looks at the topmost surface in the middle of an area.
+func (s *Site) viewOver(ctx context.Context, name string, area globe.Area, distanceM float64) (View, error) {
+	target := area.Centre()
+	caster := s.World.Caster(ctx)
+	target.Height = caster.SurfaceM(target.Lon, target.Lat)
+	return viewOf(name, target, distanceM), caster.Err()
 }
 
-// KeepViewsOn drops the views that look from far outside an area, but for a scene's. If none is left, it adds one.
+// KeepViewsOn drops the views whose cameras are far outside an area, except a scene's. If none is left, it adds one.
 func (s *Site) KeepViewsOn(ctx context.Context, area globe.Area) error {
-	near := area.Grown(max(area.Right-area.Left, area.Bottom-area.Top) / 2)
+	near := area.Grown(longerSide(area) / 2)
 	s.Views = slices.DeleteFunc(slices.Clone(s.Views), func(view View) bool {
 		camera := view.State["camera"].(state.Fields)
-		return view.Name != sceneViewName && (view.Name == earthViewName || !near.Holds(globe.MercatorOf(camera["lon"].(float64), camera["lat"].(float64))))
+		isNear := near.Holds(globe.MercatorOf(camera["lon"].(float64), camera["lat"].(float64)))
+		return view.Name != sceneViewName && (view.Name == earthViewName || !isNear)
 	})
 	if len(s.Views) > 0 {
 		return nil
 	}
-	view, err := viewOver(ctx, "Start", s.World, area, spanM(area))
+	view, err := s.viewOver(ctx, "Start", area, spanM(area))
 	s.Views = []View{view}
 	return err
 }
@@ -114,19 +106,23 @@ func viewOf(name string, target globe.Place, distanceM float64) View {
 	frame := target.Frame()
 	forward := frame.Direction(0, -40)
 	eye := globe.CameraAt(target.World().Sub(forward.Mul(distanceM)), frame.East, forward)
+	// Nautical time is near enough to local time.
 	today := time.Now().In(time.FixedZone("", int(math.Round(target.Lon/15))*3600))
 	at := today.Format("2006-01-02T") + "14:00:00" + today.Format("Z07:00")
-	return newView(name, eye.Lon, eye.Lat, eye.Height, 0, eye.Pitch, at).lookingAt(target, distanceM)
+	camera := state.Fields{"lon": eye.Lon, "lat": eye.Lat, "height": eye.Height, "heading": 0.0, "pitch": eye.Pitch}
+	return View{name, state.Fields{"camera": camera, "time": at}, target, distanceM}
 }
 
-// sceneView is what a scene file says. Where it gives no camera or time, they are
-// those of a look at its first model, light or building, or else of the data's first view.
+// sceneView returns the state that a scene file gives. Where it has no camera or time, they are those of a view of its
+// first model, light or building, or else those of the first default view.
 func (s *Site) sceneView(ctx context.Context, file *scenefile.Scene) View {
-	view, groundM := s.Views[0], s.World.Caster(ctx).GroundM
+	view := s.Views[0]
+	groundM := s.World.Caster(ctx).GroundM
 	if len(file.State.Models) > 0 {
 		first := &file.State.Models[0]
 		pose := first.Pose(groundM)
-		box := globe.Box{Centre: pose.Origin, HalfM: mgl64.Vec3{30}} // for one that only the viewer can measure, or that it will not show
+		// This box stands in for a model that only the viewer can measure, or that it will not show.
+		box := globe.Box{Centre: pose.Origin, HalfM: mgl64.Vec3{30}}
 		if m, err := s.model(first.Source()); err == nil && first.CheckPlausible(m) == nil {
 			box = pose.Box(m.Low, m.High)
 		}
@@ -135,7 +131,8 @@ func (s *Site) sceneView(ctx context.Context, file *scenefile.Scene) View {
 		view = viewOf("", lights[0].Resolve(groundM), 2*lights[0].RangeM)
 	} else if buildings := file.State.Buildings; len(buildings) > 0 {
 		corner := buildings[0].Outline()[0]
-		view = viewOf("", globe.Place{Lon: corner[0], Lat: corner[1], Height: groundM(corner[0], corner[1])}, 100+5*buildings[0].HeightM)
+		target := globe.Place{Lon: corner[0], Lat: corner[1], Height: groundM(corner[0], corner[1])}
+		view = viewOf("", target, objectDistanceM+5*buildings[0].HeightM)
 	}
 	fields := maps.Clone(view.State)
 	maps.Copy(fields, file.Fields)
@@ -144,14 +141,12 @@ func (s *Site) sceneView(ctx context.Context, file *scenefile.Scene) View {
 		maps.Copy(whole, camera)
 		fields["camera"] = whole
 		aimed, _ := file.State.Merged(state.Fields{"camera": whole}) // each part has been checked
-		view = view.lookingAt(targetOf(aimed.Camera, groundM))
+		view.target, view.distanceM = targetOf(aimed.Camera, groundM)
 	}
-	view.Name = sceneViewName
-	view.State = fields
-	return view
+	return View{sceneViewName, fields, view.target, view.distanceM}
 }
 
-// targetOf returns what a camera would look at over level ground, or what is under it if that is far off.
+// targetOf returns where a camera looks at level ground, or the place under the camera if that is far off.
 func targetOf(camera globe.Camera, groundM func(lon, lat float64) float64) (target globe.Place, distanceM float64) {
 	const maxPitch, minDistanceM = -10, 30
 	target = camera.Place

@@ -1,4 +1,4 @@
-// Package cache tells the faults of the folder that --cache names from those of the data.
+// Package cache tells a fault of the cache folder from a fault of the data.
 package cache
 
 import (
@@ -18,7 +18,7 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Cause }
 
-// Check refuses a path that is a file, or lies under one. It makes nothing.
+// Check refuses a path that is a file, or lies under one. It creates nothing.
 func Check(folder string) error {
 	for path := filepath.Clean(folder); path != filepath.Dir(path); path = filepath.Dir(path) {
 		if info, err := os.Stat(path); err == nil && !info.IsDir() {

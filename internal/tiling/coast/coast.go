@@ -1,5 +1,5 @@
-// Package coast tells the sea from the land, so that a DEM's sea floor is not taken for a polder or a depression.
-// Its coastline is Natural Earth's, which is right to a kilometre or two. Lakes and the Caspian count as land.
+// Package coast is a land and sea mask, so that a DEM's sea floor is not taken for a polder or a depression. Its
+// coastline is Natural Earth's, which is accurate to a kilometre or two. Lakes and the Caspian count as land.
 package coast
 
 import (
@@ -13,7 +13,7 @@ import (
 	"sync"
 )
 
-// Zone says on which side of the coastline a place lies, and how surely.
+// Zone says on which side of the coastline a place lies, and whether that is certain.
 type Zone uint8
 
 // The two coastal zones are within about 3 km of the coastline, and may be on the wrong side of the true one.
@@ -34,17 +34,17 @@ func (z Zone) IsCoastal() bool { return z == CoastalLand || z == CoastalSea }
 const (
 	CellsPerDegree = 60
 	Columns        = 360 * CellsPerDegree
-	// doubtRows is the reach of the coastal zones.
-	doubtRows = 2
+	// coastalRows is the width of each coastal zone.
+	coastalRows = 2
 )
 
-// The file has, for each column, a count and then the steps between the rows at which land and sea change places,
-// all as varints. tools/coastline makes it.
+// The file is run-length encoded. For each column it has a count, and then the steps between the rows that cross the
+// coastline, all as varints. tools/coastline makes it.
 //
 //go:embed coast.bin.gz
 var file []byte
 
-var changes = sync.OnceValue(func() *[Columns][]uint16 {
+var crossings = sync.OnceValue(func() *[Columns][]uint16 {
 	unzipped, _ := gzip.NewReader(bytes.NewReader(file)) // embedded, and tested
 	data, _ := io.ReadAll(unzipped)
 	next := func() uint16 {
@@ -64,7 +64,7 @@ var changes = sync.OnceValue(func() *[Columns][]uint16 {
 	return &columns
 })
 
-// Cell is one of the mask's. All places in it have one zone.
+// Cell is a cell of the mask. All places in it have one zone.
 type Cell struct {
 	Column, Row int
 }
@@ -74,20 +74,20 @@ func CellAt(lon, lat float64) Cell {
 	return Cell{int(math.Floor((lon + 180) * CellsPerDegree)), int((90 - lat) * CellsPerDegree)}
 }
 
-// changesTo counts how often a column has changed sides, down to and with a row.
-func changesTo(column, row int) int {
-	rows := changes()[(column%Columns+Columns)%Columns]
+// crossingsTo counts how often a column crosses the coastline, down to and including a row.
+func crossingsTo(column, row int) int {
+	rows := crossings()[(column%Columns+Columns)%Columns]
 	return sort.Search(len(rows), func(i int) bool { return int(rows[i]) > row })
 }
 
-// Zone returns the cell's.
+// Zone returns the cell's zone.
 func (c Cell) Zone() Zone {
-	side := changesTo(c.Column, c.Row) % 2
+	side := crossingsTo(c.Column, c.Row) % 2
 	cosLat := math.Sin(math.Pi * float64(c.Row) / (180 * CellsPerDegree))
-	doubtColumns := int(doubtRows / max(cosLat, 0.1))
-	for column := c.Column - doubtColumns; column <= c.Column+doubtColumns; column++ {
-		north := changesTo(column, c.Row-doubtRows)
-		if north%2 != side || changesTo(column, c.Row+doubtRows) != north {
+	coastalColumns := int(coastalRows / max(cosLat, 0.1))
+	for column := c.Column - coastalColumns; column <= c.Column+coastalColumns; column++ {
+		north := crossingsTo(column, c.Row-coastalRows)
+		if north%2 != side || crossingsTo(column, c.Row+coastalRows) != north {
 			return [...]Zone{CoastalSea, CoastalLand}[side]
 		}
 	}

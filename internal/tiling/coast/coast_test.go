@@ -29,9 +29,9 @@ func TestKnownPlacesHaveTheirZones(t *testing.T) {
 }
 
 func TestEachColumnEndsOnAntarctica(t *testing.T) {
-	for column, rows := range changes() {
+	for column, rows := range crossings() {
 		if len(rows)%2 != 1 {
-			t.Fatalf("column %d changes sides %d times", column, len(rows))
+			t.Fatalf("column %d crossings sides %d times", column, len(rows))
 		}
 	}
 }

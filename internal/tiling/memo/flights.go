@@ -7,10 +7,11 @@ import (
 	"sync"
 )
 
-// Flights lets concurrent callers with one key share a computation. The zero value is ready.
+// Flights lets concurrent callers with the same key share one computation, as package singleflight does, but with
+// cancellation. The zero value is ready.
 type Flights[K comparable, V any] struct {
-	lock   sync.Mutex
-	flying map[K]*flight[V]
+	lock    sync.Mutex
+	running map[K]*flight[V]
 }
 
 type flight[V any] struct {
@@ -24,15 +25,15 @@ type flight[V any] struct {
 	panicked string
 }
 
-// Do returns the result of compute, or of the call with that key that is under way. The computation is
-// cancelled only when every caller has left, so none gets another's cancellation. The last to leave waits
-// for it to stop, so that a limit on callers is a limit on work.
+// Do returns the result of compute, or of the call with that key that is under way. The computation is cancelled only
+// when every caller has left, so none gets another's cancellation. The last to leave waits for it to stop, so that a
+// limit on callers is also a limit on work.
 func (f *Flights[K, V]) Do(ctx context.Context, key K, compute func(context.Context) (V, error)) (V, error) {
 	var none V
 	if ctx.Err() != nil {
 		return none, ctx.Err()
 	}
-	joined := f.join(key, compute)
+	joined := f.join(ctx, key, compute)
 	select {
 	case <-joined.done:
 		if joined.panicked != "" {
@@ -48,22 +49,22 @@ func (f *Flights[K, V]) Do(ctx context.Context, key K, compute func(context.Cont
 	}
 }
 
-func (f *Flights[K, V]) join(key K, compute func(context.Context) (V, error)) *flight[V] {
+func (f *Flights[K, V]) join(ctx context.Context, key K, compute func(context.Context) (V, error)) *flight[V] {
 	f.lock.Lock()
 	defer f.lock.Unlock()
-	if f.flying == nil {
-		f.flying = map[K]*flight[V]{}
+	if f.running == nil {
+		f.running = map[K]*flight[V]{}
 	}
-	if f.flying[key] == nil {
-		ctx, cancel := context.WithCancel(context.Background())
-		f.flying[key] = &flight[V]{cancel: cancel, done: make(chan struct{})}
-		go f.fly(ctx, key, f.flying[key], compute)
+	if f.running[key] == nil {
+		ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+		f.running[key] = &flight[V]{cancel: cancel, done: make(chan struct{})}
+		go f.run(ctx, key, f.running[key], compute)
 	}
-	f.flying[key].waiters++
-	return f.flying[key]
+	f.running[key].waiters++
+	return f.running[key]
 }
 
-func (f *Flights[K, V]) fly(ctx context.Context, key K, own *flight[V], compute func(context.Context) (V, error)) {
+func (f *Flights[K, V]) run(ctx context.Context, key K, own *flight[V], compute func(context.Context) (V, error)) {
 	defer func() {
 		// A panic goes to the callers, where an HTTP server survives it.
 		if cause := recover(); cause != nil {
@@ -78,7 +79,7 @@ func (f *Flights[K, V]) fly(ctx context.Context, key K, own *flight[V], compute 
 	own.value, own.err = compute(ctx)
 }
 
-// leave reports whether the caller was the last. Whoever comes after that starts afresh.
+// leave reports whether the caller was the last. A later caller then starts a new computation.
 func (f *Flights[K, V]) leave(key K, joined *flight[V]) bool {
 	f.lock.Lock()
 	defer f.lock.Unlock()
@@ -90,7 +91,7 @@ func (f *Flights[K, V]) leave(key K, joined *flight[V]) bool {
 }
 
 func (f *Flights[K, V]) forget(key K, old *flight[V]) {
-	if f.flying[key] == old {
-		delete(f.flying, key)
+	if f.running[key] == old {
+		delete(f.running, key)
 	}
 }

@@ -1,4 +1,4 @@
-// Package memo remembers the results of a function, within a budget of bytes.
+// Package memo caches the results of a function, within a budget of bytes.
 package memo
 
 import (
@@ -14,8 +14,8 @@ const entryBytes = 200
 // Func gives the value of a key, or gives up when the context ends.
 type Func[K comparable, V any] = func(context.Context, K) (V, error)
 
-// New returns compute with a cache in front, which keeps no failure. Concurrent calls
-// with one key share one computation, so compute may call the result only with other keys.
+// New returns compute with a cache in front of it. Errors are not cached. Concurrent calls with the same key share one
+// computation, so compute may call the result only with other keys.
 func New[K comparable, V any](budgetBytes uint64, sizeBytes func(V) int, compute Func[K, V]) Func[K, V] {
 	cache := otter.Must(&otter.Options[K, V]{
 		MaximumWeight: budgetBytes,
@@ -27,12 +27,12 @@ func New[K comparable, V any](budgetBytes uint64, sizeBytes func(V) int, compute
 			return value, nil
 		}
 		return flights.Do(ctx, key, func(ctx context.Context) (V, error) {
-			// Another flight may have landed since the first look.
+			// Another computation may have finished since the first lookup.
 			if entry, held := cache.GetEntryQuietly(key); held {
 				return entry.Value, nil
 			}
 			value, err := compute(ctx, key)
-			// What was cancelled may be incomplete, even if it does not say so.
+			// A cancelled computation may be incomplete, even if it returns no error.
 			if err == nil && ctx.Err() == nil {
 				cache.Set(key, value)
 			}

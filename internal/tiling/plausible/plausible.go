@@ -1,5 +1,5 @@
-// Package plausible judges whether a source's heights can be metres above the sea, by the ground that is known there.
-// It only ever asks: each of its errors names the option that settles the matter.
+// Package plausible checks whether a source's heights can be metres above sea level, by comparing them with the terrain
+// that is already known there. It corrects nothing: each of its errors names the option that would.
 package plausible
 
 import (
@@ -11,36 +11,36 @@ import (
 // Sample is one height of a source, as it would be used, and what else is known of its place.
 type Sample struct {
 	Lon, Lat, HeightM float64
-	// Slope is the rise over the run, the steepest way.
+	// Slope is the rise over the run, in the steepest direction.
 	Slope float64
-	// IsOnPlane says that all of its tile has one height.
+	// IsOnPlane says that all of the sample's tile has one height.
 	IsOnPlane bool
 	// UndulationM is the geoid's height above the ellipsoid.
 	UndulationM float64
 	Zone        coast.Zone
 	Earth       Earth
-	// BeneathM is the height of an earlier source, whose cells are BeneathCellM wide. That is 0 if there is none.
+	// BeneathM is the height of an earlier source, whose cells are BeneathCellM wide. Both are 0 if there is none.
 	BeneathM, BeneathCellM float64
 }
 
-// Earth is the coarse globe's height at a place, and its range within about 20 km.
+// Earth is the coarse Earth's height at a place, and its range within about 20 km.
 type Earth struct {
 	HeightM, LowM, HighM float64
 }
 
-// Doubts says what is left unstated of a source, and so may be asked about.
+// Doubts says what is not stated about a source, and so may be asked for.
 type Doubts struct {
 	Unit, Datum bool
-	// PlanInFeet says that its CRS is in feet, which makes heights in feet likely.
-	PlanInFeet bool
-	// Packed says that its heights are colours, and TerrainRGB that those were only guessed to be in that encoding.
-	Packed, TerrainRGB bool
+	// CRSInFeet says that its CRS is in feet, which makes heights in feet likely.
+	CRSInFeet bool
+	// RGBEncoded says that its heights are colours, and TerrainRGB that their encoding was only guessed to be that.
+	RGBEncoded, TerrainRGB bool
 }
 
-// minSamples is the fewest over an earlier source that it is judged by.
+// minSamples is how many samples must lie over an earlier source for that to be the reference.
 const minSamples = 10
 
-// Check returns an error if the heights cannot be right, or if another reading of them fits far better.
+// Check returns an error if the heights cannot be right, or if another interpretation of them fits far better.
 func Check(samples []Sample, doubts Doubts) error {
 	if len(samples) == 0 {
 		return nil
@@ -48,7 +48,7 @@ func Check(samples []Sample, doubts Doubts) error {
 	if err := checkDepth(samples, doubts); err != nil {
 		return err
 	}
-	// Sources differ over the sea, where one may have its floor.
+	// Offshore samples are left out, since one source may have the sea floor and another its surface.
 	overSource := where(samples, func(s Sample) bool { return s.BeneathCellM > 0 && s.Zone != coast.Offshore })
 	if len(overSource) >= minSamples {
 		return checkAgainstSource(overSource, doubts)
@@ -56,7 +56,7 @@ func Check(samples []Sample, doubts Doubts) error {
 	return checkAgainstEarth(samples, doubts)
 }
 
-// PadsWithZero reports whether a source has exact zeros on high ground, beside heights that are right for it.
+// PadsWithZero reports whether a source has exact zeros on high ground, beside heights that suit that ground.
 func PadsWithZero(samples []Sample) bool {
 	const highGroundM = 100
 	zeros := where(samples, func(s Sample) bool { return s.HeightM == 0 })
@@ -74,7 +74,7 @@ func where(samples []Sample, wanted func(Sample) bool) []Sample {
 	return slices.DeleteFunc(slices.Clone(samples), func(s Sample) bool { return !wanted(s) })
 }
 
-// quantile returns the value that a share of the samples lie under.
+// quantile returns the value that a share of the samples lie below.
 func quantile(samples []Sample, share float64, value func(Sample) float64) float64 {
 	values := make([]float64, len(samples))
 	for i, sample := range samples {

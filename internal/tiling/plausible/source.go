@@ -4,37 +4,42 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"gnomon/internal/tiling/vertical"
 )
 
 const (
-	// A right source meets the one beneath on at least this share of it. The rest may be roofs, trees or a new pit.
-	meetingShare = 0.2
-	// Another reading is asked about if it misses by less than one part in this many.
+	// A correct source matches the one beneath on at least this share of its samples. The rest may be roofs, trees or a
+	// new pit.
+	matchingShare = 0.2
+	// Another interpretation is suggested if its residual is this many times smaller.
 	betterFit = 4
 )
 
 // checkAgainstSource takes samples that lie over an earlier source.
 func checkAgainstSource(samples []Sample, doubts Doubts) error {
-	missM := func(read reading) float64 {
-		return quantile(samples, meetingShare, func(s Sample) float64 { return math.Abs(read(s) - s.BeneathM) })
+	residualM := func(read interpretation) float64 {
+		return quantile(samples, matchingShare, func(s Sample) float64 { return math.Abs(read(s) - s.BeneathM) })
 	}
 	cellM := median(samples, func(s Sample) float64 { return s.BeneathCellM })
 	toleranceM := 2.5 + cellM/20
-	asGivenM := missM(height)
-	if doubts.Unit && doubts.PlanInFeet && missM(inFeet) < toleranceM+betterFit*asGivenM {
-		return errors.New(askPlanUnit)
+	asGivenM := residualM(height)
+	if doubts.Unit && doubts.CRSInFeet && residualM(inFeet) < toleranceM+betterFit*asGivenM {
+		return errors.New(askCRSUnit)
 	}
 	if asGivenM <= toleranceM {
 		return nil
 	}
 	ask := func(question string) error {
 		beneathM := median(samples, func(s Sample) float64 { return s.BeneathM })
-		return fmt.Errorf("its heights are about %.0f where the source beneath it has %.0f m: %s", median(samples, height), beneathM, question)
+		return fmt.Errorf("its heights are about %.0f where the source beneath it has %.0f m: %s",
+			median(samples, height), beneathM, question)
 	}
-	best, bestM := "", asGivenM/betterFit
+	best := ""
+	bestM := asGivenM / betterFit
 	for _, other := range []struct {
 		possible bool
-		read     reading
+		read     interpretation
 		question string
 	}{
 		{doubts.TerrainRGB, asGSI, askEncoding},
@@ -44,12 +49,15 @@ func checkAgainstSource(samples []Sample, doubts Doubts) error {
 		{doubts.Datum, ellipsoidal, askEllipsoid},
 		{doubts.Datum, func(s Sample) float64 { return s.HeightM + s.BeneathM }, askGround},
 		{doubts.Datum, func(s Sample) float64 { return s.HeightM + s.UndulationM },
-			"add #heights=ellipsoid to that one's name if it counts from the ellipsoid, or #heights=sea-level to this one's"},
-		{doubts.Unit, func(s Sample) float64 { return s.HeightM + s.BeneathM - inFeet(Sample{HeightM: s.BeneathM}) },
+			"add #heights=ellipsoid to that one's name if it counts from the ellipsoid, " +
+				"or #heights=sea-level to this one's"},
+		{doubts.Unit, func(s Sample) float64 { return s.HeightM + s.BeneathM - s.BeneathM*vertical.FootM },
 			"add #unit=ft to that one's name if it is in feet, or #unit=m to this one's"},
 	} {
-		if otherM := missM(other.read); other.possible && otherM < bestM {
-			best, bestM = other.question, otherM
+		otherM := residualM(other.read)
+		if other.possible && otherM < bestM {
+			best = other.question
+			bestM = otherM
 		}
 	}
 	if best != "" {
@@ -59,7 +67,7 @@ func checkAgainstSource(samples []Sample, doubts Doubts) error {
 	const minPitM = 25
 	rimM := quantile(samples, 1, func(s Sample) float64 { return s.HeightM - s.BeneathM })
 	if doubts.Datum && rimM < -minPitM-cellM/2 {
-		return ask("add #offset=METRES to its name if they count from a local datum, or #heights=sea-level if they are right")
+		return ask("add #offset=METRES to its name if they count from a local datum" + orSeaLevel)
 	}
 	return nil
 }

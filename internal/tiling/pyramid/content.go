@@ -15,8 +15,8 @@ import (
 // IsVector reports whether a tile starts as a Mapbox vector tile does: with a layer.
 func IsVector(data []byte) bool { return len(data) > 0 && data[0] == 3<<3|2 }
 
-// DecodePicture reads a tile of 256 or 512 pixels. It checks the size before it spends memory on it.
-func DecodePicture(data []byte) (image.Image, error) {
+// DecodeImage decodes a tile of 256 or 512 pixels. It checks the size before it allocates the pixels.
+func DecodeImage(data []byte) (image.Image, error) {
 	if IsVector(data) {
 		return nil, errors.New("it is a vector tile, which is for --buildings")
 	}
@@ -27,27 +27,27 @@ func DecodePicture(data []byte) (image.Image, error) {
 	if size.Width != size.Height || size.Width != 256 && size.Width != 512 {
 		return nil, fmt.Errorf("it is %d × %d pixels, not 256 or 512 square", size.Width, size.Height)
 	}
-	picture, format, err := image.Decode(bytes.NewReader(data))
+	decoded, format, err := image.Decode(bytes.NewReader(data))
 	if err == nil && format == "webp" {
-		picture = fromVideoRange(picture)
+		decoded = fromVideoRange(decoded)
 	}
-	return picture, err
+	return decoded, err
 }
 
-// isPackedVector is IsVector for a tile that may be zipped.
-func isPackedVector(data []byte) bool {
-	data, _ = unzipped(data) // its start is enough
+// IsStoredVector is IsVector for a tile that may be gzipped.
+func IsStoredVector(data []byte) bool {
+	data, _ = gunzip(data) // its start is enough
 	return IsVector(data)
 }
 
-// checkWhole finds a reply that was cut short with no length to tell by, or is an error page.
-func checkWhole(data []byte) error {
-	data, err := unzipped(data)
+// CheckWhole detects a tile that is truncated, or is an error page. A reply may have no length to tell by.
+func CheckWhole(data []byte) error {
+	data, err := gunzip(data)
 	if err != nil || len(data) == 0 {
 		return err
 	}
 	if !IsVector(data) {
-		_, err = DecodePicture(data)
+		_, err = DecodeImage(data)
 		return err
 	}
 	for IsVector(data) {

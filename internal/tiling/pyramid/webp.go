@@ -5,16 +5,16 @@ import (
 	"image/color"
 )
 
-// fromVideoRange gives a lossy WebP its colours. Its Y'CbCr is that of Rec. 601, with black at 16 and white
-// at 235, while the image package takes every Y'CbCr for JPEG's, which runs from 0 to 255.
-func fromVideoRange(picture image.Image) image.Image {
-	planes, _ := picture.(*image.YCbCr)
-	translucent, hasAlpha := picture.(*image.NYCbCrA)
+// fromVideoRange corrects the colours of a lossy WebP. Its Y'CbCr is that of Rec. 601, with black at 16 and white at
+// 235, while the image package assumes JPEG's full range, from 0 to 255.
+func fromVideoRange(decoded image.Image) image.Image {
+	planes, _ := decoded.(*image.YCbCr)
+	translucent, hasAlpha := decoded.(*image.NYCbCrA)
 	if hasAlpha {
 		planes = &translucent.YCbCr
 	}
 	if planes == nil {
-		return picture // it is lossless
+		return decoded // it is lossless
 	}
 	colours := image.NewNRGBA(planes.Rect)
 	for y := range planes.Rect.Dy() {

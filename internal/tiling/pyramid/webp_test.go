@@ -35,11 +35,18 @@ func lossyWebP(t *testing.T, colour color.NRGBA) []byte {
 
 func TestALossyWebPKeepsItsColours(t *testing.T) {
 	for _, want := range []color.NRGBA{{0, 0, 0, 255}, {255, 255, 255, 255}, {220, 30, 60, 255}, {10, 240, 20, 128}} {
-		picture, err := pyramid.DecodePicture(lossyWebP(t, want))
+		picture, err := pyramid.DecodeImage(lossyWebP(t, want))
 		check(t, err)
 		got := color.NRGBAModel.Convert(picture.At(100, 100)).(color.NRGBA)
 		for _, pair := range [][2]uint8{{got.R, want.R}, {got.G, want.G}, {got.B, want.B}, {got.A, want.A}} {
 			fixture.Near(t, fmt.Sprint("a channel of ", got), float64(pair[0]), float64(pair[1]), 2)
 		}
+	}
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }

@@ -14,25 +14,25 @@ import (
 	"time"
 )
 
-// refusal is why one attempt failed. A passing one is worth another.
-type refusal struct {
+// attemptError is why one attempt failed. A transient one is retried.
+type attemptError struct {
 	cause      error
-	passing    bool
+	transient  bool
 	retryAfter time.Duration
 }
 
 var (
-	tooLarge = &refusal{cause: fmt.Errorf("its reply is larger than %d MB", MaxBytes>>20)}
-	noRanges = &refusal{cause: errors.New("it does not serve byte ranges")}
-	cutShort = &refusal{cause: errors.New("the connection failed or the reply was cut short"), passing: true}
+	tooLarge = &attemptError{cause: fmt.Errorf("its reply is larger than %d MB", MaxBytes>>20)}
+	noRanges = &attemptError{cause: errors.New("it does not serve byte ranges")}
+	cutShort = &attemptError{cause: errors.New("the connection failed or the reply was cut short"), transient: true}
 )
 
-func (c *Client) attempt(ctx context.Context, request Request) (Reply, *refusal) {
-	client := *c.http
+func (c *Client) attempt(ctx context.Context, request Request) (Reply, *attemptError) {
+	client := c.http
 	client.Timeout = c.Timeout
 	response, err := client.Do(request.asHTTP(ctx))
 	if err != nil {
-		return Reply{}, brokenOff(err)
+		return Reply{}, networkError(err)
 	}
 	defer func() { _ = response.Body.Close() }()
 
@@ -42,19 +42,19 @@ func (c *Client) attempt(ctx context.Context, request Request) (Reply, *refusal)
 	switch {
 	case status == http.StatusNotFound || status == http.StatusForbidden && !blamesKey(response.Body):
 		return Reply{missStatus: status}, nil
-	case status == http.StatusNoContent && request.peek:
+	case status == http.StatusNoContent && request.existenceOnly:
 		return Reply{missStatus: status}, nil
 	case status == http.StatusNoContent && !request.MustExist:
 		return Reply{}, nil
 	case status == http.StatusTooManyRequests || status >= 500:
-		return Reply{}, &refusal{byStatus, true, retryAfter(response.Header.Get("Retry-After"))}
-	case request.peek && (served || status == http.StatusRequestedRangeNotSatisfiable):
+		return Reply{}, &attemptError{byStatus, true, retryAfter(response.Header.Get("Retry-After"))}
+	case request.existenceOnly && (served || status == http.StatusRequestedRangeNotSatisfiable):
 		_, _ = io.CopyN(io.Discard, response.Body, 2) // to the end of its one byte, which frees the connection
 		return Reply{}, nil
 	case status == http.StatusRequestedRangeNotSatisfiable && request.Version != Version{}:
-		return Reply{}, &refusal{cause: ErrChanged}
+		return Reply{}, &attemptError{cause: ErrChanged}
 	case !served:
-		return Reply{}, &refusal{cause: byStatus}
+		return Reply{}, &attemptError{cause: byStatus}
 	}
 	return request.accept(response)
 }
@@ -68,21 +68,21 @@ func (r *Request) asHTTP(ctx context.Context) *http.Request {
 	if r.Length > 0 {
 		get.Header.Set("Range", fmt.Sprintf("bytes=%d-%d", r.Offset, r.Offset+r.Length-1))
 	} else {
-		get.Header.Set("Accept-Encoding", "gzip") // were net/http to unzip it, it would drop the length
+		get.Header.Set("Accept-Encoding", "gzip") // if net/http unzipped it, the length would be lost
 	}
 	return get
 }
 
 // accept reads a response of status 200 or 206, and checks that it is all of what was asked for.
-func (r *Request) accept(response *http.Response) (Reply, *refusal) {
+func (r *Request) accept(response *http.Response) (Reply, *attemptError) {
 	var reply Reply
 	if r.Length > 0 {
 		if !servesRange(response, r.Offset, r.Length) {
 			return Reply{}, noRanges
 		}
 		reply.Version = versionOf(response)
-		if !r.Version.admits(reply.Version) {
-			return Reply{}, &refusal{cause: ErrChanged}
+		if !r.Version.matches(reply.Version) {
+			return Reply{}, &attemptError{cause: ErrChanged}
 		}
 	}
 	zipped := r.Length == 0 && strings.EqualFold(response.Header.Get("Content-Encoding"), "gzip")
@@ -95,17 +95,17 @@ func (r *Request) accept(response *http.Response) (Reply, *refusal) {
 	}
 	if len(body) > 0 {
 		reply.Body = body
-		reply.unmeasured = response.ContentLength < 0 && !zipped
+		reply.hasNoLength = response.ContentLength < 0 && !zipped
 	}
 	if (len(body) > 0 || r.MustExist) && r.Check != nil {
 		if err := r.Check(body); err != nil {
-			return Reply{}, &refusal{cause: fmt.Errorf("its reply is no good: %w", err)}
+			return Reply{}, &attemptError{cause: fmt.Errorf("its reply is no good: %w", err)}
 		}
 	}
 	return reply, nil
 }
 
-func readBody(response *http.Response, zipped bool) ([]byte, *refusal) {
+func readBody(response *http.Response, zipped bool) ([]byte, *attemptError) {
 	if response.ContentLength > MaxBytes {
 		return nil, tooLarge
 	}
@@ -124,28 +124,28 @@ func readBody(response *http.Response, zipped bool) ([]byte, *refusal) {
 	case nothingCame && endsByClosing:
 		return nil, cutShort
 	case err != nil && !nothingCame:
-		return nil, brokenOff(err)
+		return nil, networkError(err)
 	case len(body) > MaxBytes:
 		return nil, tooLarge
 	}
 	return body, nil
 }
 
-// keyFault matches what object storage says in a 403 that is about the credentials, and not the object.
+// keyFault matches the body of a 403 from object storage that is about the credentials, and not the object.
 var keyFault = regexp.MustCompile(`(?i)expired|signature|<Code>(Invalid|Authentication|AllAccess|Account|MissingKey)`)
 
 func blamesKey(body io.Reader) bool {
-	start, _ := io.ReadAll(io.LimitReader(body, 1024)) // what does not come says nothing
+	start, _ := io.ReadAll(io.LimitReader(body, 1024)) // a failed read matches nothing
 	return keyFault.Match(start)
 }
 
-// brokenOff words an error itself, since those of net/http may quote a URL.
-func brokenOff(err error) *refusal {
+// networkError writes its own message, since those of net/http may quote a URL with its key.
+func networkError(err error) *attemptError {
 	if slow, is := errors.AsType[net.Error](err); is && slow.Timeout() {
-		return &refusal{cause: errors.New("it timed out"), passing: true}
+		return &attemptError{cause: errors.New("it timed out"), transient: true}
 	}
 	if network, is := errors.AsType[*net.OpError](err); is {
-		return &refusal{cause: errors.New(network.Error()), passing: true}
+		return &attemptError{cause: errors.New(network.Error()), transient: true}
 	}
 	return cutShort
 }

@@ -15,10 +15,10 @@ import (
 	"time"
 )
 
-// blockBytes is what the least file takes on a disk.
+// blockBytes is the least space that a file takes on a disk.
 const blockBytes = 4096
 
-// header starts a file. The file's time of change is that of its last use.
+// header starts each file. The file's modification time is that of its last use.
 type header struct {
 	// Checksum is that of all that follows it.
 	Checksum      uint32
@@ -52,7 +52,7 @@ func (c *diskCache) read(key string) (reply Reply, age time.Duration, held bool)
 	if err != nil || h.Checksum != crc32.ChecksumIEEE(data[4:]) {
 		return Reply{}, 0, false
 	}
-	_ = os.Chtimes(path, time.Time{}, time.Now()) // if not, it is only dropped sooner
+	_ = os.Chtimes(path, time.Time{}, time.Now()) // if this fails, it is only evicted sooner
 	reply.Version = h.Version
 	if len(data) > headerBytes {
 		reply.Body = data[headerBytes:]
@@ -60,26 +60,27 @@ func (c *diskCache) read(key string) (reply Reply, age time.Duration, held bool)
 	return reply, time.Since(time.Unix(0, h.FetchedUnixNs)), true
 }
 
-// write logs a failure and goes on: the reply is good without its copy.
+// write only logs a failure, since the reply is usable without its copy.
 func (c *diskCache) write(key string, reply Reply, fetched time.Time) {
 	h := header{FetchedUnixNs: fetched.UnixNano(), Version: reply.Version}
 	data, _ := binary.Append(nil, binary.LittleEndian, h) // its size is fixed
 	data = append(data, reply.Body...)
 	binary.LittleEndian.PutUint32(data, crc32.ChecksumIEEE(data[4:]))
-	if err := writeWhole(c.path(key), data); err != nil {
+	if err := writeAtomically(c.path(key), data); err != nil {
 		slog.Warn("cache not written", "cause", err)
 		return
 	}
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	if c.heldBytes += onDisk(int64(len(data))); !c.counted || c.heldBytes > c.budgetBytes {
+	c.heldBytes += onDisk(int64(len(data)))
+	if !c.counted || c.heldBytes > c.budgetBytes {
 		c.trim()
 	}
 }
 
 func onDisk(bytes int64) int64 { return (bytes + blockBytes - 1) / blockBytes * blockBytes }
 
-func writeWhole(path string, data []byte) error {
+func writeAtomically(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -89,25 +90,27 @@ func writeWhole(path string, data []byte) error {
 	}
 	defer func() { _ = os.Remove(partial.Name()) }()
 	_, err = partial.Write(data)
-	if err = errors.Join(err, partial.Close()); err != nil {
+	if err := errors.Join(err, partial.Close()); err != nil {
 		return err
 	}
 	return os.Rename(partial.Name(), path)
 }
 
-// trim counts the files, and if they are over the budget drops the longest unused.
+// trim adds up the files, and evicts the least recently used if they are over the budget.
 func (c *diskCache) trim() {
 	type file struct {
 		path string
 		fs.FileInfo
 	}
 	var files []file
-	c.counted, c.heldBytes = true, 0
-	paths, _ := fs.Glob(os.DirFS(c.folder), "[0-9a-f][0-9a-f]/*") // the pattern is good
+	c.counted = true
+	c.heldBytes = 0
+	paths, _ := fs.Glob(os.DirFS(c.folder), "[0-9a-f][0-9a-f]/*") // the pattern is valid
 	for _, path := range paths {
 		path = filepath.Join(c.folder, path)
 		if info, err := os.Stat(path); err == nil {
-			files, c.heldBytes = append(files, file{path, info}), c.heldBytes+onDisk(info.Size())
+			files = append(files, file{path, info})
+			c.heldBytes += onDisk(info.Size())
 		}
 	}
 	if c.heldBytes <= c.budgetBytes {

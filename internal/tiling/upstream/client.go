@@ -1,4 +1,4 @@
-// Package upstream fetches from the hosts that the operator named, through a cache on disk.
+// Package upstream is an HTTP client for the hosts that the operator named, with retries and a cache on disk.
 package upstream
 
 import (
@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"gnomon/internal/tiling/memo"
 )
 
@@ -22,9 +24,9 @@ const (
 
 	requestsPerHost = 8
 	attempts        = 3
-	// A caller waits out a pause no longer than this; past it, it is told that the host is resting.
-	longestWait  = 4 * time.Second
-	longestPause = 5 * time.Minute
+	// A caller waits for a backoff of up to maxWait. During a longer one, it fails at once.
+	maxWait  = 4 * time.Second
+	maxPause = 5 * time.Minute
 )
 
 // Client is safe for concurrent use. Its fields may be changed before the first Get.
@@ -32,8 +34,8 @@ type Client struct {
 	// Timeout bounds one attempt. FirstPause follows a host's first failure, and doubles with each after it.
 	Timeout, FirstPause time.Duration
 
-	cache   *diskCache
-	http    *http.Client
+	cache   diskCache
+	http    http.Client
 	flights memo.Flights[string, Reply]
 	hosts   sync.Map
 }
@@ -42,14 +44,19 @@ type Client struct {
 func New(folder string, budgetBytes int64) *Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = requestsPerHost
-	client := &http.Client{Transport: transport, CheckRedirect: func(request *http.Request, before []*http.Request) error {
-		request.Header.Del("Referer") // it would carry the key to the next host
-		if len(before) > 5 {
-			return errors.New("too many redirects")
-		}
-		return nil
-	}}
-	return &Client{Timeout: 15 * time.Second, FirstPause: 250 * time.Millisecond, cache: &diskCache{folder: folder, budgetBytes: budgetBytes}, http: client}
+	return &Client{
+		Timeout: 15 * time.Second, FirstPause: 250 * time.Millisecond,
+		cache: diskCache{folder: folder, budgetBytes: budgetBytes},
+		http:  http.Client{Transport: transport, CheckRedirect: checkRedirect},
+	}
+}
+
+func checkRedirect(request *http.Request, before []*http.Request) error {
+	request.Header.Del("Referer") // it would carry the key to the next host
+	if len(before) > 5 {
+		return errors.New("too many redirects")
+	}
+	return nil
 }
 
 // Request is a GET.
@@ -59,25 +66,25 @@ type Request struct {
 	Offset, Length int64
 	// Language is an Accept-Language header.
 	Language string
-	// Version, unless it is zero, is the state that the file must be in. Any other is ErrChanged.
+	// Version, unless it is zero, is the version that the file must have. Any other gives ErrChanged.
 	Version Version
-	// Edition keeps apart in the cache the states of a file that Version may not tell apart.
+	// Edition is part of the cache key. It separates versions of a file that Version may not tell apart.
 	Edition string
-	// MaxAge is how long a cached reply serves without asking. An older one serves if asking fails.
+	// MaxAge is how long a cached reply is used without a request. An older one is used if the request fails.
 	MaxAge time.Duration
-	// MustExist makes a failure of "nothing here".
+	// MustExist makes a missing file an error.
 	MustExist bool
-	// Check says what is wrong with a body that is not empty. Such a reply is a failure.
+	// Check validates a body that is not empty. An invalid one is a Failure.
 	Check func([]byte) error
-	// OpenEnded reports whether a body that passes Check might still be only the start of one.
+	// OpenEnded reports whether a body that passes Check might still be truncated.
 	OpenEnded func([]byte) bool
-	// ConfirmBody, which may ask the host for more, has the last word before a download is used or kept.
+	// ConfirmBody is the last check before a download is used or cached. It may make requests of its own.
 	ConfirmBody func(context.Context) error
-	// ConfirmMiss returns nil if a status of 403 or 404 does mean "nothing here". Without it, only a 404 does.
+	// ConfirmMiss returns nil if a 403 or a 404 does mean that the file is missing. Without it, only a 404 does.
 	ConfirmMiss func(ctx context.Context, status int) error
 
-	// peek asks only whether there is anything.
-	peek bool
+	// existenceOnly asks only whether the file exists.
+	existenceOnly bool
 }
 
 // Reply is a body, which is nil where the host says that it has nothing. Callers must not change it.
@@ -85,13 +92,13 @@ type Reply struct {
 	Body    []byte
 	Version Version
 
-	// missStatus is the 403 or 404 that came instead.
+	// missStatus is the 403 or 404 that came instead of a body.
 	missStatus int
-	// unmeasured says that nothing but the end of the stream marked the end of the body.
-	unmeasured bool
+	// hasNoLength says that only the end of the stream marked the end of the body.
+	hasNoLength bool
 }
 
-// Failure says that a host did not answer as it should. It names the host alone: the rest of a URL may hold a key.
+// Failure says that a host did not answer as it should. It names only the host: the rest of a URL may hold a key.
 type Failure struct {
 	Host  string
 	Cause error
@@ -101,7 +108,7 @@ func (f *Failure) Error() string { return f.Host + ": " + f.Cause.Error() }
 
 func (f *Failure) Unwrap() error { return f.Cause }
 
-// FailureAt blames the host of an address.
+// FailureAt returns a Failure of the host of a URL.
 func FailureAt(address string, cause error) error {
 	parsed, err := url.Parse(address)
 	if err != nil {
@@ -110,7 +117,7 @@ func FailureAt(address string, cause error) error {
 	return &Failure{parsed.Host, cause}
 }
 
-// IsFailure reports whether an error is a host's, and so may pass.
+// IsFailure reports whether an error is a host's, and so may be temporary.
 func IsFailure(err error) bool {
 	_, is := errors.AsType[*Failure](err)
 	return is
@@ -123,7 +130,7 @@ func Log(err error) {
 	}
 }
 
-// Get answers from the cache if it can. Equal requests share a download, which stops when all have left.
+// Get answers from the cache if it can. Identical requests share a download, which stops when all have cancelled.
 func (c *Client) Get(ctx context.Context, request Request) (Reply, error) {
 	key := fmt.Sprintf("%q %d %d %q %q %v",
 		request.URL, request.Offset, request.Length, request.Language, request.Edition, request.Version)
@@ -141,22 +148,22 @@ func (c *Client) Get(ctx context.Context, request Request) (Reply, error) {
 			return Reply{}, err
 		}
 		fetched := time.Now()
-		if request.mayBeCut(reply) {
-			fetched = time.Unix(0, 0) // so it serves only while the host is down
+		if request.mayBeTruncated(reply) {
+			fetched = time.Unix(0, 0) // already stale, so it is used only while the host is down
 		}
 		c.cache.write(key, reply, fetched)
 		return reply, nil
 	})
 }
 
-func (r *Request) mayBeCut(reply Reply) bool {
-	return reply.unmeasured && r.OpenEnded != nil && r.OpenEnded(reply.Body)
+func (r *Request) mayBeTruncated(reply Reply) bool {
+	return reply.hasNoLength && r.OpenEnded != nil && r.OpenEnded(reply.Body)
 }
 
 // Fetch asks the host, and neither reads the cache nor writes it.
 func (c *Client) Fetch(ctx context.Context, request Request) (Reply, error) {
 	reply, err := c.download(ctx, request)
-	if err == nil && request.mayBeCut(reply) {
+	if err == nil && request.mayBeTruncated(reply) {
 		first := reply
 		reply, err = c.download(ctx, request)
 		if err == nil && !bytes.Equal(reply.Body, first.Body) {
@@ -182,28 +189,26 @@ func (c *Client) Fetch(ctx context.Context, request Request) (Reply, error) {
 
 // Exists asks the host whether it serves an address now.
 func (c *Client) Exists(ctx context.Context, address string) (bool, error) {
-	reply, err := c.download(ctx, Request{URL: address, Length: 1, peek: true})
+	reply, err := c.download(ctx, Request{URL: address, Length: 1, existenceOnly: true})
 	return err == nil && reply.missStatus == 0, err
 }
 
-// download waits its turn with the host, and tries again after a failure that may pass.
+// download waits for one of the host's slots, and retries after a transient failure.
 func (c *Client) download(ctx context.Context, request Request) (Reply, error) {
 	address, err := url.Parse(request.URL)
 	if err != nil || address.Host == "" {
 		return Reply{}, errors.New("the address is not a URL")
 	}
-	entry, _ := c.hosts.LoadOrStore(address.Host, &host{slots: make(chan struct{}, requestsPerHost)})
+	entry, _ := c.hosts.LoadOrStore(address.Host, &host{slots: semaphore.NewWeighted(requestsPerHost)})
 	h := entry.(*host)
-	select {
-	case h.slots <- struct{}{}:
-	case <-ctx.Done():
-		return Reply{}, ctx.Err()
+	if err := h.slots.Acquire(ctx, 1); err != nil {
+		return Reply{}, err
 	}
-	defer func() { <-h.slots }()
+	defer h.slots.Release(1)
 
 	for attempt := 1; ; attempt++ {
-		wait, cause := h.resting()
-		if wait > longestWait {
+		wait, cause := h.backoff()
+		if wait > maxWait {
 			return Reply{}, &Failure{address.Host, fmt.Errorf("left alone for a while after %w", cause)}
 		}
 		select {
@@ -213,16 +218,16 @@ func (c *Client) download(ctx context.Context, request Request) (Reply, error) {
 		}
 		reply, failed := c.attempt(ctx, request)
 		if failed == nil {
-			h.recovered()
+			h.recordSuccess()
 			return reply, nil
 		}
-		if ctx.Err() != nil { // no fault of the host's
+		if ctx.Err() != nil { // the host is not at fault
 			return Reply{}, ctx.Err()
 		}
-		if failed.passing {
-			h.backOff(c.FirstPause, failed)
+		if failed.transient {
+			h.recordFailure(c.FirstPause, failed)
 		}
-		if !failed.passing || attempt == attempts {
+		if !failed.transient || attempt == attempts {
 			return Reply{}, &Failure{address.Host, failed.cause}
 		}
 	}

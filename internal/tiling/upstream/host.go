@@ -3,35 +3,38 @@ package upstream
 import (
 	"sync"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
-// host paces the requests to one.
+// host limits the concurrent requests to one host, and backs off exponentially after its failures.
 type host struct {
-	slots    chan struct{}
+	slots    *semaphore.Weighted
 	lock     sync.Mutex
 	pause    time.Duration
 	resumeAt time.Time
 	cause    error
 }
 
-func (h *host) resting() (wait time.Duration, cause error) {
+// backoff returns how long requests must still wait, and the failure that caused that.
+func (h *host) backoff() (wait time.Duration, cause error) {
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	return time.Until(h.resumeAt), h.cause
 }
 
-// backOff counts failures that come together as one.
-func (h *host) backOff(first time.Duration, failed *refusal) {
+// recordFailure doubles the pause. Failures during one pause count as one.
+func (h *host) recordFailure(first time.Duration, failed *attemptError) {
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	if time.Now().After(h.resumeAt) {
-		h.pause = min(max(2*h.pause, first), longestPause/10)
+		h.pause = min(max(2*h.pause, first), maxPause/10)
 	}
-	h.resumeAt = time.Now().Add(min(max(h.pause, failed.retryAfter, time.Until(h.resumeAt)), longestPause))
+	h.resumeAt = time.Now().Add(min(max(h.pause, failed.retryAfter, time.Until(h.resumeAt)), maxPause))
 	h.cause = failed.cause
 }
 
-func (h *host) recovered() {
+func (h *host) recordSuccess() {
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	h.pause = 0

@@ -9,10 +9,10 @@ import (
 	"time"
 )
 
-// ErrChanged says that a file is not in the state that was asked for.
+// ErrChanged says that a file does not have the version that was asked for.
 var ErrChanged = errors.New("the file has changed since it was opened: restart Gnomon to use the new one")
 
-// Version tells one state of a file from another, as far as a reply to a range does. What is not said is zero.
+// Version identifies a version of a file, from the reply to a range request. What the host does not send is zero.
 type Version struct {
 	// Validator is a hash of the ETag, or else of the Last-Modified.
 	Validator [16]byte
@@ -22,7 +22,7 @@ type Version struct {
 // HasValidator reports whether any change to the file would show.
 func (v Version) HasValidator() bool { return v.Validator != [16]byte{} }
 
-func (v Version) admits(other Version) bool {
+func (v Version) matches(other Version) bool {
 	sameSize := v.SizeBytes == 0 || v.SizeBytes == other.SizeBytes
 	return sameSize && (!v.HasValidator() || v.Validator == other.Validator)
 }
@@ -55,7 +55,7 @@ func validatorOf(header http.Header) string {
 	return modified.String()
 }
 
-// servesRange allows the whole of a file that is no longer than a range at its start.
+// servesRange checks that a response is the requested range. A whole file passes if it fits in a range at its start.
 func servesRange(response *http.Response, offset, length int64) bool {
 	if response.StatusCode == http.StatusOK {
 		return offset == 0 && response.ContentLength <= length

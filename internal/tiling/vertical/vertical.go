@@ -1,4 +1,4 @@
-// Package vertical says what a source's heights are measured in, and what they count from.
+// Package vertical is the vertical reference of a source's heights: their unit, datum and offset.
 package vertical
 
 import "strings"
@@ -30,7 +30,8 @@ type Reference struct {
 
 // ParseUnit returns the length in metres of a unit that `#unit=` names.
 func ParseUnit(name string) (unitM float64, known bool) {
-	unitM, known = map[string]float64{"m": 1, "cm": 0.01, "mm": 0.001, "ft": FootM, "us-ft": USFootM}[strings.ToLower(name)]
+	unitsM := map[string]float64{"m": 1, "cm": 0.01, "mm": 0.001, "ft": FootM, "us-ft": USFootM}
+	unitM, known = unitsM[strings.ToLower(name)]
 	return unitM, known
 }
 

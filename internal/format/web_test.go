@@ -1,4 +1,4 @@
-package pyramid_test
+package format_test
 
 import (
 	"bytes"

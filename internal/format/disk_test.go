@@ -1,4 +1,4 @@
-package pyramid_test
+package format_test
 
 import (
 	"bytes"
@@ -12,6 +12,10 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/fixture"
+	"gnomon/internal/format"
+	"gnomon/internal/format/mbtiles"
+	"gnomon/internal/format/pmtiles"
+	"gnomon/internal/format/xyz"
 	"gnomon/internal/tiling/pyramid"
 	"gnomon/internal/tiling/upstream"
 )
@@ -68,11 +72,16 @@ func putMBTiles(t *testing.T, path string, tiles map[globe.Address][]byte) {
 }
 
 func tryOpening(t *testing.T, name, cache string) (*pyramid.Pyramid, error) {
-	source, err := pyramid.ParseSource(name)
+	source, err := format.ParseSource(name)
 	check(t, err)
 	web := upstream.New(cache, 1<<24)
 	web.FirstPause = 0
-	return pyramid.Open(t.Context(), source, web)
+	request := format.Request{Source: source, Cache: &format.Cache{Web: web}}
+	layer, err := format.Open(t.Context(), request, xyz.Open, pmtiles.Open, mbtiles.Open)
+	if err != nil {
+		return nil, err
+	}
+	return layer.Tiles, layer.Tiles.Resolve(t.Context(), source.Metadata)
 }
 
 func opened(t *testing.T, name, cache string) *pyramid.Pyramid {
@@ -160,9 +169,9 @@ var twoLayers = []byte("\x1a\x03\x0a\x01a" + "\x1a\x03\x0a\x01b")
 
 func TestAnEmptyTileIsAFailureUnlessItIsOfVectors(t *testing.T) {
 	for _, write := range []func(*testing.T, string, map[globe.Address][]byte){putFolder, putMBTiles} {
-		pictures := filepath.Join(t.TempDir(), "pictures")
-		write(t, pictures, map[globe.Address][]byte{parent.Child(0): {}, parent.Child(1): []byte("picture")})
-		fails(t, opened(t, pictures, ""), parent.Child(0), "empty")
+		images := filepath.Join(t.TempDir(), "images")
+		write(t, images, map[globe.Address][]byte{parent.Child(0): {}, parent.Child(1): []byte("picture")})
+		fails(t, opened(t, images, ""), parent.Child(0), "empty")
 
 		vectors := filepath.Join(t.TempDir(), "vectors")
 		write(t, vectors, map[globe.Address][]byte{parent.Child(0): {}, parent.Child(1): fixture.Gzipped(twoLayers)})

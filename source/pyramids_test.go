@@ -41,9 +41,9 @@ var atSea = globe.Place{Lon: -40, Lat: 30}
 
 const inRegionM = 1000 + 0.3*2000
 
-func pngOf(picture image.Image) []byte {
+func pngOf(pixels image.Image) []byte {
 	var file bytes.Buffer
-	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture)
+	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, pixels)
 	return file.Bytes()
 }
 
@@ -52,7 +52,7 @@ func regionTiles(firstZoom, sidePx int, terrainRGB bool) map[globe.Address][]byt
 	tiles := map[globe.Address][]byte{}
 	for zoom := firstZoom; zoom <= 10; zoom++ {
 		for tile := range region.Area().Tiles(zoom) {
-			picture, area := image.NewRGBA(image.Rect(0, 0, sidePx, sidePx)), tile.Area()
+			pixels, area := image.NewRGBA(image.Rect(0, 0, sidePx, sidePx)), tile.Area()
 			for i := range sidePx * sidePx {
 				pixel := (area.Right - area.Left) / float64(sidePx)
 				u, v := region.Fraction(area.Left+(float64(i%sidePx)+0.5)*pixel, area.Top+(float64(i/sidePx)+0.5)*pixel)
@@ -64,9 +64,9 @@ func regionTiles(firstZoom, sidePx int, terrainRGB bool) map[globe.Address][]byt
 				if terrainRGB {
 					steps = int(math.Round((heightM + 10000) * 10))
 				}
-				picture.SetRGBA(i%sidePx, i/sidePx, color.RGBA{uint8(steps >> 16), uint8(steps >> 8), uint8(steps), 255})
+				pixels.SetRGBA(i%sidePx, i/sidePx, color.RGBA{uint8(steps >> 16), uint8(steps >> 8), uint8(steps), 255})
 			}
-			tiles[tile] = pngOf(picture)
+			tiles[tile] = pngOf(pixels)
 		}
 	}
 	return tiles
@@ -129,10 +129,10 @@ func openingPlace(data site.Site) globe.Place {
 
 func groundM(t *testing.T, data site.Site, place globe.Place) float64 {
 	t.Helper()
-	tracer := data.World.Tracer()
-	heightM := tracer.GroundM(place.Lon, place.Lat)
-	if tracer.Err() != nil {
-		t.Fatal(tracer.Err())
+	caster := data.World.Caster(t.Context())
+	heightM := caster.GroundM(place.Lon, place.Lat)
+	if caster.Err() != nil {
+		t.Fatal(caster.Err())
 	}
 	return heightM
 }
@@ -218,26 +218,26 @@ func TestASourceThatCannotBeUsedSaysWhyAndKeepsItsKey(t *testing.T) {
 func overlayAt(t *testing.T, data site.Site, place globe.Place, zoom int) color.RGBA {
 	t.Helper()
 	tile := TileAt(zoom, place)
-	file, err := data.World.Overlay.Picture(context.Background(), tile)
+	file, err := data.World.Overlay.Tile(context.Background(), tile)
 	if file == nil {
 		if err != nil {
 			t.Fatal(err)
 		}
 		return color.RGBA{}
 	}
-	picture, _, err := image.Decode(bytes.NewReader(file))
-	if err != nil || picture.Bounds().Dx() != 258 {
+	pixels, _, err := image.Decode(bytes.NewReader(file))
+	if err != nil || pixels.Bounds().Dx() != 258 {
 		t.Fatal(err)
 	}
 	u, v := tile.Fraction(globe.MercatorOf(place.Lon, place.Lat))
-	return color.RGBAModel.Convert(picture.At(1+int(256*u), 1+int(256*v))).(color.RGBA)
+	return color.RGBAModel.Convert(pixels.At(1+int(256*u), 1+int(256*v))).(color.RGBA)
 }
 
 func TestLaterImageryLiesOverEarlierAndPaddingIsLeftOut(t *testing.T) {
 	plain := func(sidePx int, colour color.Color) []byte {
-		picture := image.NewRGBA(image.Rect(0, 0, sidePx, sidePx))
-		draw.Draw(picture, picture.Rect, image.NewUniform(colour), image.Point{}, draw.Src)
-		return pngOf(picture)
+		pixels := image.NewRGBA(image.Rect(0, 0, sidePx, sidePx))
+		draw.Draw(pixels, pixels.Rect, image.NewUniform(colour), image.Point{}, draw.Src)
+		return pngOf(pixels)
 	}
 	red, blue := plain(512, color.RGBA{200, 0, 0, 255}), plain(256, color.RGBA{0, 0, 100, 128})
 	data := open(t, source.Options{Imagery: []string{

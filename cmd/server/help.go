@@ -1,0 +1,19 @@
+package main
+
+import "github.com/alecthomas/kong"
+
+// longHelp has the texts that are too long for the tags of their flags.
+var longHelp = kong.Vars{
+	"terrain": "Heights: a z/x/y folder, URL template, TileJSON, PMTiles, MBTiles, or rasters that GDAL reads: " +
+		"one, a list, a folder or a zip. A later one lies over an earlier one.",
+	"imagery":       "Pictures from the same kinds of source, or vector tiles to paint a base map from.",
+	"buildings":     "Footprints: GeoJSON, any vector file that GDAL reads, or vector tiles.",
+	"scene":         "A scene file: the view to open on, models, lights, a proposal, a study, a tour.",
+	"online":        "Fetch worldwide terrain, buildings, a base map and place search from key-free public services.",
+	"onlineVectors": "Where --online gets buildings and the base map, instead of from OpenFreeMap.",
+	"cache":         "Where downloads and conversions are kept. The default is gnomon in the user's cache folder.",
+	"cacheMB":       "The most that downloads may take there (${default}).",
+	"listen":        "The address to listen on (${default}). Port 0 takes any that is free.",
+	"embedOrigin":   "A site that may frame the viewer, such as https://example.org. Without this flag, any may.",
+	"maxZoom":       "The deepest zoom. The default is as deep as the data goes, within 4,096 tiles a zoom.",
+}
