@@ -22,7 +22,7 @@ type dataFlags struct {
 	OnlineSearch  string `placeholder:"URL" help:"Where --online searches for places, instead of at Photon."`
 
 	Cache   string `placeholder:"DIR" env:"GNOMON_CACHE" help:"${cache}"`
-	CacheMB int64  `name:"cache-mb" default:"2048" placeholder:"N" help:"${cacheMB}"`
+	CacheMB int64  `name:"cache-mb" default:"${defaultCacheMB}" placeholder:"N" help:"${cacheMB}"`
 }
 
 // open opens the site. After an interrupt it gives a conversion a moment to clean up, and then ends the process, since

@@ -1,9 +1,20 @@
 package main
 
-import "github.com/alecthomas/kong"
+import (
+	"fmt"
 
-// longHelp has the texts that are too long for the tags of their flags.
+	"github.com/alecthomas/kong"
+
+	"gnomon/source"
+)
+
+const defaultListen = "127.0.0.1:8080"
+
+// longHelp has the help texts that are too long for the tags of their flags, and the defaults that they quote.
 var longHelp = kong.Vars{
+	"defaultListen":  defaultListen,
+	"defaultCacheMB": fmt.Sprint(source.DefaultCacheMB),
+
 	"terrain": "Heights: a z/x/y folder, URL template, TileJSON, PMTiles, MBTiles, or rasters that GDAL reads: " +
 		"one, a list, a folder or a zip. A later one lies over an earlier one.",
 	"imagery":       "Pictures from the same kinds of source, or vector tiles to paint a base map from.",
@@ -12,8 +23,8 @@ var longHelp = kong.Vars{
 	"online":        "Fetch worldwide terrain, buildings, a base map and place search from key-free public services.",
 	"onlineVectors": "Where --online gets buildings and the base map, instead of from OpenFreeMap.",
 	"cache":         "Where downloads and conversions are kept. The default is gnomon in the user's cache folder.",
-	"cacheMB":       "The most that downloads may take there (${default}).",
-	"listen":        "The address to listen on (${default}). Port 0 takes any that is free.",
+	"cacheMB":       fmt.Sprintf("The most that downloads may take there (%d).", source.DefaultCacheMB),
+	"listen":        "The address to listen on (" + defaultListen + "). Port 0 takes any that is free.",
 	"embedOrigin":   "A site that may frame the viewer, such as https://example.org. Without this flag, any may.",
 	"maxZoom":       "The deepest zoom. The default is as deep as the data goes, within 4,096 tiles a zoom.",
 }

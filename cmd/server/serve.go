@@ -12,7 +12,7 @@ import (
 )
 
 type serveCommand struct {
-	Listen      string   `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"${listen}"`
+	Listen      string   `default:"${defaultListen}" placeholder:"HOST:PORT" help:"${listen}"`
 	Prefix      string   `placeholder:"/PATH" help:"Serve under this path, for a proxy that does not strip it."`
 	EmbedOrigin []string `placeholder:"ORIGIN" help:"${embedOrigin}"`
 	dataFlags
