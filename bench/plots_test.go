@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"gnomon/internal/fixture"
-	"gnomon/internal/server/site"
-	"gnomon/internal/server/zones"
 	"gnomon/internal/state"
 	"gnomon/scene"
 	"gnomon/source"
@@ -17,12 +15,11 @@ import (
 
 // eachPeriod times a question about a hectare of the Haight with 20 marked points, before and after a tower.
 func eachPeriod(b *testing.B, ask func(*testing.B, *study.Study) error) {
-	data, err := site.Open(b.Context(), source.Options{}, site.Options{})
+	data, err := source.Open(b.Context(), source.Options{})
 	if err != nil {
 		b.Fatal(err)
 	}
-	streams := data.World.Streams()
-	world := study.NewWorld(streams["elevation"], streams["buildings"])
+	world := study.NewWorld(data)
 	street := places["street"]
 	s := state.New(time.Now())
 	s.Plot = &spec.Plot{Outline: fixture.Square(street, 100), On: spec.OnGround}
@@ -37,7 +34,7 @@ func eachPeriod(b *testing.B, ask func(*testing.B, *study.Study) error) {
 			s.Study.To = equinox.Plus(p.days - 1)
 			s.Study.StepMin = p.stepMin
 			s.Study.MinSpellMin = p.minSpellMin
-			made, err := study.New(b.Context(), world, s.Job(), nil, zones.At(street.Lon, street.Lat))
+			made, err := study.New(b.Context(), world, s.Job(), nil, source.ZoneAt(street.Lon, street.Lat))
 			if err == nil {
 				err = ask(b, made)
 			}

@@ -8,7 +8,6 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/server/site"
-	"gnomon/internal/server/zones"
 	"gnomon/source"
 	"gnomon/study/spec"
 	"gnomon/sun"
@@ -56,8 +55,11 @@ func BenchmarkYear(b *testing.B) {
 // BenchmarkRaster is a day at 15-minute steps over about 256 × 256 of the default cells.
 func BenchmarkRaster(b *testing.B) {
 	each(b, func(b *testing.B, studies site.Studies, place globe.Place) error {
-		period, zoom := sun.WholeDay(), 13
-		if period.From, period.StepMin = equinox, 15; place.Lon < 0 {
+		period := sun.WholeDay()
+		period.From = equinox
+		period.StepMin = 15
+		zoom := 13
+		if place == places["street"] {
 			zoom = 17
 		}
 		study, err := studies.At(b.Context(), place, period)
@@ -69,8 +71,8 @@ func BenchmarkRaster(b *testing.B) {
 	})
 }
 
-// BenchmarkPlainYear casts an exact ray for each minute of daylight, and counts those that the year's report has otherwise.
-func BenchmarkPlainYear(b *testing.B) {
+// BenchmarkExactYear casts an exact ray for each minute of daylight, and counts those where the report differs.
+func BenchmarkExactYear(b *testing.B) {
 	each(b, func(b *testing.B, studies site.Studies, place globe.Place) error {
 		study, err := studies.At(b.Context(), place, sun.WholeDay())
 		if err != nil {
@@ -80,18 +82,22 @@ func BenchmarkPlainYear(b *testing.B) {
 		if err != nil {
 			return err
 		}
-		tracer, zone, point, all, differing := study.Tracer(), zones.At(place.Lon, place.Lat), globe.Place(report.Position), 0.0, 0.0
+		caster := study.Tracer()
+		zone := source.ZoneAt(place.Lon, place.Lat)
+		point := globe.Place(report.Position)
+		var all, differing float64
 		for _, day := range report.Year.Days {
 			date, _ := sun.ParseDate(day.Date)
 			for minute := day.Daylight[0][0] - 5; minute < day.Daylight[len(day.Daylight)-1][1]+5; minute++ {
 				lit := slices.ContainsFunc(day.Sun, func(run [2]int) bool { return minute >= run[0] && minute < run[1] })
-				if all++; tracer.Sunlit(point, sun.Direction(zone.At(date, 60*minute+30), point)) != lit {
+				all++
+				if caster.Sunlit(point, sun.Direction(zone.At(date, 60*minute+30), point)) != lit {
 					differing++
 				}
 			}
 		}
 		b.ReportMetric(all, "minutes")
 		b.ReportMetric(differing, "differing")
-		return tracer.Err()
+		return caster.Err()
 	})
 }

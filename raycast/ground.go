@@ -13,13 +13,13 @@ const (
 	// nudgeM carries a ray over the edge that it stopped at.
 	nudgeM = 1e-4
 	// Over this length a ray bends on the map by less than a block's margin of half a cell.
-	longestSkipM = 2000.0
+	maxSkipM = 2000.0
 )
 
-// blockZooms are the sizes of the blocks that a ray may pass over, as zooms below a tile's.
+// blockZooms are the sizes of the blocks of cells that a ray may skip, as zooms below a tile's.
 var blockZooms = [...]int{0, 3, 5}
 
-// groundKind picks the grid that a ray is tested against.
+// groundKind picks the grid that a ray is tested against: the one that is drawn, or its occluder.
 type groundKind func(*terrain.HeightGrid) *terrain.HeightGrid
 
 func drawn(grid *terrain.HeightGrid) *terrain.HeightGrid { return grid }
@@ -31,13 +31,13 @@ type blockKey struct {
 }
 
 // castGround returns the distance to the ground, or limitM if that is nearer.
-func (t *Caster) castGround(ray globe.Ray, kind groundKind, limitM float64) float64 {
+func (c *Caster) castGround(ray globe.Ray, kind groundKind, limitM float64) float64 {
 	enterM, leaveM, crosses := ray.Shell(globe.HighestGroundM + 100)
 	if !crosses {
 		return limitM
 	}
 	for distanceM := max(0, enterM); distanceM < min(leaveM, limitM); {
-		stepM, hit := t.step(ray, kind, distanceM)
+		stepM, hit := c.step(ray, kind, distanceM)
 		if hit {
 			return min(limitM, distanceM+stepM)
 		}
@@ -47,7 +47,7 @@ func (t *Caster) castGround(ray globe.Ray, kind groundKind, limitM float64) floa
 }
 
 // step follows a ray over one cell, or farther while it is above a whole block of them.
-func (t *Caster) step(ray globe.Ray, kind groundKind, distanceM float64) (stepM float64, hit bool) {
+func (c *Caster) step(ray globe.Ray, kind groundKind, distanceM float64) (stepM float64, hit bool) {
 	from := globe.PlaceOf(ray.At(distanceM))
 	// A line only bends away from the Earth, so it never sinks faster than it does now.
 	sink := max(0, -ray.Direction.Dot(from.Up()))
@@ -59,7 +59,7 @@ func (t *Caster) step(ray globe.Ray, kind groundKind, distanceM float64) (stepM 
 		return min(straightM, aboveM/sink), false
 	}
 
-	grid := kind(t.gridAt(from.Lon, from.Lat))
+	grid := kind(c.gridAt(from.Lon, from.Lat))
 	column, row := grid.Locate(from.Lon, from.Lat)
 	cellM := grid.Address.EquatorWidthM() / globe.TileCells * math.Cos(from.Lat*math.Pi/180)
 	reachM := min(straightM, 2*cellM)
@@ -67,12 +67,15 @@ func (t *Caster) step(ray globe.Ray, kind groundKind, distanceM float64) (stepM 
 	toColumn, toRow := grid.Locate(to.Lon, to.Lat)
 	across, down := toColumn-column, toRow-row
 	for _, zoom := range blockZooms {
-		side := float64(int(globe.TileCells) >> zoom)
-		x, y := max(0, column-grid.Index(0))/side, max(0, row-grid.Index(0))/side
-		block := globe.Address{Z: grid.Address.Z + zoom, X: grid.Address.X<<zoom + min(int(x), 1<<zoom-1), Y: grid.Address.Y<<zoom + min(int(y), 1<<zoom-1)}
-		toEdgeM := reachM * side * min(shareToEdge(x-math.Floor(x), across), shareToEdge(y-math.Floor(y), down))
-		if aboveM := from.Height - t.highest(grid, block); aboveM > 0 {
-			if skipM := min(toEdgeM, aboveM/sink, longestSkipM); skipM > reachM/2 {
+		width := float64(int(globe.TileCells) >> zoom)
+		x, y := max(0, column-grid.Index(0))/width, max(0, row-grid.Index(0))/width
+		block := grid.Address
+		block.Z += zoom
+		block.X = block.X<<zoom + min(int(x), 1<<zoom-1)
+		block.Y = block.Y<<zoom + min(int(y), 1<<zoom-1)
+		toEdgeM := reachM * width * min(shareToEdge(x-math.Floor(x), across), shareToEdge(y-math.Floor(y), down))
+		if aboveM := from.Height - c.highest(grid, block); aboveM > 0 {
+			if skipM := min(toEdgeM, aboveM/sink, maxSkipM); skipM > reachM/2 {
 				return skipM, false
 			}
 		}
@@ -85,18 +88,19 @@ func (t *Caster) step(ray globe.Ray, kind groundKind, distanceM float64) (stepM 
 	northWest, northEast, southWest, southEast := grid.Cell(int(column), int(row))
 	twist := northWest - northEast - southWest + southEast
 	rise := (northEast-northWest+twist*v)*across + (southWest-northWest+twist*u)*down
-	if root := firstRoot(-twist*across*down, to.Height-from.Height-rise, from.Height-grid.Sample(column, row)); root <= share {
+	root := firstRoot(-twist*across*down, to.Height-from.Height-rise, from.Height-grid.Sample(column, row))
+	if root <= share {
 		return root * reachM, true
 	}
 	return share * reachM, false
 }
 
-func (t *Caster) highest(grid *terrain.HeightGrid, block globe.Address) float64 {
+func (c *Caster) highest(grid *terrain.HeightGrid, block globe.Address) float64 {
 	key := blockKey{block, grid.IsOccluder()}
-	heightM, known := t.highestM[key]
+	heightM, known := c.highestM[key]
 	if !known {
 		heightM = grid.Relief(block).HighM
-		t.highestM[key] = heightM
+		c.highestM[key] = heightM
 	}
 	return heightM
 }
@@ -109,7 +113,7 @@ func shareToEdge(position, move float64) float64 {
 	return (1 - position) / math.Abs(move)
 }
 
-// firstRoot returns the least s ≥ 0 at which a·s² + b·s + c is not positive.
+// firstRoot returns the smallest s ≥ 0 at which a·s² + b·s + c is not positive.
 func firstRoot(a, b, c float64) float64 {
 	if c <= 0 {
 		return 0

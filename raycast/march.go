@@ -7,74 +7,85 @@ import (
 	"gnomon/globe"
 )
 
-// Point is a position on the unit map, and a height.
-type Point struct {
-	X, Y, HeightM float64
+// mapPoint is a position on the unit Web Mercator map, and a height.
+type mapPoint struct {
+	x, y, heightM float64
 }
 
-// PointOf returns that of a place.
-func PointOf(place globe.Place) Point {
+func mapPointOf(place globe.Place) mapPoint {
 	x, y := globe.MercatorOf(place.Lon, place.Lat)
-	return Point{x, y, place.Height}
+	return mapPoint{x, y, place.Height}
 }
 
-func (p Point) plus(offset Point) Point {
-	return Point{p.X + offset.X, p.Y + offset.Y, p.HeightM + offset.HeightM}
+func (p mapPoint) plus(offset mapPoint) mapPoint {
+	return mapPoint{p.x + offset.x, p.y + offset.y, p.heightM + offset.heightM}
 }
 
-// chord is a stretch of a ray that is as good as straight in map and height.
-type chord struct {
-	// start is measured from the ray's own. The rest are the changes over the chord, and forms of them.
-	start               Point
-	x, y, riseM         float64
-	across, down, sinkM float64
-	perX, perY          float64
-	west, north         int
-	// iceM is the height of a polar cap if the chord ends over one, and mapped says that some of it is not over one.
-	iceM   float64
-	mapped bool
+// segment is a part of a ray that is short enough to be taken as straight in map position and height.
+type segment struct {
+	// start is relative to the ray's origin.
+	start mapPoint
+	// The changes over the segment, and terms derived from them for the inner loops.
+	x, y, riseM       float64
+	absX, absY, sinkM float64
+	perX, perY        float64
+	// west and north are 1 if it heads that way, or else 0.
+	west, north int
+	// iceM is the height of the polar cap that it ends over, or −∞. onMap says that part of it is over no cap.
+	iceM  float64
+	onMap bool
 }
 
-func (c *chord) at(share float64) Point {
-	return c.start.plus(Point{c.x * share, c.y * share, c.riseM * share})
+func (s *segment) at(share float64) mapPoint {
+	return s.start.plus(mapPoint{s.x * share, s.y * share, s.riseM * share})
 }
 
-// strayRadians is how far a chord may lie from its ray, as seen from the ray's start: a seventh of a second of the sun's time.
-const strayRadians = 1e-5
+// maxDeviationRadians is how far a segment may lie from its ray, as seen from the ray's origin.
+// The sun moves this far in a seventh of a second.
+const maxDeviationRadians = 1e-5
 
-// chords follows a ray until it is under any ground, or dropM over any and climbing.
-func chords(ray globe.Ray, dropM float64) iter.Seq[*chord] {
-	return func(yield func(*chord) bool) {
+// segments follows a ray until it is below all terrain, or is climbing and marginM above it all.
+func segments(ray globe.Ray, marginM float64) iter.Seq[*segment] {
+	return func(yield func(*segment) bool) {
 		place := globe.PlaceOf(ray.Origin)
-		first, wasMapped := PointOf(place), math.Abs(place.Lat) <= globe.MercatorLimit
-		// A line bends on the map more than over the Earth, the nearer it is to a pole.
-		unitM := 8 * globe.EquatorRadiusM * strayRadians * max(0.08, math.Cos(place.Lat*math.Pi/180))
-		var c chord
-		for from, distanceM := first, 0.0; from.HeightM > globe.LowestGroundM && (c.riseM <= 0 || from.HeightM < globe.HighestGroundM+dropM); {
+		origin := mapPointOf(place)
+		// The nearer a line is to a pole, the more it bends on the map.
+		unitM := 8 * globe.EquatorRadiusM * maxDeviationRadians * max(0.08, math.Cos(place.Lat*math.Pi/180))
+		var s segment
+		from := origin
+		distanceM := 0.0
+		for from.heightM > globe.LowestGroundM && (s.riseM <= 0 || from.heightM < globe.HighestGroundM+marginM) {
+			startsOnMap := math.Abs(place.Lat) <= globe.MercatorLimit
 			distanceM += math.Sqrt(unitM * max(distanceM, unitM))
 			place = globe.PlaceOf(ray.At(distanceM))
-			to, mapped := PointOf(place), math.Abs(place.Lat) <= globe.MercatorLimit
-			to.X -= math.Round(to.X - from.X)
-			// Neither change may be zero, or the share at which the chord leaves a cell would be no number.
-			c = chord{start: from.plus(Point{-first.X, -first.Y, -first.HeightM}), x: to.X - from.X + 1e-30, y: to.Y - from.Y + 1e-30, riseM: to.HeightM - from.HeightM, iceM: math.Inf(-1), mapped: mapped || wasMapped}
-			c.across, c.down, c.sinkM, c.perX, c.perY = math.Abs(c.x), math.Abs(c.y), min(0, c.riseM), 1/c.x, 1/c.y
-			c.west, c.north = int(math.Float64bits(c.x)>>63), int(math.Float64bits(c.y)>>63)
-			if !mapped {
-				c.iceM = globe.CapHeightM(place.Lat)
+			to := mapPointOf(place)
+			to.x -= math.Round(to.x - from.x)
+			// Neither change may be zero, or the share at which the segment leaves a cell would be NaN.
+			x, y := to.x-from.x+1e-30, to.y-from.y+1e-30
+			riseM := to.heightM - from.heightM
+			s = segment{
+				start: mapPoint{from.x - origin.x, from.y - origin.y, from.heightM - origin.heightM},
+				x:     x, y: y, riseM: riseM, absX: math.Abs(x), absY: math.Abs(y), sinkM: min(0, riseM), perX: 1 / x, perY: 1 / y,
+				west: int(math.Float64bits(x) >> 63), north: int(math.Float64bits(y) >> 63), iceM: math.Inf(-1), onMap: true,
 			}
-			if from, wasMapped = to, mapped; !yield(&c) {
+			if math.Abs(place.Lat) > globe.MercatorLimit {
+				s.iceM = globe.CapHeightM(place.Lat)
+				s.onMap = startsOnMap
+			}
+			if !yield(&s) {
 				return
 			}
+			from = to
 		}
 	}
 }
 
-// Blocked reports whether a ray from above the ground meets it.
+// Blocked reports whether a ray from above the terrain hits it.
 func (m *Marcher) Blocked(ray globe.Ray) bool {
-	origin := PointOf(globe.PlaceOf(ray.Origin))
+	origin := mapPointOf(globe.PlaceOf(ray.Origin))
 	m.refocus(origin.focus())
-	for c := range chords(ray, 0) {
-		if m.meets(origin, c) {
+	for s := range segments(ray, 0) {
+		if m.hits(origin, s) {
 			return true
 		}
 	}
@@ -84,32 +95,31 @@ func (m *Marcher) Blocked(ray globe.Ray) bool {
 // nudgeMap carries a ray over the edge of a tile: it is a few thousandths of nudgeM.
 const nudgeMap = 1e-14
 
-func (m *Marcher) meets(origin Point, c *chord) bool {
-	p := origin.plus(c.start)
-	if p.HeightM+c.riseM < c.iceM {
+// hits marches one segment of the ray from an origin, tile by tile.
+func (m *Marcher) hits(origin mapPoint, s *segment) bool {
+	p := origin.plus(s.start)
+	if p.heightM+s.riseM < s.iceM {
 		return true
 	}
-	for share := 0.0; share < 1 && c.mapped; {
-		x, y := p.X+c.x*share+math.Copysign(nudgeMap, c.x), p.Y+c.y*share+math.Copysign(nudgeMap, c.y)
+	for share := 0.0; share < 1 && s.onMap; {
+		x := p.x + s.x*share + math.Copysign(nudgeMap, s.x)
+		y := p.y + s.y*share + math.Copysign(nudgeMap, s.y)
 		if y < 0 || y >= 1 {
 			return false
 		}
 		if x < 0 || x >= 1 {
-			p.X, x = p.X-math.Floor(x), x-math.Floor(x)
+			p.x -= math.Floor(x)
+			x -= math.Floor(x)
 		}
-		s := m.leafAt(x, y)
-		side := s.Right - s.Left
-		exit := (s.Right - side*float64(c.west) - p.X) * c.perX
-		if other := (s.Bottom - side*float64(c.north) - p.Y) * c.perY; other < exit {
-			exit = other
-		}
-		if exit > 1 {
-			exit = 1
-		}
-		if p.HeightM+c.riseM*share+c.sinkM*(exit-share) <= s.highM {
-			t := m.tileOf(s)
-			first := t.grid.Index(0)
-			if t.mipmap().meets((p.X-s.Left)*s.cellsPerMap+first, (p.Y-s.Top)*s.cellsPerMap+first, p.HeightM, c, s.cellsPerMap, share, exit) {
+		leaf := m.leafAt(x, y)
+		width := leaf.Right - leaf.Left
+		exitX := (leaf.Right - width*float64(s.west) - p.x) * s.perX
+		exitY := (leaf.Bottom - width*float64(s.north) - p.y) * s.perY
+		exit := lower(lower(exitX, exitY), 1)
+		if p.heightM+s.riseM*share+s.sinkM*(exit-share) <= leaf.highM {
+			mipmap := m.tileOf(leaf).mipmap()
+			column, row := leaf.cell(p.x, p.y)
+			if mipmap.hits(column, row, p.heightM, s, leaf.cellsPerMap, share, exit) {
 				return true
 			}
 		}
@@ -118,13 +128,13 @@ func (m *Marcher) meets(origin Point, c *chord) bool {
 	return false
 }
 
-// clearanceM returns a point's height over the ground, or over all of its tile.
-func (m *Marcher) clearanceM(p Point) float64 {
-	p.X -= math.Floor(p.X)
-	s := m.leafAt(p.X, p.Y)
-	if p.HeightM > s.highM {
-		return p.HeightM - s.highM
+// clearanceM returns a point's height above the terrain or, if it is over the highest point of its tile, above that.
+func (m *Marcher) clearanceM(p mapPoint) float64 {
+	p.x -= math.Floor(p.x)
+	leaf := m.leafAt(p.x, p.y)
+	if p.heightM > leaf.highM {
+		return p.heightM - leaf.highM
 	}
-	grid := m.tileOf(s).grid.Occluder()
-	return p.HeightM - grid.Sample((p.X-s.Left)*s.cellsPerMap+grid.Index(0), (p.Y-s.Top)*s.cellsPerMap+grid.Index(0))
+	grid := m.tileOf(leaf).grid.Occluder()
+	return p.heightM - grid.Sample(leaf.cell(p.x, p.y))
 }

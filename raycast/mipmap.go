@@ -2,6 +2,7 @@ package raycast
 
 import (
 	"math"
+	"slices"
 
 	"gnomon/globe"
 	"gnomon/globe/terrain"
@@ -16,51 +17,57 @@ type block struct {
 	risesM [4]float32
 }
 
-// mipmap is a grid's blocks (Tevs et al. 2008). A ray passes one that is
-// lower than itself or, if it is above the ground now, one that is less steep.
+// mipmap is the maximum mipmap of a height grid (Tevs et al. 2008), extended with slopes. A ray skips a block that is
+// lower than the ray or, if the ray is above the ground where it enters, one that is less steep.
 type mipmap struct {
 	heightsM []float32
 	levels   [lastLevel + 1][]block
 }
 
-// mipmapBytes is about the memory that one holds.
+// mipmapBytes is about the memory of one mipmap.
 const mipmapBytes = 120 << 10
 
 // blocksAcross counts the cells of the grid's border too.
 func blocksAcross(level uint) int { return globe.TileCells>>level + 1 }
 
 func newMipmap(grid *terrain.HeightGrid) *mipmap {
-	m, none := &mipmap{heightsM: grid.HeightsM}, float32(math.Inf(-1))
+	m := &mipmap{heightsM: grid.HeightsM}
+	none := float32(math.Inf(-1))
+	empty := []block{{none, [4]float32{none, none, none, none}}}
 	for level := uint(firstLevel); level <= lastLevel; level++ {
-		m.levels[level] = make([]block, blocksAcross(level)*blocksAcross(level))
-		for i := range m.levels[level] {
-			m.levels[level][i] = block{none, [4]float32{none, none, none, none}}
-		}
+		m.levels[level] = slices.Repeat(empty, blocksAcross(level)*blocksAcross(level))
 	}
 	for row := range terrain.GridSide - 1 {
-		north, south := grid.HeightsM[row*terrain.GridSide:][:terrain.GridSide], grid.HeightsM[(row+1)*terrain.GridSide:][:terrain.GridSide]
+		north := grid.HeightsM[row*terrain.GridSide:][:terrain.GridSide]
+		south := grid.HeightsM[(row+1)*terrain.GridSide:][:terrain.GridSide]
 		for column := range terrain.GridSide - 1 {
-			b := &m.levels[firstLevel][row>>firstLevel*blocksAcross(firstLevel)+column>>firstLevel]
-			northWest, northEast, southWest, southEast := north[column], north[column+1], south[column], south[column+1]
-			b.include(higher(northWest, northEast), northEast-northWest, northWest-northEast, southWest-northWest, northWest-southWest)
-			b.include(higher(southWest, southEast), southEast-southWest, southWest-southEast, southEast-northEast, northEast-southEast)
+			b := m.block(firstLevel, column>>firstLevel, row>>firstLevel)
+			nw, ne, sw, se := north[column], north[column+1], south[column], south[column+1]
+			b.include(higher(nw, ne), ne-nw, nw-ne, sw-nw, nw-sw)
+			b.include(higher(sw, se), se-sw, sw-se, se-ne, ne-se)
 		}
 	}
 	for level := uint(firstLevel); level < lastLevel; level++ {
 		for i, b := range m.levels[level] {
-			above := &m.levels[level+1][i/blocksAcross(level)/2*blocksAcross(level+1)+i%blocksAcross(level)/2]
-			above.include(b.highM, b.risesM[0], b.risesM[1], b.risesM[2], b.risesM[3])
+			parent := m.block(level+1, i%blocksAcross(level)/2, i/blocksAcross(level)/2)
+			parent.include(b.highM, b.risesM[0], b.risesM[1], b.risesM[2], b.risesM[3])
 		}
 	}
 	return m
 }
 
-func (b *block) include(highM, eastM, westM, southM, northM float32) {
-	r := &b.risesM
-	b.highM, r[0], r[1], r[2], r[3] = higher(b.highM, highM), higher(r[0], eastM), higher(r[1], westM), higher(r[2], southM), higher(r[3], northM)
+// The masks on level, here and below, spare the compiler a check for oversized shifts.
+func (m *mipmap) block(level uint, x, y int) *block {
+	return &m.levels[level][y*blocksAcross(level&63)+x]
 }
 
-// higher is cheaper than max, which must handle NaN, and is a call in WebAssembly.
+func (b *block) include(highM, eastM, westM, southM, northM float32) {
+	r := &b.risesM
+	b.highM = higher(b.highM, highM)
+	r[0], r[1], r[2], r[3] = higher(r[0], eastM), higher(r[1], westM), higher(r[2], southM), higher(r[3], northM)
+}
+
+// higher and lower are cheaper than max and min, which must handle NaN, and are calls in WebAssembly.
 func higher(a, b float32) float32 {
 	if a > b {
 		return a
@@ -68,22 +75,31 @@ func higher(a, b float32) float32 {
 	return b
 }
 
-// passes reports whether a ray that is above the ground, and no lower than lowM, stays so over the block.
-func (b *block) passes(lowM float64, c *chord, cellsPerMap float64) bool {
-	return lowM > float64(b.highM) || (float64(b.risesM[c.west&1])*c.across+float64(b.risesM[2+c.north&1])*c.down)*cellsPerMap < c.riseM
+func lower(a, b float64) float64 {
+	if b < a {
+		return b
+	}
+	return a
+}
+
+// isBelow reports whether a segment that enters above the ground, and is no lower than lowM, stays above the block.
+func (b *block) isBelow(lowM float64, s *segment, cellsPerMap float64) bool {
+	return lowM > float64(b.highM) ||
+		(float64(b.risesM[s.west&1])*s.absX+float64(b.risesM[2+s.north&1])*s.absY)*cellsPerMap < s.riseM
 }
 
 // nudgeCells carries a ray over the edge that it stopped at.
 const nudgeCells = 1e-6
 
-// meets follows a chord between two shares of its length. At share 0 it would be at a column, a row and a height.
-func (m *mipmap) meets(column, row, heightM float64, c *chord, cellsPerMap, share, end float64) bool {
-	across, down := c.x*cellsPerMap, c.y*cellsPerMap
-	perColumn, perRow := c.perX/cellsPerMap, c.perY/cellsPerMap
-	east, south := 1-c.west, 1-c.north
+// hits marches a segment between two shares of its length. The column, row and height are those at share 0.
+func (m *mipmap) hits(column, row, heightM float64, s *segment, cellsPerMap, share, end float64) bool {
+	across, down := s.x*cellsPerMap, s.y*cellsPerMap
+	perColumn, perRow := s.perX/cellsPerMap, s.perY/cellsPerMap
+	east, south := 1-s.west, 1-s.north
 	nudgedColumn, nudgedRow := column+math.Copysign(nudgeCells, across), row+math.Copysign(nudgeCells, down)
 	for level := uint(startLevel); share < end; {
 		i, j := int(nudgedColumn+across*share), int(nudgedRow+down*share)
+		// Descend until a block can be skipped or a cell is reached. On leaving a parent block, go up a level.
 		for {
 			x, y := i>>(level&63), j>>(level&63)
 			edge := x + east
@@ -91,25 +107,27 @@ func (m *mipmap) meets(column, row, heightM float64, c *chord, cellsPerMap, shar
 			if other := (float64((y+south)<<(level&63)) - row) * perRow; other < exit {
 				exit, edge = other, y+south
 			}
-			if exit > end {
-				exit = end
-			}
+			exit = lower(exit, end)
 			if level == 0 {
-				if m.meetsCell(i, j, column+across*share-float64(i), row+down*share-float64(j), heightM+c.riseM*share, across, down, c.riseM, exit-share) {
+				u, v := column+across*share-float64(i), row+down*share-float64(j)
+				if m.hitsCell(i, j, u, v, heightM+s.riseM*share, across, down, s.riseM, exit-share) {
 					return true
 				}
-				if share = exit; edge&(1<<firstLevel-1) == 0 {
+				share = exit
+				if edge&(1<<firstLevel-1) == 0 {
 					level = firstLevel
 				}
 				break
 			}
-			if m.levels[level][y*blocksAcross(level&63)+x].passes(heightM+c.riseM*share+c.sinkM*(exit-share), c, cellsPerMap) {
-				if share = exit; edge&1 == 0 && level < lastLevel {
+			if m.block(level, x, y).isBelow(heightM+s.riseM*share+s.sinkM*(exit-share), s, cellsPerMap) {
+				share = exit
+				if edge&1 == 0 && level < lastLevel {
 					level++
 				}
 				break
 			}
-			if level--; level < firstLevel {
+			level--
+			if level < firstLevel {
 				level = 0
 			}
 		}
@@ -117,8 +135,8 @@ func (m *mipmap) meets(column, row, heightM float64, c *chord, cellsPerMap, shar
 	return false
 }
 
-// meetsCell solves the quadratic of a ray's height over bilinear ground, from fractions u and v of a cell.
-func (m *mipmap) meetsCell(column, row int, u, v, heightM, across, down, riseM, length float64) bool {
+// hitsCell solves the quadratic of a ray's height over a bilinear cell, which it enters at the fractions u and v.
+func (m *mipmap) hitsCell(column, row int, u, v, heightM, across, down, riseM, length float64) bool {
 	heightsM := m.heightsM[row*terrain.GridSide+column:][:terrain.GridSide+2]
 	northWest := float64(heightsM[0])
 	eastM, southM := float64(heightsM[1])-northWest, float64(heightsM[terrain.GridSide])-northWest
@@ -128,15 +146,15 @@ func (m *mipmap) meetsCell(column, row int, u, v, heightM, across, down, riseM, 
 	return c+(b+a*length)*length <= 0 || b*b >= 4*a*c && b < 0 && -b < 2*a*length
 }
 
-// clears reports whether a chord passes every block of an area, given in columns and rows.
-func (m *mipmap) clears(cells globe.Area, lowM float64, c *chord, cellsPerMap float64) bool {
+// clears reports whether a segment stays above every block of an area, which is given in columns and rows.
+func (m *mipmap) clears(cells globe.Area, lowM float64, s *segment, cellsPerMap float64) bool {
 	level := uint(firstLevel)
 	for level < lastLevel && int(cells.Right-cells.Left+cells.Bottom-cells.Top)>>level > 12 {
 		level++
 	}
 	for y := int(cells.Top) >> level; y <= int(cells.Bottom)>>level; y++ {
 		for x := int(cells.Left) >> level; x <= int(cells.Right)>>level; x++ {
-			if !m.levels[level][y*blocksAcross(level)+x].passes(lowM, c, cellsPerMap) {
+			if !m.block(level, x, y).isBelow(lowM, s, cellsPerMap) {
 				return false
 			}
 		}

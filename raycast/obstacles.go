@@ -9,13 +9,13 @@ import (
 	"gnomon/scene"
 )
 
-// Obstacle is a feature that is ready for rays.
+// Obstacle is a feature that has been prepared for ray tests.
 type Obstacle struct {
 	*scene.Feature
 
 	// base is the world position of a prism's base.
 	base mgl64.Vec3
-	// bounded says that it casts only as far as scene.ReachM.
+	// bounded says that it casts shadows only as far as scene.ReachM.
 	bounded bool
 }
 
@@ -28,16 +28,17 @@ func ObstacleOf(feature *scene.Feature) Obstacle {
 	return o
 }
 
-// Cast returns the distance to the obstacle and the world direction of its outside there, or limitM if that is nearer.
+// Cast returns the distance to the obstacle and its outward world normal there, or limitM if that is nearer.
 func (o *Obstacle) Cast(ray globe.Ray, limitM float64) (distanceM float64, normal mgl64.Vec3) {
-	if distanceM = o.cast(&ray, limitM, &normal); distanceM < limitM {
+	distanceM = o.cast(&ray, limitM, &normal)
+	if distanceM < limitM {
 		normal = o.Box.Axes.World(normal).Normalize()
 	}
 	return distanceM, normal
 }
 
-// Stops reports whether a ray meets the obstacle, from within its reach.
-func (o *Obstacle) Stops(ray globe.Ray) bool {
+// stops reports whether a ray hits the obstacle, from within its reach.
+func (o *Obstacle) stops(ray globe.Ray) bool {
 	if o.bounded && o.Box.DistanceM(&ray.Origin) > scene.ReachM(o.Prism.TopM) {
 		return false
 	}
@@ -56,7 +57,7 @@ func (o *Obstacle) cast(ray *globe.Ray, limitM float64, normal *mgl64.Vec3) floa
 	return distanceM
 }
 
-// castPrism works from the footprint, not the mesh, so that it can judge the mesh.
+// castPrism works from the footprint, not the mesh, so that tests can check the mesh against it.
 // It is written out in scalars, since Go copies arrays through memory.
 func (o *Obstacle) castPrism(ray *globe.Ray, limitM float64, normal *mgl64.Vec3) float64 {
 	b, axes := o.Prism, &o.Box.Axes
@@ -72,16 +73,18 @@ func (o *Obstacle) castPrism(ray *globe.Ray, limitM float64, normal *mgl64.Vec3)
 				toSide := toX*north - toY*east
 				if fromSide*toSide <= 0 {
 					distanceM := (fromX*toY - fromY*toX) / (fromSide - toSide)
-					if riseM := z + distanceM*up; distanceM > 0 && distanceM < limitM && riseM >= b.BottomM && riseM <= b.TopM {
+					riseM := z + distanceM*up
+					if distanceM > 0 && distanceM < limitM && riseM >= b.BottomM && riseM <= b.TopM {
 						limitM, *normal = distanceM, mgl64.Vec3{toY - fromY, fromX - toX, 0}
 					}
 				}
 				fromX, fromY, fromSide = toX, toY, toSide
 			}
 		}
-		for side, levelM := range [...]float64{b.BottomM, b.TopM} {
-			if distanceM := (levelM - z) / up; distanceM > 0 && distanceM < limitM && polygon.Holds(mgl64.Vec2{x + east*distanceM, y + north*distanceM}) {
-				limitM, *normal = distanceM, mgl64.Vec3{0, 0, float64(2*side - 1)}
+		for top, levelM := range [...]float64{b.BottomM, b.TopM} {
+			distanceM := (levelM - z) / up
+			if distanceM > 0 && distanceM < limitM && polygon.Holds(mgl64.Vec2{x + east*distanceM, y + north*distanceM}) {
+				limitM, *normal = distanceM, mgl64.Vec3{0, 0, float64(2*top - 1)}
 			}
 		}
 	}

@@ -18,23 +18,23 @@ type Sphere struct {
 	RadiusM float64
 }
 
-// isReached reports whether buildings in a box, up to some height, are within scene.ReachM of any of the sphere.
+// isReached reports whether buildings in a box, up to some height, are within scene.ReachM of the sphere.
 func (s *Sphere) isReached(box *globe.Box, heightM float64) bool {
 	return box.DistanceM(&s.Centre)-s.RadiusM <= scene.ReachM(heightM)
 }
 
-// Walk visits the obstacles whose boxes are wanted. It takes none to be that lies in a box that is not.
-func (t *Caster) Walk(wanted func(*globe.Box) bool, visit func(Obstacle)) {
-	t.WalkFrom(nil, wanted, visit)
+// Walk visits the obstacles whose boxes are wanted. It skips a whole tile or cluster whose box is not.
+func (c *Caster) Walk(wanted func(*globe.Box) bool, visit func(Obstacle)) {
+	c.walkFrom(nil, wanted, visit)
 }
 
-// WalkFrom is Walk for rays that start in a sphere. Each tile of a worldwide city is a download, so there it
+// walkFrom is Walk for rays that start in a sphere. Each tile of a worldwide city is a download, so there it
 // takes the nearest first, and leaves out the buildings that do not reach the sphere.
-func (t *Caster) WalkFrom(origins *Sphere, wanted func(*globe.Box) bool, visit func(Obstacle)) {
+func (c *Caster) walkFrom(origins *Sphere, wanted func(*globe.Box) bool, visit func(Obstacle)) {
 	w := walker{wanted: wanted}
-	for _, tiles := range t.tilesets {
+	for _, tiles := range c.tilesets {
 		traversal := scene.Traversal{
-			Phase: t.phase,
+			Phase: c.phase,
 			Select: func(bounds *scene.Bounds, _ float64, views globe.ViewMask) globe.ViewMask {
 				return views.If(w.enters(&bounds.Box, bounds.TallestM))
 			},
@@ -49,25 +49,25 @@ func (t *Caster) WalkFrom(origins *Sphere, wanted func(*globe.Box) bool, visit f
 	}
 }
 
-// Prefetch asks for several at a time of the tiles that WalkFrom would, so that it need not wait for each in turn.
-// The city and wanted must be safe for concurrent use.
-func (t *Caster) Prefetch(origins *Sphere, wanted func(*globe.Box) bool) {
+// prefetch loads the tiles that walkFrom would, several at a time, so that it need not wait for each in turn.
+// The caster's LoadFunc and wanted must be safe for concurrent use.
+func (c *Caster) prefetch(origins *Sphere, wanted func(*globe.Box) bool) {
 	const atOnce = 6
 	w := walker{origins: origins, wanted: wanted}
-	for level := []globe.Address{{}}; len(level) > 0 && t.err == nil; {
+	for level := []globe.Address{{}}; len(level) > 0 && c.err == nil; {
 		below := make([][]scene.Link, len(level))
 		fetches, failed := errgroup.WithContext(context.Background())
 		fetches.SetLimit(atOnce)
 		for i := 0; i < len(level) && failed.Err() == nil; i++ {
 			fetches.Go(func() error {
-				tile, err := t.load(level[i])
+				tile, err := c.load(level[i])
 				if tile != nil {
 					below[i] = w.nearestFirst(tile.Links)
 				}
 				return err
 			})
 		}
-		t.err = fetches.Wait()
+		c.err = fetches.Wait()
 		level = nil
 		for _, link := range slices.Concat(below...) {
 			level = append(level, link.Address)
@@ -75,16 +75,16 @@ func (t *Caster) Prefetch(origins *Sphere, wanted func(*globe.Box) bool) {
 	}
 }
 
-// Worldwide reports whether the city goes on over the whole Earth.
-func (t *Caster) Worldwide() bool {
-	root := t.tile(globe.Address{})
+// isWorldwide reports whether the buildings cover the whole Earth.
+func (c *Caster) isWorldwide() bool {
+	root := c.Tile(globe.Address{})
 	return root != nil && root.Worldwide
 }
 
-// tile is the data's scene.Tileset. After an error it has no tiles.
-func (t *Caster) tile(address globe.Address) (tile *scene.Tile) {
-	if t.load != nil && t.err == nil {
-		tile, t.err = t.load(address)
+// Tile is the scene.Tileset of the data's buildings, without any proposal. After an error it has no tiles.
+func (c *Caster) Tile(address globe.Address) (tile *scene.Tile) {
+	if c.load != nil && c.err == nil {
+		tile, c.err = c.load(address)
 	}
 	return tile
 }
@@ -112,14 +112,14 @@ func (w *walker) visit(features []scene.Feature, visit func(Obstacle)) {
 	}
 }
 
-// nearestFirst returns the links that are entered for now. What the nearer ones hold may make the rest needless.
+// nearestFirst sorts the links that are wanted so far. The nearer tiles may then hide the farther ones.
 func (w *walker) nearestFirst(links []scene.Link) (entered []scene.Link) {
 	for i := range links {
 		if w.enters(&links[i].Box, links[i].TallestM) {
 			entered = append(entered, links[i])
 		}
 	}
-	// Boxes overlap, so their centres tell better than their sides which tile the rays start in.
+	// Boxes overlap, so their centres tell better than their faces which tile the rays start in.
 	slices.SortFunc(entered, func(a, b scene.Link) int {
 		return cmp.Compare(a.Box.Centre.Sub(w.origins.Centre).LenSqr(), b.Box.Centre.Sub(w.origins.Centre).LenSqr())
 	})

@@ -13,9 +13,9 @@ import (
 )
 
 // samePlaceM allows for a point's distance from its surface, and for rounding.
-const samePlaceM = 3 * standOffM
+const samePlaceM = 3 * offsetM
 
-func sensorAt(place globe.Place, on spec.Anchor) spec.Location {
+func locationAt(place globe.Place, on spec.Anchor) spec.Location {
 	if on != (spec.Anchor{}) {
 		on.Picked = mgl64.Vec3{place.Lon, place.Lat, place.Height}
 	}
@@ -26,15 +26,15 @@ func pickedPlace(a *spec.Anchor) globe.Place {
 	return globe.Place{Lon: a.Picked[0], Lat: a.Picked[1], Height: a.Picked[2]}
 }
 
-// anchored ties a sensor to the obstacle that it was picked on. outward starts on the surface, along its normal.
-// On the very edge of a face, where rounding would lose the surface, the sensor stays free.
+// anchored ties a location to the obstacle that it was picked on. outward starts on the surface, along its normal.
+// On the very edge of a face, where rounding would lose the surface, the location stays free.
 func (s *Study) anchored(
-	v *survey, free spec.Location, surface scene.Surface, o *raycast.Obstacle, outward globe.Ray,
+	c *rayContext, free spec.Location, surface scene.Surface, o *raycast.Obstacle, outward globe.Ray,
 ) spec.Location {
-	thing := thingOf(o.Feature)
-	a := spec.Anchor{Surface: surface, Kind: scene.Kind(thing.Kind)}
+	feature := describe(o.Feature)
+	a := spec.Anchor{Surface: surface, Kind: feature.Kind}
 	axes := free.Frame()
-	if thing.Kind != Building {
+	if a.Kind != scene.KindBuilding {
 		frames := s.framesOf(o.Feature)
 		for i := range frames {
 			if frames[i].offAxisM(outward.Origin) < frames[a.Wall].offAxisM(outward.Origin) {
@@ -46,29 +46,29 @@ func (s *Study) anchored(
 		a.At = roundedVector(frame.local(outward.Origin), 1e7)
 		a.SizeM = rounded(frame.sizeM, 1e3)
 		names := s.job.Names(a.Kind)
-		a.Index = thing.Index
+		a.Index = feature.Index
 		a.Count = len(names)
-		if onlyIndex(names, thing.Name) >= 0 && len(thing.Name) <= spec.MaxNameBytes {
-			a.Name = thing.Name
+		if onlyIndex(names, feature.Name) >= 0 && len(feature.Name) <= spec.MaxNameBytes {
+			a.Name = feature.Name
 		}
 	}
-	if !hasRoofOverPlan(&a) {
+	if !isOnBuildingRoof(&a) {
 		a.Normal = roundedVector(axes.Local(outward.Direction), 1e3)
 	}
-	place, isThere := s.follow(v, new(sensorAt(free.Place, a).On))
+	place, isThere := s.follow(c, new(locationAt(free.Place, a).On))
 	if !isThere || place.World().Sub(free.World()).Len() > samePlaceM {
 		return free
 	}
-	return sensorAt(place, a)
+	return locationAt(place, a)
 }
 
 func roundedVector(v mgl64.Vec3, stepsPerUnit float64) mgl64.Vec3 {
 	return mgl64.Vec3{rounded(v[0], stepsPerUnit), rounded(v[1], stepsPerUnit), rounded(v[2], stepsPerUnit)}
 }
 
-// hasRoofOverPlan reports whether an anchor is on a building's roof, which is found from above whatever its form.
-func hasRoofOverPlan(a *spec.Anchor) bool {
-	return a.Surface == scene.RoofSurface && (Kind(a.Kind) == Building || Kind(a.Kind) == Drawn)
+// isOnBuildingRoof reports whether an anchor is on a building's roof, which is found by a ray from above.
+func isOnBuildingRoof(a *spec.Anchor) bool {
+	return a.Surface == scene.RoofSurface && (a.Kind == scene.KindBuilding || a.Kind == scene.KindDrawn)
 }
 
 // onlyIndex returns -1 unless exactly one entry has a name.
@@ -80,52 +80,53 @@ func onlyIndex(names []string, name string) int {
 	return index
 }
 
-// follow returns the rounded place that an anchor has in a survey's setting.
-func (s *Study) follow(v *survey, a *spec.Anchor) (place globe.Place, isThere bool) {
-	if Kind(a.Kind) == Building {
-		return v.followLot(a)
+// follow returns the rounded place that an anchor has in a context's variant.
+func (s *Study) follow(c *rayContext, a *spec.Anchor) (place globe.Place, isThere bool) {
+	if a.Kind == scene.KindBuilding {
+		return c.followBuilding(a)
 	}
-	o, frame := s.owner(v.setting, a)
+	o, frame := s.owner(c.variant, a)
 	if o == nil {
 		return place, false
 	}
-	if hasRoofOverPlan(a) {
+	if isOnBuildingRoof(a) {
 		return followRoof(o, frame, a)
 	}
-	place, isThere = standOff(o, frame.world(a.At), frame.axes.World(a.Normal))
-	return place, isThere && place.Height+raycast.ClearanceM >= v.GroundM(place.Lon, place.Lat)
+	place, isThere = offsetFrom(o, frame.world(a.At), frame.axes.World(a.Normal))
+	return place, isThere && !c.isUnderground(place)
 }
 
-// owner returns the drawn building, tree or model that has the most signs of being an anchor's, or nil.
-func (s *Study) owner(setting *setting, a *spec.Anchor) (owner *raycast.Obstacle, frame *ownFrame) {
-	// Staying in place outweighs either of the other signs, but not both.
-	const placeWeight, nameWeight, slotWeight = 3, 2, 2
+// owner returns the drawn building, tree or model that best matches an anchor, or nil.
+func (s *Study) owner(in variant, a *spec.Anchor) (owner *raycast.Obstacle, frame *localFrame) {
+	// A match by place outweighs one by name or by index in the list, but not both.
+	const placeWeight, nameWeight, indexWeight = 3, 2, 2
 	names := s.job.Names(a.Kind)
 	named := onlyIndex(names, a.Name)
 	picked := pickedPlace(a)
 	maxWeight := 0
-	for _, cluster := range setting.Added.Clusters {
+	for _, cluster := range in.Added.Clusters {
 		o := new(raycast.ObstacleOf(&cluster.Features[0]))
-		thing := o.Entry
-		inSlot := thing.Index == a.Index && len(names) == a.Count
-		if thing.Kind != a.Kind || thing.Index != named && !inSlot && !isOver(&o.Box, picked) {
+		entry := o.Entry
+		sameIndex := entry.Index == a.Index && len(names) == a.Count
+		if entry.Kind != a.Kind || entry.Index != named && !sameIndex && !isOver(&o.Box, picked) {
 			continue
 		}
 		frames := s.framesOf(o.Feature)
 		weight := placeWeight
-		wall := slices.IndexFunc(frames, func(f ownFrame) bool { return isPlumb(f.world(a.At), picked) })
+		wall := slices.IndexFunc(frames, func(f localFrame) bool { return isPlumb(f.world(a.At), picked) })
 		if wall < 0 {
 			weight = 0
 			wall = a.Wall % len(frames)
 		}
-		if thing.Index == named {
+		if entry.Index == named {
 			weight += nameWeight
 		}
-		if inSlot && (a.SizeM == 0 || math.Abs(frames[wall].sizeM-a.SizeM) < samePlaceM) {
-			weight += slotWeight
+		if sameIndex && (a.SizeM == 0 || math.Abs(frames[wall].sizeM-a.SizeM) < samePlaceM) {
+			weight += indexWeight
 		}
 		if weight > maxWeight {
-			owner, frame, maxWeight = o, &frames[wall], weight
+			owner, frame = o, &frames[wall]
+			maxWeight = weight
 		}
 	}
 	return owner, frame
@@ -143,9 +144,9 @@ func isPlumb(world mgl64.Vec3, place globe.Place) bool {
 
 // followRoof keeps a point as far inside its wall as it was. If the roof no longer reaches there, it stays
 // where it was picked, or else comes nearer to the wall.
-func followRoof(o *raycast.Obstacle, frame *ownFrame, a *spec.Anchor) (globe.Place, bool) {
+func followRoof(o *raycast.Obstacle, frame *localFrame, a *spec.Anchor) (globe.Place, bool) {
 	tries := []globe.Place{globe.PlaceOf(frame.world(a.At)), pickedPlace(a)}
-	for at := a.At; math.Abs(at[1]) > standOffM; {
+	for at := a.At; math.Abs(at[1]) > offsetM; {
 		at[0] += (0.5 - at[0]) / 4
 		at[1] = math.Abs(at[1]) / 2
 		tries = append(tries, globe.PlaceOf(frame.world(at)))
@@ -158,35 +159,36 @@ func followRoof(o *raycast.Obstacle, frame *ownFrame, a *spec.Anchor) (globe.Pla
 	return globe.Place{}, false
 }
 
-// followLot finds a point's surface among the data's buildings, which never move.
-func (v *survey) followLot(a *spec.Anchor) (place globe.Place, isThere bool) {
+// followBuilding finds a point's surface among the data's buildings, which never move.
+func (c *rayContext) followBuilding(a *spec.Anchor) (place globe.Place, isThere bool) {
 	picked := pickedPlace(a)
 	normal := picked.Frame().World(a.Normal)
 	topM := math.Inf(-1)
-	try := func(o raycast.Obstacle, stands bool) {
+	try := func(o raycast.Obstacle, exists bool) {
 		if o.Prism == nil {
 			return
 		}
 		if a.Surface == scene.WallSurface {
-			_, touches := standOff(&o, picked.World().Sub(normal.Mul(standOffM)), normal)
+			_, touches := offsetFrom(&o, picked.World().Sub(normal.Mul(offsetM)), normal)
 			place = picked
-			isThere = isThere || stands && touches
+			isThere = isThere || exists && touches
 			return
 		}
-		// Of parts that overlap, it is on the highest that was no overhang above it.
+		// Of parts that overlap, it is on the highest, but not on one that overhung it when it was picked.
 		roof, isOn := onTop(&o, picked)
 		if isOn && roof.Height > topM && o.Prism.Base.Height+o.Prism.BottomM < picked.Height {
-			place, isThere, topM = roof, stands, roof.Height
+			place, isThere = roof, exists
+			topM = roof.Height
 		}
 	}
 	plumb := plumbLine(picked)
-	v.Walk(func(box *globe.Box) bool {
+	c.Walk(func(box *globe.Box) bool {
 		grown := globe.Box{Centre: box.Centre, Axes: box.Axes, HalfM: box.HalfM.Add(mgl64.Vec3{1, 1, 1})}
 		enterM, _, crosses := grown.Crossing(plumb)
 		return crosses && enterM < plumbM-globe.LowestGroundM
 	}, func(o raycast.Obstacle) { try(o, true) })
-	for _, cluster := range v.setting.Edited.Clusters {
-		if cluster.Only == scene.Before && v.setting.phase == scene.After {
+	for _, cluster := range c.variant.Edited.Clusters {
+		if cluster.Only == scene.Before && c.variant.phase == scene.After {
 			try(raycast.ObstacleOf(&cluster.Features[0]), false)
 		}
 	}
@@ -205,14 +207,14 @@ func plumbLine(place globe.Place) globe.Ray {
 func onTop(o *raycast.Obstacle, place globe.Place) (_ globe.Place, isOn bool) {
 	place = roundedPlace(place)
 	distanceM, _ := o.Cast(plumbLine(place), math.Inf(1))
-	place.Height = plumbM - distanceM + standOffM
+	place.Height = plumbM - distanceM + offsetM
 	return roundedPlace(place), !math.IsInf(distanceM, 1)
 }
 
-// standOff returns the rounded place just off an obstacle, if its surface is at a world position.
-func standOff(o *raycast.Obstacle, surface, normal mgl64.Vec3) (_ globe.Place, touches bool) {
-	inward := globe.Ray{Origin: surface.Add(normal.Mul(standOffM)), Direction: normal.Mul(-1)}
+// offsetFrom returns the rounded place just off an obstacle, if its surface is at a world position.
+func offsetFrom(o *raycast.Obstacle, surface, normal mgl64.Vec3) (_ globe.Place, touches bool) {
+	inward := globe.Ray{Origin: surface.Add(normal.Mul(offsetM)), Direction: normal.Mul(-1)}
 	distanceM, met := o.Cast(inward, samePlaceM)
-	off := inward.At(distanceM).Add(facing(met, inward).Mul(standOffM))
+	off := inward.At(distanceM).Add(facing(met, inward).Mul(offsetM))
 	return roundedPlace(globe.PlaceOf(off)), distanceM < samePlaceM
 }

@@ -51,19 +51,19 @@ func fromEast(s *study.Study, northM, upM float64) spec.Location {
 	return clicked(s, local(25, northM, upM), local(0, northM, upM))
 }
 
-func marked(sensors ...spec.Location) func(*state.State) {
+func marked(locations ...spec.Location) func(*state.State) {
 	return func(s *state.State) {
-		for _, sensor := range sensors {
-			s.Points = append(s.Points, spec.MarkedPoint{Location: sensor})
+		for _, location := range locations {
+			s.Points = append(s.Points, spec.MarkedPoint{Location: location})
 		}
 	}
 }
 
 var nowhere = mgl64.Vec3{math.NaN()}
 
-func checkResolved(t *testing.T, what string, s *study.Study, sensor spec.Location, wantM mgl64.Vec3) {
+func checkResolved(t *testing.T, what string, s *study.Study, location spec.Location, wantM mgl64.Vec3) {
 	t.Helper()
-	got := must(s.Resolve([]spec.Location{sensor}))[0]
+	got := must(s.Resolve([]spec.Location{location}))[0]
 	if math.IsNaN(wantM[0]) != (got == nil) {
 		t.Errorf("%s: it is at %v, not %v", what, got, wantM)
 	} else if got != nil {
@@ -98,7 +98,7 @@ func TestPointsFollowTheEditsOfABuildingOfTheData(t *testing.T) {
 			t.Errorf("row %d is %s", i, must(json.Marshal(row)))
 		}
 	}
-	cells := strings.Split(strings.Split(string(table.CSV()), "\n")[2], ",")
+	cells := strings.Split(strings.Split(csvOf(table), "\n")[2], ",")
 	if cells[4] == "" || cells[5]+cells[6] != "" {
 		t.Errorf("the row is %q", cells)
 	}

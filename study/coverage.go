@@ -1,7 +1,6 @@
 package study
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -19,9 +18,6 @@ const (
 	coverageZoom = 8
 )
 
-// Refusal is an error that the user can settle, and whose words say how.
-type Refusal struct{ error }
-
 // Coverage is where the user's own data lies. Any of it may be empty.
 type Coverage struct {
 	Terrain   []globe.Area `json:"terrain"`
@@ -38,8 +34,20 @@ type Elsewhere struct {
 	DistanceM float64 `json:"distance"`
 	// Swapped says that the two would meet if either had its longitude and latitude swapped.
 	Swapped bool `json:"swapped"`
+	// SurelySwapped says that the data is also too far away, for its size, for that to be chance.
+	SurelySwapped bool `json:"-"`
+}
 
-	sizeM float64
+// areaOf returns the smallest area that holds some places, going the short way round from the first.
+func areaOf(places ...globe.Place) globe.Area {
+	left, top := globe.MercatorOf(places[0].Lon, places[0].Lat)
+	area := globe.Area{Left: left, Top: top, Right: left, Bottom: top}
+	for _, place := range places[1:] {
+		x, y := globe.MercatorOf(place.Lon, place.Lat)
+		x -= math.Round(x - left)
+		area = area.Union(globe.Area{Left: x, Top: y, Right: x, Bottom: y})
+	}
+	return area
 }
 
 // AreasAround returns a few areas that hold some places: one for each region that has any.
@@ -111,13 +119,14 @@ func locate(kind string, areas []globe.Area, question globe.Area) *Elsewhere {
 			found.Lat = rounded(area.Centre().Lat, 1e5)
 		}
 	}
-	found.sizeM = math.Hypot(whole.Right-whole.Left, whole.Bottom-whole.Top) * mapM(whole.Centre().Lat)
+	sizeM := math.Hypot(whole.Right-whole.Left, whole.Bottom-whole.Top) * globe.MapWidthM(whole.Centre().Lat)
 	if found.DistanceM > nearDataM && math.Abs(question.Centre().Lon) <= 90 {
 		mirrored := swapped(question)
 		found.Swapped = slices.ContainsFunc(areas, func(area globe.Area) bool {
 			return betweenM(area, mirrored) <= min(nearDataM, found.DistanceM/clearSwapSizes)
 		})
 	}
+	found.SurelySwapped = found.Swapped && found.DistanceM >= clearSwapSizes*sizeM
 	return found
 }
 
@@ -139,28 +148,7 @@ func betweenM(a, b globe.Area) float64 {
 func nearestIn(area globe.Area, to globe.Place) (nearest globe.Place) {
 	x, y := globe.MercatorOf(to.Lon, to.Lat)
 	x -= math.Round(x - (area.Left+area.Right)/2)
-	nearest.Lon, nearest.Lat = globe.LonLatOf(mgl64.Clamp(x, area.Left, area.Right), mgl64.Clamp(y, area.Top, area.Bottom))
+	x, y = mgl64.Clamp(x, area.Left, area.Right), mgl64.Clamp(y, area.Top, area.Bottom)
+	nearest.Lon, nearest.Lat = globe.LonLatOf(x, y)
 	return nearest
-}
-
-// Check refuses a question whose axes, or the data's, are swapped beyond doubt. It is told the option that holds the
-// question's place. An Elsewhere that is nil passes.
-func (e *Elsewhere) Check(option string) error {
-	if e == nil || !e.Swapped || e.DistanceM < clearSwapSizes*e.sizeM {
-		return nil
-	}
-	return Refusal{fmt.Errorf("longitude and latitude are swapped in %s or in your %s data, which lies %s: "+
-		"write the longitude first in both, or leave that data out", option, e.Kind, e.where())}
-}
-
-func (e *Elsewhere) where() string {
-	return fmt.Sprintf("%s away at longitude %s, latitude %s", distance(e.DistanceM), fixed(e.Lon, 4), fixed(e.Lat, 4))
-}
-
-func (e *Elsewhere) String() string {
-	advice := "Check that longitude and latitude are not swapped."
-	if e.Swapped {
-		advice = "It would be here if longitude and latitude were swapped, in it or in the question."
-	}
-	return "Your " + e.Kind + " data is " + e.where() + ". " + advice
 }

@@ -5,6 +5,7 @@ import (
 
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
+	"gnomon/internal/report"
 	"gnomon/internal/state"
 	"gnomon/scene"
 	"gnomon/study"
@@ -34,8 +35,8 @@ func TestOnlyASwapBeyondDoubtIsRefused(t *testing.T) {
 		s := studyOf(worldOf(World(t, nil)), utc)
 		s.Coverage = c.coverage
 		found := s.Elsewhere(around(c.lon, c.lat, 0)[0])
-		if (found != nil) != c.said || c.said && found.Swapped != c.swapped || (found.Check("at") != nil) != c.refused {
-			t.Errorf("%s: found %v, and %v", name, found, found.Check("at"))
+		if (found != nil) != c.said || c.said && found.Swapped != c.swapped || (report.CheckAxes(found, "at") != nil) != c.refused {
+			t.Errorf("%s: found %v, and %v", name, found, report.CheckAxes(found, "at"))
 		}
 	}
 }

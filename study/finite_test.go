@@ -12,6 +12,7 @@ import (
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/format/gltf"
+	"gnomon/internal/report"
 	"gnomon/internal/state"
 	"gnomon/scene"
 	"gnomon/study"
@@ -101,13 +102,14 @@ func TestNoResultHasANaNOrAnInfinity(t *testing.T) {
 		// An error is no wrong number, so only results are checked.
 		switch oneOf(r, "question", "point", "table", "plot", "pick", "raster") {
 		case "point":
-			if report, err := made.Point(*s.Spot, s.Instant, utc.DateOf(s.Instant), oneOf(r, "year", false, true)); err == nil {
-				horizon, caveats := report.HorizonFile()
-				checkFinite(r, report, append(caveats, report.Text(), string(report.CSV()), string(horizon))...)
+			if result, err := made.Point(*s.Spot, s.Instant, utc.DateOf(s.Instant), oneOf(r, "year", false, true)); err == nil {
+				point := report.OfPoint(result)
+				horizon, caveats := point.HorizonFile()
+				checkFinite(r, point, append(caveats, point.Text(), string(point.CSV()), string(horizon))...)
 			}
 		case "table":
 			if table, err := made.Table(nil); err == nil {
-				checkFinite(r, table, string(table.CSV()))
+				checkFinite(r, table, csvOf(table))
 			}
 		case "plot":
 			if plot, err := made.Plot(s.Instant, nil); err == nil {
@@ -122,7 +124,7 @@ func TestNoResultHasANaNOrAnInfinity(t *testing.T) {
 			x, y := globe.MercatorOf(s.Spot.Lon, s.Spot.Lat)
 			area := globe.Area{Left: x, Top: y, Right: x, Bottom: y}.Grown(1e-7).Intersection(globe.Everywhere)
 			if raster, err := made.Raster(area, oneOf(r, "cell", 1.0, 100_000), nil); err == nil {
-				checkFinite(r, raster, raster.Caveats()...)
+				checkFinite(r, raster, report.RasterCaveats(raster)...)
 			}
 		}
 	})

@@ -9,47 +9,47 @@ import (
 	"gnomon/scene"
 )
 
-// ownFrame moves, turns and stretches with a thing, so that a point on the thing keeps its coordinates.
-type ownFrame struct {
+// localFrame moves, turns and stretches with a feature, so that a point on the feature keeps its coordinates.
+type localFrame struct {
 	origin mgl64.Vec3
 	axes   globe.Frame
 	unitM  mgl64.Vec3
-	// sizeM does not change when the thing is moved.
+	// sizeM does not change when the feature is moved.
 	sizeM float64
 }
 
-func (f *ownFrame) world(at mgl64.Vec3) mgl64.Vec3 {
+func (f *localFrame) world(at mgl64.Vec3) mgl64.Vec3 {
 	return f.origin.Add(f.axes.World(mgl64.Vec3{at[0] * f.unitM[0], at[1] * f.unitM[1], at[2] * f.unitM[2]}))
 }
 
-func (f *ownFrame) local(world mgl64.Vec3) mgl64.Vec3 {
-	offsetM := f.axes.Local(world.Sub(f.origin))
-	return mgl64.Vec3{offsetM[0] / f.unitM[0], offsetM[1] / f.unitM[1], offsetM[2] / f.unitM[2]}
+func (f *localFrame) local(world mgl64.Vec3) mgl64.Vec3 {
+	atM := f.axes.Local(world.Sub(f.origin))
+	return mgl64.Vec3{atM[0] / f.unitM[0], atM[1] / f.unitM[1], atM[2] / f.unitM[2]}
 }
 
 // offAxisM returns the distance in plan from a point to the first unit of the first axis, which is a wall's foot.
-func (f *ownFrame) offAxisM(world mgl64.Vec3) float64 {
+func (f *localFrame) offAxisM(world mgl64.Vec3) float64 {
 	at := f.local(world)
 	return math.Hypot((at[0]-mgl64.Clamp(at[0], 0, 1))*f.unitM[0], at[1]*f.unitM[1])
 }
 
 // framesOf returns the frames of a drawn building, a tree or a model.
-func (s *Study) framesOf(f *scene.Feature) []ownFrame {
+func (s *Study) framesOf(f *scene.Feature) []localFrame {
 	pose := f.Instance.Pose
 	switch f.Entry.Kind {
 	case scene.KindDrawn:
 		return wallFrames(&s.job.Buildings[f.Entry.Index], pose)
 	case scene.KindTree:
 		tree := &s.job.Trees[f.Entry.Index]
-		return []ownFrame{{pose.Origin, pose.Axes, mgl64.Vec3{tree.WidthM, tree.WidthM, tree.HeightM}, tree.WidthM}}
+		return []localFrame{{pose.Origin, pose.Axes, mgl64.Vec3{tree.WidthM, tree.WidthM, tree.HeightM}, tree.WidthM}}
 	}
 	// A model's frame counts from the middle of its box, so it does not matter which origin the model stands on.
 	unitM := f.Box.HalfM.Len()
-	return []ownFrame{{f.Box.Centre, f.Box.Axes, mgl64.Vec3{unitM, unitM, unitM}, unitM / pose.Scale}}
+	return []localFrame{{f.Box.Centre, f.Box.Axes, mgl64.Vec3{unitM, unitM, unitM}, unitM / pose.Scale}}
 }
 
 // wallFrames has a frame for each wall: a share of its length, metres into the building, and metres above the base.
-func wallFrames(building *scene.Footprint, pose globe.Pose) (frames []ownFrame) {
+func wallFrames(building *scene.Footprint, pose globe.Pose) (frames []localFrame) {
 	baseM := globe.PlaceOf(pose.Origin).Height
 	prism := scene.Extrude(*building, func(_, _ float64) float64 { return baseM }).Prism
 	for _, ring := range prism.Polygons[0] {
@@ -59,7 +59,7 @@ func wallFrames(building *scene.Footprint, pose globe.Pose) (frames []ownFrame) 
 				continue
 			}
 			along := wall.Normalize()
-			frames = append(frames, ownFrame{
+			frames = append(frames, localFrame{
 				origin: pose.Origin.Add(pose.Axes.World(corner.Vec3(0))),
 				axes:   globe.Frame{East: along, North: pose.Axes.Up.Cross(along), Up: pose.Axes.Up},
 				unitM:  mgl64.Vec3{wall.Len(), 1, 1},

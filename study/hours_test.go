@@ -7,6 +7,7 @@ import (
 
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
+	"gnomon/internal/report"
 	"gnomon/internal/state"
 	"gnomon/scene"
 	"gnomon/study"
@@ -116,7 +117,7 @@ func TestARasterLeavesOutShortSpellsWhateverItsStep(t *testing.T) {
 }
 
 func TestNoPrintedFigureIsRoundedAcrossAThreshold(t *testing.T) {
-	if text := (study.Energy{Lost: 0.497}).String(); !strings.Contains(text, "49%") {
+	if text := new(report.OfPoint(study.Report{Energy: study.Energy{Lost: 0.497}})).Text(); !strings.Contains(text, "49%") {
 		t.Errorf("a loss of 49.7%% is %q", text)
 	}
 	// Ten minutes are 0.16667 hours, which miss this threshold.
@@ -124,7 +125,7 @@ func TestNoPrintedFigureIsRoundedAcrossAThreshold(t *testing.T) {
 		s.Study.StartMin, s.Study.EndMin, s.Study.ThresholdHours = 720, 730, 0.167
 	})
 	table := must(s.Table(nil))
-	if text := string(table.CSV()); !strings.Contains(text, ",0.166667,0.166667,0.000,") {
+	if text := csvOf(table); !strings.Contains(text, ",0.166667,0.166667,0.000,") {
 		t.Errorf("the table is %s", text)
 	}
 }

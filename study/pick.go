@@ -13,34 +13,74 @@ import (
 )
 
 const (
-	standOffM = 0.01
+	// offsetM is how far a picked point is lifted off its surface.
+	offsetM = 0.01
 	// A surface that leans by more than this is a wall.
-	steepestRoof = 80
+	maxRoofTilt = 80
 	// A worldwide source's buildings are looked for over this much of a ray, up to where it meets the ground.
 	pickedAlongM = 10_000
 )
 
-// Pick returns what a ray meets, or nil for the sky.
+// Picked is what a ray hits. Its position is a centimetre off the surface.
+type Picked struct {
+	Position
+	// Stored is that position as a spot or a marked point holds it, with its anchor.
+	Stored  spec.Location `json:"-"`
+	GroundM float64       `json:"ground"`
+	// Surface leans by Tilt from the level, and faces Azimuth.
+	Surface scene.Surface `json:"surface"`
+	Tilt    float64       `json:"tilt"`
+	Azimuth float64       `json:"azimuth"`
+	// Feature is nil for the ground.
+	Feature *Feature `json:"thing"`
+}
+
+// Feature describes a building, a tree or a model.
+type Feature struct {
+	Kind scene.Kind `json:"kind"`
+	// Index is its place in the proposal's list of that kind. One of the data's buildings has that of its edit, or -1.
+	Index int    `json:"index"`
+	Name  string `json:"name"`
+	// HeightM is from its base to its top.
+	HeightM float64 `json:"height"`
+	Guessed bool    `json:"guessed"`
+	// One of the data's buildings has its Outline, and a longitude and latitude Inside it, by which an edit finds it.
+	Outline [][2]float64 `json:"outline,omitempty"`
+	Inside  *[2]float64  `json:"inside,omitempty"`
+}
+
+func describe(f *scene.Feature) *Feature {
+	described := &Feature{Kind: scene.KindBuilding, Index: -1, Name: f.Name}
+	if f.Entry != nil {
+		described = &Feature{Kind: f.Entry.Kind, Index: f.Entry.Index, Name: f.Name, HeightM: f.Entry.HeightM}
+	}
+	if f.Prism != nil {
+		described.HeightM, described.Guessed = f.Prism.TopM, f.Prism.Guessed
+	}
+	return described
+}
+
+// Pick returns what a ray hits, or nil for the sky.
 func (s *Study) Pick(ray globe.Ray) (*Picked, error) {
-	shown, _ := s.shown() // New has made it
-	// Worldwide ground is finest at the focus, so that is moved to the hit until it stays there.
-	var v *survey
+	// Worldwide terrain is finest at the focus, so the focus is moved to the hit until it stays there.
+	var c *rayContext
 	focusM := 0.0
 	for range 5 {
-		v = s.survey(shown, areaOf(globe.PlaceOf(ray.At(focusM))))
-		hit, found := raycast.New(v.ground, nil).Cast(ray)
+		c = s.rayContext(s.shown, areaOf(globe.PlaceOf(ray.At(focusM))))
+		hit, found := raycast.New(c.marcher, nil).Cast(ray)
 		if !found {
 			focusM = pickedAlongM
 			break
 		}
 		moved := math.Abs(hit.DistanceM-focusM) > 1
-		if focusM = hit.DistanceM; !moved || !v.ground.Thinned {
+		focusM = hit.DistanceM
+		if !moved || !c.marcher.Simplified {
 			break
 		}
 	}
 	along := raycast.Sphere{Centre: ray.At(max(0, focusM-pickedAlongM)), RadiusM: min(focusM, pickedAlongM)}
-	hit, found := v.CastFrom(&along, ray)
-	if err := v.err(); err != nil || !found {
+	hit, found := c.CastFrom(&along, ray)
+	if err := c.err(); err != nil || !found {
 		return nil, err
 	}
 
@@ -49,14 +89,14 @@ func (s *Study) Pick(ray globe.Ray) (*Picked, error) {
 	normal := facing(hit.Normal, ray)
 	place := globe.PlaceOf(met)
 	if hit.Obstacle == nil {
-		normal = v.groundNormal(place)
+		normal = c.groundNormal(place)
 		place = roundedPlace(place)
-		place.Height = v.GroundM(place.Lon, place.Lat) + standOffM
+		place.Height = c.GroundM(place.Lon, place.Lat) + offsetM
 	} else {
-		place = globe.PlaceOf(met.Add(normal.Mul(standOffM)))
-		picked.Thing = new(thingOf(hit.Obstacle.Feature))
+		place = globe.PlaceOf(met.Add(normal.Mul(offsetM)))
+		picked.Feature = describe(hit.Obstacle.Feature)
 		if prism := hit.Obstacle.Prism; prism != nil {
-			picked.Thing.Outline, picked.Thing.Inside = outlineOf(prism, met)
+			picked.Feature.Outline, picked.Feature.Inside = outlineOf(prism, met)
 		}
 	}
 	azimuth, elevation := place.Frame().Angles(normal)
@@ -65,18 +105,18 @@ func (s *Study) Pick(ray globe.Ray) (*Picked, error) {
 	if picked.Tilt == 0 {
 		picked.Azimuth = spec.Equatorward(place.Lat)
 	}
-	sensor := sensorAt(roundedPlace(place), spec.Anchor{})
-	if picked.Thing != nil {
+	location := locationAt(roundedPlace(place), spec.Anchor{})
+	if picked.Feature != nil {
 		picked.Surface = scene.RoofSurface
-		if picked.Tilt > steepestRoof {
+		if picked.Tilt > maxRoofTilt {
 			picked.Surface = scene.WallSurface
 		}
-		sensor = s.anchored(v, sensor, picked.Surface, hit.Obstacle, globe.Ray{Origin: met, Direction: normal})
+		location = s.anchored(c, location, picked.Surface, hit.Obstacle, globe.Ray{Origin: met, Direction: normal})
 	}
-	picked.Position = Position(sensor.Place)
-	picked.Stored = sensor
-	picked.GroundM = v.GroundM(sensor.Lon, sensor.Lat)
-	return picked, v.err()
+	picked.Position = Position(location.Place)
+	picked.Stored = location
+	picked.GroundM = c.GroundM(location.Lon, location.Lat)
+	return picked, c.err()
 }
 
 // facing turns a surface's normal to the side that a ray comes from.
@@ -87,16 +127,12 @@ func facing(normal mgl64.Vec3, ray globe.Ray) mgl64.Vec3 {
 	return normal
 }
 
-func rounded(value, stepsPerUnit float64) float64 {
-	return math.Round(value*stepsPerUnit)/stepsPerUnit + 0
-}
-
-func (v *survey) groundNormal(place globe.Place) mgl64.Vec3 {
+func (c *rayContext) groundNormal(place globe.Place) mgl64.Vec3 {
 	const stepM = 0.1
 	origin, frame := place.World(), place.Frame()
 	fallM := func(along mgl64.Vec3) float64 {
 		beside := globe.PlaceOf(origin.Add(along.Mul(stepM)))
-		return v.GroundM(place.Lon, place.Lat) - v.GroundM(beside.Lon, beside.Lat)
+		return c.GroundM(place.Lon, place.Lat) - c.GroundM(beside.Lon, beside.Lat)
 	}
 	return frame.World(mgl64.Vec3{fallM(frame.East), fallM(frame.North), stepM}).Normalize()
 }
@@ -109,20 +145,24 @@ func outlineOf(prism *scene.Prism, world mgl64.Vec3) (outline [][2]float64, insi
 		place := globe.PlaceOf(base.Add(axes.World(corner.Vec3(0))))
 		return [2]float64{place.Lon, place.Lat}
 	}
-	at, polygon, nearestM := axes.Local(world.Sub(base)).Vec2(), prism.Polygons[0], math.Inf(1)
+	at := axes.Local(world.Sub(base)).Vec2()
+	polygon := prism.Polygons[0]
+	nearestM := math.Inf(1)
 	for _, other := range prism.Polygons {
+		if other.Holds(at) {
+			polygon, nearestM = other, 0
+		}
 		for _, corner := range other[0] {
-			if offM := corner.Sub(at).Len(); offM < nearestM || other.Holds(at) {
-				if polygon, nearestM = other, offM; other.Holds(at) {
-					nearestM = 0
-				}
+			if offM := corner.Sub(at).Len(); offM < nearestM {
+				polygon, nearestM = other, offM
 			}
 		}
 	}
 	for _, corner := range polygon[0] {
 		outline = append(outline, lonLat(corner))
 	}
-	corners, largestM2 := slices.Concat(polygon...), 0.0
+	corners := slices.Concat(polygon...)
+	largestM2 := 0.0
 	for three := range slices.Chunk(scene.Triangulate(polygon), 3) {
 		a, b, c := corners[three[0]], corners[three[1]], corners[three[2]]
 		if areaM2 := scene.Area([]mgl64.Vec2{a, b, c}); areaM2 > largestM2 {

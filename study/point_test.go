@@ -13,8 +13,10 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/globe/terrain"
 	. "gnomon/internal/fixture"
 	"gnomon/internal/format/gltf"
+	"gnomon/internal/report"
 	"gnomon/internal/state"
 	"gnomon/internal/tiling"
 	"gnomon/scene"
@@ -39,8 +41,21 @@ func must[T any](value T, err error) T {
 }
 
 func worldOf(world *tiling.World) study.World {
-	return study.NewWorld(world.Streams()["elevation"], world.Streams()["buildings"])
+	return study.NewWorld(direct{world})
 }
+
+// direct is a study.Source that rounds heights as the wire does, and takes the buildings as they are.
+type direct struct{ world *tiling.World }
+
+func (d direct) Grid(ctx context.Context, address globe.Address) (*terrain.HeightGrid, error) {
+	return terrain.DecodeHeightGrid(address, must(d.world.ElevationTile(ctx, address)))
+}
+
+func (d direct) Tile(ctx context.Context, address globe.Address) (*scene.Tile, error) {
+	return d.world.Buildings.Tile(ctx, address)
+}
+
+func csvOf(table study.Table) string { return string(new(report.OfTable(table)).CSV()) }
 
 // studyOf changes the default state of noon on the equinox. Any model is the fixture's triangle.
 func studyOf(world study.World, zone sun.Zone, changes ...func(*state.State)) *study.Study {
@@ -63,8 +78,8 @@ func atHeight(place globe.Place) spec.Location {
 	return spec.Location{Position: scene.Position{Place: place, HasHeight: true}}
 }
 
-func dayAt(s *study.Study, spot spec.Spot, date sun.Date) study.Report {
-	return must(s.Point(spot, date.UTC(), date, false))
+func dayAt(s *study.Study, spot spec.Spot, date sun.Date) *report.Point {
+	return new(report.OfPoint(must(s.Point(spot, date.UTC(), date, false))))
 }
 
 func TestAValleysSunComesAndGoesWithTheSlopeOfItsSides(t *testing.T) {
@@ -75,7 +90,7 @@ func TestAValleysSunComesAndGoesWithTheSlopeOfItsSides(t *testing.T) {
 	noon := equinox.UTC().Add(12*time.Hour + 446*time.Second)
 	Near(t, "the first sun, in minutes before noon", noon.Sub(*r.FirstSun).Minutes(), 4*60.03, 0.6)
 	Near(t, "the last, in minutes after", r.LastSun.Sub(noon).Minutes(), 4*60.03, 0.6)
-	if len(r.Spells) != 1 || len(r.Shades) != 2 || r.Shades[0].Blocker.Kind != study.Terrain || !r.Shades[0].To.Equal(*r.FirstSun) {
+	if len(r.Spells) != 1 || len(r.Shades) != 2 || r.Shades[0].Blocker.Kind != study.KindTerrain || !r.Shades[0].To.Equal(*r.FirstSun) {
 		t.Errorf("the spells are %v and the shades %v", r.Spells, r.Shades)
 	}
 	horizon, _ := r.HorizonFile()
@@ -91,8 +106,8 @@ func TestALoneSouthWallHasTheWholeEquinoxAndANorthWallNone(t *testing.T) {
 		eye := Beside(at50N, 0, 50*math.Cos(mgl64.DegToRad(facing)))
 		eye.Height = 5
 		wall := must(s.Pick(globe.Ray{Origin: eye.World(), Direction: eye.Frame().Direction(facing+180, 0)}))
-		if wall.Surface != "wall" || wall.Tilt != 90 || math.Mod(wall.Azimuth, 360) != facing || wall.Thing.HeightM != 10 || len(wall.Thing.Outline) != 4 {
-			t.Fatalf("picked %+v, of %+v", wall, wall.Thing)
+		if wall.Surface != "wall" || wall.Tilt != 90 || math.Mod(wall.Azimuth, 360) != facing || wall.Feature.HeightM != 10 || len(wall.Feature.Outline) != 4 {
+			t.Fatalf("picked %+v, of %+v", wall, wall.Feature)
 		}
 		r := dayAt(s, spec.Spot{Location: atHeight(globe.Place(wall.Position))}, equinox)
 		Near(t, "the hours", r.SunHours, wantHours, 0.2)
@@ -138,7 +153,7 @@ func TestTheDaysOnWhichTheClocksChange(t *testing.T) {
 	}
 }
 
-func TestAYearsMinutesAreThoseOfPlainRays(t *testing.T) {
+func TestAYearsMinutesAreThoseOfExactRays(t *testing.T) {
 	hills := func(eastM, northM float64) float64 {
 		return 400 + 400*math.Sin(eastM/1500)*math.Sin(northM/1100) + 20*math.Sin(eastM/70)*math.Sin(northM/90)
 	}
@@ -150,7 +165,7 @@ func TestAYearsMinutesAreThoseOfPlainRays(t *testing.T) {
 		s.Trees = []scene.Tree{{Lon: tree.Lon, Lat: tree.Lat, HeightM: 9, WidthM: 4}}
 		s.Models = []scene.Model{{Position: scene.Position{Place: awning, AboveM: 3}, Scale: 1, Shadows: "both"}}
 	})
-	tracer := s.Tracer()
+	caster := s.Tracer()
 	for _, aboveM := range []float64{1, 25} {
 		spot := spotAt(at50N)
 		spot.AboveM = aboveM
@@ -161,7 +176,7 @@ func TestAYearsMinutesAreThoseOfPlainRays(t *testing.T) {
 			edges += 2 * len(day.Sun)
 			for minute := day.Daylight[0][0] - 10; minute < day.Daylight[0][1]+10; minute++ {
 				instant := must(sun.ParseDate(day.Date)).UTC().Add(time.Duration(minute)*time.Minute + 30*time.Second)
-				if tracer.Sunlit(place, sun.Direction(instant, place)) != slices.ContainsFunc(day.Sun, func(run [2]int) bool { return minute >= run[0] && minute < run[1] }) {
+				if caster.Sunlit(place, sun.Direction(instant, place)) != slices.ContainsFunc(day.Sun, func(run [2]int) bool { return minute >= run[0] && minute < run[1] }) {
 					wrong++
 				}
 			}

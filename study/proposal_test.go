@@ -89,13 +89,13 @@ func TestATableHasWhatAProposalTakesFromPointsThatStayPut(t *testing.T) {
 		Near(t, row.Name+" lost", *row.Lost, *row.Before-*row.After, 1e-5)
 	}
 	for _, part := range []string{"\uFEFFname,lon,", "\n'=west,-0.00", "\nunder; '@it,", "\nTür,", "only the coarse globe"} {
-		if !strings.Contains(string(table.CSV()), part) {
-			t.Errorf("no %q in %s", part, table.CSV())
+		if !strings.Contains(csvOf(table), part) {
+			t.Errorf("no %q in %s", part, csvOf(table))
 		}
 	}
 }
 
-func TestPickingNamesEachKindOfThing(t *testing.T) {
+func TestPickingNamesEachKindOfFeature(t *testing.T) {
 	east := func(eastM float64) globe.Place { return Beside(at45N, eastM, 0) }
 	slope := Terrain(at45N, 14, 1, func(_, northM float64) float64 { return 100 + mgl64.Clamp(northM-100, 0, 200) })
 	s := studyOf(worldOf(World(t, []scene.Footprint{Tower(east(30), 10, 7)}, slope)), utc, drawn(east(60), 10, 12), func(s *state.State) {
@@ -109,15 +109,15 @@ func TestPickingNamesEachKindOfThing(t *testing.T) {
 	}
 	for _, c := range []struct {
 		eastM, heightM, tilt float64
-		kind                 study.Kind
+		kind                 scene.Kind
 		name                 string
-	}{{30, 107, 0, study.Building, ""}, {60, 107, 45, study.Drawn, "Annex"}, {90.01, 115, 4, study.Tree, "Oak"}, {120, 102, 0, study.Model, "b.glb"}} {
+	}{{30, 107, 0, scene.KindBuilding, ""}, {60, 107, 45, scene.KindDrawn, "Annex"}, {90.01, 115, 4, scene.KindTree, "Oak"}, {120, 102, 0, scene.KindModel, "b.glb"}} {
 		got := pick(east(c.eastM), -1)
-		if got.Surface != "roof" || got.Thing.Kind != c.kind || got.Thing.Name != c.name || math.Abs(got.Height-c.heightM) > 0.02 || math.Abs(got.Tilt-c.tilt) > 0.5 {
-			t.Errorf("%g m east is %+v, of %+v", c.eastM, got, got.Thing)
+		if got.Surface != "roof" || got.Feature.Kind != c.kind || got.Feature.Name != c.name || math.Abs(got.Height-c.heightM) > 0.02 || math.Abs(got.Tilt-c.tilt) > 0.5 {
+			t.Errorf("%g m east is %+v, of %+v", c.eastM, got, got.Feature)
 		}
 	}
-	if got := pick(Beside(at45N, 0, 200), -1); got.Surface != "ground" || got.Thing != nil || math.Abs(got.Tilt-45) > 0.2 || math.Abs(got.Azimuth-180) > 0.2 {
+	if got := pick(Beside(at45N, 0, 200), -1); got.Surface != "ground" || got.Feature != nil || math.Abs(got.Tilt-45) > 0.2 || math.Abs(got.Azimuth-180) > 0.2 {
 		t.Errorf("the slope is %+v", got)
 	}
 	if got := pick(at45N, 1); got != nil {

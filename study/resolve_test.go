@@ -40,12 +40,12 @@ func TestAPrintedPositionReproducesItsAnswer(t *testing.T) {
 	Check(t, func(r *rapid.T) {
 		target := Beside(at45N, Between(r, "east", -12, 12), Between(r, "north", -9, 40))
 		target.Height = 102
-		sensor := spotAt(globe.Place{Lon: target.Lon, Lat: target.Lat}).Location
+		location := spotAt(globe.Place{Lon: target.Lon, Lat: target.Lat}).Location
 		if rapid.Bool().Draw(r, "clicked") {
-			sensor = clicked(plain, eye, target)
+			location = clicked(plain, eye, target)
 		}
-		table := must(studyOf(world, utc, gabled, marked(sensor)).Table(nil))
-		cells := must(csv.NewReader(strings.NewReader(string(table.CSV()))).ReadAll())[1]
+		table := must(studyOf(world, utc, gabled, marked(location)).Table(nil))
+		cells := must(csv.NewReader(strings.NewReader(csvOf(table))).ReadAll())[1]
 		again := dayAt(plain, typed(cells[1], cells[2], cells[3]), equinox)
 		if again.Position != table.Points[0].Position {
 			r.Fatalf("%v comes back as %v", table.Points[0].Position, again.Position)

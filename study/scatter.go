@@ -10,7 +10,7 @@ import (
 	"gnomon/scene"
 )
 
-// flatOutline is in metres along and across its longest side, which keeps the box round a strip small.
+// flatOutline is an outline in metres along and across its longest edge, so that a strip has a small bounding box.
 type flatOutline struct {
 	ring   []mgl64.Vec2
 	origin mgl64.Vec3
@@ -24,12 +24,13 @@ func flatten(outline scene.Outline) flatOutline {
 	}
 	var longest mgl64.Vec3
 	for i := range outline {
-		if side := world(i + 1).Sub(world(i)); side.Len() > longest.Len() {
-			longest = side
+		if edge := world(i + 1).Sub(world(i)); edge.Len() > longest.Len() {
+			longest = edge
 		}
 	}
 	across := first.Up().Cross(longest).Normalize()
-	f := flatOutline{origin: first.World(), axes: globe.Frame{East: across.Cross(first.Up()), North: across, Up: first.Up()}}
+	axes := globe.Frame{East: across.Cross(first.Up()), North: across, Up: first.Up()}
+	f := flatOutline{origin: first.World(), axes: axes}
 	for i := range outline {
 		f.ring = append(f.ring, f.axes.Local(world(i).Sub(f.origin)).Vec2())
 	}
@@ -42,14 +43,17 @@ func (f *flatOutline) scatter(count float64) (patches [][]globe.Place, areaM2 fl
 	const goldenShare, patchPoints, maxTries = 0.6180339887498949, 256, 20
 	low, high := f.ring[0], f.ring[0]
 	for _, corner := range f.ring {
-		low, high = mgl64.Vec2{min(low[0], corner[0]), min(low[1], corner[1])}, mgl64.Vec2{max(high[0], corner[0]), max(high[1], corner[1])}
+		low = mgl64.Vec2{min(low[0], corner[0]), min(low[1], corner[1])}
+		high = mgl64.Vec2{max(high[0], corner[0]), max(high[1], corner[1])}
 	}
-	size, areaM2 := high.Sub(low), math.Abs(scene.Area(f.ring))
+	size := high.Sub(low)
+	areaM2 = math.Abs(scene.Area(f.ring))
 	if size[1] < 0.001 || math.IsNaN(size[1]) {
 		return nil, 0
 	}
 	tries := math.Ceil(count * min(maxTries, size[0]*size[1]/areaM2))
-	patchM, found := min(raycast.MaxPacketWidthM, math.Sqrt(size[0]*size[1]*patchPoints/tries)), 0.0
+	patchM := min(raycast.MaxGridWidthM, math.Sqrt(size[0]*size[1]*patchPoints/tries))
+	found := 0.0
 	indices := map[[2]int]int{}
 	for i := 0.5; i < tries; i++ {
 		_, share := math.Modf(i * goldenShare)
@@ -59,11 +63,14 @@ func (f *flatOutline) scatter(count float64) (patches [][]globe.Place, areaM2 fl
 		}
 		key := [2]int{int(offset[0] / patchM), int(offset[1] / patchM)}
 		if _, known := indices[key]; !known {
-			indices[key], patches = len(patches), append(patches, nil)
+			indices[key] = len(patches)
+			patches = append(patches, nil)
 		}
-		patches[indices[key]], found = append(patches[indices[key]], globe.PlaceOf(f.origin.Add(f.axes.World(low.Add(offset).Vec3(0))))), found+1
+		place := globe.PlaceOf(f.origin.Add(f.axes.World(low.Add(offset).Vec3(0))))
+		patches[indices[key]] = append(patches[indices[key]], place)
+		found++
 	}
-	// The loops of an outline that crosses itself cancel in its formula.
+	// The loops of an outline that crosses itself cancel in the shoelace formula.
 	if countedM2 := size[0] * size[1] * found / tries; countedM2 > 1.01*areaM2 {
 		areaM2 = countedM2
 	}

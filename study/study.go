@@ -1,10 +1,9 @@
-// Package study answers questions about sunlight with the ray caster: at a point,
-// at marked points and over a plot before and after a proposal, and over a raster.
 package study
 
 import (
+	"cmp"
 	"context"
-	"sync"
+	"fmt"
 
 	"gnomon/globe"
 	"gnomon/raycast"
@@ -13,55 +12,107 @@ import (
 	"gnomon/sun"
 )
 
-// Study is a state in a world. Its methods only read it.
+// Study is a job in a world. Its methods only read it, so they are safe for concurrent use.
 type Study struct {
-	// Context ends the work early.
-	Context context.Context
-	// Coverage is where the user's own data lies.
+	// Coverage is where the user's own data lies. With it, a result says when its question is far from all of that.
 	Coverage Coverage
 
-	world         World
-	job           spec.Job
-	zone          sun.Zone
-	load          Loader
-	before, after func() (*setting, error)
+	ctx   context.Context
+	world World
+	job   spec.Job
+	zone  sun.Zone
+	load  Loader
+	// shown is the variant of the job's own phase.
+	shown variant
 }
 
-// Loader returns a model as its source is to be read.
+// Loader returns the mesh of a model.
 type Loader func(scene.ModelSource) (*scene.Mesh, error)
 
-// New loads the models of the state that cast. It fails if one, or the ground under anything drawn, cannot be had.
+// Refusal is an error that the user can put right, and whose text says how.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// Progress is told how much of some work is done. It may be nil.
+type Progress = func(done, total int)
+
+// New applies the job's proposal. It fails if a model that casts shadows, or the ground under anything drawn, cannot be
+// loaded. The loader may be nil if there are no models. The context covers all of the study's later work too.
 func New(ctx context.Context, world World, job spec.Job, load Loader, zone sun.Zone) (*Study, error) {
-	study := &Study{Context: ctx, world: world, job: job, zone: zone, load: load}
-	study.before = sync.OnceValues(func() (*setting, error) { return study.set(scene.Before) })
-	if study.after = study.before; job.Changes() {
-		study.after = sync.OnceValues(func() (*setting, error) { return study.set(scene.After) })
+	s := &Study{ctx: ctx, world: world, job: job, zone: zone, load: load}
+	phase := scene.Before
+	if job.Phase == scene.After && job.Changes() {
+		phase = scene.After
 	}
-	_, err := study.shown()
-	return study, err
+	var err error
+	if s.shown, err = s.variant(phase); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
-// model loads one of the state's, and refuses it if its size or its origin cannot be believed.
-func (s *Study) model(placed *scene.Model) (*scene.Mesh, error) {
-	loaded, err := s.load(placed.Source())
+// variant is the scene in one phase of the proposal.
+type variant struct {
+	*scene.Applied
+	phase scene.Phase
+}
+
+// variant loads only the models that cast shadows in the phase.
+func (s *Study) variant(phase scene.Phase) (variant, error) {
+	if phase == s.shown.phase {
+		return s.shown, nil
+	}
+	proposal := s.job.Proposal
+	if phase == scene.Before {
+		proposal.Buildings, proposal.Trees = nil, nil
+	}
+	meshes := make([]*scene.Mesh, len(proposal.Models))
+	for i, model := range proposal.Models {
+		if !model.Shadows.Casts() || !model.Existing && phase == scene.Before {
+			continue
+		}
+		mesh, err := s.mesh(&model)
+		if err != nil {
+			return variant{}, fmt.Errorf("the model %s: %w", model.FileName(), err)
+		}
+		meshes[i] = mesh
+	}
+	c := s.rayContext(variant{}, globe.Everywhere)
+	groundM := func(lon, lat float64) (float64, bool) { return c.GroundM(lon, lat), true }
+	applied := proposal.Apply(scene.Site{Tiles: c.Tile, GroundM: groundM, Meshes: meshes}, nil)
+	return variant{applied, phase}, c.err()
+}
+
+// mesh loads a model, and refuses it if its size or its origin is implausible.
+func (s *Study) mesh(model *scene.Model) (*scene.Mesh, error) {
+	mesh, err := s.load(model.Source())
 	if err != nil {
 		return nil, err
 	}
-	if err := placed.CheckPlausible(loaded); err != nil {
-		return nil, Refusal{err}
+	if err := model.CheckPlausible(mesh); err != nil {
+		return nil, Refusal(err.Error())
 	}
-	return loaded, nil
+	return mesh, nil
 }
 
-func (s *Study) shown() (*setting, error) {
-	if s.job.Phase == scene.After {
-		return s.after()
+// variants returns the scene before the proposal and, if that changes anything, after it.
+func (s *Study) variants() ([]variant, error) {
+	if !s.job.Changes() {
+		return []variant{s.shown}, nil
 	}
-	return s.before()
+	before, beforeErr := s.variant(scene.Before)
+	after, afterErr := s.variant(scene.After)
+	return []variant{before, after}, cmp.Or(beforeErr, afterErr)
 }
 
-// Tracer returns an exact ray caster of what the state shows.
-func (s *Study) Tracer() *raycast.Caster {
-	shown, _ := s.shown() // New has made it
-	return s.survey(shown, globe.Everywhere).Caster
+// Tracer returns an exact ray caster of the scene in the job's phase.
+func (s *Study) Tracer() *raycast.Caster { return s.rayContext(s.shown, globe.Everywhere).Caster }
+
+// step reports progress, and returns an error if the context has ended.
+func (s *Study) step(progress Progress, done, total int) error {
+	if progress != nil {
+		progress(done, total)
+	}
+	return s.ctx.Err()
 }

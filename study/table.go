@@ -9,62 +9,85 @@ import (
 	"gnomon/globe"
 	"gnomon/raycast"
 	"gnomon/study/spec"
+	"gnomon/sun"
 )
 
-// tableInstants, night included, are shared among the marked points.
-const tableInstants = 120_000
+const (
+	// minInstants is enough for each minute of a day.
+	minInstants = 1500
+	// tableInstants, night included, are shared among the marked points.
+	tableInstants = 120_000
+)
 
-// settings returns that before the proposal, and that after it if there is one.
-func (s *Study) settings() ([]*setting, error) {
-	before, beforeErr := s.before()
-	after, afterErr := s.after()
-	return slices.Compact([]*setting{before, after}), cmp.Or(beforeErr, afterErr)
+// Table is the marked points before and after the proposal.
+type Table struct {
+	Points []Row `json:"points"`
+	// StepMin is the minutes between the instants that were tried.
+	StepMin int  `json:"step"`
+	Data    Data `json:"data"`
+	// ThresholdHours is the job's.
+	ThresholdHours float64 `json:"-"`
 }
 
-// Table returns the sun at the marked points over the state's study, whatever its step. progress may be nil.
-func (s *Study) Table(progress func(done, total int)) (Table, error) {
-	table := Table{Points: []Row{}, StepMin: 1, thresholdHours: s.job.ThresholdHours}
-	settings, err := s.settings()
+// Row is in mean hours a day. A figure is nil where the point's roof or wall is not there.
+type Row struct {
+	Name string `json:"name"`
+	Position
+	Before *float64 `json:"before"`
+	After  *float64 `json:"after"`
+	Lost   *float64 `json:"lost"`
+}
+
+func (s *Study) today() sun.Date { return s.zone.DateOf(s.job.Instant) }
+
+func (s *Study) schedule(place globe.Place, stepMin, maxInstants int) *sun.Schedule {
+	return sun.NewSchedule(&s.job.Period, s.today(), place, s.zone, stepMin, maxInstants)
+}
+
+// Table returns the sun at the job's marked points over its period. It tries each minute, whatever the period's step.
+func (s *Study) Table(progress Progress) (Table, error) {
+	table := Table{Points: []Row{}, StepMin: 1, ThresholdHours: s.job.ThresholdHours}
+	variants, err := s.variants()
 	if err != nil {
 		return table, err
 	}
 	var areas []globe.Area
 	for i, point := range s.job.Points {
-		row, err := s.row(&table, point, settings)
+		row, err := s.row(&table, point, variants)
 		if errors.Is(err, ErrUnderground) {
 			err = fmt.Errorf("point %d: %w", i+1, err)
 		}
-		if err = cmp.Or(err, s.step(progress, i+1, len(s.job.Points))); err != nil {
+		if err := cmp.Or(err, s.step(progress, i+1, len(s.job.Points))); err != nil {
 			return table, err
 		}
 		table.Points = append(table.Points, row)
 		areas = append(areas, areaOf(globe.Place(row.Position)))
 	}
-	v := s.survey(settings[0], globe.Everywhere)
-	table.Data.count(v, areas...)
-	return table, v.err()
+	c := s.rayContext(variants[0], globe.Everywhere)
+	table.Data.countBuildings(c, areas...)
+	return table, c.err()
 }
 
-// row measures a point in each setting that has its surface, and notes in the table what that rests on.
-func (s *Study) row(table *Table, point spec.MarkedPoint, settings []*setting) (Row, error) {
-	place, isThere, err := s.stand(point.Location, settings)
+// row measures a point in each variant that has its surface, and notes in the table's data what that is based on.
+func (s *Study) row(table *Table, point spec.MarkedPoint, variants []variant) (Row, error) {
+	place, isThere, err := s.resolveOnce(point.Location, variants)
 	if err != nil {
 		return Row{}, err
 	}
-	v := s.survey(settings[0], areaOf(place))
-	if slices.Contains(isThere, true) && place.Height+raycast.ClearanceM < v.GroundM(place.Lon, place.Lat) {
-		return Row{}, cmp.Or(v.err(), ErrUnderground)
-	}
+	c := s.rayContext(variants[0], areaOf(place))
 	schedule := s.schedule(place, 1, max(minInstants, tableInstants/len(s.job.Points)))
-	hours := make([]*float64, len(settings))
-	for i, setting := range settings {
+	hours := make([]*float64, len(variants))
+	for i, v := range variants {
 		if !isThere[i] {
 			continue
 		}
-		v = s.survey(setting, areaOf(place))
-		hours[i] = new(rounded(v.hours([]globe.Place{place}, schedule)[0], 1e6))
-		if v.err() != nil {
-			return Row{}, v.err()
+		c = s.rayContext(v, areaOf(place))
+		if c.isUnderground(place) {
+			return Row{}, cmp.Or[error](c.err(), ErrUnderground)
+		}
+		hours[i] = new(rounded(TimedHours(schedule)(c.visibility(raycast.Sensor{Place: place}))[0], 1e6))
+		if c.err() != nil {
+			return Row{}, c.err()
 		}
 	}
 	row := Row{Name: point.Name, Position: Position(place), Before: hours[0], After: hours[len(hours)-1]}
@@ -72,20 +95,20 @@ func (s *Study) row(table *Table, point spec.MarkedPoint, settings []*setting) (
 		row.Lost = new(rounded(*row.Before-*row.After, 1e6))
 	}
 	table.StepMin = schedule.StepMin
-	table.Data.describe(v, place, s.directions(place, 100))
-	table.Data.limit(schedule.IsSpread(), spreadLimit)
+	table.Data.noteTerrain(c, place, s.toSuns(place, 100))
+	table.Data.Spread = schedule.IsSpread()
 	table.Data.Elsewhere = cmp.Or(table.Data.Elsewhere, s.Elsewhere(areaOf(place)))
-	return row, v.err()
+	return row, c.err()
 }
 
-// stand returns a marked point's one place, which is where the first setting that has its surface puts it.
-func (s *Study) stand(sensor spec.Location, settings []*setting) (place globe.Place, isThere []bool, _ error) {
-	place = sensor.Place
-	place.Height += sensor.AboveM
+// resolveOnce gives a marked point one place for all variants: where the first that has its surface puts it.
+func (s *Study) resolveOnce(location spec.Location, variants []variant) (place globe.Place, isThere []bool, _ error) {
+	place = location.Place
+	place.Height += location.AboveM
 	place = roundedPlace(place)
-	isThere = make([]bool, len(settings))
-	for i, setting := range slices.Backward(settings) {
-		resolved, err := s.resolve(setting, sensor)
+	isThere = make([]bool, len(variants))
+	for i, v := range slices.Backward(variants) {
+		resolved, err := s.resolve(v, location)
 		if errors.Is(err, ErrNoSurface) {
 			continue
 		}
@@ -96,12 +119,4 @@ func (s *Study) stand(sensor spec.Location, settings []*setting) (place globe.Pl
 		isThere[i] = true
 	}
 	return place, isThere, nil
-}
-
-// step reports progress, and returns an error if the work is to end.
-func (s *Study) step(progress func(done, total int), done, total int) error {
-	if progress != nil {
-		progress(done, total)
-	}
-	return s.Context.Err()
 }

@@ -3,70 +3,58 @@ package study
 import (
 	"context"
 	"fmt"
-	"math"
 
 	"gnomon/globe"
 	"gnomon/globe/terrain"
 	"gnomon/internal/tiling/memo"
-	"gnomon/internal/tiling/wire"
 	"gnomon/raycast"
 	"gnomon/scene"
+	"gnomon/study/spec"
+	"gnomon/sun"
 )
 
-const (
-	tileCacheBytes = 64 << 20
-)
+const tileCacheBytes = 64 << 20
 
-// World is the data that studies share, with its caches. It is safe for concurrent use.
+// Source gives the tiles of the terrain and of the buildings, as *source.Data does.
+// It must be safe for concurrent use.
+type Source interface {
+	Grid(context.Context, globe.Address) (*terrain.HeightGrid, error)
+	// Tile returns nil where there is no tile.
+	Tile(context.Context, globe.Address) (*scene.Tile, error)
+}
+
+// World is a source with the caches that its studies share, so one should serve many. It is safe for concurrent use.
 type World struct {
 	terrain *raycast.Terrain
-	tile    func(context.Context, globe.Address) (*scene.Tile, error)
+	tile    memo.Func[globe.Address, *scene.Tile]
 }
 
-// Remote reads the tiles of a server or an export. Several goroutines may call fetch at once.
-func Remote(fetch func(path string) ([]byte, error)) World {
-	stream := func(name string) func(context.Context, globe.Address) ([]byte, error) {
-		return func(_ context.Context, tile globe.Address) ([]byte, error) {
-			return fetch("tiles/" + name + "/" + tile.String())
-		}
-	}
-	return NewWorld(stream("elevation"), stream("buildings"))
-}
-
-// NewWorld takes two streams as they travel, so that the server and the browser work from the very same numbers.
-func NewWorld(elevation, buildings func(context.Context, globe.Address) ([]byte, error)) World {
+// NewWorld starts with empty caches.
+func NewWorld(source Source) World {
 	return World{
-		raycast.NewTerrain(decoding("the ground", elevation, terrain.DecodeHeightGrid)),
-		memo.New(tileCacheBytes, (*scene.Tile).Bytes, decoding("the buildings", buildings, wire.Decode)),
+		raycast.NewTerrain(naming("the ground", source.Grid)),
+		memo.New(tileCacheBytes, (*scene.Tile).Bytes, naming("the buildings", source.Tile)),
 	}
 }
 
-func decoding[T any](what string, stream func(context.Context, globe.Address) ([]byte, error), decode func(globe.Address, []byte) (*T, error)) func(context.Context, globe.Address) (*T, error) {
-	return func(ctx context.Context, tile globe.Address) (decoded *T, err error) {
-		data, err := stream(ctx, tile)
-		if err == nil {
-			decoded, err = decode(tile, data)
-		}
+// naming adds to a loader's errors what it was loading.
+func naming[T any](what string, load memo.Func[globe.Address, T]) memo.Func[globe.Address, T] {
+	return func(ctx context.Context, address globe.Address) (T, error) {
+		loaded, err := load(ctx, address)
 		if err != nil {
-			return nil, fmt.Errorf("%s of tile %s could not be had: %w", what, tile, err)
+			err = fmt.Errorf("%s of tile %s could not be had: %w", what, address, err)
 		}
-		return decoded, nil
+		return loaded, err
 	}
 }
 
-// mapM is the length of the unit map's side at a latitude's scale.
-func mapM(lat float64) float64 {
-	return 2 * math.Pi * globe.EquatorRadiusM * math.Cos(min(math.Abs(lat), globe.MercatorLimit)*math.Pi/180)
-}
-
-// areaOf returns the least area that holds some places, going the near way round from the first.
-func areaOf(places ...globe.Place) globe.Area {
-	left, top := globe.MercatorOf(places[0].Lon, places[0].Lat)
-	area := globe.Area{Left: left, Top: top, Right: left, Bottom: top}
-	for _, place := range places[1:] {
-		x, y := globe.MercatorOf(place.Lon, place.Lat)
-		x -= math.Round(x - left)
-		area = area.Union(globe.Area{Left: x, Top: y, Right: x, Bottom: y})
+// Day reports on a date at a point on the topmost surface, with no proposal. Its instant is noon on the zone's clocks.
+func (w World) Day(ctx context.Context, lon, lat float64, date sun.Date, zone sun.Zone) (Report, error) {
+	s, err := New(ctx, w, spec.Job{}, nil, zone)
+	if err != nil {
+		return Report{}, err
 	}
-	return area
+	spot := spec.Spot{Azimuth: spec.Equatorward(lat)}
+	spot.Lon, spot.Lat = lon, lat
+	return s.Point(spot, zone.At(date, sun.DayS/2), date, false)
 }

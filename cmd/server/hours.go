@@ -15,6 +15,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"gnomon/internal/format/geotiff"
+	"gnomon/internal/report"
 	"gnomon/internal/state"
 	"gnomon/sun"
 )
@@ -58,17 +59,18 @@ func (c *hoursCommand) Run(ctx context.Context) error {
 		return err
 	}
 	if area.Top < 1e-9 || area.Bottom > 1-1e-9 {
-		return fmt.Errorf("--bbox %q: the latitudes, its second and fourth numbers, must be within Web Mercator's ±85.05", c.BBox)
+		return fmt.Errorf(
+			"--bbox %q: the latitudes, its second and fourth numbers, must be within Web Mercator's ±85.05", c.BBox)
 	}
 	if c.Cell != 0 && (math.IsNaN(c.Cell) || c.Cell < 0.1 || c.Cell > 100_000) {
 		return errors.New("--cell must be from 0.1 to 100000 metres")
 	}
-	// A slip of the hand may name the terrain itself.
+	// The output may name an input file by mistake.
 	if err := geotiff.CheckReplaceable(c.Out); err != nil {
 		return err
 	}
 	data, err := c.open(ctx)
-	if err = cmp.Or(err, data.CheckBulk(area)); err != nil {
+	if err := cmp.Or(err, data.CheckBulk(area)); err != nil {
 		return err
 	}
 	study, err := data.Studies().At(ctx, area.Centre(), period)
@@ -76,19 +78,20 @@ func (c *hoursCommand) Run(ctx context.Context) error {
 		return err
 	}
 	elsewhere := study.Elsewhere(area)
-	if err := elsewhere.Check("--bbox"); err != nil {
+	if err := report.CheckAxes(elsewhere, "--bbox"); err != nil {
 		return err
 	}
 	partial, err := os.CreateTemp(filepath.Dir(c.Out), ".partial-")
 	if failed, is := errors.AsType[*fs.PathError](err); is {
 		return fmt.Errorf("%s: %w", c.Out, failed.Err)
 	}
-	defer func() { _, _ = partial.Close(), os.Remove(partial.Name()) }() // they fail once it is in place
+	defer func() { _ = errors.Join(partial.Close(), os.Remove(partial.Name())) }() // both fail once it is in place
 
 	var bar *progressbar.ProgressBar
 	raster, err := study.Raster(area, c.Cell, func(done, total int) {
 		if bar == nil {
-			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("Casting rays"), progressbar.OptionThrottle(time.Second/4))
+			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr),
+				progressbar.OptionSetDescription("Casting rays"), progressbar.OptionThrottle(time.Second/4))
 		}
 		_ = bar.Set(done) // it fails only if the terminal does
 	})
@@ -107,14 +110,16 @@ func (c *hoursCommand) Run(ctx context.Context) error {
 	if period.MinSpellMin > 0 {
 		description += fmt.Sprintf(" Spells under %d minutes are left out.", period.MinSpellMin)
 	}
-	picture := geotiff.Image{Area: raster.Area(), Columns: raster.Columns, Values: raster.Hours, Description: strings.Join(append([]string{description}, raster.Caveats()...), " ")}
-	if err := cmp.Or(picture.Write(partial), partial.Chmod(0o644), partial.Close()); err != nil {
+	caveats := report.RasterCaveats(raster)
+	description = strings.Join(append([]string{description}, caveats...), " ")
+	image := geotiff.Image{Area: raster.Area(), Columns: raster.Columns, Values: raster.Hours, Description: description}
+	if err := cmp.Or(image.Write(partial), partial.Chmod(0o644), partial.Close()); err != nil {
 		return err
 	}
 	if err := os.Rename(partial.Name(), c.Out); err != nil {
 		return err
 	}
 	fmt.Printf("%s has %d × %d cells of %.1f m.\n", c.Out, raster.Columns, raster.Rows, raster.CellM())
-	warn(raster.Caveats())
+	warn(caveats)
 	return nil
 }

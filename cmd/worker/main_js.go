@@ -16,7 +16,7 @@ import (
 
 var host = js.Global().Get("gnomonHost")
 
-// job has what any of the Jobs in web/src/worker/messages.ts is given.
+// job has the arguments of all the kinds of Job in web/src/worker/messages.ts.
 type job struct {
 	client js.Value
 
@@ -36,7 +36,7 @@ func main() {
 	// A study may be waiting for a tile when the next arrives, and they share the world.
 	var oneAtATime sync.Mutex
 	host.Call("ready", js.FuncOf(func(_ js.Value, args []js.Value) any {
-		// It waits on promises, which a callback may not.
+		// A job awaits promises, and a callback from JavaScript must not block.
 		go func() {
 			j := &job{client: args[2]}
 			var result any

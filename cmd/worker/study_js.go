@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/internal/report"
 	"gnomon/internal/state"
 	"gnomon/scene"
 	"gnomon/study"
@@ -26,8 +27,8 @@ var (
 
 func (j *job) study(question string) (any, error) {
 	var fields any
-	_ = json.Unmarshal([]byte(j.State), &fields) // Merged refuses nothing at all
-	s, err := state.New(time.Now()).Merged(fields)
+	_ = json.Unmarshal([]byte(j.State), &fields) // if this fails, Merged refuses the nil
+	merged, err := state.New(time.Now()).Merged(fields)
 	if err != nil {
 		return nil, err
 	}
@@ -35,40 +36,43 @@ func (j *job) study(question string) (any, error) {
 	zone := sun.Zone{Name: j.Zone, OffsetS: func(unixS int64) int { return named.Call("offsetS", unixS).Int() }}
 	if world == nil {
 		query := "?v=" + j.Version
-		world = new(study.Remote(func(path string) ([]byte, error) { return bytesOf(await(host.Call("tile", path+query))) }))
+		fetch := func(path string) ([]byte, error) { return bytesOf(await(host.Call("tile", path+query))) }
+		world = new(study.Remote(fetch))
 	}
 	maps.DeleteFunc(models, func(source scene.ModelSource, _ *scene.Mesh) bool {
-		return !slices.ContainsFunc(s.Models, func(m scene.Model) bool { return m.Source() == source })
+		return !slices.ContainsFunc(merged.Models, func(m scene.Model) bool { return m.Source() == source })
 	})
-	asked, err := study.New(context.Background(), *world, s.Job(), j.heldModel, zone)
+	s, err := study.New(context.Background(), *world, merged.Job(), j.cachedModel, zone)
 	if err != nil {
 		return nil, err
 	}
-	asked.Coverage = j.Coverage
+	s.Coverage = j.Coverage
 	switch question {
 	case "pick":
-		return j.pick(asked)
+		return j.pick(s)
 	case "resolve":
-		return j.resolve(asked)
+		return j.resolve(s)
 	case "point", "horizon":
-		return j.point(asked, s.Instant, question == "horizon")
+		return j.point(s, merged.Instant, question == "horizon")
 	case "table":
-		table, err := asked.Table(j.progress())
+		result, err := s.Table(j.progress())
+		table := report.OfTable(result)
 		return state.Fields{"table": table, "csv": string(table.CSV())}, err
 	default:
-		return asked.Plot(s.Instant, j.progress())
+		plot, err := s.Plot(merged.Instant, j.progress())
+		return report.OfPlot(plot), err
 	}
 }
 
-func (j *job) heldModel(source scene.ModelSource) (m *scene.Mesh, err error) {
+func (j *job) cachedModel(source scene.ModelSource) (m *scene.Mesh, err error) {
 	if models[source] == nil {
 		models[source], err = j.model(source)
 	}
 	return models[source], err
 }
 
-func (j *job) pick(asked *study.Study) (any, error) {
-	picked, err := asked.Pick(globe.Ray{Origin: mgl64.Vec3(j.Ray[:3]), Direction: mgl64.Vec3(j.Ray[3:])})
+func (j *job) pick(s *study.Study) (any, error) {
+	picked, err := s.Pick(globe.Ray{Origin: mgl64.Vec3(j.Ray[:3]), Direction: mgl64.Vec3(j.Ray[3:])})
 	if picked == nil {
 		return nil, err
 	}
@@ -78,41 +82,42 @@ func (j *job) pick(asked *study.Study) (any, error) {
 	}{picked, state.LocationFields(&picked.Stored)}, err
 }
 
-func (j *job) resolve(asked *study.Study) (_ any, err error) {
-	sensors := make([]spec.Location, len(j.Places))
+func (j *job) resolve(s *study.Study) (_ any, err error) {
+	locations := make([]spec.Location, len(j.Places))
 	for i, place := range j.Places {
-		sensors[i], err = state.LocationOf(place)
+		locations[i], err = state.LocationOf(place)
 		if err != nil {
 			return nil, err
 		}
 	}
-	return asked.Resolve(sensors)
+	return s.Resolve(locations)
 }
 
-func (j *job) point(asked *study.Study, instant time.Time, horizon bool) (any, error) {
+func (j *job) point(s *study.Study, instant time.Time, horizon bool) (any, error) {
 	spot, err := state.SpotOf(j.Spot)
 	if err != nil {
 		return nil, err
 	}
-	var date sun.Date // Point takes none for that of the instant
+	var date sun.Date // the zero date stands for that of the instant
 	if j.Date != "" {
 		if date, err = sun.ParseDate(j.Date); err != nil {
 			return nil, errors.New("date " + err.Error())
 		}
 	}
-	report, err := asked.Point(spot, instant, date, j.Year || horizon)
+	result, err := s.Point(spot, instant, date, j.Year || horizon)
 	if err != nil {
 		return nil, err
 	}
 	if horizon {
-		skyline := report.Skyline()
-		return state.Fields{"file": string(skyline.File()), "difference": skyline.Difference}, nil
+		skyline := result.Skyline()
+		return state.Fields{"file": string(report.SkylineFile(skyline)), "difference": skyline.Difference}, nil
 	}
-	return state.Fields{"report": report, "csv": string(report.CSV())}, nil
+	point := report.OfPoint(result)
+	return state.Fields{"report": point, "csv": string(point.CSV())}, nil
 }
 
 // progress tells the page of each whole per cent.
-func (j *job) progress() func(done, total int) {
+func (j *job) progress() study.Progress {
 	told := 0
 	return func(done, total int) {
 		if percent := 100 * done / max(total, 1); percent != told {

@@ -20,14 +20,14 @@ import (
 )
 
 const (
-	// Each takes a core, so a crowd is turned away rather than queued.
-	answersAtOnce    = 4
-	longestAnswer    = time.Minute
+	// Each answer takes a core, so further requests are refused rather than queued.
+	maxAnswers       = 4
+	maxAnswerTime    = time.Minute
 	maxQuestionBytes = 1000
 )
 
 func (s *server) addSun(studies site.Studies) {
-	answers := make(slots, answersAtOnce)
+	answers := make(slots, maxAnswers)
 	s.HandleFunc("GET /sun", func(w http.ResponseWriter, r *http.Request) {
 		question, format, err := parseQuestion(r.URL.RawQuery)
 		if err != nil {
@@ -38,7 +38,7 @@ func (s *server) addSun(studies site.Studies) {
 			return
 		}
 		defer answers.release()
-		ctx, cancel := context.WithTimeout(r.Context(), longestAnswer)
+		ctx, cancel := context.WithTimeout(r.Context(), maxAnswerTime)
 		defer cancel()
 		report, err := studies.Answer(ctx, question)
 		var body []byte
@@ -49,7 +49,8 @@ func (s *server) addSun(studies site.Studies) {
 		case errors.As(err, new(study.Refusal)):
 			http.Error(w, err.Error(), http.StatusBadRequest)
 		case err != nil && ctx.Err() != nil:
-			http.Error(w, "the answer took over a minute; what was fetched is kept, so ask again", http.StatusGatewayTimeout)
+			const advice = "the answer took over a minute; what was fetched is kept, so ask again"
+			http.Error(w, advice, http.StatusGatewayTimeout)
 		case err != nil:
 			refuse(w, r, err)
 		case format == "csv":
@@ -65,29 +66,33 @@ func (s *server) addSun(studies site.Studies) {
 }
 
 // parseQuestion refuses a parameter that it does not know, since a misspelt one would silently get another answer.
-func parseQuestion(query string) (_ site.Question, format string, _ error) {
-	// A time's offset is often written with its plus as it is, which would otherwise read as a space.
+func parseQuestion(query string) (none site.Question, format string, _ error) {
+	// A time's offset is often written with its plus sign unescaped, which would otherwise read as a space.
 	parameters, err := url.ParseQuery(offsetPlus.ReplaceAllString(query, "$1%2B$2"))
 	if err != nil || len(query) > maxQuestionBytes {
-		return site.Question{}, "", fmt.Errorf("the query must be well formed, and of at most %d bytes", maxQuestionBytes)
+		return none, "", fmt.Errorf("the query must be well formed, and of at most %d bytes", maxQuestionBytes)
 	}
-	var w site.Wording
+	var p site.Wording
 	var year string
-	known := map[string]*string{"at": &w.At, "time": &w.Time, "date": &w.Date, "above": &w.Above, "height": &w.Height, "tilt": &w.Tilt, "azimuth": &w.Azimuth, "year": &year, "format": &format}
+	known := map[string]*string{
+		"at": &p.At, "time": &p.Time, "date": &p.Date, "above": &p.Above, "height": &p.Height,
+		"tilt": &p.Tilt, "azimuth": &p.Azimuth, "year": &year, "format": &format,
+	}
 	for name, values := range parameters {
 		if known[name] == nil || len(values) > 1 {
-			return site.Question{}, "", fmt.Errorf("%q must be one of %s, and given once", name, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+			names := strings.Join(slices.Sorted(maps.Keys(known)), ", ")
+			return none, "", fmt.Errorf("%q must be one of %s, and given once", name, names)
 		}
 		*known[name] = values[0]
 	}
 	if !slices.Contains([]string{"", "json", "csv", "horizon"}, format) {
-		return site.Question{}, "", errors.New("format must be json, csv or horizon")
+		return none, "", errors.New("format must be json, csv or horizon")
 	}
-	if w.Year, err = strconv.ParseBool(cmp.Or(year, "0")); err != nil {
-		return site.Question{}, "", errors.New("year must be 1 or 0; date says which year")
+	if p.Year, err = strconv.ParseBool(cmp.Or(year, "0")); err != nil {
+		return none, "", errors.New("year must be 1 or 0; date says which year")
 	}
-	w.Year = w.Year || format == "horizon" // a skyline serves the whole year
-	question, err := w.Question("")
+	p.Year = p.Year || format == "horizon" // a skyline serves the whole year
+	question, err := p.Question("")
 	return question, format, err
 }
 

@@ -23,14 +23,14 @@ type Anchor struct {
 	// Picked is the location's longitude, latitude and height. A location that is given others loses its anchor.
 	Picked mgl64.Vec3
 
-	// A proposal's entries have no stored ids. So one that has moved is known by its Name, if no other had that,
+	// A proposal's entries have no stored ids. So one that has moved is matched by its Name, if that was unique,
 	// or by its Index in a list of Count and its SizeM. A change of the list brings these up to date, and
 	// clears the size, which is then no longer needed as proof.
 	Name         string
 	Index, Count int
 	SizeM        float64
 
-	// At and Normal are in the thing's own frame. A drawn building has one for each Wall.
+	// At and Normal are in the feature's own frame. A drawn building has one for each Wall.
 	Wall       int
 	At, Normal mgl64.Vec3
 }

@@ -1,4 +1,4 @@
-// Package spec says what a study measures. It is apart from package study so that
+// Package spec says what a study measures. It is separate from package study so that
 // the viewer can hold one without linking the ray caster.
 package spec
 
@@ -51,7 +51,7 @@ type Spot struct {
 	HasAzimuth bool
 }
 
-// Equatorward is the azimuth that a panel faces if nobody says.
+// Equatorward is the azimuth that a panel faces by default.
 func Equatorward(lat float64) float64 {
 	if lat < 0 {
 		return 0

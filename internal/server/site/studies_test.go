@@ -9,13 +9,13 @@ import (
 
 	"gnomon/globe"
 	. "gnomon/internal/fixture"
+	"gnomon/internal/report"
 	"gnomon/internal/server/site"
 	"gnomon/internal/tiling"
 	"gnomon/source"
-	"gnomon/study"
 )
 
-func answer(t *testing.T, data site.Site, wording site.Wording) study.Report {
+func answer(t *testing.T, data site.Site, wording site.Wording) report.Point {
 	t.Helper()
 	question, err := wording.Question("")
 	if err != nil {

@@ -15,10 +15,10 @@ import (
 
 var origin = globe.Place{Lon: 20, Lat: 0.01}
 
-func expectLight(t *testing.T, tracer *raycast.Caster, place globe.Place, toSun mgl64.Vec3, want bool) {
+func expectLight(t *testing.T, caster *raycast.Caster, place globe.Place, toSun mgl64.Vec3, want bool) {
 	t.Helper()
-	place.Height = tracer.SurfaceM(place.Lon, place.Lat)
-	if tracer.Sunlit(place, toSun) != want {
+	place.Height = caster.SurfaceM(place.Lon, place.Lat)
+	if caster.Sunlit(place, toSun) != want {
 		t.Errorf("at %+v, sunlit is %v", place, !want)
 	}
 }
@@ -26,26 +26,26 @@ func expectLight(t *testing.T, tracer *raycast.Caster, place globe.Place, toSun 
 func TestARidgeShadesAsFarAsGeometrySays(t *testing.T) {
 	for _, centre := range []globe.Place{origin, {Lon: 179.95, Lat: 0.01}} {
 		ridge := func(eastM, _ float64) float64 { return mgl64.Clamp(2200-math.Abs(eastM), 0, 2000) }
-		tracer := World(t, nil, Terrain(centre, 11, 1, ridge)).Tracer()
+		caster := World(t, nil, Terrain(centre, 11, 1, ridge)).Tracer()
 		// From d east of the ridge's edge, its top stands 2,000 − d²/2R above the level, which is d·tan 8° at d = 14,120 m.
 		for eastM, lit := range map[float64]bool{10000: false, 200 + 14000: false, 200 + 14200: true} {
 			place := Beside(centre, eastM, 0)
-			expectLight(t, tracer, place, place.Frame().Direction(270, 8), lit)
+			expectLight(t, caster, place, place.Frame().Direction(270, 8), lit)
 		}
 	}
 }
 
 func TestASummitSeesTheSunUntilItsHorizonsDip(t *testing.T) {
-	tracer := World(t, nil).Tracer()
+	caster := World(t, nil).Tracer()
 	summit := globe.Place{Height: 3000}
 	dip := mgl64.RadToDeg(math.Acos(globe.EquatorRadiusM / (globe.EquatorRadiusM + 3000)))
-	if frame := summit.Frame(); !tracer.Sunlit(summit, frame.Direction(270, 0.001-dip)) || tracer.Sunlit(summit, frame.Direction(270, -0.001-dip)) {
+	if frame := summit.Frame(); !caster.Sunlit(summit, frame.Direction(270, 0.001-dip)) || caster.Sunlit(summit, frame.Direction(270, -0.001-dip)) {
 		t.Errorf("the sun does not set at %.3f° below the level", dip)
 	}
 }
 
 func TestRaysStopAtTheFirstGroundTheyMeet(t *testing.T) {
-	tracer := World(t, nil, Terrain(origin, 13, 1, func(eastM, northM float64) float64 {
+	caster := World(t, nil, Terrain(origin, 13, 1, func(eastM, northM float64) float64 {
 		return 300 + 150*math.Sin(eastM/90)*math.Sin(northM/70)
 	})).Tracer()
 	Check(t, func(t *rapid.T) {
@@ -54,9 +54,9 @@ func TestRaysStopAtTheFirstGroundTheyMeet(t *testing.T) {
 		ray := globe.Ray{Origin: eye.World(), Direction: eye.Frame().Direction(Between(t, "azimuth", 0, 360), Between(t, "elevation", -90, -3))}
 		clearanceM := func(distanceM float64) float64 {
 			place := globe.PlaceOf(ray.At(distanceM))
-			return place.Height - tracer.GroundM(place.Lon, place.Lat)
+			return place.Height - caster.GroundM(place.Lon, place.Lat)
 		}
-		hit, _ := tracer.Cast(ray)
+		hit, _ := caster.Cast(ray)
 		hitM := hit.DistanceM
 		Near(t, "the hit's height above the ground", clearanceM(hitM), 0, 0.001)
 		for distanceM := 0.0; distanceM < hitM; distanceM += 2 {
@@ -74,11 +74,11 @@ func TestPolarCapsAreGround(t *testing.T) {
 }
 
 func TestABoxShadesItsHeightAtFortyFiveDegrees(t *testing.T) {
-	tracer := World(t, []scene.Footprint{Tower(origin, 10, 20)}).Tracer()
+	caster := World(t, []scene.Footprint{Tower(origin, 10, 20)}).Tracer()
 	for northM, lit := range map[float64]bool{-5.01: true, 0: true, 5.01: false, 24.99: false, 25.01: true} {
-		expectLight(t, tracer, Beside(origin, 0, northM), origin.Frame().Direction(180, 45), lit)
+		expectLight(t, caster, Beside(origin, 0, northM), origin.Frame().Direction(180, 45), lit)
 	}
-	Near(t, "the roof", tracer.SurfaceM(origin.Lon, origin.Lat), 20, 1e-6)
+	Near(t, "the roof", caster.SurfaceM(origin.Lon, origin.Lat), 20, 1e-6)
 }
 
 func TestSunFallsIntoCourtyardsAndUnderBridges(t *testing.T) {
@@ -86,19 +86,19 @@ func TestSunFallsIntoCourtyardsAndUnderBridges(t *testing.T) {
 	under := Beside(origin, 200, 0)
 	bridge := Tower(under, 10, 30)
 	bridge.MinHeightM = 20
-	tracer, toSun := World(t, []scene.Footprint{court, bridge}).Tracer(), origin.Frame().Direction(180, 45)
+	caster, toSun := World(t, []scene.Footprint{court, bridge}).Tracer(), origin.Frame().Direction(180, 45)
 
-	Near(t, "the courtyard", tracer.SurfaceM(origin.Lon, origin.Lat), 0, 1e-6)
-	expectLight(t, tracer, Beside(origin, 0, -0.1), toSun, false)
-	expectLight(t, tracer, Beside(origin, 0, 0.1), toSun, true)
-	expectLight(t, tracer, Beside(under, 0, 14.9), toSun, true)
-	expectLight(t, tracer, Beside(under, 0, 15.1), toSun, false)
+	Near(t, "the courtyard", caster.SurfaceM(origin.Lon, origin.Lat), 0, 1e-6)
+	expectLight(t, caster, Beside(origin, 0, -0.1), toSun, false)
+	expectLight(t, caster, Beside(origin, 0, 0.1), toSun, true)
+	expectLight(t, caster, Beside(under, 0, 14.9), toSun, true)
+	expectLight(t, caster, Beside(under, 0, 15.1), toSun, false)
 }
 
 func TestPiecesOnASlopeShareTheLowestCornersBase(t *testing.T) {
 	pieces := scene.Footprint{Polygons: []scene.Polygon{{Square(origin, 10)}, {Square(Beside(origin, 10, 0), 10)}}, HeightM: 12}
-	tracer := World(t, []scene.Footprint{pieces}, Terrain(origin, 15, 1, func(eastM, _ float64) float64 { return 1000 + eastM/4 })).Tracer()
+	caster := World(t, []scene.Footprint{pieces}, Terrain(origin, 15, 1, func(eastM, _ float64) float64 { return 1000 + eastM/4 })).Tracer()
 	for _, place := range []globe.Place{origin, Beside(origin, 12, 0)} {
-		Near(t, "the roof", tracer.SurfaceM(place.Lon, place.Lat), 1000-5.0/4+12, 0.01)
+		Near(t, "the roof", caster.SurfaceM(place.Lon, place.Lat), 1000-5.0/4+12, 0.01)
 	}
 }

@@ -1,0 +1,82 @@
+package raycast
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+)
+
+// MaxGridWidthM keeps the sun's elevation at every sensor of a grid within 0.004° of that at its middle.
+const MaxGridWidthM = 600
+
+// SensorGrid is neighbouring sensors, in any layout, whose rays towards one direction are parallel.
+// The more it has, the less a ray costs. It should be no wider than MaxGridWidthM.
+type SensorGrid struct {
+	Sensors []Sensor
+	Middle  globe.Place
+	// All has the index of each sensor.
+	All []int32
+
+	frame globe.Frame
+	// The rays' origins and their bounds, on the map and in the world.
+	points    []mapPoint
+	low, high mapPoint
+	origins   []mgl64.Vec3
+	box       globe.Box
+	// byFocus is All, grouped by focus.
+	byFocus [][]int32
+}
+
+// NewSensorGrid takes at least one sensor.
+func NewSensorGrid(sensors ...Sensor) *SensorGrid {
+	first := mapPointOf(sensors[0].Place)
+	g := &SensorGrid{Sensors: sensors, low: first, high: first}
+	for i, sensor := range sensors {
+		sensor.Height += ClearanceM
+		p := mapPointOf(sensor.Place)
+		p.x -= math.Round(p.x - g.low.x)
+		g.All = append(g.All, int32(i))
+		g.points = append(g.points, p)
+		g.origins = append(g.origins, sensor.World())
+		g.low = mapPoint{min(g.low.x, p.x), min(g.low.y, p.y), min(g.low.heightM, p.heightM)}
+		g.high = mapPoint{max(g.high.x, p.x), max(g.high.y, p.y), max(g.high.heightM, p.heightM)}
+	}
+	g.byFocus = g.groupedByFocus(g.All)
+	g.box = globe.BoxAround(sensors[0].Frame(), g.origins)
+	g.Middle = globe.PlaceOf(g.box.Centre)
+	g.frame = g.Middle.Frame()
+	return g
+}
+
+// Grid returns the grid itself, so that a Visibility need only embed it.
+func (g *SensorGrid) Grid() *SensorGrid { return g }
+
+// towards returns a direction as a world vector.
+func (g *SensorGrid) towards(d Direction) mgl64.Vec3 {
+	return g.frame.Direction(d.Azimuth, d.Elevation)
+}
+
+// answer returns the result of Visibility.Light, given a function that fills in one direction's row.
+func (g *SensorGrid) answer(directions []Direction, fill func(from Direction, row []float64)) []float64 {
+	shares := make([]float64, len(directions)*len(g.Sensors))
+	for i, from := range directions {
+		fill(from, shares[i*len(g.Sensors):])
+	}
+	return shares
+}
+
+func (g *SensorGrid) groupedByFocus(sensors []int32) (groups [][]int32) {
+	for _, sensor := range sensors {
+		focus := g.points[sensor].focus()
+		at := slices.IndexFunc(groups, func(others []int32) bool { return g.points[others[0]].focus() == focus })
+		if at < 0 {
+			at = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[at] = append(groups[at], sensor)
+	}
+	return groups
+}

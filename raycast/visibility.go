@@ -1,0 +1,92 @@
+package raycast
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
+	"gnomon/sun"
+)
+
+// Sensor is a point on or above a surface, with the normal of a plane through it.
+type Sensor struct {
+	globe.Place
+	// Normal is a unit vector, in east, north and up. Measures weigh light by it. It does not block any.
+	Normal mgl64.Vec3
+}
+
+// Direction is where light comes from, as seen from the middle of a SensorGrid.
+type Direction struct {
+	Azimuth, Elevation float64
+}
+
+// Visibility says how much light reaches the sensors of a grid. It is for one goroutine at a time.
+type Visibility interface {
+	Grid() *SensorGrid
+	// Light returns the share, from 0 to 1, of the light from each direction that reaches each of some sensors,
+	// which are given by their indices. The result has a row for each direction, with an entry for each sensor of the
+	// whole grid. Those that were not asked about have 0. The caller must not change it.
+	Light(sensors []int32, directions []Direction) []float64
+}
+
+// Exact is the Visibility that casts one ray of a Caster for each sensor and direction.
+type Exact struct {
+	*SensorGrid
+	Caster *Caster
+}
+
+// Light implements Visibility.
+func (e Exact) Light(sensors []int32, directions []Direction) []float64 {
+	return e.answer(directions, func(from Direction, row []float64) {
+		for _, i := range sensors {
+			if e.Caster.Sunlit(e.Sensors[i].Place, e.towards(from)) {
+				row[i] = 1
+			}
+		}
+	})
+}
+
+// Fast is the Visibility for bulk work. It casts the rays of one direction as a packet. For a lone sensor that is asked
+// about the whole sky at once, it finds the horizon instead, and answers from that afterwards.
+//
+// It differs from Exact only for a ray that grazes an edge, or terrain that is narrower than a column of the horizon.
+type Fast struct {
+	*SensorGrid
+	caster  *Caster
+	marcher *Marcher
+	horizon *Horizon
+}
+
+// NewFast takes the terrain from a marcher and the features from a caster. Failures are reported by their Err methods.
+func NewFast(grid *SensorGrid, marcher *Marcher, caster *Caster) *Fast {
+	return &Fast{SensorGrid: grid, caster: caster, marcher: marcher}
+}
+
+// Light implements Visibility.
+func (f *Fast) Light(sensors []int32, directions []Direction) []float64 {
+	// Finding a horizon takes at least two rays a column.
+	if f.horizon == nil && len(f.Sensors) == 1 && len(directions) > 2*columns {
+		f.horizon = newHorizon(f.Sensors[0].Place, f.marcher, f.caster)
+	}
+	return f.answer(directions, func(from Direction, row []float64) {
+		switch {
+		case len(sensors) == 0:
+		case f.horizon == nil:
+			toLight := f.towards(from)
+			for _, i := range f.caster.castPacket(f.SensorGrid, f.marcher.castPacket(f.SensorGrid, sensors, toLight), toLight) {
+				row[i] = 1
+			}
+		case f.horizon.sees(from):
+			row[0] = 1
+		}
+	})
+}
+
+// Horizon returns that of a lone sensor, and is to be called once. Each tile of a worldwide city is a download, so a
+// horizon starts with only its buildings within scene.MinReachM. This adds the farther ones that hide a band of the sky.
+func (f *Fast) Horizon(band sun.Band) *Horizon {
+	if f.horizon == nil {
+		f.horizon = newHorizon(f.Sensors[0].Place, f.marcher, f.caster)
+	}
+	f.horizon.findFarOccluders(band)
+	return f.horizon
+}
