@@ -1,6 +1,6 @@
 import { expect, test } from "./support/test.ts";
 
-test("the code sent before the first frame is 1.2 MB at most", async ({ globe, demo, page }) => {
+test("the code sent before the first frame is 1.3 MB at most", async ({ globe, demo, page }) => {
   await globe.open(demo);
   await globe.settle();
   const code = await page.evaluate(() =>
@@ -9,5 +9,5 @@ test("the code sent before the first frame is 1.2 MB at most", async ({ globe, d
       .map(({ name, encodedBodySize }) => ({ name, encodedBodySize })),
   );
   expect(code.filter(({ name }) => /\.wasm|worker/.test(name))).toHaveLength(1);
-  expect(code.reduce((sum, file) => sum + file.encodedBodySize, 0)).toBeLessThanOrEqual(1_200_000);
+  expect(code.reduce((sum, file) => sum + file.encodedBodySize, 0)).toBeLessThanOrEqual(1_300_000);
 });

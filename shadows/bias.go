@@ -1,20 +1,20 @@
 package shadows
 
-// Bias holds the strength of each kind of bias: 0 is off, and 1 is what the map and the filter need.
+// Bias holds the strengths of the constant, slope-scaled, normal-offset and receiver-plane biases. 0 is off, and 1 is
+// what the map and the filter need. Less gives shadow acne on front faces, and much more leaks light under walls.
 type Bias struct {
 	Constant, Slope, Normal, Plane float64
 }
 
-// Offsets are the biases in texels, as wgsl/maps.wgsl applies them.
+// Offsets are the biases in texels.
 type Offsets struct {
 	Constant, Slope, Normal float64
 	// MeshPx lifts a receiver over the error of its own casting mesh, in pixels.
 	MeshPx float64
 }
 
-// reachTexels is how far from a point the texels that a filter weighs may lie.
-// VSM's variance takes up its own reach.
-var reachTexels = map[Filter]float64{Hard: 0.75, Linear: 0.75, PCF4: 1.5, PCF16: 2.4, VSM: 0.75, PCSS: 2.2}
+// radiusTexels is the radius of each filter's kernel. VSM's variance covers the rest of its own.
+var radiusTexels = map[Filter]float64{Hard: 0.75, Linear: 0.75, PCF4: 1.5, PCF16: 2.4, VSM: 0.75, PCSS: 2.2}
 
 // Offsets returns the biases for a receiver that is in the map itself, or is not.
 func (s *Settings) Offsets(inMap bool) Offsets {
@@ -23,7 +23,7 @@ func (s *Settings) Offsets(inMap bool) Offsets {
 		// It cannot shade itself. The normal offset covers how far it may be from its texel's centre.
 		return Offsets{Constant: 0.02 * b.Constant, Slope: 0.02 * b.Slope, Normal: 0.5 * b.Normal}
 	}
-	// Either of these could clear the filter's reach alone, but would move shadows twice as far its own way.
-	half := reachTexels[s.Filter] / 2
+	// The slope bias or the normal offset could clear the kernel alone, but would displace shadows twice as far.
+	half := radiusTexels[s.Filter] / 2
 	return Offsets{Constant: 0.3 * b.Constant, Slope: half * b.Slope, Normal: half * b.Normal, MeshPx: 0.4 * b.Constant}
 }

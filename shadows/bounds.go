@@ -26,7 +26,7 @@ func (r Range) overlaps(other Range) bool { return r.Low <= other.High && other.
 
 func (r Range) padded(byM float64) Range { return Range{r.Low - byM, r.High + byM} }
 
-// The comparisons below stand in for min and max, which are calls in WebAssembly.
+// The comparisons below take the place of min and max, which are slow calls in WebAssembly.
 
 func (r Range) union(other Range) Range {
 	if other.Low < r.Low {
@@ -50,7 +50,7 @@ func (r Range) intersection(other Range) Range {
 	return r
 }
 
-// where keeps the values that, times a factor, are at most a limit.
+// where keeps the values x for which x·factor ≤ limit.
 func (r Range) where(factor, limit float64) Range {
 	if factor < 0 {
 		return r.intersection(Range{limit / factor, r.High})
@@ -58,7 +58,7 @@ func (r Range) where(factor, limit float64) Range {
 	return r.intersection(Range{r.Low, limit / math.Abs(factor)})
 }
 
-// swept returns what a range at a depth of one metre covers over a range of depths.
+// swept scales a range at a view depth of one metre over a range of depths, and adds an origin.
 func (r Range) swept(depths Range, from float64) Range {
 	near := Range{from + r.Low*depths.Low, from + r.High*depths.Low}
 	return near.union(Range{from + r.Low*depths.High, from + r.High*depths.High})

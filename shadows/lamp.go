@@ -14,14 +14,15 @@ const (
 	LampMapSize = 512
 	// MaxFaces is the number of a point light's maps.
 	MaxFaces = 6
-	// Each face sees this far into its neighbours, so that no filter has to cross an edge.
+	// Each face reaches this far into its neighbours, so that no filter has to cross an edge.
 	overlapTexels = 4
 )
 
-// cubeFaces are the heading and pitch of east, west, north, south, up and down: the order in wgsl/lamps.wgsl.
+// cubeFaces are the heading and pitch of east, west, north, south, up and down, in the order of
+// a cube map: the positive and the negative side of each axis.
 var cubeFaces = [MaxFaces][2]float64{{90, 0}, {270, 0}, {0, 0}, {180, 0}, {0, 90}, {0, -90}}
 
-// Lamp is the maps of a spot or a point light. It is a globe.Observer with a member for each.
+// Lamp is the maps of a spot or a point light. Each face is one bit of a globe.ViewMask.
 type Lamp struct {
 	Faces  []globe.View
 	RangeM float64
@@ -47,32 +48,35 @@ func lampFace(from globe.Camera, degrees float64) globe.View {
 	return globe.NewView(from, 2*mgl64.RadToDeg(math.Atan(tangent)), LampMapSize, LampMapSize)
 }
 
-// ClipFromEye maps world-aligned offsets from the camera's eye onto a face.
+// ClipFromEye returns the projection of the camera's eye space onto a face.
 func (l *Lamp) ClipFromEye(face int) mgl64.Mat4 {
 	offset := l.view.Eye.Sub(l.Faces[face].Eye)
 	return l.Faces[face].ClipFromEye().Mul4(mgl64.Translate3D(offset[0], offset[1], offset[2]))
 }
 
-// Lit returns those among some faces that shine on a box.
-func (l *Lamp) Lit(box *globe.Box, among globe.ViewMask) (lit globe.ViewMask) {
+// Lit returns the mask of those of some faces that shine on a box.
+func (l *Lamp) Lit(box *globe.Box, faces globe.ViewMask) (lit globe.ViewMask) {
 	if box.DistanceM(&l.Faces[0].Eye) > l.RangeM {
 		return 0
 	}
-	for ; among != 0; among &= among - 1 {
-		if face := among.First(); l.Faces[face].Sees(box) {
+	for ; faces != 0; faces &= faces - 1 {
+		if face := faces.First(); l.Faces[face].Sees(box) {
 			lit |= 1 << face
 		}
 	}
 	return lit
 }
 
-// Select implements globe.Observer.
-func (l *Lamp) Select(patch *terrain.Patch, among globe.ViewMask, details *[globe.MaxViews]terrain.LODTarget) globe.ViewMask {
-	lit := l.Lit(&patch.Box, among)
-	// A lamp's texels at a quarter of its range show no more than a view from this far.
-	texelsFromM := l.RangeM / 4 * l.Faces[0].PixelSlope / l.view.DetailSlope
+// Select implements terrain.LODSelector.
+func (l *Lamp) Select(
+	patch *terrain.Patch, faces globe.ViewMask, targets *[globe.MaxViews]terrain.LODTarget,
+) globe.ViewMask {
+	lit := l.Lit(&patch.Box, faces)
+	// A lamp's texels at a quarter of its range show no more detail than the view does from this far.
+	minDistanceM := l.RangeM / 4 * l.Faces[0].PixelSlope / l.view.DetailSlope
 	for rest := lit; rest != 0; rest &= rest - 1 {
-		details[rest.First()] = terrain.LODTargetAt(l.view, max(patch.Box.DistanceM(&l.view.Eye), texelsFromM), casterErrorPx(l.view, math.MaxInt16))
+		distanceM := max(patch.Box.DistanceM(&l.view.Eye), minDistanceM)
+		targets[rest.First()] = terrain.LODTargetAt(l.view, distanceM, casterErrorPx(l.view, math.MaxInt16))
 	}
 	return lit
 }

@@ -1,8 +1,3 @@
-// Package shadows fits shadow maps to bounding volumes, warps them, chooses their
-// casters and draws out shadow volumes. It knows nothing of the GPU.
-//
-// "Light" space is in metres: z points at the sun, x is level and y points
-// as nearly up as it can.
 package shadows
 
 import (
@@ -13,21 +8,23 @@ import (
 	"gnomon/globe"
 )
 
-// Light is the frame of light space.
+// Light is the origin and the axes of light space, in world space.
 type Light struct {
 	Origin, X, Y, Z mgl64.Vec3
 }
 
-// NewLight returns a frame for the sun near a place. The frame holds still
-// while the place moves within about two kilometres, so texels can be snapped
-// to it. Its origin is close by because a far one would turn the least change
-// in the sun's direction into a jump of many texels.
+// NewLight returns light space near a place. It holds still while the place moves within about two kilometres, so
+// that texels can be snapped to it. Its origin is close by, because a far one would turn the smallest change in the
+// sun's direction into a jump of many texels.
 func NewLight(toSun mgl64.Vec3, near globe.Place) Light {
 	const stepsPerDegree = 61 // prime, so that no round coordinate lies on a step
-	anchor := globe.Place{Lon: math.Round(near.Lon*stepsPerDegree) / stepsPerDegree, Lat: math.Round(near.Lat*stepsPerDegree) / stepsPerDegree}
+	anchor := globe.Place{
+		Lon: math.Round(near.Lon*stepsPerDegree) / stepsPerDegree,
+		Lat: math.Round(near.Lat*stepsPerDegree) / stepsPerDegree,
+	}
 	frame := anchor.Frame()
 	x := frame.Up.Cross(toSun)
-	if x.Len() < 0.1 { // overhead, every direction is level
+	if x.Len() < 0.1 { // with the sun overhead, any x is horizontal
 		x = frame.North.Cross(toSun)
 	}
 	x = x.Normalize()
@@ -50,9 +47,12 @@ func (l *Light) World(light mgl64.Vec3) mgl64.Vec3 {
 }
 
 // Bounds returns a box's extent in light space.
-func (l *Light) Bounds(box *globe.Box) (b Bounds) {
-	b.X.Low, b.X.High = box.Span(&l.Origin, &l.X)
-	b.Y.Low, b.Y.High = box.Span(&l.Origin, &l.Y)
-	b.Z.Low, b.Z.High = box.Span(&l.Origin, &l.Z)
-	return b
+func (l *Light) Bounds(box *globe.Box) Bounds {
+	return Bounds{span(box, &l.Origin, &l.X), span(box, &l.Origin, &l.Y), span(box, &l.Origin, &l.Z)}
+}
+
+// span returns a box's extent along an axis, measured from an origin.
+func span(box *globe.Box, origin, axis *mgl64.Vec3) (r Range) {
+	r.Low, r.High = box.Span(origin, axis)
+	return r
 }

@@ -6,23 +6,32 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// lightSpacePerspective is the warp of Wimmer, Scherzer and Purgathofer (2004): a
-// perspective across the sun's rays, whose near distance spreads the error evenly
-// between the nearest and the farthest receiver.
-func (p *CascadeSetup) lightSpacePerspective(body []mgl64.Vec2, depths Range) Warp {
-	axis, sinAngle, along := p.viewAcrossRays(body)
-	nearM := max(depths.Low, closestM)
+// LiSPSM is light space perspective shadow maps (Wimmer, Scherzer and Purgathofer 2004): one map, with its error
+// spread evenly between the nearest and the farthest receiver. It eases to a uniform map as view and sun align.
+const LiSPSM Technique = "lispsm"
+
+var lispsm = Descriptor{
+	Name: LiSPSM, Layout: Warped, Warp: lightSpacePerspective,
+	Passes: []Pass{DrawMaps}, Shader: "maps", WarpShader: "perspective",
+}
+
+// lightSpacePerspective is a perspective across the sun's rays, with the paper's optimal near distance.
+func lightSpacePerspective(s *CascadeSetup, body []mgl64.Vec2, depths Range) Warp {
+	axis, sinAngle, along := s.viewAcrossRays(body)
+	nearM := max(depths.Low, minDepthM)
 	return perspective(axis, along.Low, sinAngle/(nearM+math.Sqrt(nearM*(nearM+along.Length()*sinAngle))))
 }
 
 // viewAcrossRays returns the direction of the view as the sun sees it, the sine
 // of the angle between them, and the extent of some points in that direction.
-func (p *CascadeSetup) viewAcrossRays(body []mgl64.Vec2) (axis mgl64.Vec2, sinAngle float64, along Range) {
-	forward := p.Light.Direction(p.view.Forward).Vec2()
-	axis, along = mgl64.Vec2{0, 1}, emptyRange
-	if sinAngle = forward.Len(); sinAngle > 1e-9 {
+func (s *CascadeSetup) viewAcrossRays(body []mgl64.Vec2) (axis mgl64.Vec2, sinAngle float64, along Range) {
+	forward := s.Light.Direction(s.view.Forward).Vec2()
+	sinAngle = forward.Len()
+	axis = mgl64.Vec2{0, 1}
+	if sinAngle > 1e-9 {
 		axis = forward.Mul(1 / sinAngle)
 	}
+	along = emptyRange
 	for _, point := range body {
 		along = along.including(point.Dot(axis))
 	}

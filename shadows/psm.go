@@ -6,25 +6,32 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// postPerspective is the perspective shadow map of Stamminger and Drettakis
-// (2002). The camera's projection makes the frustum a cube and the sun a point,
-// and the map is the view of that cube from that point.
-func (p *CascadeSetup) postPerspective(depths Range) Warp {
-	// From close to the cube, the sun would need a lens of 180°. The cube's nearest
+// PSM is perspective shadow maps (Stamminger and Drettakis 2002): one map, very fine near the eye and coarse far away.
+const PSM Technique = "psm"
+
+var psm = Descriptor{
+	Name: PSM, Layout: Warped, Warp: postPerspective,
+	Passes: []Pass{DrawMaps}, Shader: "maps", WarpShader: "perspective",
+}
+
+// postPerspective works in the camera's post-perspective space, where the frustum is a cube and the sun is a point.
+// The map is the view of that cube from that point.
+func postPerspective(s *CascadeSetup, _ []mgl64.Vec2, depths Range) Warp {
+	// From close to the cube, the sun would need a field of view of 180°. The cube's nearest
 	// corner must lie this share of the way to its centre.
 	const minClearance = 0.25
-	tanX, tanY := p.lens()
-	right, up := p.Light.Direction(p.view.Right).Mul(1/tanX), p.Light.Direction(p.view.Up).Mul(1/tanY)
-	forward := p.Light.Direction(p.view.Forward)
+	tanX, tanY := s.paddedTangents()
+	right, up := s.Light.Direction(s.view.Right).Mul(1/tanX), s.Light.Direction(s.view.Up).Mul(1/tanY)
+	forward := s.Light.Direction(s.view.Forward)
 
 	// The warp gives half the map to depths under twice the near plane's. A volume
-	// may hold the eye while all that it shows is far off, so the plane goes by their middles.
+	// may hold the eye while all that it shows is far off, so the plane is set by their middles.
 	middleM := depths.High
-	for i := range p.clipped {
-		middleM = min(middleM, (p.clipped[i].depths.Low+p.clipped[i].depths.High)/2)
+	for i := range s.clipped {
+		middleM = min(middleM, (s.clipped[i].depths.Low+s.clipped[i].depths.High)/2)
 	}
 	// Sliding a virtual camera back moves the sun away, and weakens the warp.
-	for nearM := max(depths.Low, middleM/2, closestM); ; nearM *= 1.25 {
+	for nearM := max(depths.Low, middleM/2, minDepthM); ; nearM *= 1.25 {
 		backM, farM := nearM-depths.Low, nearM+depths.Length()
 		stretch := (farM + nearM) / (farM - nearM)
 		sun, sunW := mgl64.Vec3{right[2], up[2], stretch * forward[2]}, forward[2]

@@ -1,6 +1,10 @@
 package shadows
 
 import (
+	"cmp"
+	"math"
+	"slices"
+
 	"gnomon/globe"
 	"gnomon/scene"
 )
@@ -8,25 +12,11 @@ import (
 // MaxCascades is the upper limit of Settings.Cascades.
 const MaxCascades = globe.MaxViews
 
-// Technique is a way to find what the sun reaches. docs/shadows.md describes each.
-type Technique string
-
-// The techniques.
-const (
-	CSM       Technique = "csm"
-	Single    Technique = "single"
-	PSM       Technique = "psm"
-	LiSPSM    Technique = "lispsm"
-	LogPSM    Technique = "logpsm"
-	SDSM      Technique = "sdsm"
-	Volumes   Technique = "volumes"
-	Raytraced Technique = "raytraced"
-)
-
 // Filter is a way to read a shadow map.
 type Filter string
 
-// The filters.
+// The filters, from the cheapest. Hard and Linear alias, PCF4 and PCF16 blur an edge over more and more texels, VSM
+// can be prefiltered but bleeds light, and PCSS widens a penumbra with the distance to its caster.
 const (
 	Hard   Filter = "hard"
 	Linear Filter = "linear"
@@ -49,8 +39,8 @@ const (
 // Scheme is a way to split the view's depth.
 type Scheme string
 
-// Auto is Blend with a count that follows the view, cut short near the eye.
-// Explicit takes Settings.DistancesM.
+// Blend goes by Settings.Lambda, and Explicit by Settings.DistancesM. Auto is Blend with only as many cascades as the
+// view needs, and short ones near the eye.
 const (
 	Auto        Scheme = "auto"
 	Uniform     Scheme = "uniform"
@@ -60,46 +50,48 @@ const (
 	Explicit    Scheme = "explicit"
 )
 
-// Faces says which sides of the ground and the buildings a map holds.
+// Faces says which faces of the ground and the buildings a map holds.
 type Faces string
 
-// FilterFaces is the back faces, but for VSM, which needs the receivers in its map.
+// FilterFaces means back faces, except with VSM, which needs the receivers in its map.
 const (
 	FilterFaces Faces = "auto"
 	BackFaces   Faces = "back"
 	FrontFaces  Faces = "front"
 )
 
-// Settings are the choices that users have.
+// Settings are the options of the sun's shadows. Start from [DefaultSettings].
 type Settings struct {
 	Technique Technique
 	Filter    Filter
 	Prefilter Prefilter
-	// Bleed is the share of VSM's bound that is cut off as light bleeding.
+	// Bleed is the share of VSM's bound that is cut off. More hides light bleeding, but darkens penumbrae.
 	Bleed float64
-	// Soft casts rays over the sun's disc.
+	// Soft traces 32 rays over the sun's disc instead of one, for true penumbrae at many times the cost.
 	Soft bool
 
 	Splits Scheme
-	// Lambda blends uniform (0) and logarithmic (1) splits.
+	// Lambda blends uniform (0) and logarithmic (1) splits. More sharpens near shadows at the expense of far ones.
 	Lambda float64
-	// DistancesM rises, and is padded with zeros.
+	// DistancesM has the view depths of Explicit splits, in rising order and padded with zeros.
 	DistancesM [MaxCascades - 1]float64
-	// Cascades is their number, or under Auto the most that may be used.
+	// Cascades is their number, or under Auto their maximum. Each gives smaller texels, and costs a map and a pass.
 	Cascades int
-	// MapSize is the side of each map in texels.
-	MapSize   int
+	// MapSize is the side of each map in texels. Twice the size halves the texels, and takes four times the memory.
+	MapSize int
+	// DepthBits is 16, 24 or 32. 16 halves the memory, but is too coarse where casters are far from their receivers.
 	DepthBits int
-	// Fit bounds the maps by the receivers' volumes as well as by the frustum.
-	Fit   bool
+	// Fit bounds the maps by the receivers' volumes. Without it they cover the whole frustum, with larger texels.
+	Fit bool
+	// Faces trades acne against leaks. Back faces cannot shade a lit surface, but may leak light where they touch it.
 	Faces Faces
 
 	Bias Bias
-	// NormalShading darkens what faces away from the sun without asking the map.
+	// NormalShading darkens back-facing surfaces without a lookup. Without it, the map's aliasing shows on them.
 	NormalShading bool
 	// Darkness is the share of the sun that a shadow takes away.
 	Darkness float64
-	// MaxDistanceM is the view depth at which shadows end, or 0 for none.
+	// MaxDistanceM is the view depth at which shadows end, or 0 for none. A limit saves texels and casters.
 	MaxDistanceM       float64
 	Terrain, Buildings scene.ShadowMode
 }
@@ -109,7 +101,8 @@ func DefaultSettings() Settings {
 	return Settings{
 		Technique: CSM, Filter: PCF16, Prefilter: Gaussian, Bleed: 0.2,
 		Splits: Auto, Lambda: 0.9, Cascades: MaxCascades, MapSize: 2048, DepthBits: 32, Fit: true, Faces: FilterFaces,
-		Bias: Bias{Constant: 1, Slope: 1, Normal: 1}, NormalShading: true, Darkness: 1, Terrain: scene.CastAndReceive, Buildings: scene.CastAndReceive,
+		Bias: Bias{Constant: 1, Slope: 1, Normal: 1}, NormalShading: true, Darkness: 1,
+		Terrain: scene.CastAndReceive, Buildings: scene.CastAndReceive,
 	}
 }
 
@@ -118,13 +111,25 @@ func (s *Settings) DrawsFronts() bool {
 	return s.Faces == FrontFaces || s.Faces == FilterFaces && s.Filter == VSM
 }
 
-// Warped reports whether the technique has one map, with texels that grow with depth.
-func (t Technique) Warped() bool { return t == PSM || t == LiSPSM || t == LogPSM }
+// MaxMaps returns the number of maps that the settings may need in any view.
+func (s *Settings) MaxMaps() int {
+	switch layout := s.Technique.Descriptor().Layout; {
+	case layout == NoMaps:
+		return 0
+	case layout == OneMap || layout == Warped:
+		return 1
+	case s.Splits == Explicit:
+		return cmp.Or(slices.Index(s.DistancesM[:], 0)+1, MaxCascades) // one more than the distances
+	}
+	return s.Cascades
+}
 
-// SunRadius is the tangent of half the sun's 0.533°. A penumbra is twice this times the distance to its caster.
+func (s *Settings) maxDepthM() float64 { return cmp.Or(s.MaxDistanceM, math.Inf(1)) }
+
+// SunRadius is the tangent of half the sun's 0.533°. A penumbra's width is twice this for each metre to its caster.
 const SunRadius = 0.00465
 
-// spread is how far aside of a ray a caster matters, for each metre along it.
+// spread is how far from a ray a caster can still shade it, for each metre along the ray.
 func (s *Settings) spread() float64 {
 	if s.Soft || s.Filter == PCSS {
 		return SunRadius

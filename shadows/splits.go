@@ -3,21 +3,21 @@ package shadows
 import "math"
 
 const (
-	// SeamShare is the last part of a cascade's depth, over which it fades into the next.
-	SeamShare = 0.1
+	// BlendShare is the last part of a cascade's view depth, over which it blends into the next.
+	BlendShare = 0.1
 
 	// Nothing nearer than this is worth a cascade of its own.
-	closestM = 3.0
+	minDepthM = 3.0
 	// A cascade is added for each such factor between the nearest and farthest receiver.
 	cascadeRatio = 2.6
 	// A cascade that spans more than this factor has texels wider than its nearest pixels.
-	longestRatio = 3.6
+	maxRatio = 3.6
 )
 
-// Splits appends the depth at which each cascade ends.
+// Splits appends the view depth at which each cascade ends.
 func Splits(depths Range, settings *Settings, splitsM []float64) []float64 {
 	switch {
-	case settings.Technique == Single:
+	case settings.Technique.Descriptor().Layout == OneMap:
 	case settings.Splits == Explicit:
 		for _, splitM := range settings.DistancesM {
 			if splitM > 0 && splitM < depths.High {
@@ -28,7 +28,8 @@ func Splits(depths Range, settings *Settings, splitsM []float64) []float64 {
 		// The blend's uniform part alone would stretch the first cascade over hundreds of metres.
 		ratio := depths.High / depths.Low
 		count := min(max(int(math.Ceil(math.Log(ratio)/math.Log(cascadeRatio))), 1), settings.Cascades)
-		longest, splitM := max(longestRatio, math.Pow(ratio, 1/float64(count))), depths.Low
+		longest := max(maxRatio, math.Pow(ratio, 1/float64(count)))
+		splitM := depths.Low
 		for i := 1; i < count; i++ {
 			splitM = min(blend(depths, settings.Lambda, i, count), splitM*longest)
 			splitsM = append(splitsM, splitM)
@@ -44,13 +45,13 @@ func Splits(depths Range, settings *Settings, splitsM []float64) []float64 {
 
 var lambdas = map[Scheme]float64{Uniform: 0, Midway: 0.5, Logarithmic: 1}
 
-// SplitRule returns the scheme's λ, and the factor in depth that it cuts a cascade short at, or 0.
+// SplitRule returns the scheme's λ, and its limit on a cascade's ratio of far to near depth, or 0 for none.
 func (s *Settings) SplitRule() (lambda, longest float64) {
 	if lambda, named := lambdas[s.Splits]; named {
 		return lambda, 0
 	}
 	if s.Splits == Auto {
-		return s.Lambda, longestRatio
+		return s.Lambda, maxRatio
 	}
 	return s.Lambda, 0
 }

@@ -30,7 +30,7 @@ func (w *Warp) Texel(point mgl64.Vec2) mgl64.Vec2 {
 
 // focus scales and shifts the warp until some points just fill a map.
 func (w *Warp) focus(points []mgl64.Vec2, mapSize int) {
-	// As in an unwarped map, rows run the other way from y; or back faces would turn into front ones.
+	// As in an unwarped map, rows must run the other way from y, or the winding of triangles would flip.
 	if mgl64.Mat3FromRows(w.Rows[0], w.Rows[1], w.Rows[2]).Det() > 0 {
 		w.Rows[0] = w.Rows[0].Mul(-1)
 	}
@@ -49,45 +49,38 @@ func (w *Warp) focus(points []mgl64.Vec2, mapSize int) {
 	}
 }
 
-// fitWarp fits the technique's warp to the receivers within some depths.
-func (p *CascadeSetup) fitWarp(depths Range) {
-	frustum := p.frustumAcrossRays(depths)
-	p.clip(depths)
-	var body []mgl64.Vec2
-	for i := range p.clipped {
-		x, y := p.clipped[i].bounds.X, p.clipped[i].bounds.Y
-		x, y = Range{x.Low - p.eye[0], x.High - p.eye[0]}, Range{y.Low - p.eye[1], y.High - p.eye[1]}
-		body = append(body, clipConvex([]mgl64.Vec2{{x.Low, y.Low}, {x.High, y.Low}, {x.High, y.High}, {x.Low, y.High}}, frustum)...)
+// receiverBody returns the corners of the receivers within some view depths, in light space measured from the eye.
+func (s *CascadeSetup) receiverBody(depths Range) (body []mgl64.Vec2) {
+	frustum := s.frustumAcrossRays(depths)
+	s.clip(depths)
+	for i := range s.clipped {
+		bounds := &s.clipped[i].bounds
+		left, right := bounds.X.Low-s.Eye[0], bounds.X.High-s.Eye[0]
+		bottom, top := bounds.Y.Low-s.Eye[1], bounds.Y.High-s.Eye[1]
+		rectangle := []mgl64.Vec2{{left, bottom}, {right, bottom}, {right, top}, {left, top}}
+		body = append(body, clipConvex(rectangle, frustum)...)
 	}
 	if len(body) == 0 {
-		body = frustum
+		return frustum
 	}
-	switch p.Settings.Technique {
-	case PSM:
-		p.Warp = p.postPerspective(depths)
-	case LiSPSM:
-		p.Warp = p.lightSpacePerspective(body, depths)
-	default:
-		p.Warp = p.logarithmicPerspective(body, depths)
-	}
-	p.Warp.focus(body, p.Settings.MapSize)
+	return body
 }
 
-// lens returns the tangents of the view, widened for pixels whose true ground lies off their mesh.
-func (p *CascadeSetup) lens() (tanX, tanY float64) {
-	stray := 2 * strayPx * p.view.DetailSlope
-	return p.view.TanX + stray, p.view.TanY + stray
+// paddedTangents returns the view's tangents, widened for pixels whose true ground lies off their mesh.
+func (s *CascadeSetup) paddedTangents() (tanX, tanY float64) {
+	padding := 2 * meshErrorPx * s.view.DetailSlope
+	return s.view.TanX + padding, s.view.TanY + padding
 }
 
 // frustumAcrossRays returns the outline of a slice of the frustum as the sun sees it.
-func (p *CascadeSetup) frustumAcrossRays(depths Range) []mgl64.Vec2 {
-	tanX, tanY := p.lens()
+func (s *CascadeSetup) frustumAcrossRays(depths Range) []mgl64.Vec2 {
+	tanX, tanY := s.paddedTangents()
 	var corners []mgl64.Vec2
 	for _, depthM := range [...]float64{depths.Low, depths.High} {
 		for _, x := range [...]float64{-tanX, tanX} {
 			for _, y := range [...]float64{-tanY, tanY} {
-				ray := p.view.Forward.Add(p.view.Right.Mul(x)).Add(p.view.Up.Mul(y))
-				corners = append(corners, p.Light.Direction(ray.Mul(depthM)).Vec2())
+				ray := s.view.Forward.Add(s.view.Right.Mul(x)).Add(s.view.Up.Mul(y))
+				corners = append(corners, s.Light.Direction(ray.Mul(depthM)).Vec2())
 			}
 		}
 	}

@@ -21,19 +21,19 @@ func warpOverPlain(technique shadows.Technique, camera globe.Camera, toSun mgl64
 }
 
 // texelAreaM2 is negative where the map is mirrored.
-func texelAreaM2(plan *shadows.CascadeSetup, place globe.Place) float64 {
+func texelAreaM2(setup *shadows.CascadeSetup, place globe.Place) float64 {
 	const stepM = 1e-3
-	at := plan.Light.Point(place.World()).Sub(plan.Eye()).Vec2()
-	here := plan.Warp.Texel(at)
-	return -stepM * stepM / mgl64.Mat2FromCols(plan.Warp.Texel(at.Add(mgl64.Vec2{stepM, 0})).Sub(here), plan.Warp.Texel(at.Add(mgl64.Vec2{0, stepM})).Sub(here)).Det()
+	at := setup.Light.Point(place.World()).Sub(setup.Eye).Vec2()
+	here := setup.Warp.Texel(at)
+	return -stepM * stepM / mgl64.Mat2FromCols(setup.Warp.Texel(at.Add(mgl64.Vec2{stepM, 0})).Sub(here), setup.Warp.Texel(at.Add(mgl64.Vec2{0, stepM})).Sub(here)).Det()
 }
 
 func TestAWarpGivesTheNearGroundSmallerTexelsAndMirrorsNothing(t *testing.T) {
 	Check(t, func(t *rapid.T) {
 		technique := rapid.SampledFrom([]shadows.Technique{shadows.PSM, shadows.LiSPSM, shadows.LogPSM}).Draw(t, "technique")
 		eye := globe.Camera{Place: globe.Place{Lon: plain.Lon, Lat: plain.Lat, Height: 1.7}}
-		plan := warpOverPlain(technique, eye, plain.Frame().Direction(Between(t, "azimuth", 0, 360), Between(t, "elevation", 40, 90)))
-		if nearM2, farM2 := texelAreaM2(plan, Beside(plain, 0, 10)), texelAreaM2(plan, Beside(plain, 0, 1900)); nearM2 <= 0 || farM2 < 10*nearM2 {
+		setup := warpOverPlain(technique, eye, plain.Frame().Direction(Between(t, "azimuth", 0, 360), Between(t, "elevation", 40, 90)))
+		if nearM2, farM2 := texelAreaM2(setup, Beside(plain, 0, 10)), texelAreaM2(setup, Beside(plain, 0, 1900)); nearM2 <= 0 || farM2 < 10*nearM2 {
 			t.Fatalf("texels are %g m² near and %g m² far", nearM2, farM2)
 		}
 	})
@@ -42,8 +42,8 @@ func TestAWarpGivesTheNearGroundSmallerTexelsAndMirrorsNothing(t *testing.T) {
 func TestWarpsEaseToUniformAsViewAndSunAlign(t *testing.T) {
 	above := globe.Camera{Place: globe.Place{Lon: plain.Lon, Lat: plain.Lat, Height: 1000}, Pitch: -90}
 	for technique, maxRatio := range map[shadows.Technique]float64{shadows.LiSPSM: 1.01, shadows.PSM: 1.01, shadows.LogPSM: 1.15} {
-		plan := warpOverPlain(technique, above, plain.Frame().Direction(0, 89.99))
-		ratio := texelAreaM2(plan, Beside(plain, 0, 300)) / texelAreaM2(plan, Beside(plain, 0, -300))
+		setup := warpOverPlain(technique, above, plain.Frame().Direction(0, 89.99))
+		ratio := texelAreaM2(setup, Beside(plain, 0, 300)) / texelAreaM2(setup, Beside(plain, 0, -300))
 		Near(t, string(technique)+"'s change in texel area", math.Log(ratio), 0, math.Log(maxRatio))
 	}
 }

@@ -1,20 +1,17 @@
-// Package render draws a frame as a short list of passes: surfaces, shadows, sky,
-// lighting and antialiasing.
+// Package render is a deferred renderer. It stages a Frame into draw lists, and then runs the G-buffer pass, the
+// shadow technique's passes, the sky, the lighting and the antialiasing.
 package render
 
 import (
-	"iter"
-
-	"github.com/go-gl/mathgl/mgl64"
-
 	"gnomon/globe"
 	"gnomon/globe/terrain"
+	"gnomon/internal/render/pass"
 	"gnomon/internal/state"
 	"gnomon/scene"
 	"gnomon/shadows"
 )
 
-// Frame is all that one picture is drawn from.
+// Frame is all that one image is drawn from.
 type Frame struct {
 	View              *globe.View
 	WidthPx, HeightPx int
@@ -31,16 +28,17 @@ type Frame struct {
 	ShadowViews [ShadowViewCount]ShadowView
 	// Divider is the share of the width that Main takes when Compared is used.
 	Divider float64
-	Lamps   []Lamp
+	// Lamps is empty in the modes that show only the sun's shadows.
+	Lamps []Lamp
 	// Outlines has the two ends of each line of the frusta view.
-	Outlines []LineEnd
+	Outlines []pass.LineEnd
 	// Accumulation is for the view of hours.
 	Accumulation Accumulation
 	Plan         Plan
 }
 
-// The state's own settings, those beside them, and the ray trace that the errors view judges both by
-// and that settles the edges of shadows in a map of hours.
+// The shadow views. Main has the state's settings, and Compared those beyond the divider. Reference is the ray trace
+// that the errors view judges both by, and that decides the edges of shadows in a map of hours.
 const (
 	Main = iota
 	Compared
@@ -52,6 +50,8 @@ const (
 type Selection struct {
 	Patches  [globe.MaxViews][]terrain.Selected
 	Clusters [globe.MaxViews][]SelectedCluster
+
+	boxes [globe.MaxViews][]*globe.Box
 }
 
 // SelectedCluster is a cluster of a tile that has been given to AddTile.
@@ -61,20 +61,19 @@ type SelectedCluster struct {
 	Index int
 }
 
-// Boxes yields the bounding volume of everything that a view has selected.
-func (s *Selection) Boxes(view int) iter.Seq[*globe.Box] {
-	return func(yield func(*globe.Box) bool) {
+// Boxes returns the bounding volumes of all that each view has selected. The next call reuses their memory.
+func (s *Selection) Boxes() [globe.MaxViews][]*globe.Box {
+	for view := range s.boxes {
+		boxes := s.boxes[view][:0]
 		for _, selected := range s.Patches[view] {
-			if !yield(&selected.Patch.Box) {
-				return
-			}
+			boxes = append(boxes, &selected.Patch.Box)
 		}
 		for _, cluster := range s.Clusters[view] {
-			if !yield(&cluster.Box) {
-				return
-			}
+			boxes = append(boxes, &cluster.Box)
 		}
+		s.boxes[view] = boxes
 	}
+	return s.boxes
 }
 
 // Clear empties every view's lists, and lets go of the grids and tiles that they point to.
@@ -82,6 +81,7 @@ func (s *Selection) Clear() {
 	for view := range globe.MaxViews {
 		clear(s.Patches[view])
 		clear(s.Clusters[view])
+		clear(s.boxes[view])
 		s.Patches[view] = s.Patches[view][:0]
 		s.Clusters[view] = s.Clusters[view][:0]
 	}
@@ -92,6 +92,8 @@ type ShadowView struct {
 	Used     bool
 	Cascades shadows.CascadeSetup
 	Casters  Selection
+	// Receivers is what the cascades were fitted to.
+	Receivers []*globe.Box
 }
 
 // Lamp is a light with the casters of each of its faces.
@@ -99,15 +101,4 @@ type Lamp struct {
 	shadows.Lamp
 	Light   state.Light
 	Casters Selection
-}
-
-// LineEnd is a world position with the cascade whose colour it takes, or -1.
-type LineEnd struct {
-	World   mgl64.Vec3
-	Cascade int
-}
-
-// Counts is the work of a frame.
-type Counts struct {
-	Draws, Triangles int
 }

@@ -4,173 +4,104 @@ import (
 	"math"
 	"slices"
 
-	"gnomon/internal/raw"
-	"gnomon/internal/render/gpu"
+	"gnomon/internal/render/pass"
+	"gnomon/internal/render/technique"
 	"gnomon/internal/state"
 )
 
 // Draw submits the frame that was last staged.
-func (r *Renderer) Draw() Counts {
-	frame := r.frame
-	r.counts = Counts{}
-	r.unsubmittedTaps = 0
-	r.fitTargets()
-	r.instanceData.write(r.device, raw.Bytes(r.instances))
-	if len(r.models.instances) > 0 {
-		r.models.instanceData.write(r.device, raw.Bytes(r.models.instances))
-	}
-	for i := range r.sides {
-		r.sides[i].begin(&frame.ShadowViews[i])
+func (r *Renderer) Draw() pass.Counts {
+	frame, main := r.frame, &r.views[Main]
+	r.gpu.BeginFrame(frame.View, frame.WidthPx, frame.HeightPx)
+	for i := range r.views {
+		r.views[i].ResetCounts()
+		if frame.ShadowViews[i].Used {
+			r.views[i].Begin()
+		}
 	}
 
-	r.surfacePass()
-	for i := range r.sides {
-		r.sides[i].shadowPasses()
+	overlaid := slices.ContainsFunc(frame.Overlays, func(overlay *Texture) bool { return overlay != nil })
+	main.GBufferPass(&r.features, r.terrain, overlaid)
+	for i := range r.views {
+		if frame.ShadowViews[i].Used {
+			technique.Run(&r.views[i].View)
+		}
 	}
-	r.lamps.shadowPasses()
+	r.lampPasses()
 	if frame.Mode == state.Errors {
-		r.sides[Reference].maskPass()
+		r.views[Reference].maskPass()
 	}
-	switch {
-	case frame.Mode == state.Hours:
-		r.surveyPasses()
-	case pictorial(frame.Mode):
-		r.skyPass()
-		r.lightingPass(r.targets.lit.layerViews[0])
-		r.antialiasPass(r.canvas())
+	switch frame.Mode {
+	case state.Hours:
+		r.accumulationPasses()
+	case state.Mask, state.Maps, state.Texels: // these show exact values
+		r.lightingPass(true)
 	default:
-		r.lightingPass(r.canvas())
+		main.SkyPass()
+		r.lightingPass(false)
+		main.AntialiasPass()
 	}
 	r.readTallies()
-	r.device.Submit()
-	r.sweep()
-	return r.counts
+	r.gpu.Submit()
+
+	for i := range r.views {
+		r.views[i].Sweep()
+	}
+	r.lamps.Sweep()
+	return r.gpu.Counts
 }
 
-// DrawChecked is Draw, and later says whether the GPU raised an error over the frame.
-func (r *Renderer) DrawChecked(done func(failed bool)) Counts {
-	r.device.PushErrorScope()
-	defer r.device.PopErrorScope(done)
+// DrawChecked is Draw, and later says whether the frame raised an error on the GPU.
+func (r *Renderer) DrawChecked(done func(failed bool)) pass.Counts {
+	r.gpu.PushErrorScope()
+	defer r.gpu.PopErrorScope(done)
 	return r.Draw()
 }
 
-// canvas is asked for only by a frame that draws on it, since that clears it.
-func (r *Renderer) canvas() gpu.Handle { return r.device.CanvasView(r.frame.WidthPx, r.frame.HeightPx) }
-
-// pictorial says that a view is shaded and antialiased. The others show exact values.
-func pictorial(view state.ViewMode) bool {
-	return view != state.Mask && view != state.Maps && view != state.Texels
-}
-
-func (r *Renderer) begin(colorView, depthView, pipeline gpu.Handle) {
-	r.device.BeginRenderPass(colorView, depthView)
-	r.device.SetPipeline(pipeline)
-	r.device.SetBindGroup(0, r.sides[Main].uniforms.frameGroup)
-}
-
-// surfacePass draws the ground last, since it is the dearest to shade and the rest hides some of it.
-func (r *Renderer) surfacePass() {
-	r.budgetPass(meshTaps(r.features.meshes) + meshTaps(r.terrain))
-	r.begin(r.targets.surfaces.layerViews[0], r.targets.depths.layerViews[0], r.pipelines.buildings)
-	r.drawMeshes(r.features.meshes)
-	r.drawVisibleModels()
-	if slices.ContainsFunc(r.frame.Overlays, func(overlay *Texture) bool { return overlay != nil }) {
-		r.device.SetPipeline(r.pipelines.overlaidTerrain)
-	} else {
-		r.device.SetPipeline(r.pipelines.terrain)
+// lightingPass draws Main to the left of the divider and Compared to its right.
+func (r *Renderer) lightingPass(onCanvas bool) {
+	frame := r.frame
+	target := r.gpu.Lit()
+	if onCanvas {
+		target = r.gpu.Canvas()
 	}
-	r.drawMeshes(r.terrain)
-	r.device.End()
-}
-
-func (r *Renderer) skyPass() {
-	r.begin(r.targets.sky.layerViews[0], 0, r.pipelines.sky)
-	r.drawScreen()
-	r.device.End()
-}
-
-func (r *Renderer) lightingPass(colorView gpu.Handle) {
-	frame, format := r.frame, litFormat
-	if !pictorial(frame.Mode) {
-		format = r.canvasFormat
-	}
-	r.device.BeginRenderPass(colorView, 0)
+	r.gpu.BeginRenderPass(target, 0)
+	main := r.lighting(&r.views[Main], onCanvas)
+	dividerPx := frame.WidthPx
 	if frame.ShadowViews[Compared].Used {
-		r.lightBothSides(format)
-	} else {
-		r.sides[Main].light(frame.Mode, format)
-	}
-	if frame.Mode == state.Frusta {
-		r.device.SetScissor(0, 0, r.dividerPx(), frame.HeightPx)
-		r.drawOutlines()
-	}
-	r.device.End()
-}
-
-// dividerPx is where the main side's columns end.
-func (r *Renderer) dividerPx() int {
-	if !r.frame.ShadowViews[Compared].Used {
-		return r.frame.WidthPx
-	}
-	return int(math.Round(r.frame.Divider * float64(r.frame.WidthPx)))
-}
-
-func (r *Renderer) lightBothSides(format string) {
-	frame, main, compared := r.frame, &r.sides[Main], &r.sides[Compared]
-	dividerPx := r.dividerPx()
-	comparedLighting := compared.prepareLighting(frame.Mode, format)
-	mainLighting := main.prepareLighting(frame.Mode, format)
-	if frame.Mode == state.Errors {
-		// Each side is scored on the whole picture, so it first draws the part that the other then covers.
-		main.lightColumns(mainLighting, dividerPx, frame.WidthPx)
-		compared.lightColumns(comparedLighting, 0, dividerPx)
-	}
-	compared.lightColumns(comparedLighting, dividerPx, frame.WidthPx)
-	main.lightColumns(mainLighting, 0, dividerPx)
-}
-
-func (r *Renderer) antialiasPass(canvas gpu.Handle) {
-	r.begin(canvas, 0, r.pipelines.antialias)
-	r.device.SetBindGroup(1, r.litGroup)
-	r.drawScreen()
-	r.device.End()
-}
-
-func (r *Renderer) drawScreen() {
-	r.device.Draw(3)
-	r.counts.Draws++
-	r.counts.Triangles++
-}
-
-func (r *Renderer) drawIndexed(indexCount, firstIndex, baseVertex, instance uint32) {
-	r.device.DrawIndexed(indexCount, firstIndex, baseVertex, instance)
-	r.counts.Draws++
-	r.counts.Triangles += int(indexCount / 3)
-}
-
-func (r *Renderer) drawMeshes(draws []draw) {
-	r.device.SetVertexBuffer(1, r.instanceData.handle)
-	var buffer, heights, imagery, overlay gpu.Handle
-	indexBytes := 0
-	for i := range draws {
-		d := &draws[i]
-		if buffer != d.mesh.page.buffer || indexBytes != d.mesh.indexBytes {
-			buffer, indexBytes = d.mesh.page.buffer, d.mesh.indexBytes
-			r.device.SetVertexBuffer(0, buffer)
-			r.device.SetIndexBuffer(buffer, indexBytes)
+		compared := r.lighting(&r.views[Compared], onCanvas)
+		dividerPx = int(math.Round(frame.Divider * float64(frame.WidthPx)))
+		if frame.Mode == state.Errors {
+			// Each is scored on the whole canvas, so it first draws the part that the other then covers.
+			main.Draw(dividerPx, frame.WidthPx)
+			compared.Draw(0, dividerPx)
 		}
-		if heights != d.heights {
-			heights = d.heights
-			r.device.SetBindGroup(1, heights)
-		}
-		if imagery != d.imagery {
-			imagery = d.imagery
-			r.device.SetBindGroup(2, imagery)
-		}
-		if overlay != d.overlay {
-			overlay = d.overlay
-			r.device.SetBindGroup(3, overlay)
-		}
-		r.drawIndexed(d.indexCount, d.firstIndex, uint32(d.mesh.slots.first), d.instance)
+		compared.Draw(dividerPx, frame.WidthPx)
 	}
+	main.Draw(0, dividerPx)
+	if frame.Mode == state.Frusta && len(frame.Outlines) > 0 {
+		r.gpu.SetScissor(0, 0, dividerPx, frame.HeightPx)
+		r.views[Main].DrawLines(frame.Outlines)
+	}
+	r.gpu.End()
+}
+
+// lighting chooses the shader for the frame's mode, and adds what that reads to a shadow view's inputs.
+func (r *Renderer) lighting(v *shadowView, onCanvas bool) pass.Lighting {
+	frame := r.frame
+	shader := string(frame.Mode)
+	switch frame.Mode {
+	case state.Shaded, state.Frusta:
+		shader = "shaded"
+		if frame.Plan.Picture != nil {
+			shader = "planned"
+			v.bindPlan(&frame.Plan)
+		}
+	case state.Errors:
+		v.bindErrors(r.views[Reference].mask())
+	}
+	if len(frame.Lamps) > 0 {
+		r.lamps.bind(&v.Inputs)
+	}
+	return v.Lighting(shader, onCanvas, len(frame.Lamps))
 }

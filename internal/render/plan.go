@@ -2,7 +2,6 @@ package render
 
 import (
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
 	"gnomon/internal/raw"
@@ -10,47 +9,50 @@ import (
 	"gnomon/internal/state"
 )
 
-// planned is the shaded view with a plan in it.
-const planned state.ViewMode = "planned"
-
-// planSidePx is the square that web/src/plan-picture.ts stretches every plan to.
+// planSidePx is the side of the square that the page stretches every plan to.
 const planSidePx = 2048
 
-// PlanPicture is a site plan on the GPU.
+// PlanPicture is the texture of a site plan.
 type PlanPicture struct {
-	texture, view gpu.Handle
-	// aspect is its height over its width.
+	*Texture
+	// aspect is the plan's height over its width.
 	aspect float64
 }
 
-// Plan is a picture where it lies. There is none while Picture is nil.
+// Plan is a site plan on the ground. There is none while Picture is nil.
 type Plan struct {
 	Picture *PlanPicture
 	Centre  globe.Place
 	state.Plan
 }
 
-// AddPlan takes over an image.
-func (r *Renderer) AddPlan(image gpu.Handle, aspect float64) *PlanPicture {
-	texture := r.device.CreateTexture(gpu.Dict{"size": gpu.List{planSidePx, planSidePx}, "format": litFormat, "usage": gpu.TextureBinding | gpu.TextureCopyDst | gpu.TextureRenderAttachment})
-	r.device.CopyExternalImageToTexture(image, texture)
-	r.device.Destroy(image)
-	return &PlanPicture{texture, r.device.CreateView(texture, gpu.Dict{}), aspect}
+type planUniforms struct {
+	across, down mgl32.Vec4
+	opacity      float32
+	_            [3]float32
+}
+
+// AddPlan moves an image into a texture.
+func (r *Renderer) AddPlan(image gpu.Image, aspect float64) *PlanPicture {
+	return &PlanPicture{r.textureFrom(image, planSidePx), aspect}
 }
 
 // RemovePlan frees what AddPlan returned.
-func (r *Renderer) RemovePlan(picture *PlanPicture) {
-	if picture != nil {
-		destroy(r.device, picture.view, picture.texture)
+func (r *Renderer) RemovePlan(plan *PlanPicture) {
+	if plan != nil {
+		r.removeTexture(plan.Texture)
 	}
 }
 
-func (s *side) addPlanInputs() {
-	plan := &s.frame.Plan
-	frame, toEye := plan.Centre.Frame(), s.frame.View.Eye.Sub(plan.Centre.World())
-	axis := func(direction mgl64.Vec3, lengthM float64) mgl32.Vec4 {
-		return globe.Float32(direction.Mul(1 / lengthM)).Vec4(float32(0.5 + toEye.Dot(direction)/lengthM))
+func (v *shadowView) bindPlan(plan *Plan) {
+	toEye := v.Camera.Eye.Sub(plan.Centre.World())
+	axis := func(turn, lengthM float64) mgl32.Vec4 {
+		direction := plan.Centre.Frame().Direction(plan.Heading+turn, 0).Mul(1 / lengthM)
+		return globe.Float32(direction).Vec4(float32(0.5 + toEye.Dot(direction)))
 	}
-	data := []mgl32.Vec4{axis(frame.Direction(plan.Heading+90, 0), plan.WidthM), axis(frame.Direction(plan.Heading+180, 0), plan.WidthM*plan.Picture.aspect), {float32(plan.Opacity)}}
-	s.inputs = append(s.inputs, input{8, readBuffer, s.upload(raw.Bytes(data), gpu.BufferStorage)}, input{9, floatTexture, plan.Picture.view})
+	u := planUniforms{
+		across: axis(90, plan.WidthM), down: axis(180, plan.WidthM*plan.Picture.aspect), opacity: float32(plan.Opacity),
+	}
+	v.Inputs.Set(8, gpu.ReadOnlyBuffer, v.Upload(raw.Of(&u), gpu.Storage))
+	v.Inputs.Set(9, gpu.FloatTexture, plan.Picture.texture)
 }

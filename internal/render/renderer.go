@@ -3,6 +3,7 @@ package render
 import (
 	"gnomon/globe/terrain"
 	"gnomon/internal/render/gpu"
+	"gnomon/internal/render/pass"
 	"gnomon/internal/tiling/lru"
 	"gnomon/scene"
 )
@@ -15,93 +16,74 @@ const (
 
 // Renderer owns all that is on one device.
 type Renderer struct {
-	device        gpu.Device
-	canvasFormat  string
-	canvasBytes   int
-	pipelines     pipelines
-	store         store
-	targets       targets
-	litGroup      gpu.Handle
-	shadowSampler gpu.Handle
-	sides         [ShadowViewCount]side
-	lamps         lamps
-	transient     []gpu.Handle
+	gpu   *pass.Context
+	views [ShadowViewCount]shadowView
+	lamps lamps
 
-	arena       arena
 	mesher      terrain.Mesher
 	patchMeshes *lru.Cache[*patchMesh]
-	heights     *lru.Cache[*tileTexture]
-	// looseness is added to every tolerance while a frame's meshes would overflow their budget.
-	looseness    terrain.GeometricError
-	noPicture    *Texture
-	models       models
-	tiles        map[*scene.Tile]*heldTile
+	heights     *lru.Cache[*Texture]
+	// lodBias is added to every geometric error while a frame's meshes would overflow their budget.
+	lodBias      terrain.GeometricError
+	noImagery    *Texture
 	imageryBytes int
+	tiles        map[*scene.Tile]*heldTile
 
 	// What Stage leaves for Draw.
-	frame               *Frame
-	instances           []instance
-	terrain             []draw
-	features            drawList
-	instanceData, lines growingBuffer
+	frame    *Frame
+	terrain  []pass.Draw
+	features pass.DrawList
+}
 
-	counts Counts
-	// unsubmittedTaps is the work encoded since the last submission; see budget.go.
-	unsubmittedTaps int
+// shadowView is the GPU's side of a ShadowView.
+type shadowView struct {
+	pass.View
+	// tallyBuffer is that of this frame, if it is an errors view. tally is the last that was read back.
+	tallyBuffer gpu.Buffer
+	tally       Tally
 }
 
 // New returns a renderer for a device.
 func New(device gpu.Device) *Renderer {
-	r := &Renderer{device: device, canvasFormat: device.CanvasFormat(), pipelines: newPipelines(device), store: newStore(device), arena: arena{device: device}}
-	r.shadowSampler = device.CreateSampler(gpu.Dict{"compare": "greater-equal", "magFilter": "linear", "minFilter": "linear"})
-	for i := range r.sides {
-		r.sides[i].shadowing = shadowing{Renderer: r, own: newStore(device)}
+	r := &Renderer{gpu: pass.NewContext(device), tiles: map[*scene.Tile]*heldTile{}}
+	for i := range r.views {
+		r.views[i].Context = r.gpu
+		r.views[i].Store = pass.NewStore(device)
 	}
-	r.lamps.shadowing = shadowing{Renderer: r, own: newStore(device)}
-	r.models = models{device: device, layout: r.pipelines.materialLayout, held: map[*scene.Mesh]*heldModel{}}
-	r.tiles = map[*scene.Tile]*heldTile{}
-	r.patchMeshes = lru.New(patchMeshBudgetBytes, func(mesh *patchMesh) { r.arena.remove(mesh.Mesh) })
-	r.heights = lru.New(heightsBudgetBytes, r.removeTileTexture)
-	r.noPicture = &Texture{tileTexture: r.newTileTexture(r.pipelines.imageryLayout, 1, "rgba8unorm", 0)}
-	device.WriteTexture(r.noPicture.texture, 0, 1, 1, []byte{90, 100, 90, 255})
+	r.lamps.Store = pass.NewStore(device)
+	r.patchMeshes = lru.New(patchMeshBudgetBytes, func(mesh *patchMesh) { r.gpu.Meshes.Remove(mesh.Mesh) })
+	r.heights = lru.New(heightsBudgetBytes, r.removeTexture)
+	r.noImagery = r.newTexture(pass.ColourLayout, 1, gpu.RGBA8Unorm, gpu.CopyDst)
+	device.WriteTexture(r.noImagery.texture, 0, []byte{90, 100, 90, 255})
 	return r
 }
 
 // OnSubmittedWorkDone calls done once the browser says that the GPU has nothing left to do.
-func (r *Renderer) OnSubmittedWorkDone(done func()) { r.device.OnSubmittedWorkDone(done) }
-
-// sweep frees what the frame that was just submitted did not use, or needs no longer.
-func (r *Renderer) sweep() {
-	destroy(r.device, r.transient...)
-	r.transient = r.transient[:0]
-	for i := range r.sides {
-		r.sides[i].solids.sweep()
-		r.sides[i].grids.sweep()
-		r.sides[i].own.sweep()
-	}
-	r.lamps.own.sweep()
-}
+func (r *Renderer) OnSubmittedWorkDone(done func()) { r.gpu.OnSubmittedWorkDone(done) }
 
 // Bytes returns the GPU memory held.
 func (r *Renderer) Bytes() int {
-	total := r.imageryBytes + r.arena.bytes() + r.heights.Bytes() + r.store.bytes() + r.canvasBytes + r.models.bytes() + r.lamps.bytes()
-	for i := range r.sides {
-		total += r.sides[i].bytes()
+	total := r.gpu.SharedBytes() + r.imageryBytes + r.heights.Bytes() + r.lamps.Bytes()
+	for i := range r.views {
+		total += r.views[i].Bytes()
 	}
 	return total
 }
 
-// growingBuffer is a vertex buffer that is rewritten every frame.
-type growingBuffer struct {
-	handle gpu.Handle
-	size   int
+// LampBytes returns the memory that the lamps' shadows hold.
+func (r *Renderer) LampBytes() int { return r.lamps.Bytes() }
+
+// Findings is what the last frame of one shadow view held, and what was read back from it.
+type Findings struct {
+	Bytes int
+	// LeftOut counts the casters that did not fit in the GPU's buffers.
+	LeftOut int
+	Tally   Tally
+	Sampled []pass.SampledCascade
 }
 
-func (b *growingBuffer) write(device gpu.Device, data []byte) {
-	if b.size == 0 || len(data) > b.size {
-		device.Destroy(b.handle)
-		b.size = max(2*len(data), 1<<16)
-		b.handle = device.CreateBuffer(gpu.Dict{"size": b.size, "usage": gpu.BufferVertex | gpu.BufferCopyDst})
-	}
-	device.WriteBuffer(b.handle, 0, data)
+// Findings returns those of Main, Compared or Reference.
+func (r *Renderer) Findings(index int) Findings {
+	v := &r.views[index]
+	return Findings{v.Bytes(), v.LeftOut, v.tally, v.Sampled}
 }

@@ -5,6 +5,7 @@ import (
 	"gnomon/globe/terrain"
 	"gnomon/internal/raw"
 	"gnomon/internal/render/gpu"
+	"gnomon/internal/render/pass"
 )
 
 const (
@@ -14,60 +15,52 @@ const (
 	ImageryBytes = 4 * ImagerySide * ImagerySide
 )
 
-// tileTexture is a texture with the bind group that holds it alone.
-type tileTexture struct {
-	texture, view, group gpu.Handle
-}
-
-func (r *Renderer) newTileTexture(layout gpu.Handle, side int, format string, usage int) *tileTexture {
-	t := &tileTexture{}
-	t.texture = r.device.CreateTexture(gpu.Dict{"size": gpu.List{side, side}, "format": format, "usage": usage | gpu.TextureBinding | gpu.TextureCopyDst})
-	t.view = r.device.CreateView(t.texture, gpu.Dict{})
-	t.group = bindGroup(r.device, layout, t.view)
-	return t
-}
-
-func (r *Renderer) removeTileTexture(t *tileTexture) {
-	destroy(r.device, t.group, t.view, t.texture)
-}
-
-func destroy(device gpu.Device, handles ...gpu.Handle) {
-	for _, handle := range handles {
-		device.Destroy(handle)
-	}
-}
-
-// Texture is a tile of imagery on the GPU.
+// Texture is a square texture, with a bind group that holds it alone.
 type Texture struct {
-	*tileTexture
+	texture gpu.Texture
+	group   gpu.BindGroup
+	// zoom is that of an imagery tile.
 	zoom int
 }
 
-// AddImagery takes over a decoded image of PictureSide pixels.
+func (r *Renderer) newTexture(layout gpu.Layout, side int, format gpu.Format, usage gpu.TextureUsage) *Texture {
+	texture := r.gpu.CreateTexture(gpu.TextureDescriptor{Format: format, Width: side, Height: side, Usage: usage})
+	return &Texture{texture: texture, group: r.gpu.CreateBindGroup(layout, texture)}
+}
+
+func (r *Renderer) removeTexture(t *Texture) { r.gpu.Destroy(t.group, t.texture) }
+
+func (r *Renderer) textureFrom(image gpu.Image, side int) *Texture {
+	t := r.newTexture(pass.ColourLayout, side, gpu.RGBA8Unorm, gpu.CopyDst|gpu.RenderAttachment)
+	r.gpu.CopyExternalImageToTexture(image, t.texture)
+	r.gpu.Destroy(image)
+	return t
+}
+
+// AddImagery moves a decoded image of ImagerySide pixels into a texture.
 func (r *Renderer) AddImagery(tile globe.Address, image gpu.Image) *Texture {
 	r.imageryBytes += ImageryBytes
-	picture := &Texture{r.newTileTexture(r.pipelines.imageryLayout, ImagerySide, "rgba8unorm", gpu.TextureRenderAttachment), tile.Z}
-	r.device.CopyExternalImageToTexture(image, picture.texture)
-	r.device.Destroy(image)
-	return picture
+	t := r.textureFrom(image, ImagerySide)
+	t.zoom = tile.Z
+	return t
 }
 
-// RemoveImagery frees what AddPicture returned.
-func (r *Renderer) RemoveImagery(picture *Texture) {
+// RemoveImagery frees what AddImagery returned.
+func (r *Renderer) RemoveImagery(t *Texture) {
 	r.imageryBytes -= ImageryBytes
-	r.removeTileTexture(picture.tileTexture)
+	r.removeTexture(t)
 }
 
-// heightsOf uploads a patch's grid when a view first shows it; casters need only meshes.
-func (r *Renderer) heightsOf(patch *terrain.Patch) (heights *tileTexture, uploaded bool) {
+// heightsOf uploads a patch's height grid when the camera first sees it. Casters need only meshes.
+func (r *Renderer) heightsOf(patch *terrain.Patch) (heights *Texture, uploaded bool) {
 	key := patch.Grid.Address.Key() << 1
 	if patch.Address.Z == 0 {
 		key |= 1 // a root's grid is not that of the tile with its address
 	}
 	heights, held := r.heights.Get(key)
 	if !held {
-		heights = r.newTileTexture(r.pipelines.heightsLayout, terrain.GridSide, "r32float", 0)
-		r.device.WriteTexture(heights.texture, 0, terrain.GridSide, terrain.GridSide, raw.Bytes(patch.Grid.HeightsM))
+		heights = r.newTexture(pass.HeightsLayout, terrain.GridSide, gpu.R32Float, gpu.CopyDst)
+		r.gpu.WriteTexture(heights.texture, 0, raw.Bytes(patch.Grid.HeightsM))
 		r.heights.Put(key, heights, terrain.GridBytes)
 	}
 	return heights, !held

@@ -6,19 +6,20 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/internal/raw"
+	"gnomon/internal/render/pass"
 	"gnomon/scene"
 	"gnomon/scene/bvh"
 )
 
 // heldTile is a tile on the GPU.
 type heldTile struct {
-	// Mesh has the prisms, or is nil.
-	*Mesh
+	// prisms is nil if it has none.
+	prisms       *pass.Mesh
 	origin       mgl64.Vec3
 	walls, roofs []scene.Span
 	hasInstances bool
-	// hierarchy is built when a technique first needs it.
-	hierarchy bvh.Instance
+	// bvh is that of the prisms, and is built when a technique first needs it.
+	bvh bvh.Instance
 }
 
 // AddTile uploads a tile's prisms and the meshes of its instances. It returns the GPU memory of the prisms.
@@ -27,23 +28,23 @@ func (r *Renderer) AddTile(tile *scene.Tile) (bytes int) {
 	held := &heldTile{origin: prisms.Origin, walls: prisms.Walls, roofs: prisms.Roofs}
 	r.tiles[tile] = held
 	for instance := range instancesIn(tile) {
-		r.models.acquire(instance.Mesh)
+		r.gpu.Models.Acquire(instance.Mesh)
 		held.hasInstances = true
 	}
 	if len(prisms.Indices) == 0 {
 		return 0
 	}
-	held.Mesh = r.arena.add(raw.Bytes(prisms.Vertices), raw.Bytes(prisms.Indices), 4)
-	return held.Bytes()
+	held.prisms = r.gpu.Meshes.Add(raw.Bytes(prisms.Vertices), raw.Bytes(prisms.Indices), 4)
+	return held.prisms.Bytes()
 }
 
 // RemoveTile undoes AddTile. A mesh stays for as long as another tile has an instance of it.
 func (r *Renderer) RemoveTile(tile *scene.Tile) {
 	for instance := range instancesIn(tile) {
-		r.models.release(instance.Mesh)
+		r.gpu.Models.Release(instance.Mesh)
 	}
-	if mesh := r.tiles[tile].Mesh; mesh != nil {
-		r.arena.remove(mesh)
+	if mesh := r.tiles[tile].prisms; mesh != nil {
+		r.gpu.Meshes.Remove(mesh)
 	}
 	delete(r.tiles, tile)
 }

@@ -6,22 +6,19 @@ import (
 	"gnomon/shadows"
 )
 
-func techniques() []shadows.Technique {
-	return []shadows.Technique{
-		shadows.CSM, shadows.Single, shadows.PSM, shadows.LiSPSM, shadows.LogPSM, shadows.SDSM, shadows.Volumes, shadows.Raytraced,
-	}
-}
+func techniques() []shadows.Technique { return shadows.Techniques() }
 
 // whyUnread says why some settings make no use of a field, or nothing if they do.
 func whyUnread(s *shadows.Settings, name string) string {
 	among := func(names ...string) bool { return slices.Contains(names, name) }
+	d := s.Technique.Descriptor()
 	switch {
-	case s.Technique != shadows.Raytraced && name == "soft":
+	case !d.TracesRays && name == "soft":
 		return "only raytraced casts rays over the sun's disc; for a shadow map, use the filter pcss"
-	case s.Technique == shadows.Raytraced && !among("technique", "soft", "darkness", "maxDistance", "terrain", "buildings"):
-		return "raytraced has no shadow map"
-	case (s.Technique == shadows.Single || s.Technique.Warped()) && among("splits", "lambda", "cascades"):
-		return string(s.Technique) + " has one map and no splits"
+	case d.Layout == shadows.NoMaps && !among("technique", "soft", "darkness", "maxDistance", "terrain", "buildings"):
+		return string(d.Name) + " has no shadow map"
+	case (d.Layout == shadows.OneMap || d.Layout == shadows.Warped) && among("splits", "lambda", "cascades"):
+		return string(d.Name) + " has one map and no splits"
 	case s.Filter != shadows.VSM && among("prefilter", "bleed"):
 		return "only the filter vsm has moments"
 	case (s.Filter == shadows.VSM || s.Filter == shadows.Linear) && name == "planeBias":
@@ -36,22 +33,20 @@ func whyUnread(s *shadows.Settings, name string) string {
 
 // whyImpossible says why the value of a field cannot go with the rest, or nothing if it can.
 func whyImpossible(s *shadows.Settings, name string) string {
-	switch {
-	case name == "faces" && s.Filter == shadows.VSM && s.Faces == shadows.BackFaces:
+	if name == "faces" && s.Filter == shadows.VSM && s.Faces == shadows.BackFaces {
 		return "vsm needs the receivers in its map, and so their front faces"
-	case name == "fit" && s.Technique == shadows.SDSM && !s.Fit:
-		return "sdsm is a way of fitting"
-	case name == "splits" && s.Technique == shadows.SDSM && s.Splits == shadows.Explicit:
-		return "sdsm takes its distances from the depth buffer"
-	case name == "filter" && s.Technique == shadows.Volumes && (s.Filter == shadows.VSM || s.Filter == shadows.PCSS):
-		return "a shadow volume has a hard edge"
+	}
+	if conflict := s.Technique.Descriptor().Conflict; conflict != nil {
+		if setting, reason := conflict(s); setting == name {
+			return reason
+		}
 	}
 	return ""
 }
 
-// normalised replaces a value that only names what the technique does anyway with the default.
+// normalised accepts the filter hard for one ray a pixel, since that only names what the technique does anyway.
 func normalised(s shadows.Settings) shadows.Settings {
-	if s.Technique == shadows.Raytraced && s.Filter == shadows.Hard && !s.Soft {
+	if s.Technique.Descriptor().TracesRays && s.Filter == shadows.Hard && !s.Soft {
 		s.Filter = shadows.DefaultSettings().Filter
 	}
 	return s
@@ -59,8 +54,8 @@ func normalised(s shadows.Settings) shadows.Settings {
 
 // whyNotInMode says why a view cannot show some settings, or nothing if it can.
 func whyNotInMode(s *shadows.Settings, mode ViewMode) string {
-	if s.Technique == shadows.Raytraced && (mode == Texels || mode == Cascades || mode == Maps || mode == Frusta) {
-		return string(mode) + " shows shadow maps, and raytraced has none"
+	if s.MaxMaps() == 0 && (mode == Texels || mode == Cascades || mode == Maps || mode == Frusta) {
+		return string(mode) + " shows shadow maps, and " + string(s.Technique) + " has none"
 	}
 	return ""
 }

@@ -57,7 +57,9 @@ func (p *page) heldModels() int {
 // labelled counts the textures and buffers that are not a tile's.
 func (p *page) labelled() (count int) {
 	for _, descriptor := range p.device.Live {
-		if descriptor["usage"] != nil && descriptor["label"] != "meshes" && (descriptor["label"] != nil || descriptor["usage"].(int)&gpu.BufferStorage != 0) {
+		buffer, _ := descriptor.(gpu.BufferDescriptor)
+		texture, _ := descriptor.(gpu.TextureDescriptor)
+		if buffer.Label != "meshes" && (buffer.Label != "" || texture.Label != "" || buffer.Usage&gpu.Storage != 0) {
 			count++
 		}
 	}

@@ -22,12 +22,19 @@ var everyPipeline = []string{
 	"shadows.filter=vsm&shadows.prefilter=sat", "shadows.filter=vsm&shadows.prefilter=mipmap",
 }
 
-// WebKit refuses a constant that an entry point never reads, and cannot compile a matrix read through a pointer.
+// WebKit refuses an override that an entry point never reads, and cannot compile a matrix read through a pointer.
+// A gpu.PipelineDescriptor cannot give overrides, so its constants must all be written into the source.
 func TestNoPipelineUsesWhatSafariRefuses(t *testing.T) {
 	refused := regexp.MustCompile(`(?m)^\s*(@id.*)?override\b.*|let \w+ = &.*|ptr<(storage|uniform).*`)
 	p := openPage(t, demoHandler(), street).withModel(t)
 	var modules []string
-	p.device.OnShader = func(code string) { modules = append(modules, code) }
+	constants := map[string]bool{}
+	p.device.OnPipeline = func(d gpu.PipelineDescriptor) {
+		modules = append(modules, d.Shader.Source())
+		for name := range d.Shader.Constants {
+			constants[name] = true
+		}
+	}
 	p.SetDevice(p.device)
 	p.Resize(160, 90)
 	p.settle(t)
@@ -44,14 +51,12 @@ func TestNoPipelineUsesWhatSafariRefuses(t *testing.T) {
 	if found := refused.FindString(all); found != "" {
 		t.Errorf("a shader has %q", found)
 	}
-	for _, descriptor := range p.device.Live {
-		for _, name := range []string{"vertex", "fragment", "compute"} {
-			if stage, _ := descriptor[name].(gpu.Dict); stage["constants"] != nil {
-				t.Errorf("%s is given constants", descriptor["label"])
-			}
+	for name := range constants {
+		if !strings.Contains(all, "\nconst "+name+": ") {
+			t.Errorf("no shader declares the constant %s", name)
 		}
 	}
-	files, _ := filepath.Glob("../../wgsl/*.wgsl")
+	files, _ := filepath.Glob("../../wgsl/*/*.wgsl")
 	if len(files) == 0 {
 		t.Fatal("there are no shaders")
 	}
@@ -71,8 +76,8 @@ func TestNoSubmissionCastsMoreThanAMillionRays(t *testing.T) {
 		p.settle(t)
 		var lit image.Rectangle
 		litPx, rays := 0, map[int]int{}
-		p.device.OnDraw = func(pipeline gpu.Dict, scissor image.Rectangle) {
-			if pipeline["label"] == "view_shaded" {
+		p.device.OnDraw = func(shader string, scissor image.Rectangle) {
+			if shader == "view/shaded" {
 				lit = lit.Union(scissor)
 				litPx += scissor.Dx() * scissor.Dy()
 				rays[p.device.Frames] += scissor.Dx() * scissor.Dy() * raysPerPx
@@ -104,8 +109,8 @@ func TestManyLampsOverALargeModelAreDrawnInSeveralSubmissions(t *testing.T) {
 	p.set(t, onTheStreet("a.glb")).set(t, state.Fields{"lights": lights})
 
 	drawn := map[int]int{}
-	p.device.OnDraw = func(pipeline gpu.Dict, _ image.Rectangle) {
-		if pipeline["label"] == "casters_model" {
+	p.device.OnDraw = func(shader string, _ image.Rectangle) {
+		if shader == "shadow/casters_model" {
 			drawn[p.device.Frames] += triangles
 		}
 	}

@@ -1,97 +1,232 @@
 package gpu
 
-import "syscall/js"
+import (
+	"math"
+	"strings"
+	"syscall/js"
 
-// browser is the Device of a page. Set-up goes through syscall/js; what runs
-// each frame is in encoder_js.go.
+	"github.com/cogentcore/webgpu/wgpu"
+)
+
+// browser is the Device of a page. The library hides the JavaScript objects that it creates, so it is given a proxy
+// of the GPUDevice that notes each one, and keepCreated gives the latest a handle. In a browser the library's error
+// results are always nil: WebGPU reports errors later, to the page.
 type browser struct {
-	host js.Value
+	host   js.Value
+	device wgpu.Device
+	// resources has the library's side of each buffer, texture and sampler.
+	resources map[Object]resource
+	layouts   map[Layout]*wgpu.BindGroupLayout
+}
+
+type resource struct {
+	binding wgpu.BindGroupEntry
+	texture *wgpu.Texture
 }
 
 // NewBrowser wraps the page's GpuHost.
 func NewBrowser(host js.Value) Device {
-	return &browser{host}
+	device := wgpu.NewDevice(host.Call("recordingDevice"))
+	return &browser{host, device, map[Object]resource{}, map[Layout]*wgpu.BindGroupLayout{}}
 }
 
-func (b *browser) value(field any) any {
-	switch field := field.(type) {
-	case Handle:
-		return b.host.Call("object", uint32(field))
-	case Dict:
-		converted := make(Dict, len(field))
-		for name, inner := range field {
-			converted[name] = b.value(inner)
+// enumNamed returns the library's value for one of WebGPU's strings.
+func enumNamed[Enum interface {
+	~uint32
+	String() string
+}](name string) Enum {
+	for value := range Enum(math.MaxUint8) {
+		if value.String() == name {
+			return value
 		}
-		return converted
-	case List:
-		converted := make(List, len(field))
-		for i, inner := range field {
-			converted[i] = b.value(inner)
+	}
+	panic("WebGPU has no " + name)
+}
+
+func (b *browser) CreateBuffer(d BufferDescriptor) Buffer {
+	usage := wgpu.BufferUsage(d.Usage) | wgpu.BufferUsageCopySrc | wgpu.BufferUsageCopyDst
+	created, _ := b.device.CreateBuffer(&wgpu.BufferDescriptor{Label: d.Label, Size: uint64(d.Bytes), Usage: usage})
+	buffer := Buffer(keepCreated())
+	b.resources[buffer] = resource{binding: wgpu.BindGroupEntry{Buffer: created, Size: wgpu.WholeSize}}
+	return buffer
+}
+
+func (b *browser) CreateTexture(d TextureDescriptor) Texture {
+	layers, levels := uint32(max(d.Layers, 1)), uint32(max(d.MipLevels, 1))
+	created, _ := b.device.CreateTexture(&wgpu.TextureDescriptor{
+		Label: d.Label, Usage: wgpu.TextureUsage(d.Usage) | wgpu.TextureUsageTextureBinding,
+		Size:   wgpu.Extent3D{Width: uint32(d.Width), Height: uint32(d.Height), DepthOrArrayLayers: layers},
+		Format: enumNamed[wgpu.TextureFormat](string(d.Format)), Dimension: wgpu.TextureDimension2D,
+		MipLevelCount: levels, SampleCount: 1,
+	})
+	texture := Texture(keepCreated())
+	whole := wgpu.TextureViewDescriptor{MipLevelCount: levels, ArrayLayerCount: layers}
+	if d.Layers > 0 {
+		whole.Dimension = wgpu.TextureViewDimension2DArray
+	}
+	if d.Format == Depth24Stencil8 {
+		whole.Aspect = wgpu.TextureAspectStencilOnly
+	}
+	view, _ := created.CreateView(&whole)
+	b.resources[texture] = resource{wgpu.BindGroupEntry{TextureView: view}, created}
+	return texture
+}
+
+func (b *browser) CreateView(texture Texture, layer int) View {
+	_, _ = b.resources[texture].texture.CreateView(&wgpu.TextureViewDescriptor{
+		Dimension: wgpu.TextureViewDimension2D, MipLevelCount: 1, BaseArrayLayer: uint32(layer), ArrayLayerCount: 1,
+	})
+	return View(keepCreated())
+}
+
+func (b *browser) CreateSampler(d SamplerDescriptor) Sampler {
+	modes := [...]wgpu.AddressMode{wgpu.AddressModeClampToEdge, wgpu.AddressModeRepeat, wgpu.AddressModeMirrorRepeat}
+	full := wgpu.SamplerDescriptor{
+		AddressModeU: modes[d.U], AddressModeV: modes[d.V], AddressModeW: modes[ClampToEdge],
+		LodMaxClamp: 32, MaxAnisotropy: 1,
+	}
+	if d.Linear {
+		full.MagFilter, full.MinFilter = wgpu.FilterModeLinear, wgpu.FilterModeLinear
+	}
+	if d.LinearMipmaps {
+		full.MipmapFilter = wgpu.MipmapFilterModeLinear
+	}
+	if d.Compares {
+		full.Compare = wgpu.CompareFunctionGreaterEqual
+	}
+	created, _ := b.device.CreateSampler(&full)
+	sampler := Sampler(keepCreated())
+	b.resources[sampler] = resource{binding: wgpu.BindGroupEntry{Sampler: created}}
+	return sampler
+}
+
+func (b *browser) bindGroupLayout(layout Layout) *wgpu.BindGroupLayout {
+	if b.layouts[layout] != nil {
+		return b.layouts[layout]
+	}
+	var entries []wgpu.BindGroupLayoutEntry
+	for binding, kind := range layout {
+		e := wgpu.BindGroupLayoutEntry{Binding: uint32(binding)}
+		e.Visibility = wgpu.ShaderStageFragment | wgpu.ShaderStageCompute
+		if kind != WritableBuffer {
+			e.Visibility |= wgpu.ShaderStageVertex
 		}
-		return converted
-	default:
-		return field
+		switch name := bindingTypeNames[kind]; {
+		case kind == 0:
+			continue
+		case kind <= WritableBuffer:
+			e.Buffer.Type = enumNamed[wgpu.BufferBindingType](name)
+		case kind <= DepthTextureArray:
+			e.Texture.SampleType = enumNamed[wgpu.TextureSampleType](name)
+		default:
+			e.Sampler.Type = enumNamed[wgpu.SamplerBindingType](name)
+		}
+		if kind == DepthTextureArray {
+			e.Texture.ViewDimension = wgpu.TextureViewDimension2DArray
+		}
+		entries = append(entries, e)
+	}
+	b.layouts[layout], _ = b.device.CreateBindGroupLayout(&wgpu.BindGroupLayoutDescriptor{Entries: entries})
+	return b.layouts[layout]
+}
+
+var bindingTypeNames = [...]string{
+	UniformBuffer: "uniform", ReadOnlyBuffer: "read-only-storage", WritableBuffer: "storage",
+	FloatTexture: "float", UnfilterableTexture: "unfilterable-float", UintTexture: "uint",
+	DepthTexture: "depth", DepthTextureArray: "depth",
+	NonFilteringSampler: "non-filtering", FilteringSampler: "filtering", ComparisonSampler: "comparison",
+}
+
+func (b *browser) CreateBindGroup(layout Layout, resources ...Object) BindGroup {
+	var entries []wgpu.BindGroupEntry
+	for binding, object := range resources {
+		entry := b.resources[object].binding
+		if part, isRange := object.(BufferRange); isRange {
+			entry = b.resources[part.Buffer].binding
+			entry.Offset, entry.Size = uint64(part.Offset), uint64(part.Bytes)
+		}
+		if object != nil {
+			entry.Binding = uint32(binding)
+			entries = append(entries, entry)
+		}
+	}
+	_, _ = b.device.CreateBindGroup(&wgpu.BindGroupDescriptor{Layout: b.bindGroupLayout(layout), Entries: entries})
+	return BindGroup(keepCreated())
+}
+
+func (b *browser) CreatePipeline(d PipelineDescriptor) Pipeline {
+	var groups []*wgpu.BindGroupLayout
+	for _, layout := range d.Layouts {
+		groups = append(groups, b.bindGroupLayout(layout))
+	}
+	layout, _ := b.device.CreatePipelineLayout(&wgpu.PipelineLayoutDescriptor{BindGroupLayouts: groups})
+	// The library drops the labels of modules and pipelines, so the proxy adds this one.
+	b.host.Set("label", strings.ReplaceAll(d.Shader.File, "/", "_"))
+	defer b.host.Set("label", "")
+	code := wgpu.ShaderModuleWGSLDescriptor{Code: d.Shader.Source()}
+	module, _ := b.device.CreateShaderModule(&wgpu.ShaderModuleDescriptor{WGSLDescriptor: &code})
+	if d.Compute == "" {
+		_, _ = b.device.CreateRenderPipeline(renderPipeline(&d, layout, module))
+	} else {
+		stage := wgpu.ProgrammableStageDescriptor{Module: module, EntryPoint: d.Compute}
+		_, _ = b.device.CreateComputePipeline(&wgpu.ComputePipelineDescriptor{Layout: layout, Compute: stage})
+	}
+	return Pipeline(keepCreated())
+}
+
+func renderPipeline(
+	d *PipelineDescriptor, layout *wgpu.PipelineLayout, module *wgpu.ShaderModule,
+) *wgpu.RenderPipelineDescriptor {
+	culls := [...]wgpu.CullMode{wgpu.CullModeNone, wgpu.CullModeFront, wgpu.CullModeBack}
+	p := &wgpu.RenderPipelineDescriptor{
+		Layout:      layout,
+		Vertex:      wgpu.VertexState{Module: module, EntryPoint: "vertex", Buffers: vertexBuffers(d.Buffers)},
+		Primitive:   wgpu.PrimitiveState{Topology: wgpu.PrimitiveTopologyTriangleList, CullMode: culls[d.Cull]},
+		Multisample: wgpu.MultisampleState{Count: 1, Mask: math.MaxUint32},
+	}
+	if d.Lines {
+		p.Primitive.Topology = wgpu.PrimitiveTopologyLineList
+	}
+	if d.Colour != "" || d.FragmentDepth {
+		p.Fragment = &wgpu.FragmentState{Module: module, EntryPoint: "fragment"}
+	}
+	if d.Colour != "" {
+		format := enumNamed[wgpu.TextureFormat](string(d.Colour))
+		p.Fragment.Targets = []wgpu.ColorTargetState{{Format: format, WriteMask: wgpu.ColorWriteMaskAll}}
+	}
+	if d.Depth != "" {
+		p.DepthStencil = &wgpu.DepthStencilState{
+			Format: enumNamed[wgpu.TextureFormat](string(d.Depth)), DepthCompare: wgpu.CompareFunctionGreater,
+			DepthWriteEnabled: !d.CountsDepthFails, StencilReadMask: math.MaxUint32, StencilWriteMask: math.MaxUint32,
+		}
+	}
+	if d.CountsDepthFails {
+		p.DepthStencil.StencilBack.DepthFailOp = wgpu.StencilOperationIncrementWrap
+		p.DepthStencil.StencilFront.DepthFailOp = wgpu.StencilOperationDecrementWrap
+	}
+	return p
+}
+
+func vertexBuffers(layouts []VertexLayout) (buffers []wgpu.VertexBufferLayout) {
+	steps := [...]wgpu.VertexStepMode{wgpu.VertexStepModeVertex, wgpu.VertexStepModeInstance}
+	var next wgpu.VertexAttribute
+	for i, layout := range layouts {
+		buffer := wgpu.VertexBufferLayout{ArrayStride: uint64(layout.Stride), StepMode: steps[i]}
+		next.Offset = 0
+		for _, format := range layout.Attributes {
+			next.Format = enumNamed[wgpu.VertexFormat](format.Name)
+			buffer.Attributes = append(buffer.Attributes, next)
+			next.Offset += uint64(format.Bytes)
+			next.ShaderLocation++
+		}
+		buffers = append(buffers, buffer)
+	}
+	return buffers
+}
+
+func (b *browser) Destroy(objects ...Object) {
+	for _, object := range objects {
+		delete(b.resources, object)
+		destroy(object.handle())
 	}
 }
-
-func (b *browser) createFrom(parent js.Value, method string, descriptor Dict) Handle {
-	return Handle(b.host.Call("keep", parent.Call(method, b.value(descriptor))).Int())
-}
-
-func (b *browser) create(method string, descriptor Dict) Handle {
-	return b.createFrom(b.host.Get("device"), method, descriptor)
-}
-
-func (b *browser) CreateBuffer(d Dict) Handle          { return b.create("createBuffer", d) }
-func (b *browser) CreateTexture(d Dict) Handle         { return b.create("createTexture", d) }
-func (b *browser) CreateSampler(d Dict) Handle         { return b.create("createSampler", d) }
-func (b *browser) CreateShaderModule(d Dict) Handle    { return b.create("createShaderModule", d) }
-func (b *browser) CreateBindGroupLayout(d Dict) Handle { return b.create("createBindGroupLayout", d) }
-func (b *browser) CreateBindGroup(d Dict) Handle       { return b.create("createBindGroup", d) }
-func (b *browser) CreatePipelineLayout(d Dict) Handle  { return b.create("createPipelineLayout", d) }
-func (b *browser) CreateRenderPipeline(d Dict) Handle  { return b.create("createRenderPipeline", d) }
-func (b *browser) CreateComputePipeline(d Dict) Handle { return b.create("createComputePipeline", d) }
-
-func (b *browser) CreateView(texture Handle, d Dict) Handle {
-	return b.createFrom(b.host.Call("object", uint32(texture)), "createView", d)
-}
-
-func (b *browser) Destroy(object Handle) { b.host.Call("destroy", uint32(object)) }
-
-func (b *browser) CopyExternalImageToTexture(image, texture Handle) {
-	b.host.Call("copyExternalImageToTexture", uint32(image), uint32(texture))
-}
-
-// once returns a callback that the page must call exactly once.
-func once(call func(result js.Value)) js.Func {
-	var callback js.Func
-	callback = js.FuncOf(func(_ js.Value, args []js.Value) any {
-		callback.Release()
-		call(args[0])
-		return nil
-	})
-	return callback
-}
-
-func (b *browser) ReadBuffer(buffer Handle, done func([]byte)) {
-	b.host.Call("readBuffer", uint32(buffer), once(func(bytes js.Value) {
-		if !bytes.IsNull() {
-			data := make([]byte, bytes.Length())
-			js.CopyBytesToGo(data, bytes)
-			done(data)
-		}
-	}))
-}
-
-func (b *browser) OnSubmittedWorkDone(done func()) {
-	settled := once(func(js.Value) { done() })
-	b.host.Get("device").Get("queue").Call("onSubmittedWorkDone").Call("then", settled, settled)
-}
-
-func (b *browser) PushErrorScope() { b.host.Call("pushErrorScope") }
-
-func (b *browser) PopErrorScope(done func(failed bool)) {
-	b.host.Call("popErrorScope", once(func(failed js.Value) { done(failed.Bool()) }))
-}
-
-func (b *browser) CanvasFormat() string { return b.host.Get("canvasFormat").String() }

@@ -2,142 +2,105 @@ package gpu
 
 import "unsafe"
 
-// These calls run every frame, so they are direct imports: about forty times
-// cheaper than syscall/js, and free of garbage.
+// These calls run for every draw, or are missing from the library. As direct imports they are about forty times
+// cheaper than calls through syscall/js, and make no garbage.
+
+//go:wasmimport gpu keepCreated
+func keepCreated() uint32
+
+//go:wasmimport gpu destroy
+func destroy(handle uint32)
 
 //go:wasmimport gpu writeBuffer
-func writeBuffer(buffer Handle, offset uint32, data unsafe.Pointer, size uint32)
-
-func (*browser) WriteBuffer(buffer Handle, offset int, data []byte) {
-	writeBuffer(buffer, uint32(offset), unsafe.Pointer(unsafe.SliceData(data)), uint32(len(data)))
-}
+func writeBuffer(buffer Buffer, offset uint32, data *byte, size uint32)
 
 //go:wasmimport gpu writeTexture
-func writeTexture(texture Handle, level, width, height uint32, data unsafe.Pointer, size uint32)
+func writeTexture(texture Texture, level uint32, data *byte, size uint32)
 
-func (*browser) WriteTexture(texture Handle, level, width, height int, data []byte) {
-	writeTexture(texture, uint32(level), uint32(width), uint32(height), unsafe.Pointer(unsafe.SliceData(data)), uint32(len(data)))
-}
+//go:wasmimport gpu copyExternalImage
+func copyExternalImage(Image, Texture)
 
 //go:wasmimport gpu canvasView
-func canvasView(width, height uint32) Handle
-
-func (*browser) CanvasView(width, height int) Handle {
-	return canvasView(uint32(width), uint32(height))
-}
+func canvasView(width, height uint32) View
 
 //go:wasmimport gpu beginRenderPass
-func beginRenderPass(colorView, depthView Handle, stencil bool)
-
-func (*browser) BeginRenderPass(colorView, depthView Handle) {
-	beginRenderPass(colorView, depthView, false)
-}
-
-func (*browser) BeginStencilPass(view Handle) {
-	beginRenderPass(0, view, true)
-}
+func beginRenderPass(colour, depth View, stencil bool)
 
 //go:wasmimport gpu resumeRenderPass
 func resumeRenderPass()
 
-func (*browser) ResumeRenderPass() {
-	resumeRenderPass()
-}
-
 //go:wasmimport gpu beginComputePass
 func beginComputePass()
 
-func (*browser) BeginComputePass() {
-	beginComputePass()
-}
+//go:wasmimport gpu setViewport
+func setViewport(width, height uint32)
 
 //go:wasmimport gpu setScissor
 func setScissor(left, top, width, height uint32)
+
+//go:wasmimport gpu setPipeline
+func setPipeline(Pipeline)
+
+//go:wasmimport gpu setBindGroup
+func setBindGroup(index uint32, group BindGroup)
+
+//go:wasmimport gpu setVertexBuffer
+func setVertexBuffer(slot uint32, buffer Buffer)
+
+//go:wasmimport gpu setIndexBuffer
+func setIndexBuffer(buffer Buffer, indexBytes uint32)
+
+//go:wasmimport gpu draw
+func draw(vertexCount uint32)
+
+//go:wasmimport gpu drawIndexed
+func drawIndexed(indexCount, instanceCount, firstIndex, baseVertex, firstInstance uint32)
+
+//go:wasmimport gpu dispatch
+func dispatch(x, y, z uint32)
+
+//go:wasmimport gpu end
+func end()
+
+//go:wasmimport gpu clearBuffer
+func clearBuffer(Buffer)
+
+//go:wasmimport gpu copyBuffer
+func copyBuffer(from, to Buffer)
+
+//go:wasmimport gpu submit
+func submit()
+
+func (*browser) WriteBuffer(buffer Buffer, offset int, data []byte) {
+	writeBuffer(buffer, uint32(offset), unsafe.SliceData(data), uint32(len(data)))
+}
+
+func (*browser) WriteTexture(texture Texture, level int, data []byte) {
+	writeTexture(texture, uint32(level), unsafe.SliceData(data), uint32(len(data)))
+}
 
 func (*browser) SetScissor(left, top, width, height int) {
 	setScissor(uint32(left), uint32(top), uint32(width), uint32(height))
 }
 
-//go:wasmimport gpu setViewport
-func setViewport(width, height uint32)
-
-func (*browser) SetViewport(width, height int) {
-	setViewport(uint32(width), uint32(height))
+func (*browser) DrawIndexed(indexCount, instanceCount, firstIndex, baseVertex, firstInstance uint32) {
+	drawIndexed(indexCount, instanceCount, firstIndex, baseVertex, firstInstance)
 }
 
-//go:wasmimport gpu setPipeline
-func setPipeline(pipeline Handle)
-
-func (*browser) SetPipeline(pipeline Handle) {
-	setPipeline(pipeline)
-}
-
-//go:wasmimport gpu setBindGroup
-func setBindGroup(index uint32, group Handle)
-
-func (*browser) SetBindGroup(index int, group Handle) {
-	setBindGroup(uint32(index), group)
-}
-
-//go:wasmimport gpu setVertexBuffer
-func setVertexBuffer(slot uint32, buffer Handle)
-
-func (*browser) SetVertexBuffer(slot int, buffer Handle) {
-	setVertexBuffer(uint32(slot), buffer)
-}
-
-//go:wasmimport gpu setIndexBuffer
-func setIndexBuffer(buffer Handle, indexBytes uint32)
-
-func (*browser) SetIndexBuffer(buffer Handle, indexBytes int) {
-	setIndexBuffer(buffer, uint32(indexBytes))
-}
-
-//go:wasmimport gpu draw
-func draw(vertexCount uint32)
-
-func (*browser) Draw(vertexCount int) {
-	draw(uint32(vertexCount))
-}
-
-//go:wasmimport gpu drawIndexed
-func drawIndexed(indexCount, firstIndex, baseVertex, firstInstance uint32)
-
-func (*browser) DrawIndexed(indexCount, firstIndex, baseVertex, firstInstance uint32) {
-	drawIndexed(indexCount, firstIndex, baseVertex, firstInstance)
-}
-
-//go:wasmimport gpu dispatch
-func dispatch(x, y, z uint32)
-
-func (*browser) Dispatch(x, y, z int) {
-	dispatch(uint32(x), uint32(y), uint32(z))
-}
-
-//go:wasmimport gpu clearBuffer
-func clearBuffer(buffer Handle)
-
-func (*browser) ClearBuffer(buffer Handle) {
-	clearBuffer(buffer)
-}
-
-//go:wasmimport gpu copyBuffer
-func copyBuffer(from, to Handle)
-
-func (*browser) CopyBuffer(from, to Handle) {
-	copyBuffer(from, to)
-}
-
-//go:wasmimport gpu end
-func end()
-
-func (*browser) End() {
-	end()
-}
-
-//go:wasmimport gpu submit
-func submit()
-
-func (*browser) Submit() {
-	submit()
-}
+func (*browser) CopyExternalImageToTexture(from Image, to Texture) { copyExternalImage(from, to) }
+func (*browser) CanvasView(width, height int) View                 { return canvasView(uint32(width), uint32(height)) }
+func (*browser) BeginRenderPass(colour, depth View)                { beginRenderPass(colour, depth, false) }
+func (*browser) BeginStencilPass(view View)                        { beginRenderPass(0, view, true) }
+func (*browser) ResumeRenderPass()                                 { resumeRenderPass() }
+func (*browser) BeginComputePass()                                 { beginComputePass() }
+func (*browser) SetViewport(width, height int)                     { setViewport(uint32(width), uint32(height)) }
+func (*browser) SetPipeline(pipeline Pipeline)                     { setPipeline(pipeline) }
+func (*browser) SetBindGroup(index uint32, group BindGroup)        { setBindGroup(index, group) }
+func (*browser) SetVertexBuffer(slot uint32, buffer Buffer)        { setVertexBuffer(slot, buffer) }
+func (*browser) SetIndexBuffer(buffer Buffer, indexBytes uint32)   { setIndexBuffer(buffer, indexBytes) }
+func (*browser) Draw(vertexCount uint32)                           { draw(vertexCount) }
+func (*browser) Dispatch(x, y, z int)                              { dispatch(uint32(x), uint32(y), uint32(z)) }
+func (*browser) End()                                              { end() }
+func (*browser) ClearBuffer(buffer Buffer)                         { clearBuffer(buffer) }
+func (*browser) CopyBuffer(from, to Buffer)                        { copyBuffer(from, to) }
+func (*browser) Submit()                                           { submit() }

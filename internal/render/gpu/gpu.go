@@ -1,79 +1,67 @@
-// Package gpu is a thin binding of WebGPU, named after the W3C API. Objects are
-// integer handles into a table on the JavaScript side (web/src/gpu-host.ts).
+// Package gpu is the part of WebGPU that the renderer uses, as an interface that a test can fake. In the browser,
+// objects are created through github.com/cogentcore/webgpu. The commands of a frame, and what that library lacks,
+// are imported straight from web/src/bridge/gpu-host.ts.
 package gpu
 
-// Handle names a WebGPU object. Zero is none.
-type Handle uint32
+// Object is a handle into the page's table of WebGPU objects. Zero is none.
+type Object interface{ handle() uint32 }
 
-// Image is a decoded image that the page holds, ready to be copied into a texture.
-type Image = Handle
-
-// Dict is a WebGPU descriptor. It holds numbers, strings, booleans, handles, Dicts and Lists.
-type Dict = map[string]any
-
-// List is a sequence in a descriptor.
-type List = []any
-
-// GPUBufferUsage flags.
-const (
-	BufferCopySrc = 0x04
-	BufferCopyDst = 0x08
-	BufferIndex   = 0x10
-	BufferVertex  = 0x20
-	BufferUniform = 0x40
-	BufferStorage = 0x80
+type (
+	// Buffer is a GPUBuffer.
+	Buffer uint32
+	// Texture is a GPUTexture. A bind group takes the whole of it, or the stencil aspect if it has one.
+	Texture uint32
+	// View is a GPUTextureView of one layer, for a render pass to draw into.
+	View uint32
+	// Sampler is a GPUSampler.
+	Sampler uint32
+	// BindGroup is a GPUBindGroup.
+	BindGroup uint32
+	// Pipeline is a GPURenderPipeline or a GPUComputePipeline.
+	Pipeline uint32
+	// Image is an ImageBitmap that the page has decoded.
+	Image uint32
 )
 
-// GPUTextureUsage flags.
-const (
-	TextureCopyDst          = 0x02
-	TextureBinding          = 0x04
-	TextureRenderAttachment = 0x10
-)
-
-// GPUShaderStage flags.
-const (
-	StageVertex   = 0x1
-	StageFragment = 0x2
-	StageCompute  = 0x4
-)
+func (b Buffer) handle() uint32    { return uint32(b) }
+func (t Texture) handle() uint32   { return uint32(t) }
+func (v View) handle() uint32      { return uint32(v) }
+func (s Sampler) handle() uint32   { return uint32(s) }
+func (g BindGroup) handle() uint32 { return uint32(g) }
+func (p Pipeline) handle() uint32  { return uint32(p) }
+func (i Image) handle() uint32     { return uint32(i) }
 
 // Device is a GPUDevice with its queue, its canvas and one command encoder.
 type Device interface {
-	CreateBuffer(Dict) Handle
-	CreateTexture(Dict) Handle
-	CreateView(texture Handle, descriptor Dict) Handle
-	CreateSampler(Dict) Handle
-	CreateShaderModule(Dict) Handle
-	CreateBindGroupLayout(Dict) Handle
-	CreateBindGroup(Dict) Handle
-	CreatePipelineLayout(Dict) Handle
-	CreateRenderPipeline(Dict) Handle
-	CreateComputePipeline(Dict) Handle
-	// Destroy frees a handle, and the memory of a buffer, texture or image.
-	Destroy(Handle)
+	CreateBuffer(BufferDescriptor) Buffer
+	CreateTexture(TextureDescriptor) Texture
+	CreateView(texture Texture, layer int) View
+	CreateSampler(SamplerDescriptor) Sampler
+	// CreateBindGroup takes a Buffer, BufferRange, Texture or Sampler for each binding number, or nil for a gap.
+	CreateBindGroup(layout Layout, resources ...Object) BindGroup
+	CreatePipeline(PipelineDescriptor) Pipeline
+	// Destroy frees handles, and the memory of buffers, textures and images.
+	Destroy(...Object)
 
-	WriteBuffer(buffer Handle, offset int, data []byte)
+	WriteBuffer(buffer Buffer, offset int, data []byte)
 	// WriteTexture fills a whole mip level with rows that have no padding.
-	WriteTexture(texture Handle, level, width, height int, data []byte)
-	CopyExternalImageToTexture(image, texture Handle)
-
-	// ReadBuffer copies a buffer as the passes so far leave it, and calls done with
-	// it before the frame counts as finished. A lost device never calls.
-	ReadBuffer(buffer Handle, done func([]byte))
+	WriteTexture(texture Texture, level int, data []byte)
+	CopyExternalImageToTexture(Image, Texture)
+	// ReadBuffer copies a buffer as the passes so far leave it, and calls done with the copy before the frame counts
+	// as finished. A lost device never calls it.
+	ReadBuffer(buffer Buffer, done func([]byte))
 	// OnSubmittedWorkDone calls done once the browser says that the queue is empty.
 	OnSubmittedWorkDone(done func())
 
 	// PushErrorScope starts to watch for errors of every kind.
 	PushErrorScope()
-	// PopErrorScope says whether there were any, before the frame counts as finished.
-	// The page hears of them first, as it does of those outside a scope.
+	// PopErrorScope says whether there were any, before the frame counts as finished. The page is told of them first,
+	// as it is of those outside a scope.
 	PopErrorScope(done func(failed bool))
 
-	// CanvasFormat is the texture format of CanvasView.
-	CanvasFormat() string
+	CanvasFormat() Format
 	// CanvasView sizes the canvas and returns its view for this frame.
-	CanvasView(width, height int) Handle
+	CanvasView(width, height int) View
 
 	Encoder
 }
@@ -81,26 +69,25 @@ type Device interface {
 // Encoder records passes. Nothing in it allocates.
 type Encoder interface {
 	// BeginRenderPass clears its attachments to zero. Either may be none.
-	BeginRenderPass(colorView, depthView Handle)
-	// BeginStencilPass is BeginRenderPass for a view of depth and stencil.
-	BeginStencilPass(view Handle)
-	// ResumeRenderPass begins the last render pass again, with what that left in its attachments.
+	BeginRenderPass(colour, depth View)
+	// BeginStencilPass is BeginRenderPass for a depth-stencil attachment alone.
+	BeginStencilPass(View)
+	// ResumeRenderPass begins the last render pass again, without clearing its attachments.
 	ResumeRenderPass()
 	BeginComputePass()
 	SetViewport(width, height int)
 	SetScissor(left, top, width, height int)
-	SetPipeline(Handle)
-	SetBindGroup(index int, group Handle)
-	SetVertexBuffer(slot int, buffer Handle)
+	SetPipeline(Pipeline)
+	SetBindGroup(index uint32, group BindGroup)
+	SetVertexBuffer(slot uint32, buffer Buffer)
 	// SetIndexBuffer takes indices of 2 or 4 bytes.
-	SetIndexBuffer(buffer Handle, indexBytes int)
-	Draw(vertexCount int)
-	// DrawIndexed draws one instance.
-	DrawIndexed(indexCount, firstIndex, baseVertex, firstInstance uint32)
+	SetIndexBuffer(buffer Buffer, indexBytes uint32)
+	Draw(vertexCount uint32)
+	DrawIndexed(indexCount, instanceCount, firstIndex, baseVertex, firstInstance uint32)
 	Dispatch(x, y, z int)
 	End()
-	ClearBuffer(buffer Handle)
+	ClearBuffer(Buffer)
 	// CopyBuffer copies the whole of one buffer to the start of another.
-	CopyBuffer(from, to Handle)
+	CopyBuffer(from, to Buffer)
 	Submit()
 }

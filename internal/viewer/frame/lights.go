@@ -31,7 +31,9 @@ func (b *Builder) buildShadowViews(in *Input) {
 	b.buildShadowView(render.Reference, s.Mode == state.Errors || in.Accumulates, &reference, toSun, in.Phase)
 }
 
-func (b *Builder) buildShadowView(index int, used bool, settings *shadows.Settings, toSun mgl64.Vec3, phase scene.Phase) {
+func (b *Builder) buildShadowView(
+	index int, used bool, settings *shadows.Settings, toSun mgl64.Vec3, phase scene.Phase,
+) {
 	view := &b.ShadowViews[index]
 	if !used {
 		if view.Used {
@@ -40,43 +42,35 @@ func (b *Builder) buildShadowView(index int, used bool, settings *shadows.Settin
 		return
 	}
 	view.Used = true
-	b.fitCascades(&view.Cascades, toSun, settings)
-	b.selectSunCasters(view, phase)
-	if view.Cascades.MakeRoomForPenumbrae() {
-		b.selectSunCasters(view, phase)
-	}
+	b.selectReceivers(view, toSun, settings)
+	in := shadows.Input{View: b.View, ToSun: toSun, Settings: *settings, Receivers: view.Receivers}
+	shadows.Fit(in, func(cascades *shadows.CascadeSetup) [shadows.MaxCascades][]*globe.Box {
+		shades := func(bounds *scene.Bounds, errorM float64, views globe.ViewMask) globe.ViewMask {
+			return cascades.Shaded(&bounds.Box, b.visibleToM(errorM), views)
+		}
+		b.selectCasters(&view.Casters, cascades.Lists(), settings, phase, cascades, shades)
+		return view.Casters.Boxes()
+	}, &view.Cascades)
 }
 
-func (b *Builder) fitCascades(cascades *shadows.CascadeSetup, toSun mgl64.Vec3, settings *shadows.Settings) {
+// selectReceivers lists the visible volumes that take shadows, and that are not deep in the night.
+func (b *Builder) selectReceivers(view *render.ShadowView, toSun mgl64.Vec3, settings *shadows.Settings) {
 	// deepNightSin is the sine of the angle below the horizon at which no summit sees the sun.
 	const deepNightSin = 0.06
-	cascades.Begin(&b.Camera.View, toSun, settings)
-	receive := func(box *globe.Box, mode scene.ShadowMode) {
+	clear(view.Receivers)
+	view.Receivers = view.Receivers[:0]
+	add := func(box *globe.Box, mode scene.ShadowMode) {
 		up := &box.Axes.Up
 		sunSin := toSun[0]*up[0] + toSun[1]*up[1] + toSun[2]*up[2]
 		if mode.Receives() && sunSin > -deepNightSin-2*(box.HalfM[0]+box.HalfM[1])/globe.PolarRadiusM {
-			cascades.AddReceiver(box)
+			view.Receivers = append(view.Receivers, box)
 		}
 	}
 	for _, selected := range b.Visible.Patches[0] {
-		receive(&selected.Patch.Box, settings.Terrain)
+		add(&selected.Patch.Box, settings.Terrain)
 	}
 	for _, cluster := range b.Visible.Clusters[0] {
-		receive(&cluster.Box, cmp.Or(cluster.Shadows, settings.Buildings))
-	}
-	cascades.Fit()
-}
-
-func (b *Builder) selectSunCasters(view *render.ShadowView, phase scene.Phase) {
-	cascades := &view.Cascades
-	shades := func(bounds *scene.Bounds, errorM float64, views globe.ViewMask) globe.ViewMask {
-		return cascades.Shaded(&bounds.Box, b.visibleToM(errorM), views)
-	}
-	b.selectCasters(&view.Casters, cascades.Lists(), &cascades.Settings, phase, cascades, shades)
-	for list := range cascades.Lists() {
-		for box := range view.Casters.Boxes(list) {
-			cascades.Include(list, box)
-		}
+		add(&cluster.Box, cmp.Or(cluster.Shadows, settings.Buildings))
 	}
 }
 

@@ -5,23 +5,24 @@ import (
 
 	"gnomon/globe"
 	"gnomon/internal/render"
+	"gnomon/internal/render/pass"
 	"gnomon/shadows"
 )
 
-// FreezeOutlines traces the frame's receivers, and each cascade's slice and light box, for the frusta view.
+// FreezeOutlines outlines the frame's receivers, and each cascade's slice and bounds, for the frusta view.
 func (b *Builder) FreezeOutlines() {
 	add := func(corners [8]mgl64.Vec3, cascade int) {
 		for from := range corners {
 			for bit := 1; bit < len(corners); bit *= 2 {
 				if from&bit == 0 {
 					b.Outlines = append(b.Outlines,
-						render.LineEnd{World: corners[from], Cascade: cascade},
-						render.LineEnd{World: corners[from|bit], Cascade: cascade})
+						pass.LineEnd{World: corners[from], Cascade: cascade},
+						pass.LineEnd{World: corners[from|bit], Cascade: cascade})
 				}
 			}
 		}
 	}
-	for box := range b.Visible.Boxes(0) {
+	for _, box := range b.Visible.Boxes()[0] {
 		add(box.Corners(), -1)
 	}
 	setup := &b.ShadowViews[render.Main].Cascades

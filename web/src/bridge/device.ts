@@ -33,7 +33,7 @@ const MAP_FAILED = t("The graphics device reported an error, so the map was stop
 /** A broken pipeline raises its errors again in every frame. */
 const MAX_LOGGED_ERRORS = 10;
 
-/** Returns what takes a device's errors. The user is told of the first, and of each that ends a map. */
+/** Returns the handler of a device's errors. The user is told of the first, and of each that ends a map of hours. */
 function errorReporter(core: Core, lost: Promise<unknown>): (message: string) => void {
   let errors = 0;
   let isLost = false;

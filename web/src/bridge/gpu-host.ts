@@ -1,29 +1,32 @@
 const ERROR_FILTERS: GPUErrorFilter[] = ["validation", "out-of-memory", "internal"];
-/** Promises may reject for a device's loss some time before that loss is told. */
-const LOSS_TOLD_WITHIN_MS = 1000;
+/** A lost device's promises may reject some time before device.lost resolves. */
+const LOSS_REPORTED_WITHIN_MS = 1000;
 
 /** Gives the reason for a rejection once it is known whether the device was lost. */
 async function reasonAfterLoss(device: GPUDevice, error: unknown): Promise<string> {
-  await Promise.race([device.lost, new Promise((resume) => setTimeout(resume, LOSS_TOLD_WITHIN_MS))]);
+  await Promise.race([device.lost, new Promise((resume) => setTimeout(resume, LOSS_REPORTED_WITHIN_MS))]);
   return String(error);
 }
 
-/** The JavaScript side of internal/gpu: a table of WebGPU objects, and the calls that take its handles. */
+/** The JavaScript side of internal/render/gpu: a table of WebGPU objects, and the calls that take its handles. */
 export class GpuHost {
   readonly canvasFormat = navigator.gpu.getPreferredCanvasFormat();
   device!: GPUDevice;
   memory!: WebAssembly.Memory;
+  /** While Go creates a pipeline, the label for it and its shader module. */
+  label = "";
 
   private readonly context: GPUCanvasContext;
   private objects: unknown[] = [];
   private freeHandles: number[] = [];
+  private created: unknown;
   private canvasHandle = 0;
   private encoder: GPUCommandEncoder | undefined;
   /** Go calls only the methods of the kind of pass that it began. */
   private pass!: GPURenderPassEncoder & Pick<GPUComputePassEncoder, "dispatchWorkgroups">;
   private renderPass!: { colorView: number; depthView: number; stencil: number };
   private unsubmittedReads: (() => Promise<void>)[] = [];
-  /** The reads and error scopes of the frame, which it has not finished without. */
+  /** The frame's reads and error scopes. It does not count as finished until they settle. */
   private awaited: Promise<void>[] = [];
   private onError!: (message: string) => void;
 
@@ -31,7 +34,7 @@ export class GpuHost {
     this.context = canvas.getContext("webgpu") as GPUCanvasContext;
   }
 
-  /** Forgets every object of the device before. onError hears of each error on this one, in a scope or not. */
+  /** Forgets the previous device's objects. onError is called for each error on this one, in a scope or not. */
   attach(device: GPUDevice, onError: (message: string) => void): void {
     this.device = device;
     this.onError = onError;
@@ -49,23 +52,17 @@ export class GpuHost {
     return handle;
   }
 
-  object<T>(handle: number): T {
+  /** The device as cogentcore/webgpu is given it: each call notes what it creates, for keepCreated. */
+  recordingDevice(parent: GPUDevice | GPUTexture = this.device): object {
+    const recording = (_: object, method: string) => (descriptor: object) => {
+      this.created = Reflect.get(parent, method).call(parent, { label: this.label, ...descriptor });
+      return this.created instanceof GPUTexture ? this.recordingDevice(this.created) : this.created;
+    };
+    return new Proxy({}, { get: recording });
+  }
+
+  private object<T>(handle: number): T {
     return this.objects[handle] as T;
-  }
-
-  destroy(handle: number): void {
-    if (handle === 0) return;
-    const object = this.objects[handle];
-    if (object instanceof GPUBuffer || object instanceof GPUTexture) object.destroy();
-    if (object instanceof ImageBitmap) object.close();
-    this.objects[handle] = undefined;
-    this.freeHandles.push(handle);
-  }
-
-  copyExternalImageToTexture(image: number, texture: number): void {
-    const source = this.object<ImageBitmap>(image);
-    const destination = { texture: this.object<GPUTexture>(texture), premultipliedAlpha: true };
-    this.device.queue.copyExternalImageToTexture({ source }, destination, [source.width, source.height]);
   }
 
   readBuffer(buffer: number, done: (bytes: Uint8Array | null) => void): void {
@@ -136,23 +133,32 @@ export class GpuHost {
   }
 
   readonly imports = {
+    keepCreated: (): number => this.keep(this.created),
+
+    destroy: (handle: number): void => {
+      const object = this.objects[handle];
+      if (object instanceof GPUBuffer || object instanceof GPUTexture) object.destroy();
+      if (object instanceof ImageBitmap) object.close();
+      this.objects[handle] = undefined;
+      this.freeHandles.push(handle);
+    },
+
     writeBuffer: (buffer: number, offset: number, data: number, size: number): void =>
       this.device.queue.writeBuffer(this.object(buffer), offset, this.memory.buffer, data >>> 0, size),
 
-    writeTexture: (
-      texture: number,
-      mipLevel: number,
-      width: number,
-      height: number,
-      data: number,
-      size: number,
-    ): void =>
-      this.device.queue.writeTexture(
-        { texture: this.object(texture), mipLevel },
-        new Uint8Array(this.memory.buffer, data >>> 0, size),
-        { bytesPerRow: size / height },
-        [width, height],
-      ),
+    writeTexture: (handle: number, mipLevel: number, data: number, size: number): void => {
+      const texture = this.object<GPUTexture>(handle);
+      const width = Math.max(texture.width >> mipLevel, 1);
+      const height = Math.max(texture.height >> mipLevel, 1);
+      const texels = new Uint8Array(this.memory.buffer, data >>> 0, size);
+      this.device.queue.writeTexture({ texture, mipLevel }, texels, { bytesPerRow: size / height }, [width, height]);
+    },
+
+    copyExternalImage: (image: number, texture: number): void => {
+      const source = this.object<ImageBitmap>(image);
+      const destination = { texture: this.object<GPUTexture>(texture), premultipliedAlpha: true };
+      this.device.queue.copyExternalImageToTexture({ source }, destination, [source.width, source.height]);
+    },
 
     canvasView: (width: number, height: number): number => {
       if (this.canvas.width !== width) this.canvas.width = width;
@@ -181,8 +187,8 @@ export class GpuHost {
     setIndexBuffer: (buffer: number, indexBytes: number): void =>
       this.pass.setIndexBuffer(this.object(buffer), indexBytes === 2 ? "uint16" : "uint32"),
     draw: (vertexCount: number): void => this.pass.draw(vertexCount),
-    drawIndexed: (indexCount: number, firstIndex: number, baseVertex: number, firstInstance: number): void =>
-      this.pass.drawIndexed(indexCount, 1, firstIndex, baseVertex, firstInstance),
+    drawIndexed: (indices: number, instances: number, firstIndex: number, base: number, firstInstance: number): void =>
+      this.pass.drawIndexed(indices, instances, firstIndex, base, firstInstance),
     dispatch: (x: number, y: number, z: number): void => this.pass.dispatchWorkgroups(x, y, z),
     end: (): void => this.pass.end(),
     clearBuffer: (buffer: number): void => this.commands().clearBuffer(this.object(buffer)),

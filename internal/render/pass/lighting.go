@@ -1,0 +1,113 @@
+package pass
+
+import (
+	"maps"
+
+	"gnomon/internal/render/gpu"
+	"gnomon/shadows"
+	"gnomon/wgsl"
+)
+
+const softRays = 32
+
+// Lighting is the lighting pass of one shadow view, ready to draw.
+type Lighting struct {
+	view     *View
+	pipeline gpu.Pipeline
+	// pixelTaps is the most that a pixel costs.
+	pixelTaps int
+}
+
+// lightingKey sets the pipelines of the lighting pass apart.
+type lightingKey struct {
+	shader        string
+	format        gpu.Format
+	settings      shadows.Settings
+	lamps, models bool
+}
+
+// Lighting prepares a shader of wgsl/view, for the lit target or for the canvas. The view's inputs must be complete.
+func (v *View) Lighting(shader string, onCanvas bool, lamps int) Lighting {
+	key := lightingKey{shader, LitFormat, v.Setup.Settings, lamps > 0, len(v.Models.held) > 0}
+	if onCanvas {
+		key.format = v.canvasFormat
+	}
+	// These settings change only what is in the maps.
+	s := &key.settings
+	s.Splits, s.Lambda, s.Cascades, s.Fit = "", 0, 0, false
+	clear(s.DistancesM[:])
+	pipeline := Pipeline(v.Context, key, func() gpu.PipelineDescriptor {
+		return gpu.PipelineDescriptor{Shader: key.variant(), Layouts: v.Inputs.Layouts(), Colour: key.format}
+	})
+
+	taps := ShadingTaps + lamps*lampTaps
+	switch {
+	case s.Technique.Descriptor().TracesRays:
+		taps += rays(s) * rayTaps
+	case s.Filter == shadows.PCSS:
+		taps += pcssTaps
+	case s.Filter == shadows.VSM:
+		taps += MomentTaps
+	}
+	return Lighting{v, pipeline, taps}
+}
+
+// Draw lights some columns of the render pass that is open, in bands of rows that each fit in a submission.
+func (l Lighting) Draw(leftPx, rightPx int) {
+	v := l.view
+	rowTaps := max((rightPx-leftPx)*l.pixelTaps, 1)
+	// GPUs shade in quads of two rows, so an odd band would waste one.
+	bandRows := max(MaxSubmissionTaps/rowTaps&^1, 2)
+	for top := 0; top < v.HeightPx; top += bandRows {
+		rows := min(bandRows, v.HeightPx-top)
+		v.BudgetDraw(rows * rowTaps)
+		v.Use(l.pipeline, &v.Inputs)
+		v.SetScissor(leftPx, top, rightPx-leftPx, rows)
+		v.DrawScreen()
+	}
+}
+
+func rays(s *shadows.Settings) int {
+	if s.Soft {
+		return softRays
+	}
+	return 1
+}
+
+func (key lightingKey) variant() wgsl.Shader {
+	s := &key.settings
+	technique := s.Technique.Descriptor()
+	variants := map[string]string{
+		"technique": technique.Shader, "warp": technique.WarpShader,
+		"filter": string(s.Filter), "prefilter": string(s.Prefilter), "lamps": "off",
+	}
+	if key.lamps {
+		variants["lamps"] = "on"
+	}
+	apart, own := s.Offsets(false), s.Offsets(true)
+	constants := wgsl.Constants{
+		"DARKNESS": s.Darkness, "HAS_MODELS": key.models, "RAYS": rays(s), "DRAWS_FRONTS": s.DrawsFronts(),
+		"CONSTANT_BIAS": apart.Constant, "SLOPE_BIAS": apart.Slope, "NORMAL_BIAS": apart.Normal,
+		"OWN_CONSTANT_BIAS": own.Constant, "OWN_SLOPE_BIAS": own.Slope, "OWN_NORMAL_BIAS": own.Normal,
+		"OWN_MESH_PX": own.MeshPx, "PLANE_BIAS": s.Bias.Plane, "BLEED": s.Bleed, "MOMENT_TEXELS": MomentTexels(s),
+	}
+	maps.Copy(constants, ReceiverConstants(s))
+	return wgsl.Shader{File: "view/" + key.shader, Variants: variants, Constants: constants}
+}
+
+// ReceiverConstants returns the settings that decide which pixels read a shadow.
+func ReceiverConstants(s *shadows.Settings) wgsl.Constants {
+	return wgsl.Constants{
+		"NORMAL_SHADING": s.NormalShading, "MAX_DISTANCE_M": s.MaxDistanceM,
+		"GROUND_RECEIVES": s.Terrain.Receives(), "BUILDINGS_RECEIVE": s.Buildings.Receives(),
+	}
+}
+
+// MomentTexels returns the side of the square of texels that one pair of VSM's moments covers. It keeps the moments
+// of eight maps within the largest buffer that a shader may bind.
+func MomentTexels(s *shadows.Settings) int {
+	if s.MapSize > 2048 {
+		return 4
+	}
+	return 2
+}

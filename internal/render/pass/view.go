@@ -1,0 +1,125 @@
+package pass
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe/terrain"
+	"gnomon/internal/render/gpu"
+	"gnomon/scene/bvh"
+	"gnomon/shadows"
+	"gnomon/wgsl"
+)
+
+// View is a shadow view on the GPU: the sun's shadows under one choice of settings, with memory of its own.
+type View struct {
+	*Context
+	Store
+	Setup *shadows.CascadeSetup
+
+	// Draws and Patches have the casters of each of the setup's lists. BVHs has each caster once, if the technique
+	// needs them in that form.
+	Draws   [shadows.MaxCascades]DrawList
+	Patches [][]terrain.Selected
+	BVHs    []bvh.Instance
+
+	Maps *Target
+	// Inputs is what the passes so far have left for the lighting pass.
+	Inputs Inputs
+	// Uniforms starts with a Fitted.
+	Uniforms gpu.Buffer
+	// Sampled is the cascades that the GPU last fitted, if the technique has it do so.
+	Sampled []SampledCascade
+
+	uniforms         uniforms
+	frameGroup       gpu.BindGroup
+	projectionGroups [shadows.MaxCascades]gpu.BindGroup
+	// receiverGroup binds the maps and the targets in bound.
+	receiverGroup gpu.BindGroup
+	bound         targets
+}
+
+// SampledCascade is a cascade as the GPU fitted it.
+type SampledCascade struct {
+	Depths shadows.Range
+	TexelM mgl64.Vec2
+}
+
+// Inputs is a bind group that only some frames have: that of a technique, a filter, the lamps or a debug view.
+type Inputs struct {
+	Layout    gpu.Layout
+	resources [len(gpu.Layout{})]gpu.Object
+}
+
+// Set adds a resource at a binding number.
+func (in *Inputs) Set(binding int, kind gpu.BindingType, resource gpu.Object) {
+	in.Layout[binding] = kind
+	in.resources[binding] = resource
+}
+
+var mapFormats = map[int]gpu.Format{16: gpu.Depth16, 24: gpu.Depth24, 32: gpu.Depth32}
+
+// Begin writes the view's uniforms, and makes the maps that its settings need.
+func (v *View) Begin() {
+	v.Inputs = Inputs{}
+	v.writeUniforms()
+
+	settings := &v.Setup.Settings
+	mapSize, layers := settings.MapSize, settings.MaxMaps()
+	if layers == 0 {
+		mapSize, layers = 1, 1 // the receivers' bind group needs a texture even so
+	}
+	before := v.Maps
+	v.Maps = v.Target("maps", mapFormats[settings.DepthBits], mapSize, mapSize, layers)
+	if t := v.targets; v.Maps != before || v.bound != t {
+		v.bound = t
+		v.rebind(&v.receiverGroup, receiverLayout,
+			t.gbuffer.Texture, t.depths.Texture, v.Maps.Texture, v.shadowSampler, t.sky.Texture)
+	}
+}
+
+// Casts reports whether anything casts into a map. If not, the map is neither cleared nor drawn.
+func (v *View) Casts(layer int) bool {
+	list := &v.Draws[v.Setup.ListOf(layer)]
+	return len(list.Meshes)+len(list.Models) > 0
+}
+
+// DrawMaps runs a shadow pass for each map.
+func (v *View) DrawMaps() {
+	setup := v.Setup
+	warped := setup.Settings.Technique.Descriptor().Layout == shadows.Warped
+	options := CasterOptions{Format: v.Maps.Format, FrontFaces: setup.Settings.DrawsFronts(), Warped: warped}
+	for i := range setup.Maps() {
+		if v.Casts(i) {
+			v.ShadowPass(v.Maps.Views[i], setup.Texels(i), v.projectionGroups[i], options, &v.Draws[setup.ListOf(i)])
+		}
+	}
+}
+
+// Use sets a pipeline whose groups are the frame's uniforms, the receivers and some inputs, which may be empty.
+func (v *View) Use(pipeline gpu.Pipeline, in *Inputs) {
+	v.SetPipeline(pipeline)
+	v.SetBindGroup(0, v.frameGroup)
+	v.SetBindGroup(1, v.receiverGroup)
+	if in.Layout != (gpu.Layout{}) {
+		v.SetBindGroup(2, v.ForThisFrame(v.CreateBindGroup(in.Layout, in.resources[:]...)))
+	}
+}
+
+// Layouts returns the layouts of the groups that View.Use sets.
+func (in *Inputs) Layouts() []gpu.Layout {
+	if in.Layout == (gpu.Layout{}) {
+		return AfterFrame(receiverLayout)
+	}
+	return AfterFrame(receiverLayout, in.Layout)
+}
+
+// Compute runs one entry point of a shader in a pass of its own, at a cost of some taps.
+func (v *View) Compute(shader wgsl.Shader, entry string, in *Inputs, workgroups [3]int, taps int) {
+	v.budgetPass(taps)
+	v.BeginComputePass()
+	v.Use(Pipeline(v.Context, shader.File+entry+shader.Constants.Key(), func() gpu.PipelineDescriptor {
+		return gpu.PipelineDescriptor{Shader: shader, Compute: entry, Layouts: in.Layouts()}
+	}), in)
+	v.Dispatch(workgroups[0], workgroups[1], workgroups[2])
+	v.End()
+}

@@ -1,0 +1,72 @@
+// A shadow receiver: the surface that the G-buffer holds at a pixel, and whether a shadow can fall on it.
+// import common/frame common/gbuffer
+
+const NORMAL_SHADING: bool = true;
+const MAX_DISTANCE_M: f32 = 0.0;
+const GROUND_RECEIVES: bool = true;
+const BUILDINGS_RECEIVE: bool = true;
+const HAS_MODELS: bool = true;
+
+// No open ground lies lower than this, so a ray that passes beneath it is blocked by the Earth.
+const LOWEST_GROUND_M = -500.0;
+// Rounding can put the ground at a wall's foot inside the building, where nothing shades it.
+// A step over the surface towards the eye takes it out again.
+const STEP_BACK_PX = 0.25;
+const BLEND_SHARE = 0.1; // Go shadows: BlendShare
+
+@group(1) @binding(0) var gbuffer: texture_2d<u32>;
+@group(1) @binding(1) var depths: texture_depth_2d;
+@group(1) @binding(2) var shadowMaps: texture_depth_2d_array;
+@group(1) @binding(3) var shadowSampler: sampler_comparison;
+@group(1) @binding(4) var skyTable: texture_2d<f32>;
+
+struct Receiver {
+    surface: Surface,
+    pixel: vec2i,
+    sky: bool,
+    depthM: f32,
+    // The size of the pixel, perpendicular to the view.
+    pixelM: f32,
+    // The position on the true ground, which the mesh only approximates.
+    eyeM: vec3f,
+    up: vec3f,
+    heightM: f32,
+}
+
+fn receiverAt(pixel: vec2f, ray: vec3f) -> Receiver {
+    let depth = textureLoad(depths, vec2i(pixel), 0);
+    let depthM = NEAR_PLANE_M / max(depth, 1e-12);
+    let meshM = ray * depthM;
+    let onSphere = frame.eyeOnSphere + meshM * SPHERE_FROM_WORLD;
+    let radiusM = length(onSphere);
+    let up = onSphere * SPHERE_FROM_WORLD / radiusM;
+    let surface = unpackSurface(textureLoad(gbuffer, vec2i(pixel), 0).xy);
+    let pixelM = frame.detailSlope * depthM;
+    let towardEye = surface.normal * dot(ray, surface.normal) - ray;
+    let eyeM = meshM + (up * surface.liftPx + towardEye * STEP_BACK_PX) * pixelM;
+    return Receiver(surface, vec2i(pixel), depth == 0, depthM, pixelM, eyeM, up, radiusM - EARTH_RADIUS_M);
+}
+
+fn isModel(receiver: Receiver) -> bool {
+    return HAS_MODELS & (receiver.surface.layer == MODEL);
+}
+
+// Whether the sun would reach it if nothing cast a shadow.
+fn facesSun(receiver: Receiver) -> bool {
+    let night = dot(receiver.up, frame.toSun) < -sqrt(2 * max(receiver.heightM - LOWEST_GROUND_M, 0) / EARTH_RADIUS_M);
+    return select(!receiver.sky, receiver.surface.kind != BACK_FACING, NORMAL_SHADING) & !night;
+}
+
+fn receivesShadows(receiver: Receiver) -> bool {
+    let layer = receiver.surface.layer;
+    return (!HAS_MODELS | (layer != UNSHADOWED_MODEL)) & (GROUND_RECEIVES | (layer != GROUND))
+        & (BUILDINGS_RECEIVE | (layer != BUILDING)) & ((MAX_DISTANCE_M == 0) | (receiver.depthM < MAX_DISTANCE_M));
+}
+
+fn readsShadows(receiver: Receiver) -> bool {
+    return facesSun(receiver) & receivesShadows(receiver);
+}
+
+fn cascadeAt(depthM: f32) -> u32 {
+    return u32(dot(step(frame.cascadeEndsM[0], vec4f(depthM)) + step(frame.cascadeEndsM[1], vec4f(depthM)), vec4f(1)));
+}

@@ -1,0 +1,96 @@
+// The G-buffer pass for the ground. The mesh only says which part of the height
+// grid a pixel shows; its height and slope come from the grid itself.
+// import common/frame common/gbuffer surface/cover
+
+const HAS_OVERLAY: bool = false;
+
+const GRID_SIDE = 259.0; // Go globe/terrain: GridSide
+const VERTEX_STEPS = 32768.0; // Go globe/terrain: VertexSteps
+
+@group(1) @binding(0) var heights: texture_2d<f32>;
+@group(2) @binding(0) var imagery: texture_2d<f32>;
+// The base map and the user's imagery, with premultiplied alpha.
+@group(3) @binding(0) var overlay: texture_2d<f32>;
+
+struct Ground {
+    @builtin(position) clip: vec4f,
+    @location(0) gridAndImagery: vec4f,
+    @location(1) upAndMeshHeightM: vec4f,
+    // The sides, on the equator, of a cell and of an imagery pixel.
+    @location(2) @interpolate(flat) equatorSizesM: vec2f,
+    @location(3) @interpolate(flat) kind: u32,
+    // 0 where there is no overlay. A texture's border keeps real coordinates above 0.
+    @location(4) overlayUv: vec2f,
+}
+
+@vertex
+fn vertex(
+    @location(0) offsetM: vec3f,
+    @location(1) uvSteps: vec2u,
+    @location(2) heightM: f32,
+    @location(3) originM: vec3f,
+    // The patch's corner and side in each texture, and the size of a texel.
+    @location(4) inGrid: vec4f,
+    @location(5) inImagery: vec4f,
+    @location(6) rugged: u32,
+    @location(7) inOverlay: vec3f,
+) -> Ground {
+    let eyeM = originM + offsetM;
+    let uv = vec2f(uvSteps) / VERTEX_STEPS;
+    let up = normalize((frame.eyeOnSphere + eyeM * SPHERE_FROM_WORLD) * SPHERE_FROM_WORLD);
+    return Ground(
+        frame.clipFromEye * vec4f(eyeM, 1),
+        vec4f(inGrid.xy + uv * inGrid.z, inImagery.xy + uv * inImagery.z),
+        vec4f(up, heightM),
+        vec2f(inGrid.w, inImagery.w),
+        select(FRONT_FACING, RUGGED, rugged != 0),
+        inOverlay.xy + uv * inOverlay.z,
+    );
+}
+
+// The rise across a cell eastward and southward. A gather lists its heights as
+// south-west, south-east, north-east, north-west.
+fn cellRise(cell: vec4f, at: vec2f) -> vec2f {
+    return mix(cell.zx - cell.w, cell.yy - cell.xz, at.yx);
+}
+
+@fragment
+fn fragment(ground: Ground) -> @location(0) vec2u {
+    let nearest = floor(ground.gridAndImagery.xy + 0.5);
+    let aside = ground.gridAndImagery.xy - nearest;
+    let northWest = textureGather(0, heights, nearestSampler, nearest / GRID_SIDE);
+    let northEast = textureGather(0, heights, nearestSampler, (nearest + vec2f(1, 0)) / GRID_SIDE);
+    let southWest = textureGather(0, heights, nearestSampler, (nearest + vec2f(0, 1)) / GRID_SIDE);
+    let southEast = textureGather(0, heights, nearestSampler, (nearest + 1) / GRID_SIDE);
+
+    let west = aside.x < 0;
+    let cell = select(select(southEast, southWest, west), select(northEast, northWest, west), aside.y < 0);
+    let at = fract(ground.gridAndImagery.xy);
+    let edgesM = mix(cell.wx, cell.zy, at.x);
+    let heightM = mix(edgesM.x, edgesM.y, at.y);
+    let exactRise = cellRise(cell, at);
+    // Shading blends the four cells' slopes, or each would show as a facet.
+    let blend = aside + 0.5;
+    let blended = mix(mix(northWest, northEast, blend.x), mix(southWest, southEast, blend.x), blend.y);
+    let smoothRise = cellRise(blended, vec2f(0.5));
+
+    let up = normalize(ground.upAndMeshHeightM.xyz);
+    let cosLat = max(length(up.xy), 1e-6);
+    let east = vec3f(-up.y, up.x, 0) / cosLat;
+    let south = cross(east, up);
+    let sizesM = ground.equatorSizesM * cosLat;
+    let normal = normalize(up * sizesM.x - east * smoothRise.x - south * smoothRise.y);
+    let toSun = frame.toSun;
+    let facesSun = dot(toSun, up) * sizesM.x > dot(exactRise, vec2f(dot(toSun, east), dot(toSun, south)));
+
+    let pixelM = frame.detailSlope * NEAR_PLANE_M / ground.clip.z;
+    let liftPx = (heightM - ground.upAndMeshHeightM.w) / pixelM;
+    let textured = textureSampleLevel(imagery, linearSampler, ground.gridAndImagery.zw, 0).rgb;
+    var cover = groundCover(textured, ground.equatorSizesM.y * max(cosLat, 0.3) / pixelM, heightM, normal, up);
+    if HAS_OVERLAY {
+        let laid = textureSampleLevel(overlay, linearSampler, ground.overlayUv, 0) * f32(ground.overlayUv.x > 0);
+        cover = cover * (1 - laid.a) + vec4f(laid.rgb, 0);
+    }
+    let kind = select(BACK_FACING, select(ground.kind, WATER, cover.a > 0.5), facesSun);
+    return packSurface(Surface(cover.rgb, liftPx, normal, kind, GROUND));
+}

@@ -1,5 +1,0 @@
-// The techniques that need nothing but their shadow maps.
-
-fn unblocked(receiver: Receiver, wanted: bool) -> f32 {
-    return mapVisibility(receiver, wanted);
-}

@@ -1,0 +1,9 @@
+// The lighting pass that paints each surface in the colour of its cascade.
+// import common/palette view/shading
+
+@fragment
+fn fragment(screen: Screen) -> @location(0) vec4f {
+    var receiver = receiverAt(screen.pixel.xy, screen.ray);
+    receiver.surface.colour = cascadeColour(cascadeAt(receiver.depthM));
+    return display(screen, shade(screen, receiver, sunVisibility(receiver)));
+}

@@ -1,8 +1,0 @@
-// The lighting pass that paints each surface in the colour of its cascade.
-
-@fragment
-fn fragment(screen: Screen) -> @location(0) vec4f {
-    var receiver = receiverAt(screen.pixel.xy, screen.ray);
-    receiver.surface.colour = cascadeColour(cascadeAt(receiver.depthM));
-    return display(screen, shade(screen, receiver, sunVisibility(receiver)));
-}

@@ -1,7 +1,0 @@
-// The lighting pass of the normal picture.
-
-@fragment
-fn fragment(screen: Screen) -> @location(0) vec4f {
-    let receiver = receiverAt(screen.pixel.xy, screen.ray);
-    return display(screen, shade(screen, receiver, sunVisibility(receiver)));
-}

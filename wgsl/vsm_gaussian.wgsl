@@ -1,5 +1,0 @@
-// Moments that are already blurred.
-
-fn meanMoments(layer: u32, place: vec2f, pixelWidth: f32) -> vec2f {
-    return bilinearMoments(layer, 0, place);
-}
