@@ -1,8 +1,10 @@
 .PHONY: run build install dist test browser lint bench shadows-doc clean
+.DELETE_ON_ERROR:
 
 DIST := web/dist
 PAGE := $(addprefix $(DIST)/,index.html icon.svg style.css main.js embed.js)
 WORKER := $(addprefix $(DIST)/,worker.js chunk.js draco.js draco_decoder.wasm meshopt_decoder.js)
+SCHEMA := web/src/schema.gen.ts
 WASM := $(DIST)/viewer.wasm $(DIST)/worker.wasm
 APP := $(addsuffix .br,$(PAGE) $(WORKER) $(WASM))
 PREFIX ?= $(HOME)/.local
@@ -43,14 +45,17 @@ shadows-doc: build browser
 browser: node_modules/.package-lock.json
 	@[ -n "$$CHROMIUM" ] || command -v chromium chromium-browser google-chrome >/dev/null || npx playwright install --with-deps chromium
 
-lint: $(GOLANGCI_LINT) node_modules/.package-lock.json
+lint: $(GOLANGCI_LINT) $(SCHEMA) node_modules/.package-lock.json
 	$(GOLANGCI_LINT) run ./...
 	GOOS=js GOARCH=wasm $(GOLANGCI_LINT) run ./cmd/viewer/... ./cmd/worker/... ./internal/render/gpu/...
 	npx biome ci
 	npx tsc
 
 clean:
-	rm -rf bin dist examples/*.js $(DIST)/*
+	rm -rf bin dist examples/*.js $(SCHEMA) $(DIST)/*
+
+$(SCHEMA): $(GO_SOURCES) tools/schema/main.go
+	go run ./tools/schema >$@
 
 $(WASM): $(DIST)/%.wasm: $(GO_SOURCES)
 	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o $@ ./cmd/$*
@@ -59,14 +64,14 @@ $(WASM): $(DIST)/%.wasm: $(GO_SOURCES)
 $(filter-out %/main.js,$(PAGE)): $(DIST)/main.js
 	@touch $@
 
-$(DIST)/main.js: $(shell find web/src -type f) node_modules/.package-lock.json
+$(DIST)/main.js: $(SCHEMA) $(shell find web/src -type f) node_modules/.package-lock.json
 	$(ESBUILD) web/src/main.ts web/src/style.css web/src/index.html web/src/icon.svg --loader:.html=copy --loader:.svg=copy --external:icon.svg
 	$(ESBUILD) web/src/embed/embed.ts --format=iife
 
 $(filter-out %/worker.js,$(WORKER)): $(DIST)/worker.js
 	@touch -c $@
 
-$(DIST)/worker.js: $(wildcard web/src/worker/*) web/src/bridge/zones.ts node_modules/.package-lock.json
+$(DIST)/worker.js: $(SCHEMA) $(wildcard web/src/worker/*) web/src/bridge/zones.ts node_modules/.package-lock.json
 	$(ESBUILD) web/src/worker/worker.ts --splitting --chunk-names=[name] --asset-names=[name] --loader:.wasm=file --external:node:fs
 
 examples/garden.js: examples/garden.ts

@@ -1,150 +1,168 @@
 package main
 
 import (
-	"math"
+	"errors"
 	"syscall/js"
 	"time"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"gnomon/globe"
 	"gnomon/internal/format/coordinates"
+	"gnomon/internal/render/gpu"
 	"gnomon/internal/state"
+	"gnomon/internal/viewer/assets"
 	"gnomon/internal/viewer/overlay"
-	"gnomon/scene"
 	"gnomon/sun"
 )
 
-type call = func(args []js.Value) any
+type arguments = []js.Value
 
-// controlCalls are those that the page's controls need.
-var controlCalls = map[string]call{
-	"day":        func([]js.Value) any { return app.Clock.Day(app.Frame.PlaceInView()) },
-	"showNow":    func([]js.Value) any { app.Clock.ShowInstant(time.Now()); return nil },
-	"showMinute": func(args []js.Value) any { app.Clock.ShowMinute(args[0].Float()); return nil },
-	"showClock":  showClock,
-	"timeAt":     timeAt,
-	"showTour":   func(args []js.Value) any { app.ShowTour(args[0].Float(), args[1].Bool()); return nil },
+// calls are the methods of Core, in web/src/bridge/core.ts, that take or return more than numbers.
+// An error is returned to the page as its message.
+var calls = map[string]func(arguments) any{
+	"set":             func(args arguments) any { return app.Set(fieldsOf(args[0], 0)) },
+	"get":             func(arguments) any { return app.State().Fields() },
+	"viewSettings":    viewSettings,
+	"addModel":        addModel,
+	"shadowControls":  shadowControls,
+	"applyParameters": applyParameters,
+	"parameters":      parameters,
 
+	"setDevice": setDevice,
+	"stats":     func(arguments) any { return app.Stats() },
+	"idle":      idle,
+
+	"day":       func(arguments) any { return app.Clock.Day(app.Frame.PlaceInView()) },
+	"showClock": showClock,
+	"timeAt":    timeAt,
+
+	"key":         func(args arguments) any { return app.Camera.Key(args[0].String(), args[1].Bool()) },
 	"flyTo":       flyTo,
 	"visit":       visit,
-	"faceNorth":   func(args []js.Value) any { app.Camera.FaceNorth(args[0].Bool()); return nil },
-	"coordinates": func(args []js.Value) any { return placesOf(coordinates.Read(args[0].String())...) },
-
-	"placeInView": func([]js.Value) any { return placesOf(app.Frame.PlaceInView())[0] },
-	"groundAt":    groundAt,
-	"rayAt":       rayAt,
-	"hoursAt":     hoursAt,
-	"scaleBar":    scaleBar,
-	"project":     func(args []js.Value) any { return projector().Project(positionsOf(args[0])) },
-	"projectLine": func(args []js.Value) any { return projector().ProjectLine(positionsOf(args[0])) },
 	"planCamera":  planCamera,
-	"roofHeading": func(args []js.Value) any {
-		return scene.DefaultRoofHeading(app.State().Buildings[args[0].Int()].Outline())
-	},
-	"beside":   beside,
-	"sunPaths": sunPaths,
+	"coordinates": parseCoordinates,
+
+	"placeInView": func(arguments) any { return app.Frame.PlaceInView() },
+	"groundAt":    func(args arguments) any { return orNull(app.Frame.GroundAt(pointOf(args))) },
+	"hoursAt":     func(args arguments) any { return orNull(app.HoursAt(pointOf(args))) },
+	"rayAt":       rayAt,
+	"scaleBar":    scaleBar,
+	"beside":      beside,
+	"project":     func(args arguments) any { return projector().Project(listOf(args[0], positionOf)) },
+	"projectLine": func(args arguments) any { return projector().ProjectLine(listOf(args[0], positionOf)) },
+	"sunPaths":    sunPaths,
 }
 
-func projector() overlay.Projector {
-	return overlay.Projector{View: &app.Frame.Camera.View, GroundM: app.Frame.GroundM}
+// viewSettings returns what may change in every frame. The page reads the whole state only when the revision grows.
+func viewSettings(arguments) any {
+	present := app.State()
+	return state.Fields{
+		"heading": present.Camera.Heading, "time": present.Time, "placedSun": present.Sun.Placed,
+		"timeSets": app.Clock.Sets(), "revision": app.Revision(),
+	}
 }
 
-func pointOf(args []js.Value) mgl64.Vec2 { return mgl64.Vec2{args[0].Float(), args[1].Float()} }
-
-func placesOf(places ...globe.Place) []any {
-	values := make([]any, len(places))
-	for i, place := range places {
-		values[i] = state.Fields{"lon": state.Millimetric(place.Lon), "lat": state.Millimetric(place.Lat), "height": math.Round(place.Height*1000) / 1000}
-	}
-	return values
+func addModel(args arguments) any {
+	app.AddModel(fieldsOf(args[0], 0), func(err error) {
+		_, implausible := errors.AsType[assets.ImplausibleError](err)
+		args[1].Invoke(valueOf(err), implausible)
+	})
+	return nil
 }
 
-func positionOf(value js.Value) scene.Position {
-	p := scene.Position{Place: globe.Place{Lon: value.Get("lon").Float(), Lat: value.Get("lat").Float()}}
-	if height := value.Get("height"); height.Type() == js.TypeNumber {
-		p.HasHeight, p.Height = true, height.Float()
+func shadowControls(args arguments) any {
+	controls, err := state.ShadowControls(fieldsOf(args[0], 0))
+	if err != nil {
+		return err
 	}
-	if above := value.Get("above"); above.Type() == js.TypeNumber {
-		p.AboveM = above.Float()
-	}
-	return p
+	return controls
 }
 
-func positionsOf(list js.Value) []scene.Position {
-	positions := make([]scene.Position, list.Length())
-	for i := range positions {
-		positions[i] = positionOf(list.Index(i))
+// opening is the state that a link's parameters start from.
+var opening state.State
+
+// applyParameters takes pairs of a name and a value, and returns what is wrong with them.
+func applyParameters(args arguments) any {
+	opening = app.State()
+	next, problems := opening.WithParameters(listOf(args[0], func(pair js.Value) state.Parameter {
+		return state.Parameter{Name: pair.Index(0).String(), Value: fieldsOf(pair.Index(1), 1)}
+	}))
+	app.SetState(next)
+	return anyList(problems)
+}
+
+func parameters(arguments) any { return anyList(app.State().Parameters(&opening)) }
+
+func setDevice(args arguments) any {
+	if args[0].IsNull() {
+		app.SetDevice(nil)
+	} else {
+		app.SetDevice(gpu.NewBrowser(args[0]))
 	}
-	return positions
+	return nil
+}
+
+func idle(args arguments) any {
+	app.Scheduler.Idle(func() { args[0].Invoke() })
+	return nil
 }
 
 // showClock takes a date, minutes past midnight on the clock, and days to add.
-func showClock(args []js.Value) any {
+func showClock(args arguments) any {
 	if date, err := sun.ParseDate(args[0].String()); err == nil {
 		app.Clock.ShowClock(date.Plus(args[2].Int()), 60*args[1].Int())
 	}
 	return nil
 }
 
-func timeAt(args []js.Value) any {
-	date, _ := sun.ParseDate(args[0].String()) // it is one that day gave
+func timeAt(args arguments) any {
+	date, _ := sun.ParseDate(args[0].String()) // the page has it from day
 	return app.Clock.Zone().At(date, 60*args[1].Int()).Format(time.RFC3339)
 }
 
-func flyTo(args []js.Value) any {
+func flyTo(args arguments) any {
 	there, err := app.State().Merged(state.Fields{"camera": fieldsOf(args[0], 1)})
 	if err == nil {
 		app.Camera.FlyTo(there.Camera, args[1].Bool())
 	}
-	return message(err)
+	return err
 }
 
-func visit(args []js.Value) any {
-	target, distanceM, err := state.SightOf(fieldsOf(args[0], 1))
+func visit(args arguments) any {
+	target, distanceM, err := state.TargetOf(fieldsOf(args[0], 1))
 	if err == nil {
 		app.Visit(target, distanceM, args[1].Bool(), args[2].Bool())
 	}
-	return message(err)
+	return err
 }
 
-func groundAt(args []js.Value) any {
-	if place, hit := app.Frame.GroundAt(pointOf(args)); hit {
-		return placesOf(place)[0]
-	}
-	return nil
+func planCamera(args arguments) any {
+	camera, sideM := app.PlanCamera(args[0].Float())
+	return state.Fields{"place": camera.Place, "side": sideM}
 }
 
-func rayAt(args []js.Value) any {
-	ray := new(app.Camera.View()).Ray(args[0].Float(), args[1].Float())
-	return []any{ray.Origin[0], ray.Origin[1], ray.Origin[2], ray.Direction[0], ray.Direction[1], ray.Direction[2]}
+func parseCoordinates(args arguments) any { return anyList(coordinates.Read(args[0].String())) }
+
+func rayAt(args arguments) any {
+	ray := new(app.Camera.View()).Ray(pointOf(args).Elem())
+	return anyList(append(ray.Origin[:], ray.Direction[:]...))
 }
 
-func hoursAt(args []js.Value) any {
-	if hours, known := app.HoursAt(pointOf(args)); known {
-		return hours
-	}
-	return nil
-}
-
-func scaleBar(args []js.Value) any {
+func scaleBar(args arguments) any {
 	lengthM, share := app.Frame.ScaleBar(args[0].Float())
 	return []any{lengthM, share}
 }
 
-func planCamera(args []js.Value) any {
-	camera, sideM := app.PlanCamera(args[0].Float())
-	return state.Fields{"place": placesOf(camera.Place)[0], "side": sideM}
-}
-
-func beside(args []js.Value) any {
+// beside takes a place, and metres to its east and north.
+func beside(args arguments) any {
 	place := positionOf(args[0]).Place
-	return placesOf(globe.PlaceOf(place.World().Add(place.Frame().World(mgl64.Vec3{args[1].Float(), args[2].Float()}))))[0]
+	return globe.PlaceOf(place.World().Add(place.Frame().World(pointOf(args[1:]).Vec3(0))))
 }
 
-func sunPaths(args []js.Value) any {
-	if paths := projector().SunPaths(positionOf(args[0]), new(app.State()), app.Clock.Zone()); paths != nil {
-		return paths
-	}
-	return nil
+func projector() overlay.Projector {
+	return overlay.Projector{View: &app.Frame.Camera.View, GroundM: app.Frame.GroundM}
+}
+
+func sunPaths(args arguments) any {
+	paths := projector().SunPaths(positionOf(args[0]), new(app.State()), app.Clock.Zone())
+	return orNull(paths, paths != nil)
 }

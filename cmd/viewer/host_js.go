@@ -37,42 +37,39 @@ func (pageHost) WatchGPU()            { watchGPU() }
 func (pageHost) Changed()             { changed() }
 
 func (h pageHost) Fetch(path string, done func([]byte, error)) (cancel func()) {
-	return downloadTile(h.page, "fetchBytes", path, done, bytesOf)
+	return downloadTile(h.page, "fetchBytes", path, bytesOf, done)
 }
 
 func (h pageHost) FetchImage(path string, done func(gpu.Image, error)) (cancel func()) {
-	return downloadTile(h.page, "fetchImage", path, done, func(handle js.Value) gpu.Image { return gpu.Image(handle.Int()) })
-}
-
-func downloadTile[Body any](page js.Value, method, path string, done func(Body, error), convert func(js.Value) Body) func() {
-	controller := js.Global().Get("AbortController").New()
-	download(page.Call(method, path, controller.Get("signal")), done, convert)
-	return func() { controller.Call("abort") }
+	return downloadTile(h.page, "fetchImage", path, imageOf, done)
 }
 
 func (h pageHost) FetchModel(source scene.ModelSource, done func([]byte, error)) {
-	download(h.page.Call("fetchModel", source.URL, source.ZUp, source.Centred), done, bytesOf)
+	download(h.page.Call("fetchModel", source.URL, source.ZUp, source.Centred), bytesOf, done)
 }
 
 func (h pageHost) FetchZone(lon, lat float64, done func(sun.Zone, error)) {
-	download(h.page.Call("fetchZone", lon, lat), done, func(zone js.Value) sun.Zone {
-		return sun.Zone{Name: zone.Get("name").String(), OffsetS: func(unixS int64) int { return zone.Call("offsetS", unixS).Int() }}
-	})
+	download(h.page.Call("fetchZone", lon, lat), zoneOf, done)
 }
 
 func (h pageHost) FetchPlan(url string, done func(gpu.Image, float64, error)) {
-	download(h.page.Call("fetchPlan", url), func(plan js.Value, err error) {
-		if err != nil {
-			done(0, 0, err)
-		} else {
-			done(gpu.Image(plan.Get("image").Int()), plan.Get("aspect").Float(), nil)
-		}
-	}, func(plan js.Value) js.Value { return plan })
+	var aspect float64
+	download(h.page.Call("fetchPlan", url), func(plan js.Value) gpu.Image {
+		aspect = plan.Get("aspect").Float()
+		return imageOf(plan.Get("image"))
+	}, func(image gpu.Image, err error) { done(image, aspect, err) })
 }
 
 func (h pageHost) Problem(message string) { h.page.Call("problem", message) }
 
 func (h pageHost) Solved(message string) { h.page.Call("solved", message) }
+
+func imageOf(handle js.Value) gpu.Image { return gpu.Image(handle.Int()) }
+
+func zoneOf(zone js.Value) sun.Zone {
+	offsetS := func(unixS int64) int { return zone.Call("offsetS", unixS).Int() }
+	return sun.Zone{Name: zone.Get("name").String(), OffsetS: offsetS}
+}
 
 func bytesOf(array js.Value) []byte {
 	body := make([]byte, array.Length())
@@ -80,24 +77,32 @@ func bytesOf(array js.Value) []byte {
 	return body
 }
 
-// Nearly all garbage comes from tiles. Collecting it as one arrives keeps the pause
-// out of a frame's task, and keeps the heap small: WebAssembly never gives memory back.
+// Nearly all garbage comes from tiles. Collecting it when a tile arrives keeps the pause out of a frame's task.
+// It also keeps the heap small, which matters because WebAssembly memory never shrinks.
 const downloadsPerCollection = 48
 
 var downloads int
 
-// download waits on a promise that gives a string for a failure: its reason.
-func download[Body any](promise js.Value, done func(Body, error), convert func(js.Value) Body) {
+// downloadTile returns a function that cancels the download.
+func downloadTile[T any](page js.Value, method, path string, convert func(js.Value) T, done func(T, error)) func() {
+	controller := js.Global().Get("AbortController").New()
+	download(page.Call(method, path, controller.Get("signal")), convert, done)
+	return func() { controller.Call("abort") }
+}
+
+// download waits for one of the page's promises. These never reject: a failure resolves to its message.
+func download[T any](promise js.Value, convert func(js.Value) T, done func(T, error)) {
 	var settled js.Func
 	settled = js.FuncOf(func(_ js.Value, args []js.Value) any {
 		settled.Release()
 		if args[0].Type() == js.TypeString {
-			var none Body
+			var none T
 			done(none, errors.New(args[0].String()))
 		} else {
 			done(convert(args[0]), nil)
 		}
-		if downloads++; downloads%downloadsPerCollection == 0 {
+		downloads++
+		if downloads%downloadsPerCollection == 0 {
 			runtime.GC()
 		}
 		return nil

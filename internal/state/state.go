@@ -1,5 +1,11 @@
-// Package state is what decides the picture, and the forms that it travels in:
-// the fields of window.gnomon and of a scene file, and a URL's parameters.
+// Package state holds all that the user has set, and converts it to and from the forms that it is sent and saved in.
+//
+//   - state.go and tour.go have the domain types.
+//   - schema.go declares every field once, with the constructors of field.go, values.go and geometry.go.
+//   - json.go, link.go and package scenefile are the wire forms, which follow from the schema.
+//   - conflicts.go and anchors.go have the rules that involve several fields.
+//
+// The viewer's WebAssembly links this package, so it avoids fmt, reflect and encoding/json.
 package state
 
 import (
@@ -14,9 +20,6 @@ import (
 	"gnomon/study/spec"
 	"gnomon/sun"
 )
-
-// HighestEyeM is the limit of the camera's height.
-const HighestEyeM = 1e8
 
 // State is all that the user has set: the scene, the study of it, the view of it, and a tour. Its slices and
 // pointers are replaced whole, never changed in place, so copies may share them.
@@ -34,7 +37,34 @@ type Scene struct {
 	Plan   *Plan
 }
 
-// View is how the scene is looked at. Two can be compared with ==.
+// Plan is the image of a site plan, draped on the ground. At a heading of 0 its top is north.
+type Plan struct {
+	URL string
+	// Lon and Lat place its centre.
+	Lon, Lat, WidthM, Heading, Opacity float64
+}
+
+// LightType says whether a light shines in all directions or in a cone.
+type LightType string
+
+// The types of light.
+const (
+	Point LightType = "point"
+	Spot  LightType = "spot"
+)
+
+// Light is a local light. A point light ignores Heading, Pitch and Angle.
+type Light struct {
+	Type LightType
+	scene.Position
+	// Angle is the whole width of the cone, in degrees.
+	Heading, Pitch, Angle float64
+	// Colour is sRGB.
+	Colour              [3]uint8
+	IntensityCd, RangeM float64
+}
+
+// View is the settings that the scene is drawn with. Two can be compared with ==.
 type View struct {
 	Camera globe.Camera
 	FOV    float64
@@ -48,7 +78,7 @@ type View struct {
 	Comparing bool
 	Compare   shadows.Settings
 	Divider   float64
-	// ShowsProposal shows the drawn buildings, the trees and the models that do not exist yet, and hides what is to go.
+	// ShowsProposal selects the scene after the proposal, rather than before it.
 	ShowsProposal bool
 }
 
@@ -58,10 +88,10 @@ type PlacedSun struct {
 	Azimuth, Elevation float64
 }
 
-// ViewMode is what the picture shows.
+// ViewMode is what the image shows.
 type ViewMode string
 
-// The normal picture, the maps of sun hours and of those lost, the visibility term alone, and the lab's views.
+// The shaded image, the maps of sun hours and of hours lost, the visibility term alone, and the lab's debug views.
 const (
 	Shaded   ViewMode = "shaded"
 	Hours    ViewMode = "hours"
@@ -74,18 +104,7 @@ const (
 	Frusta   ViewMode = "frusta"
 )
 
-// New returns the defaults: the whole Earth at an instant.
-func New(instant time.Time) State {
-	instant = instant.UTC().Truncate(time.Second)
-	return State{Study: spec.NewStudy(), View: View{
-		Camera: globe.Camera{Place: globe.Place{Lat: 20, Height: 2e7}, Pitch: -90},
-		FOV:    60,
-		Time:   instant.Format(time.RFC3339), Instant: instant,
-		Mode: Shaded, Shadows: shadows.DefaultSettings(), Divider: 0.5, ShowsProposal: true,
-	}}
-}
-
-// SamePicture reports whether two states give the same frame.
+// SamePicture reports whether two states render the same image.
 func (s *State) SamePicture(other *State) bool {
 	view := other.View
 	// Parsing one time twice may give two unequal values.
@@ -98,7 +117,7 @@ func (s *State) SamePicture(other *State) bool {
 
 // Equal also compares what is only drawn over the frame, or reported beside it.
 func (s *State) Equal(other *State) bool {
-	return s.SamePicture(other) && s.SamePlaces(&other.Study) && s.Tour.equal(&other.Tour)
+	return s.SamePicture(other) && s.SamePlaces(&other.Study) && s.Tour.equal(other.Tour)
 }
 
 // Phase returns the phase of the proposal that the view shows.
@@ -119,8 +138,7 @@ func (s *State) Job() spec.Job {
 
 func samePointee[T comparable](a, b *T) bool { return a == b || a != nil && b != nil && *a == *b }
 
-// ToSun returns the world direction of the sun. placeInView is asked for only
-// when the time places it.
+// ToSun returns the world direction of the sun. It calls placeInView only if the sun is placed by the time.
 func (s *State) ToSun(placeInView func() globe.Place) mgl64.Vec3 {
 	if s.Sun.Placed {
 		return s.Camera.Frame().Direction(s.Sun.Azimuth, s.Sun.Elevation)
@@ -128,107 +146,9 @@ func (s *State) ToSun(placeInView func() globe.Place) mgl64.Vec3 {
 	return sun.Direction(s.Instant, placeInView())
 }
 
-// Fields returns the whole state.
-func (s *State) Fields() Fields { return s.record().values() }
-
-// Merged returns the state with some fields replaced, or an error that names a
-// bad one or says why they make no sense together.
-func (s State) Merged(partial any) (State, error) {
-	if err := s.merge(partial); err != nil {
-		return State{}, err
-	}
-	if conflict := s.conflict(); conflict != nil {
-		return State{}, conflict
-	}
-	return s, nil
-}
-
-func (s *State) merge(partial any) error {
-	before := *s
-	if err := s.record().set("", partial); err != nil {
-		return err
-	}
-	fields := partial.(Fields)
-	if _, placed := fields["sun"]; !placed && fields["time"] != nil {
-		s.Sun = PlacedSun{}
-	}
-	// A spot that moves leaves its height behind, as a new time does a placed sun.
-	if spot, _ := fields["spot"].(Fields); spot["height"] == nil && (spot["lon"] != nil || spot["lat"] != nil) {
-		s.Spot.HasHeight, s.Spot.Height = false, 0
-	}
-	if fields["spot"] != nil {
-		faceEquator(s.Spot)
-		dropStaleAnchor(&s.Spot.Location)
-	}
-	if fields["points"] != nil {
-		for i := range s.Points {
-			dropStaleAnchor(&s.Points[i].Location)
-		}
-	}
-	s.followAnchors(&before, fields)
-	return nil
-}
-
-// record lists the fields in the order that they are set: the sun may start from the time and the camera.
-func (s *State) record() record {
-	tour := object("tour", s.Tour.record())
-	tour.brief = tour.get
-	return record{
-		object("camera", cameraRecord(&s.Camera)),
-		number("fov", &s.FOV, 1, 150),
-		instant("time", &s.Time, &s.Instant),
-		optional(object("sun", record{angle("azimuth", &s.Sun.Azimuth, 0), number("elevation", &s.Sun.Elevation, -90, 90)}), &s.Sun.Placed, s.resetSun),
-		choice("view", &s.Mode, Shaded, Hours, Lost, Mask, Errors, Texels, Cascades, Maps, Frusta),
-		object("shadows", shadowRecord(&s.Shadows)),
-		optional(object("compare", shadowRecord(&s.Compare)), &s.Comparing, s.resetCompare),
-		number("divider", &s.Divider, 0, 1),
-		list("models", &s.Models, MaxModels, scene.NewModel, modelRecord),
-		list("lights", &s.Lights, MaxLights, newLight, (*Light).record),
-		flag("proposal", &s.ShowsProposal),
-		list("buildings", &s.Buildings, MaxBuildings, newBuilding, buildingRecord),
-		list("trees", &s.Trees, MaxTrees, newTree, treeRecord),
-		list("edits", &s.Edits, MaxEdits, func() scene.Edit { return scene.Edit{} }, editRecord),
-		nullable("plan", &s.Plan, func() Plan { return Plan{WidthM: 100, Opacity: 0.85} }, (*Plan).record),
-		object("study", periodRecord(&s.Study)),
-		spotField(&s.Spot),
-		list("points", &s.Points, MaxPoints, func() spec.MarkedPoint { return spec.MarkedPoint{} }, markedPointRecord),
-		nullable("plot", &s.Plot, func() spec.Plot { return spec.Plot{On: spec.OnGround} }, plotRecord),
-		tour,
-	}
-}
-
-func cameraRecord(camera *globe.Camera) record {
-	return record{
-		angle("lon", &camera.Lon, -180), number("lat", &camera.Lat, -90, 90), number("height", &camera.Height, globe.LowestGroundM, HighestEyeM),
-		angle("heading", &camera.Heading, 0), number("pitch", &camera.Pitch, -90, 90),
-	}
-}
-
-// SightOf reads a place to look at, and the distance to look from.
-func SightOf(fields any) (target globe.Place, distanceM float64, err error) {
-	distanceM = 800
-	err = append(lonLat(&target.Lon, &target.Lat), number("height", &target.Height, globe.LowestGroundM, globe.HighestGroundM), number("distance", &distanceM, 2, HighestEyeM/2)).set("place", fields)
-	return target, distanceM, err
-}
-
 // SetInstant places the sun by a time, which is written with its own offset.
 func (s *State) SetInstant(instant time.Time) {
 	s.Instant = instant.Truncate(time.Second)
-	s.Time, s.Sun = s.Instant.Format(time.RFC3339), PlacedSun{}
-}
-
-// resetSun leaves an angle that is not given where the time had it.
-func (s *State) resetSun() {
-	if !s.Sun.Placed {
-		s.Sun = PlacedSun{}
-		return
-	}
-	position := sun.At(s.Instant, s.Camera.Place)
-	s.Sun.Azimuth, s.Sun.Elevation = position.Azimuth, position.ApparentElevation
-}
-
-func (s *State) resetCompare() {
-	if s.Compare = (shadows.Settings{}); s.Comparing {
-		s.Compare = shadows.DefaultSettings()
-	}
+	s.Time = s.Instant.Format(time.RFC3339)
+	s.Sun = PlacedSun{}
 }

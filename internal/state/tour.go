@@ -1,24 +1,25 @@
 package state
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 	"time"
 
 	"gnomon/globe"
 )
 
-// MaxStops is the most that a tour may hold.
-const MaxStops = 200
+// LegS is how long the camera takes to reach a stop, unless the next stop comes sooner.
+const LegS = 3.0
 
-// Tour is a sequence of views, with an MP3 to play over them unless Narration is empty.
+// Tour is a sequence of views.
 type Tour struct {
+	// Narration is the URL of an MP3 to play over them, or empty.
 	Narration string
-	// Stops are in order of time.
+	// Stops are sorted by AtS.
 	Stops []Stop
 }
 
-// Stop is a view that the tour sets out for AtS seconds from its start.
+// Stop is a view that the camera starts to move to, AtS seconds into the tour.
 type Stop struct {
 	AtS      float64
 	Camera   globe.Camera
@@ -28,34 +29,14 @@ type Stop struct {
 	Caption  string
 }
 
-func (s *Stop) record() record {
-	camera := cameraRecord(&s.Camera)
-	for i := range camera {
-		camera[i].required = true
-	}
-	return record{
-		required(number("at", &s.AtS, 0, 86400)), required(object("camera", camera)), required(instant("time", &s.Time, &s.Instant)),
-		flag("proposal", &s.Proposal), text("caption", &s.Caption, 2000),
-	}
+// StopAt returns the index of the stop that is current some seconds into the tour. Before the first, that is 0.
+func (t Tour) StopAt(atS float64) int {
+	return max(sort.Search(len(t.Stops), func(i int) bool { return t.Stops[i].AtS > atS })-1, 0)
 }
 
-func (t *Tour) record() record {
-	stops := list("stops", &t.Stops, MaxStops, func() Stop { return Stop{Proposal: true} }, (*Stop).record)
-	setStops := stops.set
-	stops.set = func(name string, value any) error {
-		err := setStops(name, value)
-		if err == nil {
-			slices.SortStableFunc(t.Stops, func(a, b Stop) int { return cmp.Compare(a.AtS, b.AtS) })
-		}
-		return err
-	}
-	narrated := t.Narration != ""
-	return record{optional(address("narration", &t.Narration, "an MP3 file"), &narrated, func() { t.Narration = "" }), stops}
-}
-
-func (t *Tour) equal(other *Tour) bool {
+func (t Tour) equal(other Tour) bool {
 	return t.Narration == other.Narration && slices.EqualFunc(t.Stops, other.Stops, func(a, b Stop) bool {
-		a.Instant = b.Instant // Time stands for it
+		a.Instant = b.Instant // comparing Time is enough
 		return a == b
 	})
 }

@@ -1,4 +1,4 @@
-import type { LonLat, Study } from "./state";
+import { type LonLat, type Place, STUDY_DEFAULTS, type Study } from "./state";
 import { locale, t } from "./words";
 
 export function number(value: number, decimals = 0): string {
@@ -46,7 +46,7 @@ export function coordinates({ lon, lat }: LonLat, decimals = 5): string {
 }
 
 /** A place that has an answer, to the millimetre: a metre off, it could be inside a wall. */
-export function position(place: LonLat & { height: number }): string {
+export function position(place: Place): string {
   return `${coordinates(place, 8)}, ${place.height} m`;
 }
 
@@ -89,7 +89,9 @@ export function period({ from, to, start, end, clock: kind, minElevation, minSpe
     .map((day) => date(day, { dateStyle: "medium" }))
     .join(" – ");
   const window = `${start}–${end}${kind === "solar" ? ` ${t("true solar time")}` : ""}`;
-  const least = minElevation > 0 && t("sun over {degrees}°", { degrees: minElevation });
+  const elevation = minElevation > 0 && t("sun over {degrees}°", { degrees: minElevation });
   const spells = minSpell > 0 && t("spells of {minutes} min or more", { minutes: minSpell });
-  return [days, (start !== "00:00" || end !== "24:00") && window, least, spells].filter(Boolean).join(", ");
+  return [days, (start !== STUDY_DEFAULTS.start || end !== STUDY_DEFAULTS.end) && window, elevation, spells]
+    .filter(Boolean)
+    .join(", ");
 }

@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// Locate finds a file among some paths, for the file at `from` that names it. Files that were
-// picked together lose their folders, and Windows ignores case, so a name alone will do. Of
-// several with that name the nearest is meant, and two that are equally near are no answer.
+// Locate finds the file that the file at `from` refers to as `wanted`, among some paths. Files that were picked
+// together lose their folders, and Windows ignores case, so a matching name is enough. If several have that name,
+// it takes the nearest. It fails if two are equally near.
 func Locate(paths []string, from, wanted string) (found string, ok bool) {
 	wanted = path.Clean(wanted)
 	if slices.Contains(paths, wanted) {
@@ -31,8 +31,8 @@ func Locate(paths []string, from, wanted string) (found string, ok bool) {
 	return found, ok
 }
 
-// nearness ranks by the folders shared with the naming file, then by how much of the
-// wanted path's end is there, and then by lying beside the naming file.
+// nearness is a sort key: the number of folders shared with the referring file, then the number of
+// trailing parts of the wanted path that match, then whether it is in the referring file's own folder.
 func nearness(candidate, from, wanted string) []int {
 	parts := strings.Split(candidate, "/")
 	sharedFolders := sharedStart(parts, strings.Split(from, "/"))

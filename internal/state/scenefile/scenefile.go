@@ -20,40 +20,44 @@ import (
 const (
 	// Version is the newest format.
 	Version = 1
-	// MaxBytes includes the files inside.
+	// MaxBytes limits a scene file, with its embedded files.
 	MaxBytes = 128 << 20
 )
 
-// ErrGeoJSON is what Parse makes of a file that has a type and no version.
+// ErrGeoJSON is Parse's error for a file that has a "type", as GeoJSON does.
 var ErrGeoJSON = errors.New("it is GeoJSON, not a scene file")
 
-// Scene is a part of the viewer's state.
+// Scene is the content of a scene file.
 type Scene struct {
-	// Fields is what the file says, and State is that over the defaults.
+	// Fields are those that the file gives. State is the defaults with these merged in.
 	Fields state.Fields
 	State  state.State
-	// Files are those inside it, by the paths that its URLs name them with.
+	// Files are the embedded files, by the paths that the scene's URLs give.
 	Files map[string][]byte
 }
 
-// Parse names the line or the field that is wrong.
+// Parse reads a scene file. Its errors name the line or the field that is wrong.
 func Parse(file []byte) (scene Scene, err error) {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), file) // what does not decode is not JSON either
+	// Text that fails to decode is reported below, as bad JSON.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
 	if err := json.Unmarshal(text, &scene.Fields); err != nil {
 		if syntax, is := errors.AsType[*json.SyntaxError](err); is {
-			return scene, fmt.Errorf("not JSON, on line %d: %w", 1+bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n")), err)
+			line := 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
+			return scene, fmt.Errorf("not JSON, on line %d: %w", line, err)
 		}
 		return scene, errors.New("it must be a JSON object")
 	}
-	switch version, isNumber := scene.Fields["version"].(float64); {
-	case isNumber && version > Version:
+	version, _ := scene.Fields["version"].(float64)
+	switch {
+	case version > Version:
 		return scene, fmt.Errorf("it has version %g, and this Gnomon reads up to version %d", version, Version)
 	case scene.Fields["type"] != nil:
 		return scene, ErrGeoJSON
 	case version != Version:
 		return scene, fmt.Errorf(`it must have "version": %d`, Version)
 	}
-	if scene.Files, err = unpack(scene.Fields["files"]); err != nil {
+	scene.Files, err = unpack(scene.Fields["files"])
+	if err != nil {
 		return scene, err
 	}
 	delete(scene.Fields, "version")
@@ -79,12 +83,13 @@ func unpack(value any) (map[string][]byte, error) {
 	return files, nil
 }
 
-// Replacement returns the fields that turn any state into the scene's: what it
-// leaves out goes back to its default, but for where the camera is and when.
+// Replacement returns the fields that turn any state into the scene's. A field that the file leaves out
+// goes back to its default, except that the camera, its field of view and the time stay as they are.
 func (s *Scene) Replacement() state.Fields {
 	fields := s.State.Fields()
 	for _, name := range []string{"camera", "fov", "time"} {
-		if fields[name] = s.Fields[name]; fields[name] == nil {
+		fields[name] = s.Fields[name]
+		if fields[name] == nil {
 			delete(fields, name)
 		}
 	}

@@ -70,7 +70,7 @@ export class App implements Services {
     this.link = services.link;
     this.store = new Store(this.core);
     this.player = new Player(this.core, this.store, this.files);
-    this.sweep = new Sweep(this.core);
+    this.sweep = new Sweep(this.core, this.store);
     this.visited = new Visited(this.store);
     this.panels = panels.filter(({ needs }) => needs.every((control) => this.options.controls.has(control)));
     if (this.store.scene.value.spot) this.open("point");

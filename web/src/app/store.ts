@@ -20,14 +20,14 @@ function sceneOf({ camera: _camera, time: _time, sun: _sun, ...scene }: State, l
 /** The viewer's state as signals, and the edits to it. The viewer holds the truth, and this only follows. */
 export class Store {
   readonly scene;
-  readonly outlook;
+  readonly viewSettings;
   readonly day;
   readonly stats;
   /** The place in view, as often as the day. */
   readonly place;
   readonly date = computed(() => this.day.value.date);
-  readonly time = computed(() => this.outlook.value.time);
-  readonly placedSun = computed(() => this.outlook.value.placedSun);
+  readonly time = computed(() => this.viewSettings.value.time);
+  readonly placedSun = computed(() => this.viewSettings.value.placedSun);
   /** Counts the frames that the GPU has finished. */
   readonly frames = signal(0);
   readonly selection = signal<Selection | null>(null);
@@ -36,7 +36,7 @@ export class Store {
 
   constructor(private readonly core: Core) {
     this.scene = signal(sceneOf(core.get()));
-    this.outlook = signal(core.outlook());
+    this.viewSettings = signal(core.viewSettings());
     this.day = signal(core.day());
     this.stats = signal(core.stats());
     this.place = signal(core.placeInView());
@@ -116,12 +116,12 @@ export class Store {
   }
 
   private read(): void {
-    const before = this.outlook.peek();
-    const outlook = this.core.outlook();
-    if (outlook.revision !== before.revision) this.scene.value = sceneOf(this.core.get(), this.scene.peek());
-    if (!isSame(outlook, before)) this.outlook.value = outlook;
+    const before = this.viewSettings.peek();
+    const viewSettings = this.core.viewSettings();
+    if (viewSettings.revision !== before.revision) this.scene.value = sceneOf(this.core.get(), this.scene.peek());
+    if (!isSame(viewSettings, before)) this.viewSettings.value = viewSettings;
     this.stats.value = this.core.stats();
-    if (outlook.time !== before.time) this.readDay();
+    if (viewSettings.time !== before.time) this.readDay();
     this.dayTimer ||= setTimeout(() => {
       this.dayTimer = 0;
       this.readDay();

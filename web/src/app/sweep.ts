@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import type { Core, Day } from "../bridge/core";
 import * as format from "../format";
 import { isAwaited } from "../settling";
+import type { Store } from "./store";
 
 const MINUTES_A_SECOND = 45;
 const DAYS_A_SECOND = 20;
@@ -21,7 +22,10 @@ export class Sweep {
   readonly mode = signal<"day" | "year" | undefined>(undefined);
   private frame = 0;
 
-  constructor(private readonly core: Core) {}
+  constructor(
+    private readonly core: Core,
+    private readonly store: Store,
+  ) {}
 
   stop(): void {
     cancelAnimationFrame(this.frame);
@@ -33,25 +37,24 @@ export class Sweep {
     this.mode.value = mode;
     const start = this.core.day();
     const advance = mode === "day" ? this.throughDay(start) : this.throughYear(start);
-    let { timeSets } = start;
+    let { timeSets } = this.core.viewSettings();
     let lastMs = performance.now();
     const step = () => {
-      const day = this.core.day();
-      if (day.timeSets !== timeSets) return this.stop();
+      if (this.core.viewSettings().timeSets !== timeSets) return this.stop();
       const seconds = Math.min((performance.now() - lastMs) / 1000, MAX_STEP_S);
       lastMs = performance.now();
       if (!isAwaited()) {
-        advance(seconds, day);
-        timeSets = this.core.day().timeSets;
+        advance(seconds);
+        timeSets = this.core.viewSettings().timeSets;
       }
       this.frame = requestAnimationFrame(step);
     };
     this.frame = requestAnimationFrame(step);
   }
 
-  private throughDay({ minute }: Day): (seconds: number, day: Day) => void {
-    return (seconds, day) => {
-      const [first, last] = daylightOf(day);
+  private throughDay({ minute }: Day): (seconds: number) => void {
+    return (seconds) => {
+      const [first, last] = daylightOf(this.store.day.value);
       minute += seconds * MINUTES_A_SECOND;
       if (minute < first || minute >= last) minute = first;
       this.core.showMinute(minute);

@@ -1,6 +1,5 @@
 import { effect, signal } from "@preact/signals";
-import type { Place } from "../bridge/core";
-import type { LonLat } from "../state";
+import type { LonLat, Place } from "../state";
 import type { Store } from "./store";
 
 /** A place that was searched for, and how far to look at it from. */

@@ -1,7 +1,7 @@
 import "wasm_exec";
 import type { Config } from "../config";
 import { reasonOf } from "../page";
-import type { LonLat, Shadows, State, Stats } from "../state";
+import type { LonLat, Place, Shadows, State, Stats } from "../state";
 import type { GpuHost } from "./gpu-host";
 import { Waker } from "./waker";
 import { zoneAt, zoneNamed } from "./zones";
@@ -11,14 +11,10 @@ export interface ShadowControl {
   name: keyof Shadows;
   fallback: string | number | boolean;
   choices: string[];
-  low: number;
-  high: number;
+  min: number;
+  max: number;
   /** Why the other settings make no use of it, or "". */
   unread: string;
-}
-
-export interface Place extends LonLat {
-  height: number;
 }
 
 /** With no height, it is on the ground. */
@@ -40,9 +36,18 @@ export interface Day {
   polar: "day" | "night" | null;
   /** The dates of the equinoxes and solstices, from March's. */
   seasons: [string, string, string, string];
-  /** Grows whenever the time is set, but not when it is only put into another zone. */
-  timeSets: number;
   zoneFailed: boolean;
+}
+
+/** What may change in every frame, and is cheap to read. */
+export interface ViewSettings {
+  heading: number;
+  time: string;
+  placedSun: boolean;
+  /** Grows whenever the time is set, but not when it is only moved into another zone. */
+  timeSets: number;
+  /** Grows whenever a field of the Scene changes. */
+  revision: number;
 }
 
 export interface SunPaths extends Record<"ring" | "day" | "june" | "december", Point[][]> {
@@ -71,7 +76,7 @@ export interface Core {
   mem: WebAssembly.Memory;
   idle(done: () => void): void;
   addModel(model: unknown, done: (problem: string | null, implausible: boolean) => void): void;
-  outlook(): { heading: number; time: string; placedSun: boolean; revision: number };
+  viewSettings(): ViewSettings;
   pause(paused: boolean): void;
 
   day(): Day;
@@ -79,11 +84,12 @@ export interface Core {
   showMinute(minute: number): void;
   showClock(date: string, clockMinutes: number, plusDays: number): void;
   timeAt(date: string, clockMinutes: number): string;
-  /** Returns the index of the stop. */
   showTour(seconds: number, smoothly: boolean): void;
+  /** Returns the index of the stop that is current at a moment of the tour. */
+  stopAt(seconds: number): number;
 
   flyTo(camera: unknown, smoothly: boolean): string | null;
-  visit(sight: unknown, smoothly: boolean, keepsClock: boolean): string | null;
+  visit(target: unknown, smoothly: boolean, keepsClock: boolean): string | null;
   faceNorth(smoothly: boolean): void;
   coordinates(text: string): Place[];
   planCamera(fov: number): { place: Place; side: number };

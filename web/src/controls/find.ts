@@ -1,4 +1,3 @@
-/** Turns what is typed into places. */
 import type { Services } from "../app/app";
 import type { Sought } from "../app/visited";
 import * as format from "../format";

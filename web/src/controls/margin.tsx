@@ -1,4 +1,3 @@
-/** The credits, the scale, and the height under the pointer. */
 import type { App } from "../app/app";
 import * as format from "../format";
 import { credits } from "../picture/keys";

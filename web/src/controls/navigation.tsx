@@ -31,7 +31,7 @@ function toggleFullScreen(): Promise<void> {
 
 export function Navigation({ app }: { app: App }) {
   const { core, player, store } = app;
-  const heading = useComputed(() => `--heading: ${-store.outlook.value.heading}deg`);
+  const heading = useComputed(() => `--heading: ${-store.viewSettings.value.heading}deg`);
   const faceNorth = () => {
     player.interrupt();
     core.faceNorth(smoothly());

@@ -1,5 +1,5 @@
 /** What a host page and a widget say to each other. docs/embed.md describes it. */
-import type { Gnomon, LonLat, PartialState, State } from "../state";
+import type { Gnomon, PartialState, Place, State } from "../state";
 
 export const VERSION = 1;
 
@@ -41,7 +41,7 @@ export interface Events {
   ready: State;
   change: State;
   /** In the frame's CSS pixels. The ground is null under the sky. */
-  click: { x: number; y: number; ground: (LonLat & { height: number }) | null };
+  click: { x: number; y: number; ground: Place | null };
   /** After a fatal one, every call fails. */
   error: { message: string; fatal: boolean };
 }

@@ -1,6 +1,6 @@
-import type { Core, Place, Point } from "../bridge/core";
+import type { Core, Point } from "../bridge/core";
 import { element, problems, reasonOf, showNotice } from "../page";
-import type { Gnomon, PartialState } from "../state";
+import type { Gnomon, PartialState, Place } from "../state";
 import { t } from "../words";
 import {
   type Answer,

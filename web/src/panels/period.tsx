@@ -1,13 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { App } from "../app/app";
-import type { Study } from "../state";
+import { MAX_DAYS, STUDY_DEFAULTS, STUDY_RANGES, type Study } from "../state";
 import { isPreset, presetsFor } from "../study/presets";
-import { Choice, DateField, NumberField, TimeField } from "../ui/fields";
+import { binder, Choice, DateField, NumberField, TimeField } from "../ui/fields";
 import { Grid, Note } from "../ui/parts";
 import { t } from "../words";
-
-/** As state.MaxDays. */
-const MAX_DAYS = 366;
 
 function isPeriod(from: string, to: string): boolean {
   const days = (Date.parse(to) - Date.parse(from)) / 864e5 + 1;
@@ -35,7 +32,7 @@ function DatesAndWindow({ study, today, write }: Props) {
       ? write({ from, to: date || null }, gesture)
       : t("“To” must not be before “From”, or over a year after it.");
   const writeStart = (time: string, gesture: unknown) =>
-    write({ start: time || "00:00", end: time < study.end ? study.end : "24:00" }, gesture);
+    write({ start: time || STUDY_DEFAULTS.start, end: time < study.end ? study.end : STUDY_DEFAULTS.end }, gesture);
   const writeEnd = (time: string, gesture: unknown) =>
     endOf(time) > study.start ? write({ end: endOf(time) }, gesture) : t("“End” must be after “Start”.");
   return (
@@ -60,23 +57,15 @@ function DatesAndWindow({ study, today, write }: Props) {
 
 function Settings(props: Props) {
   const { study, write } = props;
-  const number = (name: "step" | "minSpell" | "minElevation" | "threshold") => ({
-    value: study[name],
-    write: (value: number, gesture: unknown) => write({ [name]: value }, gesture),
-  });
+  const bind = binder(study, write, STUDY_RANGES);
   return (
     <Grid>
       <DatesAndWindow {...props} />
-      <Choice
-        label={t("Clock")}
-        choices={{ civil: t("Local time"), solar: t("True solar time") }}
-        value={study.clock}
-        write={(clock) => write({ clock })}
-      />
-      <NumberField label={t("Step (min)")} range={[1, 120]} whole {...number("step")} />
-      <NumberField label={t("Lowest sun (°)")} range={[0, 89]} {...number("minElevation")} />
-      <NumberField label={t("Threshold (h)")} range={[0, 24]} {...number("threshold")} />
-      <NumberField label={t("Shortest spell (min)")} range={[0, 240]} whole {...number("minSpell")} />
+      <Choice label={t("Clock")} choices={{ civil: t("Local time"), solar: t("True solar time") }} {...bind("clock")} />
+      <NumberField label={t("Step (min)")} {...bind("step")} />
+      <NumberField label={t("Lowest sun (°)")} {...bind("minElevation")} />
+      <NumberField label={t("Threshold (h)")} {...bind("threshold")} />
+      <NumberField label={t("Shortest spell (min)")} {...bind("minSpell")} />
     </Grid>
   );
 }
@@ -88,7 +77,8 @@ export function Period({ app: { store } }: { app: App }) {
   const today = store.date.value;
   const presets = presetsFor({ date: today, seasons: store.day.peek().seasons });
   const write: Props["write"] = (partial, gesture) => store.edit({ fields: { study: partial } }, gesture);
-  const names = Object.fromEntries(Object.entries(presets).map(([key, { name }]) => [key, name]));
+  const entries = Object.entries(presets);
+  const names = Object.fromEntries(entries.map(([key, { name }]) => [key, name]));
   const choose = (key: string) => {
     const preset = presets[key];
     if (preset) write(preset.study);
@@ -99,10 +89,10 @@ export function Period({ app: { store } }: { app: App }) {
   };
   return (
     <>
-      <Choice<string>
+      <Choice
         label={t("Period")}
         choices={{ ...names, own: t("Own settings") }}
-        value={Object.entries(presets).find(([, preset]) => isPreset(study, preset))?.[0] ?? "own"}
+        value={entries.find(([, preset]) => isPreset(study, preset))?.[0] ?? "own"}
         write={choose}
       />
       <details open={expanded.value} onToggle={followToggle}>

@@ -4,15 +4,12 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { App } from "../app/app";
 import { isSame } from "../json";
 import { showError } from "../page";
-import type { Stop } from "../state";
+import { LEG_S, STOP_RANGES, type Stop } from "../state";
 import { Button, IconButton } from "../ui/button";
 import { NumberField, TextArea } from "../ui/fields";
 import { Row } from "../ui/parts";
 import { t } from "../words";
 import { changeStop, removeStop } from "../work/edits";
-
-/** As long as the way to a stop takes. */
-const LEG_S = 3;
 
 interface Keyed {
   key: number;
@@ -48,7 +45,7 @@ function StopItem({ app, stop, index }: { app: App; stop: Stop; index: number })
     <li data-at={stop.at}>
       <Row>
         <Button onPress={show}>{t("Stop {n}", { n })}</Button>
-        <NumberField class="inline" label={t("At (s)")} range={[0, 86400]} value={stop.at} write={move} />
+        <NumberField class="inline" label={t("At (s)")} range={STOP_RANGES.at} value={stop.at} write={move} />
         <IconButton icon="bin" label={t("Delete stop {n}", { n })} onPress={remove} />
       </Row>
       <TextArea

@@ -1,4 +1,3 @@
-/** What explains a picture, on the page and in a PNG alike. */
 import { SHADOW_LABELS } from "../app/refusals";
 import type { Config } from "../config";
 import * as format from "../format";

@@ -1,14 +1,13 @@
 /** The spot with the sun's paths, the marked points and the plot, as they are drawn over the globe. */
 import type { Located } from "../bridge/core";
-import type { LonLat, Scene } from "../state";
+import type { LonLat, Place, Scene } from "../state";
 import type { Caster } from "../study/caster";
-import type { Resolved } from "../study/results";
 import { t } from "../words";
 import { cornersOf } from "../work/edits";
 import { type Sketch, SUN, TEAL, WHITE } from "./sketch";
 
 /** Where each of some places is, by its key; or null for one whose roof or wall is not there. */
-export type Whereabouts = Map<string, Resolved | null>;
+export type Whereabouts = Map<string, Place | null>;
 
 /** Those that lie on the topmost surface or follow a building, which only the ray caster knows. */
 export function placesToResolve({ spot, points, plot }: Scene): LonLat[] {

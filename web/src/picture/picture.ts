@@ -1,4 +1,3 @@
-/** The view as a PNG, over its key, its place, its time and its credits. */
 import type { App, Services } from "../app/app";
 import type { Visited } from "../app/visited";
 import { sizeOf } from "../bridge/canvas";

@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import type { App, Tool } from "../app/app";
-import type { Place, Point } from "../bridge/core";
+import type { Point } from "../bridge/core";
 import { hideNotice, showError, showNotice } from "../page";
-import type { Outline } from "../state";
+import type { Outline, Place } from "../state";
 import { t } from "../words";
 
 /** A click this near the first corner, or the last, ends the outline. */

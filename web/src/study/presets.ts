@@ -1,18 +1,6 @@
 import type { Day } from "../bridge/core";
-import type { Study } from "../state";
+import { STUDY_DEFAULTS, type Study } from "../state";
 import { t } from "../words";
-
-const WHOLE_DAY: Study = {
-  from: null,
-  to: null,
-  start: "00:00",
-  end: "24:00",
-  clock: "civil",
-  step: 5,
-  minSpell: 0,
-  minElevation: 0,
-  threshold: 2,
-};
 
 export interface Preset {
   name: string;
@@ -22,14 +10,14 @@ export interface Preset {
 /** Periods that rules ask for, in the year of some day. */
 export function presetsFor({ date, seasons }: Pick<Day, "date" | "seasons">): Record<string, Preset> {
   const year = date.slice(0, 4);
-  const on = (from: string, rest: Partial<Study>): Study => ({ ...WHOLE_DAY, from, ...rest });
+  const on = (from: string, rest: Partial<Study>): Study => ({ ...STUDY_DEFAULTS, from, ...rest });
   const en17037 = (threshold: number): Preset => ({
     name: t("{hours} h with the sun over 10° (EN 17037 style)", { hours: threshold }),
     study: on(`${year}-03-21`, { minElevation: 10, threshold }),
   });
   const gb50180 = { clock: "solar", step: 1, minSpell: 5 } as const;
   return {
-    day: { name: t("The day on the time bar"), study: WHOLE_DAY },
+    day: { name: t("The day on the time bar"), study: STUDY_DEFAULTS },
     year: { name: t("The whole year"), study: on(`${year}-01-01`, { to: `${year}-12-31`, step: 15, threshold: 6 }) },
     bre: { name: t("2 h on 21 March (BRE style)"), study: on(`${year}-03-21`, {}) },
     enMinimum: en17037(1.5),

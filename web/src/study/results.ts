@@ -1,7 +1,7 @@
 /** What the ray caster answers: internal/study. docs/studies.md describes the fields. */
-import type { LonLat, Outline, Sensor } from "../state";
+import type { Anchor, LonLat, Outline, Place, Sensor } from "../state";
 
-export type Kind = "terrain" | "building" | "drawn" | "tree" | "model";
+export type Kind = "terrain" | Anchor["kind"];
 
 export interface Thing {
   kind: Kind;
@@ -13,16 +13,12 @@ export interface Thing {
   inside?: [number, number];
 }
 
-/** Where a point is, with its `above`. */
-export interface Resolved extends LonLat {
-  height: number;
-}
-
-export interface Picked extends Resolved {
+/** The surface that a ray hits. */
+export interface Picked extends Place {
   /** What to store in `spot` or a marked point. */
   position: Sensor;
   ground: number;
-  surface: "ground" | "roof" | "wall";
+  surface: "ground" | Anchor["surface"];
   tilt: number;
   azimuth: number;
   thing: Thing | null;
@@ -75,8 +71,7 @@ export interface Year extends Totals {
   paths: Record<"june" | "equinox" | "december" | "date", Pairs>;
 }
 
-export interface Report extends LonLat, Totals {
-  height: number;
+export interface Report extends Place, Totals {
   ground: number;
   zone: string;
   time: string;
@@ -100,7 +95,7 @@ export interface SkylineDifference extends Record<"date" | "year", { skyline: nu
 
 export interface Table {
   /** A figure is null where the point's roof or wall is not there. */
-  points: (Resolved & { name: string } & Record<"before" | "after" | "lost", number | null>)[];
+  points: (Place & { name: string } & Record<"before" | "after" | "lost", number | null>)[];
   /** The minutes between the instants that were tried. */
   step: number;
   data: Data;

@@ -2,12 +2,10 @@ import { signal } from "@preact/signals";
 import type { Store } from "../app/store";
 import * as format from "../format";
 import { hideNotice, reasonOf, showNotice } from "../page";
+import { MAX_NARRATION_BYTES } from "../state";
 import type { Narration } from "../study/results";
 import { t } from "../words";
 import type { Files } from "../work/files";
-
-/** As narration.MaxBytes. */
-const MAX_BYTES = 32 << 20;
 
 /** Reads and sounds a tour's MP3. */
 export class Narrator {
@@ -79,7 +77,7 @@ export class Narrator {
   private async read(url: string): Promise<void> {
     const narration = await this.files.reader.run("narration", { url });
     // A blob can be scrubbed, whether or not its server takes ranges.
-    const blob = await this.files.read(url, MAX_BYTES);
+    const blob = await this.files.read(url, MAX_NARRATION_BYTES);
     if (url !== this.url) return;
     this.audio.src = URL.createObjectURL(new Blob([blob], { type: "audio/mpeg" }));
     this.narration.value = narration;

@@ -31,7 +31,7 @@ export class Player {
   );
   readonly caption = computed(() => {
     const stops = this.showing.value ? this.stops.value : [];
-    return (stops.findLast(({ at }) => at <= this.seconds.value) ?? stops[0])?.caption ?? "";
+    return stops[this.core.stopAt(this.seconds.value)]?.caption ?? "";
   });
   /** The view as the tour last left it. Any other is one that the user has set up. */
   private left = "";

@@ -1,5 +1,5 @@
 /** Labelled inputs that show a part of the scene, and edit it. */
-import type { ComponentChildren, ComponentProps } from "preact";
+import type { ComponentProps } from "preact";
 import { outOfRange } from "../app/refusals";
 import { t } from "../words";
 import { Button } from "./button";
@@ -57,17 +57,32 @@ export function TextArea({ label, placeholder, ...options }: Labelled<string> & 
   );
 }
 
+export type Range = readonly [min: number, max: number, whole?: boolean];
+
+/** Returns a function that gives an input the props for one member of an object. */
+export function binder<T, Ranges>(
+  object: T,
+  write: (partial: Partial<T>, gesture?: unknown) => string | null,
+  ranges: Ranges & Partial<Record<keyof T, Range>>,
+) {
+  return <Name extends keyof T>(name: Name) => ({
+    value: object[name],
+    range: ranges[name],
+    write: (value: T[Name], gesture?: unknown) =>
+      write({ [name]: value } as Record<Name, T[Name]> & Partial<T>, gesture),
+  });
+}
+
 interface NumberProps extends Omit<Labelled<number>, "value"> {
   /** Null shows the placeholder. */
   value: number | null;
-  range: [min: number, max: number];
-  whole?: boolean;
+  range: Range;
   placeholder?: string;
   class?: string;
 }
 
-export function NumberField({ value, write, range, whole = false, placeholder = "", ...rest }: NumberProps) {
-  const [min, max] = range;
+export function NumberField({ value, write, range, placeholder = "", ...rest }: NumberProps) {
+  const [min, max, whole = false] = range;
   const steps = min > 0 && min < 0.01 ? 1e6 : 100;
   const writeText: Write<string> = (text, gesture) => {
     const number = text === "" ? Number.NaN : Number(text);
@@ -94,53 +109,74 @@ export function TimeField(props: Labelled<string> & Pick<DraftOptions, "isLive">
 }
 
 interface ChoiceProps<T extends string> {
-  label: string;
+  /** The text of each value. */
   choices: Record<T, string>;
   value: string;
   write(value: T): void;
 }
 
-export function Options({ choices }: { choices: Record<string, string> }): ComponentChildren {
-  return Object.entries(choices).map(([value, text]) => (
-    <option key={value} value={value}>
-      {text}
-    </option>
-  ));
-}
-
-export function Choice<T extends string>({ label, choices, value, write }: ChoiceProps<T>) {
-  return (
-    <label class="field">
-      <span>{label}</span>
-      <select value={value} onChange={({ currentTarget }) => write(snapBack(currentTarget, "value", value) as T)}>
-        <Options choices={choices} />
-      </select>
-    </label>
-  );
-}
-
-/** Returns what a control was changed to, and puts it back: it shows the new value only if the state takes that. */
-export function snapBack<Control, Key extends keyof Control>(control: Control, key: Key, shown: Control[Key]) {
+/** Returns what a control was changed to, and puts it back: it shows the new value only if the state accepts that. */
+function snapBack<Control, Key extends keyof Control>(control: Control, key: Key, shown: Control[Key]) {
   const chosen = control[key];
   control[key] = shown;
   return chosen;
 }
 
-export function Flag({ label, value, write }: { label: string; value: boolean; write(value: boolean): void }) {
+type Attributes = Pick<ComponentProps<"select">, "id" | "title" | "disabled" | "aria-label">;
+
+export function Select<T extends string>({ choices, value, write, ...rest }: ChoiceProps<T> & Attributes) {
+  return (
+    <select
+      {...rest}
+      value={value}
+      onChange={({ currentTarget }) => write(snapBack(currentTarget, "value", value) as T)}
+    >
+      {Object.entries<string>(choices).map(([choice, text]) => (
+        <option key={choice} value={choice}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+interface CheckboxProps {
+  value: boolean;
+  write(value: boolean): void;
+}
+
+export function Checkbox({ value, write, ...rest }: CheckboxProps & Attributes) {
+  return (
+    <input
+      {...rest}
+      type="checkbox"
+      checked={value}
+      onChange={({ currentTarget }) => write(snapBack(currentTarget, "checked", value))}
+    />
+  );
+}
+
+/** Its choices must cover the type of its value, so one that is added to the schema fails to compile until it has a text. */
+export function Choice<T extends string>({ label, ...select }: ChoiceProps<NoInfer<T>> & { label: string; value: T }) {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <Select {...select} />
+    </label>
+  );
+}
+
+export function Flag({ label, ...checkbox }: CheckboxProps & { label: string }) {
   return (
     <label class="flag">
       <span>{label}</span>
-      <input
-        type="checkbox"
-        checked={value}
-        onChange={({ currentTarget }) => write(snapBack(currentTarget, "checked", value))}
-      />
+      <Checkbox {...checkbox} />
     </label>
   );
 }
 
 /** Buttons of which one is pressed. */
-export function Segments<T extends string>({ label, choices, value, write }: ChoiceProps<T>) {
+export function Segments<T extends string>({ label, choices, value, write }: ChoiceProps<T> & { label: string }) {
   return (
     <fieldset class="segments" aria-label={label}>
       {Object.entries<string>(choices).map(([choice, text]) => (

@@ -1,7 +1,7 @@
 /** The parts that panels are laid out with. */
 import { type ComponentChild, type ComponentChildren, Fragment } from "preact";
 
-interface Parent {
+export interface Parent {
   children?: ComponentChildren;
 }
 

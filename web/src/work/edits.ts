@@ -1,5 +1,14 @@
 /** What the user can do to a scene, as pure functions. Each returns the fields to set. */
-import type { Edit, LonLat, MarkedPoint, Outline, PartialState, Scene, Stop } from "../state";
+import {
+  EDIT_DEFAULTS,
+  type Edit,
+  type LonLat,
+  type MarkedPoint,
+  type Outline,
+  type PartialState,
+  type Scene,
+  type Stop,
+} from "../state";
 import { editAt, isAt, type List, type Selection } from "./selection";
 
 export interface Change {
@@ -41,7 +50,7 @@ export function hasEffect({ hidden, height }: Edit): boolean {
 /** Changes one of the data's buildings. An edit that is left with no effect goes. */
 export function changeExisting(scene: Scene, at: LonLat, partial: Partial<Edit>): Change {
   const before = editAt(scene, at);
-  const after = { ...at, hidden: false, height: null, ...before, ...partial };
+  const after = { ...at, ...EDIT_DEFAULTS, ...before, ...partial };
   const edits = before ? scene.edits.map((edit) => (edit === before ? after : edit)) : [...scene.edits, after];
   return { fields: { edits: edits.filter(hasEffect), ...(partial.hidden && { proposal: true }) } };
 }

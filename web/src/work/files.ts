@@ -1,12 +1,9 @@
-import type { PartialState } from "../state";
+import { DROPPED_PREFIX, MAX_MODEL_BYTES, type PartialState } from "../state";
 import { readBeside } from "../worker/files";
 import { Lane } from "../worker/lane";
-import { DROPPED } from "../worker/messages";
 import { digestsOf, filesIn, type Manifest, storedFile, storeFiles, sweepFiles } from "./storage";
 
 const MAX_PICTURE_BYTES = 64 << 20;
-/** As gltf.MaxBytes, the highest limit of any kind of file. */
-const MAX_FILE_BYTES = 256 << 20;
 /** As render.planSidePx. */
 const PLAN_SIDE_PX = 2048;
 
@@ -49,7 +46,7 @@ export class Files {
     const folder = `${++this.lastFolder}/`;
     for (const [path, file] of files) this.held.set(folder + path, file);
     try {
-      return await use(DROPPED + folder);
+      return await use(DROPPED_PREFIX + folder);
     } finally {
       this.forgetUnkept([...files.keys()].map((path) => folder + path));
     }
@@ -57,14 +54,14 @@ export class Files {
 
   /** Copies and stores the file that a dropped URL means, with those that a model needs. Returns its exact URL. */
   async keep(wanted: string, isModel: boolean): Promise<string> {
-    const named = wanted.slice(DROPPED.length);
+    const named = wanted.slice(DROPPED_PREFIX.length);
     const own = this.held.has(named) ? named : await this.reader.run("locate", { url: wanted });
-    const url = DROPPED + own;
+    const url = DROPPED_PREFIX + own;
     const others = isModel ? await this.reader.run("needs", { url }) : [];
     const digests: Record<string, string> = {};
     for (const path of new Set([own, ...others])) {
-      // A file on disk may be changed or deleted before the scene is saved.
-      const bytes = await (await this.read(DROPPED + path, MAX_FILE_BYTES)).arrayBuffer();
+      // A file on disk may change before the scene is saved, so it is copied. Models have the highest size limit.
+      const bytes = await (await this.read(DROPPED_PREFIX + path, MAX_MODEL_BYTES)).arrayBuffer();
       this.held.set(path, new Blob([bytes]));
       digests[path] = await digestOf(bytes);
     }
@@ -87,14 +84,14 @@ export class Files {
   async restoreVersion1(state: PartialState, files: Map<string, Blob>): Promise<PartialState> {
     for (const [path, file] of files) this.hold(path, file);
     const exact = new Map<string, string>();
-    for (const url of urlsOf(state).filter((url) => url.startsWith(DROPPED))) {
+    for (const url of urlsOf(state).filter((url) => url.startsWith(DROPPED_PREFIX))) {
       exact.set(url, await this.keep(url, isModelOf(state, url)).catch(() => url));
     }
     return withUrls(state, (url) => exact.get(url) ?? url);
   }
 
   manifestOf(state: PartialState): Manifest {
-    const dropped = urlsOf(state).filter((url) => url.startsWith(DROPPED));
+    const dropped = urlsOf(state).filter((url) => url.startsWith(DROPPED_PREFIX));
     return Object.fromEntries(dropped.map((url) => [url, this.kept[url] ?? {}]));
   }
 

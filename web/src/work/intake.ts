@@ -1,11 +1,10 @@
-/** Turns the files of one drop into one edit. Each is added, or named as not added. */
 import type { App } from "../app/app";
 import type { Point } from "../bridge/core";
 import * as format from "../format";
 import { hideNotice, reasonOf, showNotice, smoothly } from "../page";
-import type { LonLat, PartialState } from "../state";
+import { DROPPED_PREFIX, type LonLat, type PartialState } from "../state";
 import { t } from "../words";
-import { DROPPED, type OpenedBuildings } from "../worker/messages";
+import type { OpenedBuildings } from "../worker/messages";
 import { add, type Change } from "./edits";
 import { urlsOf } from "./files";
 import { unpackScene } from "./scene-file";
@@ -65,7 +64,7 @@ class Intake {
 
   private left(kind: RegExp): string[] {
     const needed = this.app.files.neededBy(this.app.store.scene.value);
-    const isUsed = (path: string) => needed.has((this.folder + path).slice(DROPPED.length));
+    const isUsed = (path: string) => needed.has((this.folder + path).slice(DROPPED_PREFIX.length));
     return this.paths.filter((path) => kind.test(path) && !this.settled.has(path) && !isUsed(path));
   }
 
@@ -170,7 +169,7 @@ class Intake {
     (await files.plan(dropped)).bitmap.close();
     const url = await files.keep(dropped, false);
     const width = Math.min(Math.max(core.scaleBar(PLAN_SHARE)[0], 10), 1000);
-    const heading = Math.round(core.outlook().heading);
+    const heading = Math.round(core.viewSettings().heading);
     this.apply({ fields: { plan: { url, ...place, width, heading } }, selection: { kind: "plan" } });
     this.app.open("design");
   }

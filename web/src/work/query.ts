@@ -1,13 +1,12 @@
 /** The state as a URL's query. */
 import type { Core } from "../bridge/core";
-import type { PartialState, State } from "../state";
-import { DROPPED } from "../worker/messages";
+import { DROPPED_PREFIX, type PartialState, STATE_LISTS, type State } from "../state";
 import { urlsOf } from "./files";
 
 /** Servers and mail programs take this much. */
 const MAX_QUERY_LENGTH = 6000;
 /** The fields that may not fit. */
-const BULKY = ["models", "lights", "buildings", "trees", "edits", "plan", "points", "plot", "tour"] as const;
+const BULKY = [...STATE_LISTS, "plan", "plot", "tour"] as const;
 
 export type Pair = [string, string];
 
@@ -39,6 +38,7 @@ export function stateQuery(core: Core, state: PartialState): { text: string; who
     .parameters()
     .map(([name, value]): Pair => [name, typeof value === "string" ? value : JSON.stringify(value)]);
   const text = queryOf(pairs);
-  if (text.length <= MAX_QUERY_LENGTH) return { text, whole: !urlsOf(state).some((url) => url.startsWith(DROPPED)) };
+  if (text.length <= MAX_QUERY_LENGTH)
+    return { text, whole: !urlsOf(state).some((url) => url.startsWith(DROPPED_PREFIX)) };
   return { text: queryOf(pairs.filter(([name]) => !BULKY.some((bulky) => bulky === name))), whole: false };
 }

@@ -1,14 +1,9 @@
 import type { App } from "../app/app";
 import * as format from "../format";
 import { reasonOf, saveFile } from "../page";
-import type { PartialState } from "../state";
+import { DROPPED_PREFIX, MAX_SCENE_FILE_BYTES, type PartialState, SCENE_FILE_VERSION } from "../state";
 import { t } from "../words";
-import { DROPPED } from "../worker/messages";
 import { type Files, isModelOf, urlsOf, withUrls } from "./files";
-
-/** As scenefile.Version and scenefile.MaxBytes. */
-const VERSION = 1;
-const MAX_BYTES = 128 << 20;
 
 function base64Of(file: Blob): Promise<string> {
   return new Promise((done, fail) => {
@@ -23,7 +18,7 @@ const isServed = (url: string) => url.startsWith("models/");
 
 /** The path that a file gets inside a scene, or its whole address if it stays on the web. */
 function savedUrl(url: string): string {
-  if (url.startsWith(DROPPED)) return url.slice(DROPPED.length);
+  if (url.startsWith(DROPPED_PREFIX)) return url.slice(DROPPED_PREFIX.length);
   if (url.startsWith("blob:")) return `blobs/${format.fileName(url)}`;
   return isServed(url) ? decodeURIComponent(url) : new URL(url, document.baseURI).href;
 }
@@ -32,19 +27,21 @@ function savedUrl(url: string): string {
 async function filesToPack({ files, config }: App, state: PartialState): Promise<Map<string, Blob>> {
   const packed = files.neededBy(state);
   for (const url of urlsOf(state)) {
-    if (url.startsWith("blob:")) packed.set(savedUrl(url), await files.read(url, MAX_BYTES));
+    if (url.startsWith("blob:")) packed.set(savedUrl(url), await files.read(url, MAX_SCENE_FILE_BYTES));
     if (!isServed(url)) continue;
     const folder = `${url.split("/", 2).join("/")}/`;
     for (const path of config.files.filter((served) => served.startsWith(folder))) {
-      packed.set(path, await files.read(path.split("/").map(encodeURIComponent).join("/"), MAX_BYTES));
+      packed.set(path, await files.read(path.split("/").map(encodeURIComponent).join("/"), MAX_SCENE_FILE_BYTES));
     }
   }
   return packed;
 }
 
 function refuseOver(bytes: number): void {
-  if (bytes <= MAX_BYTES) return;
-  throw new Error(t("The scene was not saved: with its files it would be over {most} MB.", { most: MAX_BYTES >> 20 }));
+  if (bytes <= MAX_SCENE_FILE_BYTES) return;
+  throw new Error(
+    t("The scene was not saved: with its files it would be over {most} MB.", { most: MAX_SCENE_FILE_BYTES >> 20 }),
+  );
 }
 
 export async function saveScene(app: App): Promise<void> {
@@ -52,7 +49,7 @@ export async function saveScene(app: App): Promise<void> {
   const packed = [...(await filesToPack(app, state))];
   refuseOver(packed.reduce((sum, [, file]) => sum + file.size, 0));
   const files = Object.fromEntries(await Promise.all(packed.map(async ([path, file]) => [path, await base64Of(file)])));
-  const text = JSON.stringify({ version: VERSION, ...withUrls(state, savedUrl), files }, null, 1);
+  const text = JSON.stringify({ version: SCENE_FILE_VERSION, ...withUrls(state, savedUrl), files }, null, 1);
   const scene = new Blob([text], { type: "application/json" });
   refuseOver(scene.size);
   saveFile("gnomon-scene.json", scene);

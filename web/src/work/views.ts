@@ -1,7 +1,5 @@
 /** What a named view brings with it, such as the demo's tower and tour, and takes away again. */
-import type { PartialState, Scene } from "../state";
-
-const LISTS = ["buildings", "trees", "edits", "points", "models", "lights"] as const;
+import { type PartialState, type Scene, STATE_LISTS } from "../state";
 
 /** Whether a value has all that another gives. */
 function covers(value: unknown, given: unknown): boolean {
@@ -12,7 +10,7 @@ function covers(value: unknown, given: unknown): boolean {
 
 /** The work that a view would replace. */
 export function displacedBy(scene: Scene, view: PartialState): PartialState {
-  const lists = LISTS.filter((name) => scene[name].length > 0 && view[name] && !covers(scene[name], view[name]));
+  const lists = STATE_LISTS.filter((name) => scene[name].length > 0 && view[name] && !covers(scene[name], view[name]));
   const hasTour = scene.tour.stops.length > 0 || scene.tour.narration !== null;
   const replacesTour = hasTour && view.tour && !covers(scene.tour, view.tour);
   return {
@@ -23,14 +21,14 @@ export function displacedBy(scene: Scene, view: PartialState): PartialState {
 
 /** A view's fields, with its lists added to those that are there. */
 export function arriving(scene: Scene, view: PartialState): PartialState {
-  const lists = LISTS.flatMap((name) => (view[name] ? [[name, [...scene[name], ...view[name]]]] : []));
+  const lists = STATE_LISTS.flatMap((name) => (view[name] ? [[name, [...scene[name], ...view[name]]]] : []));
   return { ...view, ...Object.fromEntries(lists) };
 }
 
 /** The fields that take out what some views brought, and put back the tour that was displaced. What was changed is the user's. */
 export function leaving(scene: Scene, views: PartialState[], displaced: PartialState): PartialState {
   const fields: PartialState = {};
-  for (const name of LISTS) {
+  for (const name of STATE_LISTS) {
     const brought = views.flatMap((view): unknown[] => view[name] ?? []);
     const own = scene[name].filter((entry) => !brought.some((given) => covers(entry, given)));
     if (own.length < scene[name].length) Object.assign(fields, { [name]: own });

@@ -1,4 +1,4 @@
-import { DROPPED } from "./messages";
+import { DROPPED_PREFIX } from "../state";
 
 const TIMEOUT_MS = 300_000;
 
@@ -38,7 +38,7 @@ export async function readBeside(
   path: string,
   maxBytes: number,
 ): Promise<Blob> {
-  if (url.startsWith(DROPPED)) return readHeld(files.get(url.slice(DROPPED.length)), maxBytes);
+  if (url.startsWith(DROPPED_PREFIX)) return readHeld(files.get(url.slice(DROPPED_PREFIX.length)), maxBytes);
   if (!URL.canParse(url, base)) throw new Error("its address is not a URL");
   return fetchBeside(new URL(url, base).href, path, maxBytes);
 }

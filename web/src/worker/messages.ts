@@ -1,7 +1,7 @@
 /** What the page and the worker say to each other. */
 
-import type { LonLat, NewBuilding, PartialState, Spot } from "../state";
-import type { Narration, Picked, PlotResult, Report, Resolved, SkylineDifference, Table } from "../study/results";
+import type { LonLat, NewBuilding, PartialState, Place, Spot } from "../state";
+import type { Narration, Picked, PlotResult, Report, SkylineDifference, Table } from "../study/results";
 
 interface Studied {
   /** The fields that bear on the answer, as JSON. */
@@ -39,7 +39,7 @@ export interface Jobs {
   narration: [{ url: string }, Narration];
   snap: [{ at: number; pauses: Narration["pauses"] }, number];
   pick: [Studied & { ray: number[] }, Picked | null];
-  resolve: [Studied & { places: LonLat[] }, (Resolved | null)[]];
+  resolve: [Studied & { places: LonLat[] }, (Place | null)[]];
   point: [Asked, { report: Report; csv: string }];
   horizon: [Asked, { file: string; difference: SkylineDifference | null }];
   table: [Studied, { table: Table; csv: string }];
@@ -57,6 +57,3 @@ export interface Request {
 }
 
 export type Reply = { id: number } & ({ result: unknown } | { problem: string } | { progress: number });
-
-/** As state.DroppedPrefix. */
-export const DROPPED = "dropped:";

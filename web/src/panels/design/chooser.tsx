@@ -30,5 +30,5 @@ export function Chooser({ app: { store } }: { app: App }) {
   const choose = (chosen: string) => {
     store.selection.value = entries.find(([selection]) => keyOf(selection) === chosen)?.[0] ?? null;
   };
-  return <Choice<string> label={t("Edit")} choices={choices} value={key in choices ? key : ""} write={choose} />;
+  return <Choice label={t("Edit")} choices={choices} value={key in choices ? key : ""} write={choose} />;
 }

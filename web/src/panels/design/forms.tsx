@@ -1,7 +1,18 @@
 /** The fields of each kind of thing in a proposal. */
-import type { Building, Edit, Model, Plan, Tree } from "../../state";
+import {
+  BUILDING_RANGES,
+  type Building,
+  EDIT_RANGES,
+  type Edit,
+  MODEL_RANGES,
+  type Model,
+  PLAN_RANGES,
+  type Plan,
+  TREE_RANGES,
+  type Tree,
+} from "../../state";
 import type { Thing } from "../../study/results";
-import { Choice, Flag, NumberField, TextField } from "../../ui/fields";
+import { binder, Choice, Flag, NumberField, TextField } from "../../ui/fields";
 import { t } from "../../words";
 
 interface FormProps<T> {
@@ -9,77 +20,67 @@ interface FormProps<T> {
   write(partial: Partial<T>, gesture?: unknown): string | null;
 }
 
-/** Returns what gives a field its value and its way to set it. */
-function binder<T>({ of, write }: FormProps<T>) {
-  return <Name extends keyof T>(name: Name) => ({
-    value: of[name],
-    write(value: T[Name], gesture?: unknown) {
-      const partial: Partial<T> = {};
-      partial[name] = value;
-      return write(partial, gesture);
-    },
-  });
-}
+/** The viewer wraps any angle into one turn. */
+const HEADING_RANGE = [-360, 360] as const;
 
-export function BuildingForm(props: FormProps<Building>) {
-  const bind = binder(props);
-  const minHeightM = Number((props.of.minHeight + 0.1).toFixed(2));
+export function BuildingForm({ of, write }: FormProps<Building>) {
+  const bind = binder(of, write, BUILDING_RANGES);
+  const [minM, maxM] = BUILDING_RANGES.height;
+  const overUndersideM = Number((of.minHeight + minM).toFixed(2));
   return (
     <>
       <TextField label={t("Name")} {...bind("name")} />
-      <NumberField label={t("Height (m)")} range={[minHeightM, 2000]} {...bind("height")} />
+      <NumberField label={t("Height (m)")} {...bind("height")} range={[overUndersideM, maxM]} />
       <Choice label={t("Roof")} choices={{ flat: t("Flat"), shed: t("Shed"), gable: t("Gable") }} {...bind("roof")} />
-      {props.of.roof !== "flat" && (
-        <NumberField label={t("Roof height (m)")} range={[0, 2000]} {...bind("roofHeight")} />
-      )}
+      {of.roof !== "flat" && <NumberField label={t("Roof height (m)")} {...bind("roofHeight")} />}
     </>
   );
 }
 
-export function TreeForm(props: FormProps<Tree>) {
-  const bind = binder(props);
+export function TreeForm({ of, write }: FormProps<Tree>) {
+  const bind = binder(of, write, TREE_RANGES);
   return (
     <>
       <TextField label={t("Name")} {...bind("name")} />
-      <NumberField label={t("Height (m)")} range={[0.5, 150]} {...bind("height")} />
-      <NumberField label={t("Width (m)")} range={[0.5, 100]} {...bind("width")} />
+      <NumberField label={t("Height (m)")} {...bind("height")} />
+      <NumberField label={t("Width (m)")} {...bind("width")} />
     </>
   );
 }
 
-export function ModelForm(props: FormProps<Model>) {
-  const bind = binder(props);
-  const roles = { both: t("Cast and receive"), cast: t("Cast"), receive: t("Receive"), none: t("None") };
+export function ModelForm({ of, write }: FormProps<Model>) {
+  const bind = binder(of, write, MODEL_RANGES);
+  const modes = { both: t("Cast and receive"), cast: t("Cast"), receive: t("Receive"), none: t("None") };
   return (
     <>
-      <NumberField label={t("Heading (°)")} range={[-360, 360]} {...bind("heading")} />
-      <NumberField label={t("Scale")} range={[1e-4, 1e4]} placeholder="1" {...bind("scale")} />
+      <NumberField label={t("Heading (°)")} {...bind("heading")} range={HEADING_RANGE} />
+      <NumberField label={t("Scale")} placeholder="1" {...bind("scale")} />
       <Choice label={t("Up axis")} choices={{ y: "Y", z: "Z" }} {...bind("up")} />
       <Choice label={t("Origin")} choices={{ auto: t("Auto"), file: t("File"), base: t("Base") }} {...bind("origin")} />
-      <NumberField label={t("Raised (m)")} range={[-1000, 1000]} {...bind("above")} />
-      <Choice label={t("Shadows")} choices={roles} {...bind("shadows")} />
+      <NumberField label={t("Raised (m)")} {...bind("above")} range={[-1000, 1000]} />
+      <Choice label={t("Shadows")} choices={modes} {...bind("shadows")} />
       <Flag label={t("Already built")} {...bind("existing")} />
     </>
   );
 }
 
-export function PlanForm(props: FormProps<Plan>) {
-  const bind = binder(props);
+export function PlanForm({ of, write }: FormProps<Plan>) {
+  const bind = binder(of, write, PLAN_RANGES);
   return (
     <>
-      <NumberField label={t("Width (m)")} range={[1, 5000]} {...bind("width")} />
-      <NumberField label={t("Heading (°)")} range={[-360, 360]} {...bind("heading")} />
-      <NumberField label={t("Opacity")} range={[0, 1]} {...bind("opacity")} />
+      <NumberField label={t("Width (m)")} {...bind("width")} />
+      <NumberField label={t("Heading (°)")} {...bind("heading")} range={HEADING_RANGE} />
+      <NumberField label={t("Opacity")} {...bind("opacity")} />
     </>
   );
 }
 
-export function ExistingForm({ thing, ...props }: FormProps<Pick<Edit, "hidden" | "height">> & { thing?: Thing }) {
-  const bind = binder(props);
-  const height = props.of.height ?? thing?.height ?? null;
+export function ExistingForm({ thing, of, write }: FormProps<Pick<Edit, "hidden" | "height">> & { thing?: Thing }) {
+  const bind = binder(of, write, EDIT_RANGES);
+  const height = of.height ?? thing?.height ?? null;
   return (
     <>
-      <NumberField label={t("True height (m)")} range={[0.1, 2000]} {...bind("height")} value={height} />
+      <NumberField label={t("True height (m)")} {...bind("height")} value={height} />
       <Flag label={t("Pull it down")} {...bind("hidden")} />
     </>
   );

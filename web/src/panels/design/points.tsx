@@ -1,4 +1,3 @@
-/** The marked points, and their table of before and after. */
 import type { App } from "../../app/app";
 import { Question } from "../../app/question";
 import type { Point } from "../../bridge/core";

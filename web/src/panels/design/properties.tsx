@@ -1,7 +1,7 @@
 /** The fields and buttons of whatever is selected. */
 import type { ComponentChildren } from "preact";
 import type { App } from "../../app/app";
-import type { Building, Model, Plan, Tree } from "../../state";
+import { type Building, EDIT_DEFAULTS, type Model, type Plan, type Tree } from "../../state";
 import { Button, IconButton } from "../../ui/button";
 import { Grid, Note, Row } from "../../ui/parts";
 import { t } from "../../words";
@@ -25,7 +25,7 @@ function Existing({ app, selection }: { app: App; selection: ExistingBuilding })
     <>
       <Grid>
         <ExistingForm
-          of={edit ?? { hidden: false, height: null }}
+          of={edit ?? EDIT_DEFAULTS}
           thing={thing}
           write={(partial, gesture) => store.edit(changeExisting(store.scene.value, at, partial), gesture)}
         />

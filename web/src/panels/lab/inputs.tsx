@@ -1,7 +1,8 @@
 /** The controls of one shadow setting. */
+
 import type { ShadowControl } from "../../bridge/core";
 import { useDraft } from "../../ui/draft";
-import { snapBack } from "../../ui/fields";
+import { Checkbox, Select } from "../../ui/fields";
 import { t } from "../../words";
 
 export type Value = string | number | boolean | number[];
@@ -21,41 +22,21 @@ function attributesOf({ label, unread }: Props) {
   return { "aria-label": label, title: unread, disabled: unread !== "" };
 }
 
-function Select(props: Props & { choices: string[] }) {
-  const shown = String(props.value);
-  const choose = (text: string) => props.change(/^\d+$/.test(text) ? Number(text) : text);
-  return (
-    <select
-      {...attributesOf(props)}
-      value={shown}
-      onChange={({ currentTarget }) => choose(snapBack(currentTarget, "value", shown))}
-    >
-      {props.choices.map((choice) => (
-        <option key={choice} value={choice}>
-          {choice}
-        </option>
-      ))}
-    </select>
-  );
+function ChoiceInput(props: Props & { choices: string[] }) {
+  const choices = Object.fromEntries(props.choices.map((choice) => [choice, choice]));
+  const choose = (text: string) => props.change(Number(text) || text);
+  return <Select {...attributesOf(props)} choices={choices} value={String(props.value)} write={choose} />;
 }
 
 function Switch(props: Props) {
-  const checked = Boolean(props.value);
-  return (
-    <input
-      {...attributesOf(props)}
-      type="checkbox"
-      checked={checked}
-      onChange={({ currentTarget }) => props.change(snapBack(currentTarget, "checked", checked))}
-    />
-  );
+  return <Checkbox {...attributesOf(props)} value={Boolean(props.value)} write={props.change} />;
 }
 
 function NumberInput(props: Props) {
-  const { low, high } = props.control;
+  const { min, max } = props.control;
   const draft = useDraft({ value: String(props.value), write: (text) => props.change(Number.parseFloat(text)) });
-  const step = high <= 1 ? 0.05 : "any";
-  return <input {...attributesOf(props)} {...draft.props} data-edits type="number" step={step} min={low} max={high} />;
+  const step = max <= 1 ? 0.05 : "any";
+  return <input {...attributesOf(props)} {...draft.props} data-edits type="number" step={step} min={min} max={max} />;
 }
 
 function Distances(props: Props) {
@@ -73,7 +54,7 @@ export function SettingInput(props: Props & { side: string }) {
     const isExplicit = Array.isArray(value);
     return (
       <>
-        <Select
+        <ChoiceInput
           {...first}
           choices={[...control.choices, EXPLICIT]}
           value={isExplicit ? EXPLICIT : value}
@@ -91,6 +72,6 @@ export function SettingInput(props: Props & { side: string }) {
       </>
     );
   }
-  if (control.choices.length > 0) return <Select {...first} choices={control.choices} />;
+  if (control.choices.length > 0) return <ChoiceInput {...first} choices={control.choices} />;
   return typeof control.fallback === "boolean" ? <Switch {...first} /> : <NumberInput {...first} />;
 }

@@ -2,8 +2,8 @@ import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { App } from "../../app/app";
 import { showError } from "../../page";
-import type { State } from "../../state";
-import { Options } from "../../ui/fields";
+import { Checkbox, Select } from "../../ui/fields";
+import type { Parent } from "../../ui/parts";
 import { t } from "../../words";
 import type { Panel } from "../panel";
 import { Figures } from "./figures";
@@ -28,6 +28,17 @@ function timeAgain({ gnomon }: App): () => void {
   };
 }
 
+function LabelledRow({ id, label, children }: Parent & { id: string; label: string }) {
+  return (
+    <tr>
+      <th>
+        <label for={id}>{label}</label>
+      </th>
+      <td>{children}</td>
+    </tr>
+  );
+}
+
 function LabBody({ app }: { app: App }) {
   const { store } = app;
   const { view, shadows, compare } = store.scene.value;
@@ -36,7 +47,6 @@ function LabBody({ app }: { app: App }) {
   const apply: Apply = (fields, said = "") => {
     remark.value = store.edit({ fields }) ?? said;
   };
-  const showView = (chosen: string) => store.set({ view: chosen as State["view"] });
   return (
     <div>
       <p id="lab-remark" role="status">
@@ -47,29 +57,12 @@ function LabBody({ app }: { app: App }) {
           <col />
         </colgroup>
         <tbody>
-          <tr>
-            <th>
-              <label for="view">{t("View")}</label>
-            </th>
-            <td>
-              <select id="view" value={view} onChange={({ currentTarget }) => showView(currentTarget.value)}>
-                <Options choices={VIEWS} />
-              </select>
-            </td>
-          </tr>
-          <tr>
-            <th>
-              <label for="comparing">{t("Side by side")}</label>
-            </th>
-            <td>
-              <input
-                id="comparing"
-                type="checkbox"
-                checked={compare !== null}
-                onChange={() => apply({ compare: compare ? null : shadows })}
-              />
-            </td>
-          </tr>
+          <LabelledRow id="view" label={t("View")}>
+            <Select id="view" choices={VIEWS} value={view} write={(chosen) => store.set({ view: chosen })} />
+          </LabelledRow>
+          <LabelledRow id="comparing" label={t("Side by side")}>
+            <Checkbox id="comparing" value={compare !== null} write={(on) => apply({ compare: on ? shadows : null })} />
+          </LabelledRow>
         </tbody>
       </table>
       <table>

@@ -1,4 +1,3 @@
-/** What can be done with the spot of Sun here. */
 import type { App } from "../../app/app";
 import type { Point } from "../../bridge/core";
 import * as format from "../../format";

@@ -1,12 +1,12 @@
 import type { App } from "../../app/app";
 import { Question } from "../../app/question";
 import * as format from "../../format";
-import type { Scene, Spot } from "../../state";
+import { type Scene, SPOT_RANGES, type Spot } from "../../state";
 import { obstacles } from "../../study/caster";
 import type { Report } from "../../study/results";
 import { AnswerResult, AnswerStatus, useAnswer } from "../../ui/answer";
 import { Button } from "../../ui/button";
-import { NumberField, Segments } from "../../ui/fields";
+import { binder, NumberField, Segments } from "../../ui/fields";
 import { Grid, Note, Row, Section } from "../../ui/parts";
 import { t } from "../../words";
 import { proposes } from "../../work/edits";
@@ -33,15 +33,12 @@ function commandFor({ lon, lat, height, date, energy }: Report, scene: Scene): s
 }
 
 function PanelFields({ app: { store }, spot }: { app: App; spot: Spot }) {
-  const field = (name: "tilt" | "azimuth" | "above") => ({
-    value: spot[name],
-    write: (value: number, gesture: unknown) => store.edit({ fields: { spot: { [name]: value } } }, gesture),
-  });
+  const bind = binder(spot, (partial, gesture) => store.edit({ fields: { spot: partial } }, gesture), SPOT_RANGES);
   return (
     <Grid>
-      <NumberField label={t("Tilt (°)")} range={[0, 90]} {...field("tilt")} />
-      <NumberField label={t("Facing (°)")} range={[0, 360]} {...field("azimuth")} />
-      <NumberField label={t("Raised (m)")} range={[0, 1000]} {...field("above")} />
+      <NumberField label={t("Tilt (°)")} {...bind("tilt")} />
+      <NumberField label={t("Facing (°)")} {...bind("azimuth")} range={[0, 360]} />
+      <NumberField label={t("Raised (m)")} {...bind("above")} range={[0, 1000]} />
     </Grid>
   );
 }

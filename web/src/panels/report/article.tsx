@@ -1,4 +1,3 @@
-/** A report's text, tables and plans. */
 import type { Config } from "../../config";
 import * as format from "../../format";
 import { credits } from "../../picture/keys";

@@ -1,11 +1,9 @@
-/** The report's shadow plans. */
-import type { Place } from "../../bridge/core";
 import * as format from "../../format";
 import { create } from "../../page";
 import { paintMarks, type Whereabouts } from "../../picture/marks";
 import { flatten } from "../../picture/picture";
 import { Sketch } from "../../picture/sketch";
-import type { State } from "../../state";
+import type { Place, State } from "../../state";
 import { t } from "../../words";
 import type { Offscreen } from "./offscreen";
 

@@ -7,7 +7,7 @@ import (
 	"gnomon/internal/state"
 )
 
-func TestAPanelFacesTheEquatorUnlessItIsTold(t *testing.T) {
+func TestASolarPanelFacesTheEquatorUnlessGivenAnAzimuth(t *testing.T) {
 	sydney := state.Fields{"lon": 151.2, "lat": -33.9}
 	if alone, err := state.SpotOf(sydney); err != nil || alone.Azimuth != 0 {
 		t.Errorf("in Sydney it is %+v: %v", alone, err)
