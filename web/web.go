@@ -24,28 +24,32 @@ const (
 	Widget = "embed/index.html"
 )
 
-// Check says how to get the viewer if a binary was built without it.
+// Check returns an error with build instructions if the binary was built without the viewer.
 func Check(app fs.FS) error {
 	if _, err := fs.Stat(app, "viewer.wasm"); err != nil {
-		return errors.New("this binary was built without the viewer: in a clone, run `make build` or `make install`, not `go build` or `go install`")
+		return errors.New("this binary was built without the viewer: " +
+			"in a clone, run `make build` or `make install`, not `go build` or `go install`")
 	}
 	return nil
 }
 
-// Read returns each of the app's files, with a version in the addresses that the page has of the others.
+// Read returns each of the app's files, with a version added to the URLs by which the page loads the others.
 func Read(app fs.FS, version string) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	names, err := fs.Glob(app, "*.br")
 	for _, name := range names {
 		name = strings.TrimSuffix(name, ".br")
-		if files[name], err = fs.ReadFile(app, name); err != nil {
+		files[name], err = fs.ReadFile(app, name)
+		if err != nil {
 			return nil, err
 		}
 	}
-	page := strings.NewReplacer("?v=VERSION", "?v="+version, "VIEWER_BYTES", strconv.Itoa(len(files["viewer.wasm"]))).Replace(string(files[Page]))
+	viewerBytes := strconv.Itoa(len(files["viewer.wasm"]))
+	page := strings.NewReplacer("?v=VERSION", "?v="+version, "VIEWER_BYTES", viewerBytes).Replace(string(files[Page]))
 	// A widget loads the viewer only once it is in view.
 	widget := strings.NewReplacer(`rel="preload"`, `rel="none"`, "<body ", "<body data-embed ").Replace(page)
-	files[Page], files[Widget] = []byte(page), []byte(widget)
+	files[Page] = []byte(page)
+	files[Widget] = []byte(widget)
 	return files, err
 }
 

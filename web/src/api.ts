@@ -1,11 +1,14 @@
 import { measureCanvas, sizeOf } from "./bridge/canvas";
 import type { Core } from "./bridge/core";
+import { whenIdle } from "./idle";
 import { smoothly } from "./page";
-import { settled } from "./settling";
 import type { Gnomon, SunQuestion } from "./state";
-import type { Caster } from "./study/caster";
+import type { StudyWorker } from "./study/worker";
 
-/** Through JSON, a Date becomes its time and an undefined field is left out. Go could not survive a getter that throws. */
+/**
+ * Copies a value through JSON, so that a Date becomes a string, undefined fields are left out, and no getter can
+ * throw inside Go.
+ */
 function plain<T>(partial: T): T {
   const text = JSON.stringify(partial, (_, value) => (typeof value === "bigint" ? String(value) : value));
   return JSON.parse(text ?? "null");
@@ -15,15 +18,20 @@ function check(problem: string | null): void {
   if (problem) throw new TypeError(problem);
 }
 
-/** Returns a list without the entries that have some value, of which there must be one. */
+/** Returns a list without the entries whose key has some value. Throws if there are none. */
 function without<T, Key extends keyof T & string>(list: T[], key: Key, value: T[Key]): T[] {
   const rest = list.filter((entry) => entry[key] !== value);
   check(rest.length === list.length ? `nothing has the ${key} ${JSON.stringify(value)}` : null);
   return rest;
 }
 
-export function publicApi(core: Core, canvas: HTMLCanvasElement, caster: Caster, picture: () => Promise<Blob>): Gnomon {
-  const point = (question: SunQuestion) => caster.point({ ...plain(question) });
+export function publicApi(
+  core: Core,
+  canvas: HTMLCanvasElement,
+  studyWorker: StudyWorker,
+  image: () => Promise<Blob>,
+): Gnomon {
+  const point = (question: SunQuestion) => studyWorker.point({ ...plain(question) });
   const gnomon: Gnomon = {
     set: (partial) => check(core.set(plain(partial))),
     get() {
@@ -43,14 +51,14 @@ export function publicApi(core: Core, canvas: HTMLCanvasElement, caster: Caster,
       check(isCamera ? core.flyTo(given, smoothly()) : core.visit(given, smoothly(), false));
       await gnomon.idle();
     },
-    screenshot: picture,
+    screenshot: image,
     sun: async (question) => (await point(question)).report,
     async sunFile(question, format) {
       check(format === "csv" || format === "horizon" ? null : "format must be csv or horizon");
-      return format === "csv" ? (await point(question)).csv : (await caster.horizon({ ...plain(question) })).file;
+      return format === "csv" ? (await point(question)).csv : (await studyWorker.horizon({ ...plain(question) })).file;
     },
-    table: async () => (await caster.table()).table,
-    plot: () => caster.plot(),
+    table: async () => (await studyWorker.table()).table,
+    plot: () => studyWorker.plot(),
     hoursAt(x, y) {
       check(Number.isFinite(x) && Number.isFinite(y) ? null : "x and y must be numbers of pixels");
       const { width, height } = sizeOf(canvas);
@@ -67,7 +75,7 @@ export function publicApi(core: Core, canvas: HTMLCanvasElement, caster: Caster,
     },
     idle() {
       measureCanvas(canvas, core);
-      return settled(core);
+      return whenIdle(core);
     },
   };
   return gnomon;

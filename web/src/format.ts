@@ -9,12 +9,12 @@ export function percent(share: number): string {
   return `${number(100 * share)}%`;
 }
 
-/** A share that someone may hold against a pass mark. It is rounded down, so it never reaches one that it misses. */
+/** A share that may be compared with a legal minimum. It is rounded down, so it never seems to pass when it fails. */
 export function strictPercent(share: number): string {
   return `${number(Math.floor(1000 * share + 1e-9) / 10, 1)}%`;
 }
 
-/** The nearest whole minutes that are on the same side of a threshold. */
+/** Rounds to whole minutes, but never across a threshold. */
 function minutesOf(hours: number, thresholdHours: number): number {
   const minutes = Math.round(60 * hours);
   const firstToReach = Math.ceil(60 * thresholdHours - 1e-6);
@@ -45,7 +45,7 @@ export function coordinates({ lon, lat }: LonLat, decimals = 5): string {
   return `${part(lat, "N", "S")}, ${part(lon, "E", "W")}`;
 }
 
-/** A place that has an answer, to the millimetre: a metre off, it could be inside a wall. */
+/** Writes a result's position to the millimetre, since a point that is a metre off could be inside a wall. */
 export function position(place: Place): string {
   return `${coordinates(place, 8)}, ${place.height} m`;
 }
@@ -68,13 +68,13 @@ export function clockMinutes(text: string): number {
   return 60 * Number(text.slice(0, 2)) + Number(text.slice(3, 5));
 }
 
-/** A zone at sea, such as Etc/GMT+9, has the sign the other way round in its name, so its offset stands alone. */
+/** The name of a zone at sea, such as Etc/GMT+9, has the opposite sign to its offset. So only the offset is shown. */
 export function zone({ zone: name, offset }: { zone: string; offset: string }): string {
   const city = name.startsWith("Etc/") ? "" : name.replaceAll("_", " ");
   return `${city} UTC${offset.replace("-", "−")}`.trim();
 }
 
-/** The zone of an answer, at its RFC 3339 time. */
+/** The zone of a report, with the offset of its RFC 3339 time. */
 export function zoneAt({ zone: name, time }: { zone: string; time: string }): string {
   return zone({ zone: name, offset: /[+-]\d\d:\d\d$/.exec(time)?.[0] ?? "+00:00" });
 }
@@ -83,7 +83,7 @@ export function fileName(url: string): string {
   return url.startsWith("data:") ? t("File") : url.replace(/\?.*/, "").replace(/.*\//, "");
 }
 
-/** The days and the window of a study that has no dates of its own on some day. */
+/** Describes a study's dates and daily window. `today` stands in if it has no dates. */
 export function period({ from, to, start, end, clock: kind, minElevation, minSpell }: Study, today: string): string {
   const days = [...new Set([from ?? today, to ?? from ?? today])]
     .map((day) => date(day, { dateStyle: "medium" }))

@@ -1,25 +1,25 @@
 import { publicApi } from "./api";
-import { App } from "./app/app";
+import { type App, startApp } from "./app/app";
 import { type CanvasHooks, connectCanvas } from "./bridge/canvas";
-import type { Core } from "./bridge/core";
+import { type Core, fetchViewer, startCore } from "./bridge/core";
 import { keepDevice, requestDevice, requireWebGpu } from "./bridge/device";
 import { GpuHost } from "./bridge/gpu-host";
-import { fetchViewer, startViewer } from "./bridge/viewer";
 import type { Config } from "./config";
 import { showControls, showNoticesAlone } from "./controls/controls";
 import { watchDownload } from "./controls/progress";
 import { Widget } from "./embed/widget";
-import { embedded, type Options, readOptions } from "./options";
+import { embedded, options } from "./options";
+import { connectOverlay } from "./overlay/overlay";
+import { takeScreenshot } from "./overlay/screenshot";
 import { coalesced, element, hideNotice, reasonOf, showFailure, showNotice } from "./page";
 import { PANELS } from "./panels/panels";
-import { connectOverlay } from "./picture/overlay";
-import { pictureOf } from "./picture/picture";
-import { Caster } from "./study/caster";
+import { StudyWorker } from "./study/worker";
 import { t, translatePage } from "./words";
 import { Files } from "./work/files";
 import { Link } from "./work/link";
 
-function dressPage({ bare, theme, poster }: Options): void {
+function applyOptions(): void {
+  const { bare, theme, poster } = options;
   translatePage();
   document.body.classList.toggle("bare", bare);
   document.documentElement.style.colorScheme = theme ?? "";
@@ -43,15 +43,14 @@ function canvasHooks(core: Core, app: App | undefined, widget: Widget | undefine
 }
 
 async function main(): Promise<void> {
-  const options = readOptions();
-  dressPage(options);
+  applyOptions();
   const canvas = element<HTMLCanvasElement>("globe");
   const widget = embedded ? new Widget(canvas) : undefined;
   requireWebGpu();
-  await widget?.inView;
+  await widget?.wanted.promise;
 
   const wasm = fetchViewer();
-  if (!options.bare) wasm.then(watchDownload, () => {}); // startViewer reports a failure
+  if (!options.bare) wasm.then(watchDownload, () => {}); // startCore reports a failure
   const [device, config] = await Promise.all([
     requestDevice(),
     fetch("config.json", { cache: "no-cache" }).then((response): Promise<Config> => response.json()),
@@ -65,32 +64,35 @@ async function main(): Promise<void> {
     app?.store.refresh();
     announce?.();
   });
-  const core = await startViewer(
-    { wasm, gpu, config, files },
-    {
-      onChange,
-      onSubmit: () => repaint?.(),
-      onFrame() {
-        element("poster").hidden = true;
-        app?.store.frameDrawn();
-      },
-      onProblem: showNotice,
-      onSolved: hideNotice,
-      onCrash: () => showFailure(t("The viewer has stopped. Reload the page to go on.")),
+  const core = await startCore({
+    wasm,
+    gpu,
+    config,
+    files,
+    onChange,
+    onSubmit: () => repaint?.(),
+    onFrame() {
+      element("poster").hidden = true;
+      app?.store.frameDrawn();
     },
-  );
+    onProblem: showNotice,
+    onSolved: hideNotice,
+    onCrash: () => showFailure(t("The viewer has stopped. Reload the page to go on.")),
+  });
 
-  const caster = new Caster(() => core.get(), config, files.held);
+  const studyWorker = new StudyWorker(() => core.get(), config, files.held);
   const link = new Link(core, files);
-  const gnomon = publicApi(core, canvas, caster, () => pictureOf({ core, gnomon, config, visited: app?.visited }));
+  const gnomon = publicApi(core, canvas, studyWorker, () =>
+    takeScreenshot({ core, gnomon, config, destination: app?.destination }),
+  );
   gnomon.set(config.views[0]?.state ?? {});
   await link.restore();
   if (!options.bare) {
-    app = new App({ core, gnomon, config, options, files, caster, link }, PANELS);
-    repaint = connectOverlay(app);
+    app = startApp(core, gnomon, config, files, studyWorker, link, PANELS);
+    repaint = connectOverlay();
   }
   connectCanvas(canvas, core, canvasHooks(core, app, widget));
-  if (app) showControls(app); // after the canvas, which has the first say on a key
+  if (app) showControls(); // after connectCanvas, whose key listener must run first
   window.gnomon = gnomon;
   if (!widget) link.guard();
   announce = widget ? widget.connect(gnomon, core) : () => link.changed();

@@ -30,13 +30,9 @@ function controls(): Set<Control> {
   return new Set(CONTROLS.filter((name) => names.includes(name) || names.includes("all")));
 }
 
-export function readOptions() {
-  return {
-    bare: choice("ui", ["0", "1"]) === "0",
-    theme: choice("theme", ["light", "dark"]) ?? preference("theme"),
-    controls: controls(),
-    poster: parameters.get("poster"),
-  };
-}
-
-export type Options = ReturnType<typeof readOptions>;
+export const options = {
+  bare: choice("ui", ["0", "1"]) === "0",
+  theme: choice("theme", ["light", "dark"]) ?? preference("theme"),
+  controls: controls(),
+  poster: parameters.get("poster"),
+};

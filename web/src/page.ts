@@ -8,11 +8,8 @@ export function element<T extends HTMLElement>(id: string): T {
 export function create<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   properties: Partial<HTMLElementTagNameMap[Tag]>,
-  ...children: (Node | string)[]
 ): HTMLElementTagNameMap[Tag] {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+  return Object.assign(document.createElement(tag), properties);
 }
 
 export function reasonOf(error: unknown): string {
@@ -23,23 +20,23 @@ export function isCancelled(error: unknown): boolean {
   return error instanceof DOMException && error.name === "AbortError";
 }
 
-/** Says "problem", with the message as its detail, for each failure and notice. */
+/** Fires a "problem" event for each failure and notice, with the message as its detail. */
 export const problems = new EventTarget();
 
 export function reportProblem(message: string): void {
   problems.dispatchEvent(new CustomEvent("problem", { detail: message }));
 }
 
-/** Shows what stops the viewer altogether. */
+/** Shows a fatal error. */
 export function showFailure(message: string): void {
-  element("failure").replaceChildren(create("span", {}, message));
+  element("failure").replaceChildren(create("span", { textContent: message }));
   document.body.dataset.phase = "failed";
   reportProblem(message);
 }
 
 export const notices = signal<string[]>([]);
 
-/** Shows something that the viewer carries on in spite of, until it is dismissed. */
+/** Shows a problem that is not fatal, until it is dismissed. */
 export function showNotice(message: string): void {
   notices.value = [...notices.peek().filter((shown) => shown !== message), message];
   reportProblem(message);
@@ -70,7 +67,10 @@ export function smoothly(): boolean {
   return !matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
 
-/** Runs work once, soon, however often it is asked for. Go must not be called back while it is running. */
+/**
+ * Returns a function that runs `work` once in a microtask, however often it is called. Go's callbacks use it, since
+ * Go must not be re-entered.
+ */
 export function coalesced(work: () => void): () => void {
   let due = false;
   return () => {

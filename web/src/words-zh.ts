@@ -129,7 +129,7 @@ export const CHINESE = {
   "Blue-grey buildings have guessed heights": "蓝灰色建筑的高度为估计值",
 
   // Files
-  "Nothing was added: drop {most} files at most.": "未添加任何内容：一次最多拖入 {most} 个文件。",
+  "Nothing was added: drop {max} files at most.": "未添加任何内容：一次最多拖入 {max} 个文件。",
   "drop it on the ground, not on the sky": "请放在地面上，而不是天空中",
   "it must be a scene file, GeoJSON, a .glb or .gltf model, a picture or an MP3":
     "只支持场景文件、GeoJSON、.glb 或 .gltf 模型、图片和 MP3",
@@ -147,7 +147,7 @@ export const CHINESE = {
     "此链接中的分析保存在创建它的浏览器里，请向对方索取场景文件。",
   "This browser could not store the study, so a reload will lose it. Save it as a scene file.":
     "浏览器无法保存此分析，刷新后会丢失。请保存为场景文件。",
-  "The scene was not saved: with its files it would be over {most} MB.": "场景未保存：连同文件将超过 {most} MB。",
+  "The scene was not saved: with its files it would be over {max} MB.": "场景未保存：连同文件将超过 {max} MB。",
   "it has no polygon": "其中没有多边形",
   "Buildings added: {count}. Heights guessed: {guessed}. Features skipped: {skipped}.":
     "已添加 {count} 栋建筑，{guessed} 个高度为估计值，跳过 {skipped} 个要素。",
@@ -169,7 +169,7 @@ export const CHINESE = {
   "Marked points": "测点",
   Stops: "站点",
 
-  // What a result rests on
+  // Notes and warnings on the data behind a result.
   "Working…": "计算中…",
   "Cancelled.": "已取消。",
   "There is no answer: {reason}.": "无法得出结果：{reason}。",

@@ -14,7 +14,7 @@ export const language = /^zh/i.test(asked.find((tag) => /^(en|zh)\b/i.test(tag))
 export const locale =
   language === "zh" ? "zh-CN" : (navigator.languages.find((tag) => /^en-[A-Z]{2}$/.test(tag)) ?? "en-GB");
 
-/** Translates text that may be anyone's, if it happens to be a phrase. */
+/** Translates any text, such as a user's or a server's, if it happens to be a known phrase. */
 export function translated(text: string): string {
   return language === "zh" && Object.hasOwn(CHINESE, text) ? CHINESE[text as Phrase] : text;
 }
@@ -23,15 +23,10 @@ export function t(phrase: Phrase, values: Record<string, string | number> = {}):
   return translated(phrase).replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
 }
 
-/** Translates what index.html holds. */
+/** Translates the labels in index.html. */
 export function translatePage(): void {
   if (language === "en") return;
   document.documentElement.lang = "zh-Hans";
-  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
-  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-    for (const text of node instanceof Element ? [...node.attributes] : [node]) {
-      if (text instanceof Attr && !["aria-label", "title", "placeholder"].includes(text.name)) continue;
-      text.nodeValue = translated(text.nodeValue?.trim() ?? "");
-    }
-  }
+  for (const labelled of document.querySelectorAll("[aria-label]"))
+    labelled.ariaLabel = translated(labelled.ariaLabel ?? "");
 }

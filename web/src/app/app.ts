@@ -1,82 +1,63 @@
 import { batch, signal } from "@preact/signals";
 import type { ComponentChild } from "preact";
+import type { Drag } from "../bridge/canvas";
 import type { Core, Point } from "../bridge/core";
 import type { Config } from "../config";
-import type { Options } from "../options";
+import type { Painter } from "../overlay/painter";
 import { showNotice, smoothly } from "../page";
 import type { Panel } from "../panels/panel";
-import type { Sketch } from "../picture/sketch";
 import type { Gnomon, PartialState, Scene } from "../state";
-import type { Caster } from "../study/caster";
+import type { StudyWorker } from "../study/worker";
 import { Player } from "../tour/player";
 import { t } from "../words";
 import type { Change } from "../work/edits";
 import type { Files } from "../work/files";
 import type { Link } from "../work/link";
 import { arriving, displacedBy, leaving } from "../work/views";
+import { Destination, type SearchTarget } from "./destination";
 import { Store } from "./store";
-import { Sweep } from "./sweep";
-import { type Sought, Visited } from "./visited";
+import { TimeLapse } from "./time-lapse";
 
-/** What a click on the globe does for now. */
+/** A mode, such as drawing an outline, that takes the clicks on the globe while it is active. */
 export interface Tool {
   hint: string;
   click(point: Point): void;
-  /** Those that take many clicks end with this. */
+  /** Ends a tool that takes several clicks. */
   finish?(): void;
-  /** One whose clicks are not yet edits takes them back itself. */
+  /** A tool whose clicks are not in the undo history yet undoes them itself. */
   undo?(): void;
   redo?(): void;
-  paint?(sketch: Sketch): void;
+  paint?(painter: Painter): void;
 }
 
-export interface Services {
-  core: Core;
-  gnomon: Gnomon;
-  config: Config;
-  options: Options;
-  files: Files;
-  caster: Caster;
-  link: Link;
-}
-
-/** What the page's controls share. Each shows a function of its signals, and of the store's. */
-export class App implements Services {
-  readonly core: Core;
-  readonly gnomon: Gnomon;
-  readonly config: Config;
-  readonly options: Options;
-  readonly files: Files;
-  readonly caster: Caster;
-  readonly link: Link;
-
+/** The state and the services that the controls share. Each control renders from these signals and the store's. */
+export class App {
   readonly store: Store;
   readonly player: Player;
-  readonly sweep: Sweep;
-  readonly visited: Visited;
-  /** Those that the URL's controls allow. */
-  readonly panels: Panel[];
+  readonly timeLapse: TimeLapse;
+  readonly destination: Destination;
   readonly panel = signal<Panel | undefined>(undefined);
   readonly tool = signal<Tool | undefined>(undefined);
   readonly dialog = signal<ComponentChild>(null);
 
-  constructor(services: Services, panels: Panel[]) {
-    this.core = services.core;
-    this.gnomon = services.gnomon;
-    this.config = services.config;
-    this.options = services.options;
-    this.files = services.files;
-    this.caster = services.caster;
-    this.link = services.link;
-    this.store = new Store(this.core);
-    this.player = new Player(this.core, this.store, this.files);
-    this.sweep = new Sweep(this.core, this.store);
-    this.visited = new Visited(this.store);
-    this.panels = panels.filter(({ needs }) => needs.every((control) => this.options.controls.has(control)));
+  constructor(
+    readonly core: Core,
+    readonly gnomon: Gnomon,
+    readonly config: Config,
+    readonly files: Files,
+    readonly studyWorker: StudyWorker,
+    readonly link: Link,
+    /** Those that the URL's controls allow. */
+    readonly panels: Panel[],
+  ) {
+    this.store = new Store(core);
+    this.player = new Player(core, this.store, files);
+    this.timeLapse = new TimeLapse(core, this.store);
+    this.destination = new Destination(this.store);
     if (this.store.scene.value.spot) this.open("point");
   }
 
-  /** Makes a change as a step that can be undone, or shows why not. */
+  /** Makes a change that can be undone, or shows why it was refused. */
   edit(change: Change, gesture?: unknown): void {
     const problem = this.store.edit(change, gesture);
     if (problem) showNotice(problem);
@@ -99,11 +80,16 @@ export class App implements Services {
     const tool = this.tool.value;
     const panel = this.panel.value?.click ? this.panel.value : this.panels.find(({ name }) => name === "point");
     if (tool) tool.click(point);
-    else panel?.click?.(this, point);
+    else panel?.click?.(point);
   }
 
-  grab(point: Point): ((to: Point) => void) | undefined {
-    return this.tool.value ? undefined : this.panel.value?.grab?.(this, point);
+  grab(point: Point): Drag | undefined {
+    return this.tool.value ? undefined : this.panel.value?.grab?.(point);
+  }
+
+  /** Finds the surface at a point of the canvas. */
+  pick(point: Point) {
+    return this.studyWorker.pick(this.core.rayAt(...point));
   }
 
   open(name: string | undefined): void {
@@ -114,12 +100,12 @@ export class App implements Services {
   }
 
   /** Flies to a place that was searched for, at the same time of day. */
-  visit(place: Sought): void {
+  visit(place: SearchTarget): void {
     const { lon, lat, height, distance } = place;
     this.leaveView();
-    this.visited.set(place);
+    this.destination.set(place);
     const { spot } = this.store.scene.value;
-    if (spot && !this.visited.holds(spot)) this.store.set({ spot: null });
+    if (spot && !this.destination.contains(spot)) this.store.set({ spot: null });
     this.core.visit({ lon, lat, height, distance }, smoothly(), true);
   }
 
@@ -134,29 +120,37 @@ export class App implements Services {
     const gesture = {};
     this.leaveView(gesture);
     this.store.set({ spot: null, ...(time && { time }) });
-    this.edit({ fields: isFirst ? content : arriving(own, content) }, gesture);
-    if (!isFirst) this.link.aside = displaced;
+    this.edit(isFirst ? content : arriving(own, content), gesture);
+    if (!isFirst) this.link.displaced = displaced;
     if (content.tour?.stops?.length) this.player.play(0);
     else this.core.flyTo(camera, smoothly());
   }
 
-  /** Takes away what a named view brought, and gives back what that replaced. */
+  /** Removes what a named view added to the scene, and restores what it replaced. */
   leaveView(gesture?: unknown): void {
-    this.edit({ fields: this.leavingFields() }, gesture);
+    this.edit(this.leavingFields(), gesture);
     this.forgetView();
   }
 
-  /** Forgets what belongs to the place or the scene that is being left. */
+  /** Resets the tool, the tour and the destination, which belong to the place or the scene that is being left. */
   forgetView(): void {
-    this.link.aside = {};
+    this.link.displaced = {};
     this.tool.value = undefined;
     this.player.rewind();
-    this.visited.set(undefined);
+    this.destination.set(undefined);
   }
 
   private leavingFields(): PartialState {
-    // What the first view has is what the page opens with, and stays.
+    // The first view is what the page opens with, so its content stays.
     const views = this.config.views.slice(1).map(({ state }) => state);
-    return leaving(this.store.scene.value, views, this.link.aside);
+    return leaving(this.store.scene.value, views, this.link.displaced);
   }
+}
+
+/** The page has one App. No control is rendered before startApp has made it, and none at all under `ui=0`. */
+export let app: App;
+
+export function startApp(...services: ConstructorParameters<typeof App>): App {
+  app = new App(...services);
+  return app;
 }

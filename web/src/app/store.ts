@@ -5,25 +5,25 @@ import type { PartialState, Scene, State } from "../state";
 import type { Change } from "../work/edits";
 import { afterRedo, afterUndo, NO_HISTORY, recorded, type Step } from "../work/history";
 import { type Selection, selected } from "../work/selection";
-import { inWords } from "./refusals";
+import { localiseError } from "./validation";
 
 /** While only the camera moves, the day is worked out no more often than this. */
 const DAY_INTERVAL_MS = 250;
 
-/** Keeps each field that has not changed, so that `===` tells whether it has. */
+/** Reuses the old value of each unchanged field, so that `===` tells whether a field has changed. */
 function sceneOf({ camera: _camera, time: _time, sun: _sun, ...scene }: State, last?: Scene): Scene {
   const names = Object.keys(scene) as (keyof Scene)[];
   const unchanged = names.filter((name) => last && isSame(last[name], scene[name]));
   return { ...scene, ...Object.fromEntries(unchanged.map((name) => [name, last?.[name]])) };
 }
 
-/** The viewer's state as signals, and the edits to it. The viewer holds the truth, and this only follows. */
+/** Mirrors the viewer's state as signals, and keeps the undo history. The viewer is the source of truth. */
 export class Store {
   readonly scene;
   readonly viewSettings;
   readonly day;
   readonly stats;
-  /** The place in view, as often as the day. */
+  /** The place in view. It is updated every DAY_INTERVAL_MS at most. */
   readonly place;
   readonly date = computed(() => this.day.value.date);
   readonly time = computed(() => this.viewSettings.value.time);
@@ -42,7 +42,7 @@ export class Store {
     this.place = signal(core.placeInView());
   }
 
-  /** Catches up with the viewer. What was selected is so no longer if something else has changed it. */
+  /** Reads the viewer's state again. Clears the selection if the selected entry was changed from elsewhere. */
   refresh(): void {
     batch(() => {
       const before = this.scene.peek();
@@ -61,26 +61,26 @@ export class Store {
     });
   }
 
-  /** Changes how the scene is looked at, which is no step to undo. Returns what is wrong, if anything. */
+  /** Sets fields without an undo step, as for view settings. Returns what is wrong, if anything. */
   set(fields: PartialState): string | null {
     const problem = this.core.set(fields);
     this.refresh();
-    return problem && inWords(problem);
+    return problem && localiseError(problem);
   }
 
   /** Makes a change as a step that can be undone. Returns what is wrong, if anything. */
-  edit({ fields, selection }: Change, gesture?: unknown): string | null {
+  edit({ selection, ...fields }: Change, gesture?: unknown): string | null {
     return batch(() => {
       this.refresh();
       const { points } = this.scene.peek();
-      const before = this.present(fields);
+      const before = this.stepRestoring(fields);
       const problem = this.core.set(fields);
-      if (problem) return inWords(problem);
+      if (problem) return localiseError(problem);
       this.read();
-      if (!isSame(before.fields, this.present(fields).fields)) {
-        // The viewer ties points to their buildings again when those change.
-        const retied = points !== this.scene.peek().points && { points };
-        const step = { ...before, fields: { ...before.fields, ...retied } };
+      if (!isSame(before.fields, this.stepRestoring(fields).fields)) {
+        // The viewer updates the points' anchors when buildings change, so undo must restore the points too.
+        const reanchored = points !== this.scene.peek().points && { points };
+        const step = { ...before, fields: { ...before.fields, ...reanchored } };
         this.history.value = recorded(this.history.peek(), step, gesture);
       }
       if (selection !== undefined) this.selection.value = selection;
@@ -89,26 +89,26 @@ export class Store {
   }
 
   undo(): void {
-    this.travel(this.history.peek().done.at(-1), afterUndo);
+    this.applyStep(this.history.peek().done.at(-1), afterUndo);
   }
 
   redo(): void {
-    this.travel(this.history.peek().undone.at(-1), afterRedo);
+    this.applyStep(this.history.peek().undone.at(-1), afterRedo);
   }
 
-  private travel(step: Step | undefined, after: typeof afterUndo): void {
+  private applyStep(step: Step | undefined, after: typeof afterUndo): void {
     if (!step) return;
     batch(() => {
       this.refresh();
-      this.history.value = after(this.history.peek(), this.present(step.fields));
+      this.history.value = after(this.history.peek(), this.stepRestoring(step.fields));
       this.core.set(step.fields);
       this.read();
       this.selection.value = step.selection;
     });
   }
 
-  /** The step that brings back the present values of some fields. */
-  private present(fields: PartialState): Step {
+  /** Returns the undo step that restores the present values of some fields. */
+  private stepRestoring(fields: PartialState): Step {
     const names = Object.keys(fields) as (keyof State)[];
     const scene = this.scene.peek();
     const state: Partial<State> = names.every((name) => name in scene) ? scene : this.core.get();

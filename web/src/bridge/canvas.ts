@@ -3,7 +3,7 @@ import type { Core, Point } from "./core";
 /** A larger canvas is drawn at this many pixels and stretched, to stay inside the memory budget. */
 const MAX_PIXELS = 2560 * 1440;
 /** WebGPU's default limit on a texture's side. */
-const LONGEST_SIDE_PX = 8192;
+const MAX_SIDE_PX = 8192;
 /** By WheelEvent.deltaMode: a pixel, a line, a page. */
 const WHEEL_UNITS_PX = [1, 33, 400];
 /** A trackpad's pinch arrives as a wheel with Control held, in small steps. */
@@ -18,15 +18,15 @@ export interface Size {
   height: number;
 }
 
-/** For a canvas that has been hidden from the start. */
-const UNSEEN_SIZE: Size = { width: 640, height: 420 };
+/** The size of a canvas that has never been visible. */
+const DEFAULT_SIZE: Size = { width: 640, height: 420 };
 const lastSizes = new WeakMap<HTMLCanvasElement, Size>();
 
 /** The canvas's size in CSS pixels. While it is hidden or has no area, that is the size that it last had. */
 export function sizeOf(canvas: HTMLCanvasElement): Size {
   const { clientWidth: width, clientHeight: height } = canvas;
   if (width > 0 && height > 0) lastSizes.set(canvas, { width, height });
-  return lastSizes.get(canvas) ?? UNSEEN_SIZE;
+  return lastSizes.get(canvas) ?? DEFAULT_SIZE;
 }
 
 /** Tells the viewer the canvas's size in device pixels. */
@@ -35,7 +35,7 @@ export function measureCanvas(canvas: HTMLCanvasElement, core: Core): void {
   const scale = Math.min(
     devicePixelRatio,
     Math.sqrt(MAX_PIXELS / (width * height)),
-    LONGEST_SIDE_PX / Math.max(width, height),
+    MAX_SIDE_PX / Math.max(width, height),
   );
   core.resize(Math.max(1, Math.round(width * scale)), Math.max(1, Math.round(height * scale)));
 }
@@ -46,19 +46,24 @@ export function pointOf(canvas: HTMLCanvasElement, { clientX, clientY }: MouseEv
   return [(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height];
 }
 
+/** Follows the pointer during a drag. */
+export type Drag = (to: Point) => void;
+
 /** What the page does with the pointer before the camera gets it. */
 export interface CanvasHooks {
-  /** Says that an event is for the page around the widget. */
+  /** Returns true for an event that is meant for the page around the widget. */
   ignores(event: PointerEvent | WheelEvent): boolean;
-  grab(point: Point): ((to: Point) => void) | undefined;
+  grab(point: Point): Drag | undefined;
   click(point: Point): void;
 }
 
 function connectPointers(canvas: HTMLCanvasElement, core: Core, hooks: CanvasHooks): void {
-  let [press, drag]: [PointerEvent | undefined, ReturnType<CanvasHooks["grab"]>] = [undefined, undefined];
+  let press: PointerEvent | undefined;
+  let drag: Drag | undefined;
   canvas.addEventListener("pointerdown", (event) => {
     const plain = event.isPrimary && event.button === 0 && !event.ctrlKey && !event.shiftKey;
-    [press, drag] = [plain ? event : undefined, undefined];
+    press = plain ? event : undefined;
+    drag = undefined;
     if (hooks.ignores(event)) return;
     canvas.setPointerCapture(event.pointerId);
     if (plain) drag = hooks.grab(pointOf(canvas, event));
@@ -74,7 +79,8 @@ function connectPointers(canvas: HTMLCanvasElement, core: Core, hooks: CanvasHoo
     canvas.addEventListener(ending, (event) => {
       core.pointerUp(event.pointerId);
       if (press && !drag && ending === "pointerup") hooks.click(pointOf(canvas, event));
-      [press, drag] = [undefined, undefined];
+      press = undefined;
+      drag = undefined;
     });
   }
 }

@@ -1,7 +1,8 @@
 import "wasm_exec";
-import type { Config } from "../config";
+import { BUILD_QUERY, type Config } from "../config";
 import { reasonOf } from "../page";
 import type { LonLat, Place, Shadows, State, Stats } from "../state";
+import type { Files } from "../work/files";
 import type { GpuHost } from "./gpu-host";
 import { Waker } from "./waker";
 import { zoneAt, zoneNamed } from "./zones";
@@ -13,7 +14,7 @@ export interface ShadowControl {
   choices: string[];
   min: number;
   max: number;
-  /** Why the other settings make no use of it, or "". */
+  /** Why it has no effect with the other settings, or "". */
   unread: string;
 }
 
@@ -105,7 +106,7 @@ export interface Core {
   projectLine(places: Located[]): Point[][];
   sunPaths(over: Located): SunPaths | null;
 
-  /** Returns what is wrong instead, if a setting is bad in itself. */
+  /** Returns an error message instead if a setting's value is invalid. */
   shadowControls(settings: unknown): ShadowControl[] | string;
   setDevice(host: GpuHost | null): void;
   applyParameters(pairs: [string, unknown][]): string[];
@@ -116,12 +117,11 @@ export interface CoreOptions {
   wasm: Promise<Response>;
   gpu: GpuHost;
   config: Config;
-  /** Gives the encoded model, or what is wrong with it. */
-  fetchModel(url: string, zUp: boolean, centred: boolean): Promise<Uint8Array | string>;
-  fetchPlan(url: string): Promise<{ bitmap: ImageBitmap; aspect: number }>;
-  onChange(): void;
-  onSubmit(): void;
-  onFrame(): void;
+  files: Files;
+  onChange?(): void;
+  /** Called when a frame has been submitted, and onFrame when the GPU has finished it. */
+  onSubmit?(): void;
+  onFrame?(): void;
   onProblem(message: string): void;
   onSolved(message: string): void;
   onCrash(): void;
@@ -129,73 +129,56 @@ export interface CoreOptions {
 
 const TILE_TIMEOUT_MS = 60_000;
 
-/** Gives a string for any failure: the viewer falls back and tries again by itself. */
-async function download<T>(
-  path: string,
-  read: (response: Response) => Promise<T>,
-  cancelled?: AbortSignal,
-): Promise<T | string> {
-  try {
-    const timeout = AbortSignal.timeout(TILE_TIMEOUT_MS);
-    const response = await fetch(path, { signal: cancelled ? AbortSignal.any([timeout, cancelled]) : timeout });
-    return response.ok ? await read(response) : "refused";
-  } catch {
-    return "failed";
-  }
+export function fetchViewer(): Promise<Response> {
+  return fetch(`viewer.wasm${BUILD_QUERY}`);
 }
 
-export async function startCore(options: CoreOptions): Promise<Core> {
-  const { wasm, gpu, config, fetchModel, fetchPlan, onChange, onSubmit, onFrame, onProblem, onSolved, onCrash } =
-    options;
+/** Starts a viewer. The page has one, and a report starts another. */
+export async function startCore({ wasm, gpu, config, files, ...listeners }: CoreOptions): Promise<Core> {
   const core = {} as Core;
   const waker = new Waker(() => core.tick());
   const page = {
     nowMs: () => performance.now(),
     wake: (afterMs: number) => waker.after(afterMs),
     wakeForFrame: () => waker.forFrame(),
-    changed: onChange,
+    changed: () => listeners.onChange?.(),
     watchGpu: () => {
       const { device } = gpu;
       const finished = () => {
         if (device !== gpu.device) return;
         core.gpuFinished();
-        onFrame();
+        listeners.onFrame?.();
       };
       gpu.finished().then(finished, finished);
-      onSubmit();
+      listeners.onSubmit?.();
     },
   };
   const go = new Go();
   const { instance } = await WebAssembly.instantiateStreaming(wasm, { ...go.importObject, gpu: gpu.imports, page });
   gpu.memory = instance.exports.mem as WebAssembly.Memory;
 
-  return new Promise((resolve) => {
-    Object.assign(globalThis, {
-      gnomonHost: {
-        config,
-        fetchModel,
-        problem: onProblem,
-        solved: onSolved,
-        fetchZone: (lon: number, lat: number) => zoneAt(config, { lon, lat }).then(zoneNamed).catch(reasonOf),
-        fetchPlan: (url: string) =>
-          fetchPlan(url).then(({ bitmap, aspect }) => ({ image: gpu.keep(bitmap), aspect }), reasonOf),
-        fetchBytes: (path: string, cancelled: AbortSignal) =>
-          download(
-            `${path}?v=${config.version}`,
-            async (response) => new Uint8Array(await response.arrayBuffer()),
-            cancelled,
-          ),
-        fetchImage: (path: string, cancelled: AbortSignal) =>
-          download(
-            `${path}?v=${config.version}`,
-            async (response) => gpu.keep(await createImageBitmap(await response.blob())),
-            cancelled,
-          ),
-        ready: (calls: Partial<Core>) => resolve(Object.assign(core, instance.exports, calls)),
-      },
-    });
-    go.run(instance).finally(onCrash);
-    // Go has read it, and it would keep a report's viewer in memory.
-    Reflect.deleteProperty(globalThis, "gnomonHost");
-  });
+  /** Any failure gives a string: the viewer falls back on a coarser tile, and tries again by itself. */
+  const tileFetcher = (read: (response: Response) => Promise<unknown>) => (path: string, cancelled: AbortSignal) =>
+    fetch(`${path}?v=${config.version}`, { signal: AbortSignal.any([AbortSignal.timeout(TILE_TIMEOUT_MS), cancelled]) })
+      .then((response) => (response.ok ? read(response) : "refused"))
+      .catch(() => "failed");
+  const { promise: ready, resolve } = Promise.withResolvers<Partial<Core>>();
+  const gnomonHost = {
+    config,
+    ready: resolve,
+    problem: listeners.onProblem,
+    solved: listeners.onSolved,
+    fetchBytes: tileFetcher(async (response) => new Uint8Array(await response.arrayBuffer())),
+    fetchImage: tileFetcher(async (response) => gpu.keep(await createImageBitmap(await response.blob()))),
+    fetchModel: (url: string, zUp: boolean, centred: boolean) =>
+      files.reader.run("model", { url, zUp, centred }).catch(reasonOf),
+    fetchPlan: (url: string) =>
+      files.plan(url).then(({ bitmap, aspect }) => ({ image: gpu.keep(bitmap), aspect }), reasonOf),
+    fetchZone: (lon: number, lat: number) => zoneAt(config, { lon, lat }).then(zoneNamed).catch(reasonOf),
+  };
+  Object.assign(globalThis, { gnomonHost });
+  go.run(instance).finally(listeners.onCrash);
+  // Go has read it by now, and the global would keep a report's viewer in memory.
+  Reflect.deleteProperty(globalThis, "gnomonHost");
+  return Object.assign(core, instance.exports, await ready);
 }

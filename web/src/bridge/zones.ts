@@ -11,7 +11,7 @@ export async function zoneAt(config: Config, { lon, lat }: LonLat): Promise<stri
   return (await response.text()).trim();
 }
 
-/** A civil.Zone, by the browser's own table. */
+/** Returns the JavaScript side of a sun.Zone, which uses the browser's time zone database. */
 export function zoneNamed(name: string): { name: string; offsetS(unixS: number): number } {
   const format = new Intl.DateTimeFormat("en", { timeZone: name, timeZoneName: "longOffset" });
   return {

@@ -1,4 +1,4 @@
-/** What the time bar's slider lies over. */
+/** The background of the time bar's slider: the bands of daylight, and the times of sunrise and sunset. */
 import type { Day } from "../bridge/core";
 import { t } from "../words";
 
@@ -11,8 +11,8 @@ export function Track({ day: { lights, minutes } }: { day: Day }) {
 }
 
 /**
- * The labels share one row, so that none can lie over another. The first ends at its moment and the
- * last starts at its own, as far as there is room.
+ * The labels share one row, so that they cannot overlap. Where there is room, the first one ends at its time and the
+ * last one starts at its time.
  */
 export function Events({ day: { events, minutes, polar } }: { day: Day }) {
   if (polar) {

@@ -1,15 +1,15 @@
-import type { App } from "../app/app";
+import { app } from "../app/app";
+import { sideCaption } from "../overlay/legends";
 import { element } from "../page";
-import { sideCaption } from "../picture/keys";
 import { t } from "../words";
 
 const KEY_STEPS: Record<string, number> = { ArrowLeft: -0.02, ArrowRight: 0.02, Home: -1, End: 1 };
 
-/** The line between two shadow settings, with what each is. */
-export function Divider({ app: { store } }: { app: App }) {
-  const { shadows, compare, divider } = store.scene.value;
+/** The draggable line between two compared shadow settings, with a caption for each side. */
+export function Divider() {
+  const { shadows, compare, divider } = app.store.scene.value;
   if (!compare) return null;
-  const moveTo = (share: number) => store.set({ divider: Math.min(Math.max(share, 0), 1) });
+  const moveTo = (share: number) => app.store.set({ divider: Math.min(Math.max(share, 0), 1) });
   const follow = ({ clientX }: PointerEvent) => {
     const { left, width } = element("globe").getBoundingClientRect();
     moveTo((clientX - left) / width);

@@ -1,17 +1,18 @@
-import type { Services } from "../app/app";
-import type { Sought } from "../app/visited";
+/** Turns what is typed into places. */
+import { app } from "../app/app";
+import type { SearchTarget } from "../app/destination";
 import * as format from "../format";
 import { locale, t } from "../words";
 
-export interface Found extends Sought {
-  /** Tells it from its namesakes. */
+export interface SearchResult extends SearchTarget {
+  /** Tells it from other places of the same name. */
   detail: string;
   /** Enter may fly there without asking. */
   sure: boolean;
 }
 
-/** An answer of the server's. */
-interface Answered extends Omit<Found, "detail" | "isNamed"> {
+/** A result as the server's search gives it. */
+interface ServerResult extends Omit<SearchResult, "detail" | "isNamed"> {
   region: string;
   country: string;
 }
@@ -20,17 +21,17 @@ const COORDINATES_DISTANCE_M = 500;
 
 const countries = new Intl.DisplayNames(locale, { type: "region" });
 
-function named({ region, country, ...place }: Answered): Found {
+function named({ region, country, ...place }: ServerResult): SearchResult {
   const parts = [region !== place.name && region, /^[A-Z]{2}$/.test(country) ? countries.of(country) : country];
   return { ...place, isNamed: true, detail: parts.filter(Boolean).join(", ") };
 }
 
 /**
- * Returns the places, and what to say if there are none. The list of cities is asked at each key. The geocoder
- * is asked only for words that were sent, which is kind to a public service.
+ * Returns the places found, and the message to show if there are none. The server's list of cities is searched at
+ * each keystroke. The public geocoder is asked only on Enter, to keep its load low.
  */
-export async function find({ core, config }: Services, words: string, sent: boolean): Promise<[Found[], string]> {
-  const readings = core.coordinates(words);
+export async function find(words: string, sent: boolean): Promise<[SearchResult[], string]> {
+  const readings = app.core.coordinates(words);
   const orders = readings.length > 1 ? [t("latitude first"), t("longitude first")] : [];
   const places = readings.map((place, i) => ({
     ...place,
@@ -40,13 +41,13 @@ export async function find({ core, config }: Services, words: string, sent: bool
     isNamed: false,
     sure: readings.length === 1,
   }));
-  if (config.exported) return [places, t("Only coordinates can be found here.")];
+  if (app.config.exported) return [places, t("Only coordinates can be found here.")];
   if (!words || places.length > 0) return [places, ""];
   const lang = new URLSearchParams(location.search).get("lang");
-  const online = sent && config.online && { online: "1", ...(lang && { lang }) };
+  const online = sent && app.config.online && { online: "1", ...(lang && { lang }) };
   try {
     const response = await fetch(`search?${new URLSearchParams({ q: words, ...online })}`);
-    const answered: Answered[] = response.status === 400 ? [] : await response.json();
+    const answered: ServerResult[] = response.status === 400 ? [] : await response.json();
     return [answered.map(named), t("No such place was found.")];
   } catch {
     return [[], t("The search service did not answer. Try again soon.")];

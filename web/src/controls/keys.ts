@@ -1,4 +1,4 @@
-import type { App } from "../app/app";
+import { app } from "../app/app";
 import { element } from "../page";
 import { remove } from "../work/edits";
 import { closePanel } from "./shell";
@@ -10,7 +10,7 @@ function isForGlobe({ target }: KeyboardEvent): boolean {
   return target === element("globe") || target === document.body;
 }
 
-function press(app: App, event: KeyboardEvent): boolean {
+function press(event: KeyboardEvent): boolean {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey) {
     const letter = key.toLowerCase();
@@ -27,17 +27,17 @@ function press(app: App, event: KeyboardEvent): boolean {
   return true;
 }
 
-function dismiss(app: App): void {
+function dismiss(): void {
   if (document.querySelector("dialog[open], :popover-open")) return;
   if (app.tool.value) app.tool.value = undefined;
-  else closePanel(app);
+  else closePanel();
 }
 
-export function connectKeys(app: App): void {
+export function connectKeys(): void {
   addEventListener("keydown", (event) => {
-    if (event.key === "Escape") return dismiss(app);
-    // The globe has taken the key, and so whoever pressed it has stopped watching a tour.
+    if (event.key === "Escape") return dismiss();
+    // The key has moved the camera, which interrupts a tour.
     if (event.defaultPrevented && isForGlobe(event)) app.player.interrupt();
-    else if (press(app, event)) event.preventDefault();
+    else if (press(event)) event.preventDefault();
   });
 }

@@ -1,6 +1,6 @@
 /** The compass, and the zoom, location and full-screen buttons. */
 import { useComputed } from "@preact/signals";
-import type { App } from "../app/app";
+import { app } from "../app/app";
 import { embedded } from "../options";
 import { showNotice, smoothly } from "../page";
 import { IconButton } from "../ui/button";
@@ -9,11 +9,11 @@ import { t } from "../words";
 const ZOOM_STEP_PX = 250;
 const HOME_DISTANCE_M = 400;
 
-function locate(app: App): void {
+function locate(): void {
   const arrive = ({ coords: { longitude: lon, latitude: lat, accuracy } }: GeolocationPosition) => {
     const distance = Math.min(Math.max(HOME_DISTANCE_M, 2 * accuracy), 1e5);
     app.visit({ lon, lat, height: 0, distance, name: "", isNamed: false });
-    app.store.set({ spot: null }); // the last one's panel is no part of this one
+    app.store.set({ spot: null }); // so that the last spot's tilt and azimuth are not merged in
     app.store.set({ spot: { lon, lat } });
   };
   const fail = ({ code, PERMISSION_DENIED }: GeolocationPositionError) =>
@@ -29,23 +29,22 @@ function toggleFullScreen(): Promise<void> {
   return document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
 }
 
-export function Navigation({ app }: { app: App }) {
-  const { core, player, store } = app;
-  const heading = useComputed(() => `--heading: ${-store.viewSettings.value.heading}deg`);
+export function Navigation() {
+  const heading = useComputed(() => `--heading: ${-app.store.viewSettings.value.heading}deg`);
   const faceNorth = () => {
-    player.interrupt();
-    core.faceNorth(smoothly());
+    app.player.interrupt();
+    app.core.faceNorth(smoothly());
   };
   const zoom = (steps: number) => {
-    player.interrupt();
-    core.wheel(0, 0, steps * ZOOM_STEP_PX);
+    app.player.interrupt();
+    app.core.wheel(0, 0, steps * ZOOM_STEP_PX);
   };
   return (
     <div id="navigation" class="chrome">
       <IconButton id="compass" style={heading} icon="north" label={t("Face north")} onPress={faceNorth} />
       <IconButton repeats class="round zoom" icon="plus" label={t("Zoom in")} onPress={() => zoom(-1)} />
       <IconButton repeats class="round zoom" icon="minus" label={t("Zoom out")} onPress={() => zoom(1)} />
-      <IconButton icon="locate" label={t("My location")} onPress={() => locate(app)} />
+      <IconButton icon="locate" label={t("My location")} onPress={locate} />
       {embedded && document.fullscreenEnabled && (
         <IconButton icon="expand" label={t("Full screen")} onPress={toggleFullScreen} />
       )}

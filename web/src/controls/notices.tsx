@@ -1,17 +1,18 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import type { App } from "../app/app";
+import { app } from "../app/app";
 import * as format from "../format";
 import { embedded } from "../options";
 import { hideNotice, notices, reportProblem } from "../page";
 import type { Stats } from "../state";
 import { Button, IconButton } from "../ui/button";
+import type { Parent } from "../ui/parts";
 import { t, translated } from "../words";
 
-/** Only whoever runs the server can start it another way. */
+/** Only the person who runs the server can restart it with other flags. */
 const IS_OWN_SERVER = !embedded && ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 
-function gapsText({ missing, tilesLeftOut }: Pick<Stats, "missing" | "tilesLeftOut">): string {
+function missingDataText({ missing, tilesLeftOut }: Pick<Stats, "missing" | "tilesLeftOut">): string {
   if (missing.length > 0) {
     const kinds = format.list(missing.map((kind) => t(kind)));
     return t("Some {kinds} did not load, so the picture and its shadows may be incomplete. Trying again.", { kinds });
@@ -20,15 +21,15 @@ function gapsText({ missing, tilesLeftOut }: Pick<Stats, "missing" | "tilesLeftO
   return t("The view holds more than fits in memory, so some shadows are missing. Move closer.");
 }
 
-/** A widget's host hears of each notice as it appears. */
+/** Reports a notice to a widget's host page when it appears. */
 function useReported(text: string): void {
   useEffect(() => {
     if (text) reportProblem(text);
   }, [text]);
 }
 
-function Gaps({ app }: { app: App }) {
-  const text = useComputed(() => gapsText(app.store.stats.value)).value;
+export function MissingData() {
+  const text = useComputed(() => missingDataText(app.store.stats.value)).value;
   useReported(text);
   return (
     <p id="missing" class="notice" hidden={!text}>
@@ -37,12 +38,12 @@ function Gaps({ app }: { app: App }) {
   );
 }
 
-function CoarseGround({ app: { store, config } }: { app: App }) {
+export function CoarseGround() {
   const dismissed = useSignal(false);
-  const isShown = useComputed(() => store.stats.value.coarse && !config.online && !dismissed.value).value;
-  const remedy = IS_OWN_SERVER && !config.exported ? t("Start Gnomon with --online for detail anywhere.") : "";
+  const isShown = useComputed(() => app.store.stats.value.coarse && !app.config.online && !dismissed.value).value;
+  const remedy = IS_OWN_SERVER && !app.config.exported ? t("Start Gnomon with --online for detail anywhere.") : "";
   const text = isShown ? `${t("The ground here is only the coarse globe, with cells of 10 km.")} ${remedy}`.trim() : "";
-  // It comes and goes as tiles load, and the host need hear of it only once.
+  // The notice comes and goes as tiles load, but is reported to the host only once.
   const firstShown = useRef("");
   firstShown.current ||= text;
   useReported(firstShown.current);
@@ -56,8 +57,8 @@ function CoarseGround({ app: { store, config } }: { app: App }) {
   );
 }
 
-/** What the tool in use wants of the user. */
-function Hint({ app }: { app: App }) {
+/** The instructions and buttons of the active tool. */
+export function Hint() {
   const tool = app.tool.value;
   if (!tool) return null;
   const cancel = () => {
@@ -78,12 +79,10 @@ function Hint({ app }: { app: App }) {
 }
 
 /** These show before the viewer has started too, and on a page with no controls. */
-export function Notices({ app }: { app: App | undefined }) {
+export function Notices({ children }: Parent) {
   return (
     <div id="notices" role="status">
-      {app && <Hint app={app} />}
-      {app && <Gaps app={app} />}
-      {app && <CoarseGround app={app} />}
+      {children}
       {notices.value.map((message) => (
         <Button key={message} class="notice" onPress={() => hideNotice(message)}>
           {translated(message)}

@@ -1,6 +1,6 @@
 /** The bar at the top of the page, which is there before any script. */
 import { effect } from "@preact/signals";
-import type { Store } from "../app/store";
+import { app } from "../app/app";
 import { element } from "../page";
 
 /** The share of the bar that the viewer's own download takes, before any tile. */
@@ -21,13 +21,13 @@ export async function watchDownload(response: Response): Promise<void> {
   }
 }
 
-export function watchTiles(store: Store): void {
+export function watchTiles(): void {
   let share = DOWNLOAD_SHARE;
   let heldBefore = 0;
   effect(() => {
-    const { frames, tiles, tilesLoading } = store.stats.value;
+    const { frames, tiles, tilesLoading } = app.store.stats.value;
     const loading = tilesLoading > 0 || frames === 0;
-    // Each tile may ask for more, so the bar counts on a few that it has not heard of.
+    // Each tile may lead to requests for its children, so the estimate allows for tiles that are not yet known.
     const arrived = Math.max(tiles - heldBefore, 0);
     share = loading ? Math.max(share, arrived / (arrived + 2 * tilesLoading + 10)) : 0;
     if (!loading) heldBefore = tiles;

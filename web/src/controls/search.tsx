@@ -1,38 +1,38 @@
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
-import type { App } from "../app/app";
+import { app } from "../app/app";
 import { element } from "../page";
 import { Button } from "../ui/button";
 import { t, translated } from "../words";
-import { type Found, find } from "./find";
+import { find, type SearchResult } from "./find";
 
-interface Offer {
-  places: Found[];
+interface Suggestions {
+  places: SearchResult[];
   /** The index of the one that the arrow keys have reached, or -1. */
   active: number;
   remark: string;
 }
 
-const NO_OFFER: Offer = { places: [], active: -1, remark: "" };
+const NO_SUGGESTIONS: Suggestions = { places: [], active: -1, remark: "" };
 
-function stepped({ places, active }: Offer, step: number): number {
+function stepped({ places, active }: Suggestions, step: number): number {
   const from = active < 0 && step < 0 ? 0 : active;
   return (from + step + places.length) % places.length;
 }
 
-function Search({ app }: { app: App }) {
-  /** With nothing typed, the field names the place that it found for as long as that is in view. */
+function Search() {
+  /** With nothing typed, the field shows the name of the place that was found, while that is in view. */
   const typed = useSignal<string | undefined>(undefined);
-  const offer = useSignal(NO_OFFER);
+  const suggestions = useSignal(NO_SUGGESTIONS);
   const latest = useRef(0);
-  const words = typed.value ?? app.visited.place.value?.name ?? "";
-  const { places, active, remark } = offer.value;
+  const words = typed.value ?? app.destination.place.value?.name ?? "";
+  const { places, active, remark } = suggestions.value;
 
   const dismiss = () => {
     latest.current++;
-    offer.value = NO_OFFER;
+    suggestions.value = NO_SUGGESTIONS;
   };
-  const go = (place: Found) => {
+  const go = (place: SearchResult) => {
     dismiss();
     typed.value = undefined;
     app.visit(place);
@@ -40,13 +40,13 @@ function Search({ app }: { app: App }) {
   };
   const ask = async (text: string, sent: boolean) => {
     const mine = ++latest.current;
-    offer.value = { places, active: -1, remark: sent ? t("Searching…") : "" };
-    const [found, ifNone] = await find(app, text.trim(), sent);
+    suggestions.value = { places, active: -1, remark: sent ? t("Searching…") : "" };
+    const [found, ifNone] = await find(text.trim(), sent);
     if (mine !== latest.current) return;
     const [first] = found;
     if (sent && first?.sure) return go(first);
     const advice = first ? t("Choose one of these.") : ifNone;
-    offer.value = { places: found, active: -1, remark: sent ? advice : "" };
+    suggestions.value = { places: found, active: -1, remark: sent ? advice : "" };
   };
   const type = (text: string) => {
     typed.value = text;
@@ -57,11 +57,11 @@ function Search({ app }: { app: App }) {
     if (event.key === "Escape") dismiss();
     if (!step || places.length === 0) return;
     event.preventDefault();
-    offer.value = { ...offer.value, active: stepped(offer.value, step) };
+    suggestions.value = { ...suggestions.value, active: stepped(suggestions.value, step) };
   };
   const submit = (event: Event) => {
     event.preventDefault();
-    const chosen = places[active] ?? (typed.value === undefined ? app.visited.place.value : undefined);
+    const chosen = places[active] ?? (typed.value === undefined ? app.destination.place.value : undefined);
     if (chosen) go({ detail: "", sure: true, ...chosen });
     else ask(words, true);
   };
@@ -110,10 +110,10 @@ function Search({ app }: { app: App }) {
 }
 
 /** The search, and a button for each of the views that the server offers. */
-export function Finder({ app }: { app: App }) {
+export function SearchBar() {
   return (
     <div id="finder">
-      <Search app={app} />
+      <Search />
       <nav id="views" aria-label={t("Views")}>
         {app.config.views.map(({ name, state }) => (
           <Button key={name} onPress={() => app.showView(state)}>

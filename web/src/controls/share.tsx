@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import type { App } from "../app/app";
+import { app } from "../app/app";
 import { ALLOW } from "../embed/protocol";
 import type { Control } from "../options";
-import { savePicture } from "../picture/picture";
+import { saveScreenshot } from "../overlay/screenshot";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Flag } from "../ui/fields";
@@ -56,7 +56,7 @@ function CopyRow({ label, text, children }: { label: string; text: string; child
   );
 }
 
-function ShareDialog({ app, query, whole }: { app: App; query: string; whole: boolean }) {
+function ShareDialog({ query, whole }: { query: string; whole: boolean }) {
   const chosen = useSignal<Partial<Record<Control, boolean>>>({ time: true, navigation: true, tour: true });
   const controls = OFFERED.flatMap(([control]) => (chosen.value[control] ? control : [])).join() || "none";
   const link = new URL(`./?${query}`, document.baseURI).href;
@@ -66,11 +66,11 @@ function ShareDialog({ app, query, whole }: { app: App; query: string; whole: bo
     chosen.value = { ...chosen.value, [control]: on };
   };
   return (
-    <Dialog app={app} title={t("Share")}>
+    <Dialog title={t("Share")}>
       <section>
         <Shown label={t("Link")} text={link} rows={2} />
         <CopyRow label={t("Copy the link")} text={link}>
-          <Button onPress={() => savePicture(app)}>{t("Save a picture")}</Button>
+          <Button onPress={saveScreenshot}>{t("Save a picture")}</Button>
         </CopyRow>
         {!whole && (
           <Note>{t("A link cannot hold your own files or a large study. Save a scene file to share those.")}</Note>
@@ -95,7 +95,7 @@ function ShareDialog({ app, query, whole }: { app: App; query: string; whole: bo
   );
 }
 
-export function openShare(app: App): void {
+export function openShare(): void {
   const { text, whole } = stateQuery(app.core, app.store.scene.value);
-  app.dialog.value = <ShareDialog app={app} query={text} whole={whole} />;
+  app.dialog.value = <ShareDialog query={text} whole={whole} />;
 }

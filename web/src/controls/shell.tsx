@@ -1,6 +1,7 @@
 /** The tool bar, and the one panel that is open. */
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { App } from "../app/app";
+import { app } from "../app/app";
+import { options } from "../options";
 import { element } from "../page";
 import type { Panel } from "../panels/panel";
 import { Button, IconButton } from "../ui/button";
@@ -17,7 +18,7 @@ function ToolButton({ icon, label, ...rest }: Parameters<typeof Button>[0] & { i
   );
 }
 
-export function Tools({ app }: { app: App }) {
+export function Tools() {
   const open = app.panel.value;
   const button = ({ name, title, icon }: Panel) =>
     icon && (
@@ -31,9 +32,7 @@ export function Tools({ app }: { app: App }) {
         onPress={() => app.open(open?.name === name ? undefined : name)}
       />
     );
-  const share = app.options.controls.has("share") && (
-    <ToolButton icon="share" label={t("Share")} onPress={() => openShare(app)} />
-  );
+  const share = options.controls.has("share") && <ToolButton icon="share" label={t("Share")} onPress={openShare} />;
   return (
     <nav id="tools" class="card" aria-label={t("Tools")} hidden={!share && app.panels.length === 0}>
       {app.panels.filter(({ name }) => name !== "menu").map(button)}
@@ -43,13 +42,13 @@ export function Tools({ app }: { app: App }) {
   );
 }
 
-export function closePanel(app: App): void {
+export function closePanel(): void {
   const name = app.panel.value?.name;
   if (name && element(name).contains(document.activeElement)) (element(`${name}-button`) ?? element("globe")).focus();
   app.open(undefined);
 }
 
-function OpenPanel({ app, panel: { name, title, Body }, takesFocus }: { app: App; panel: Panel; takesFocus: boolean }) {
+function OpenPanel({ panel: { name, title, Body }, takesFocus }: { panel: Panel; takesFocus: boolean }) {
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => {
     if (takesFocus) heading.current?.focus();
@@ -60,22 +59,22 @@ function OpenPanel({ app, panel: { name, title, Body }, takesFocus }: { app: App
         <h2 id={`${name}-title`} tabIndex={-1} ref={heading}>
           {title}
         </h2>
-        <IconButton icon="close" label={t("Close")} onPress={() => closePanel(app)} />
+        <IconButton icon="close" label={t("Close")} onPress={closePanel} />
       </div>
       <div class="body">
-        <Body app={app} />
+        <Body />
       </div>
     </section>
   );
 }
 
-export function Panels({ app }: { app: App }) {
+export function Panels() {
   const panel = app.panel.value;
-  // A panel that the globe, a drop or a link has opened leaves the keys where they are.
+  // A panel that was opened by a click on the globe, a drop or a link does not take the keyboard focus.
   const takesFocus = element("controls").contains(document.activeElement);
   return (
     <div id="panels" class="chrome">
-      {panel && <OpenPanel key={panel.name} app={app} panel={panel} takesFocus={takesFocus} />}
+      {panel && <OpenPanel key={panel.name} panel={panel} takesFocus={takesFocus} />}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { useRef } from "preact/hooks";
-import type { App } from "../app/app";
+import { app } from "../app/app";
 import * as format from "../format";
 import { Button, IconButton } from "../ui/button";
 import { useDraft } from "../ui/draft";
@@ -11,27 +11,27 @@ import { Events, Track } from "./daylight";
 const SEASONS = [t("March equinox"), t("June solstice"), t("September equinox"), t("December solstice")];
 const MENU_WIDTH_PX = 250;
 
-/** Whoever sets the time has stopped watching a tour. */
-function setTime({ player, store }: App, set: () => void): void {
-  player.interrupt();
+/** Setting the time interrupts a tour. */
+function setTime(set: () => void): void {
+  app.player.interrupt();
   set();
-  store.refresh();
+  app.store.refresh();
 }
 
-function showDate(app: App, date: string): void {
-  setTime(app, () => app.core.showClock(date, format.clockMinutes(app.core.day().clock), 0));
+function showDate(date: string): void {
+  setTime(() => app.core.showClock(date, format.clockMinutes(app.core.day().clock), 0));
 }
 
-function DateInput({ app }: { app: App }) {
+function DateInput() {
   const write = (date: string) => {
-    if (date.length === DATE_LIMITS.min.length && date >= DATE_LIMITS.min) showDate(app, date);
+    if (date.length === DATE_LIMITS.min.length && date >= DATE_LIMITS.min) showDate(date);
     return null;
   };
   const { props } = useDraft({ value: app.store.date.value, write, isLive: () => true });
   return <input id="date" type="date" required aria-label={t("Date")} {...DATE_LIMITS} {...props} />;
 }
 
-function Shortcuts({ app }: { app: App }) {
+function Shortcuts() {
   const menu = useRef<HTMLDivElement>(null);
   const placeMenu = ({ currentTarget }: { currentTarget: HTMLElement }) => {
     const { top, right } = currentTarget.getBoundingClientRect();
@@ -57,21 +57,21 @@ function Shortcuts({ app }: { app: App }) {
         <Icon name="more" />
       </button>
       <div id="dates" class="card list" popover ref={menu}>
-        {choice(t("Now"), () => setTime(app, app.core.showNow))}
-        {SEASONS.map((name, quarter) => choice(name, () => showDate(app, app.core.day().seasons[quarter] ?? "")))}
-        {choice(t("Play the year at this time"), () => setTime(app, () => app.sweep.play("year")))}
+        {choice(t("Now"), () => setTime(app.core.showNow))}
+        {SEASONS.map((name, quarter) => choice(name, () => showDate(app.core.day().seasons[quarter] ?? "")))}
+        {choice(t("Play the year at this time"), () => setTime(() => app.timeLapse.play("year")))}
       </div>
     </>
   );
 }
 
-function PlayButton({ app }: { app: App }) {
-  const { sweep } = app;
-  if (sweep.mode.value) return <IconButton icon="pause" label={t("Pause")} onPress={() => sweep.stop()} />;
-  return <IconButton icon="play" label={t("Play the day")} onPress={() => setTime(app, () => sweep.play("day"))} />;
+function PlayButton() {
+  const { timeLapse } = app;
+  if (timeLapse.mode.value) return <IconButton icon="pause" label={t("Pause")} onPress={() => timeLapse.stop()} />;
+  return <IconButton icon="play" label={t("Play the day")} onPress={() => setTime(() => timeLapse.play("day"))} />;
 }
 
-function Clock({ app }: { app: App }) {
+function Clock() {
   const day = app.store.day.value;
   const known = app.store.placedSun.value ? t("sun placed by hand") : format.zone(day);
   const zone = day.zoneFailed ? t("{offset}, as the time zone is unknown", { offset: known }) : known;
@@ -90,7 +90,7 @@ function Clock({ app }: { app: App }) {
           value={Math.floor(day.minute)}
           aria-label={t("Time of day")}
           aria-valuetext={`${day.clock} ${zone}`}
-          onInput={({ currentTarget }) => setTime(app, () => app.core.showMinute(currentTarget.valueAsNumber))}
+          onInput={({ currentTarget }) => setTime(() => app.core.showMinute(currentTarget.valueAsNumber))}
         />
         <Events day={day} />
       </div>
@@ -98,13 +98,13 @@ function Clock({ app }: { app: App }) {
   );
 }
 
-export function TimeBar({ app }: { app: App }) {
+export function TimeBar() {
   return (
     <div id="time" class="card bar">
-      <PlayButton app={app} />
-      <Clock app={app} />
-      <DateInput app={app} />
-      <Shortcuts app={app} />
+      <PlayButton />
+      <Clock />
+      <DateInput />
+      <Shortcuts />
     </div>
   );
 }

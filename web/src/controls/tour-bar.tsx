@@ -1,8 +1,7 @@
 /** The bar that plays and scrubs a tour, and its caption. */
 import { useEffect } from "preact/hooks";
-import type { App } from "../app/app";
+import { app } from "../app/app";
 import { embedded } from "../options";
-import type { Player } from "../tour/player";
 import { IconButton } from "../ui/button";
 import { t, translated } from "../words";
 
@@ -12,7 +11,8 @@ function minutesAndSeconds(seconds: number): string {
   return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }
 
-function Wave({ player }: { player: Player }) {
+function Wave() {
+  const { player } = app;
   const { peaks = [], duration = 0 } = player.narrator.narration.value ?? {};
   const x = (i: number) => ((1000 * i * duration) / peaks.length / player.duration.value).toFixed(1);
   return (
@@ -22,7 +22,8 @@ function Wave({ player }: { player: Player }) {
   );
 }
 
-function StopMarks({ player }: { player: Player }) {
+function StopMarks() {
+  const { player } = app;
   return (
     <div id="stops">
       {player.stops.value.map(({ at }) => (
@@ -32,10 +33,11 @@ function StopMarks({ player }: { player: Player }) {
   );
 }
 
-function Slider({ app: { player, panel } }: { app: App }) {
+function Slider() {
+  const { player } = app;
   const seconds = player.seconds.value;
   const text = `${minutesAndSeconds(seconds)} / ${minutesAndSeconds(player.duration.value)}`;
-  const move = (to: number) => (panel.value?.name === "tour" ? player.scrub(to) : player.seek(to));
+  const move = (to: number) => (app.panel.value?.name === "tour" ? player.scrub(to) : player.seek(to));
   const press = (event: KeyboardEvent) => {
     const stepS = KEY_STEPS_S[event.key];
     if (!stepS) return;
@@ -45,8 +47,8 @@ function Slider({ app: { player, panel } }: { app: App }) {
   return (
     <>
       <div class="slider">
-        <Wave player={player} />
-        <StopMarks player={player} />
+        <Wave />
+        <StopMarks />
         <input
           id="tour-seconds"
           type="range"
@@ -65,18 +67,18 @@ function Slider({ app: { player, panel } }: { app: App }) {
   );
 }
 
-function Bar({ app }: { app: App }) {
+function Bar() {
   const { player } = app;
   const { narration } = app.store.scene.value.tour;
   useEffect(() => {
     player.narrator.load();
-  }, [player, narration]);
+  }, [narration]);
   useEffect(
     () => () => {
       player.interrupt();
-      if (!app.store.scene.peek().tour.narration) player.narrator.load(); // so that it forgets the last
+      if (!app.store.scene.peek().tour.narration) player.narrator.load(); // to unload the removed narration
     },
-    [app, player],
+    [],
   );
   const close = () => {
     app.leaveView();
@@ -91,19 +93,19 @@ function Bar({ app }: { app: App }) {
         label={isPlaying ? t("Pause") : t("Play the tour")}
         onPress={() => (isPlaying ? player.pause() : player.play())}
       />
-      <Slider app={app} />
+      <Slider />
       {!embedded && <IconButton icon="close" label={t("Close the tour")} onPress={close} />}
     </div>
   );
 }
 
-export function TourBar({ app }: { app: App }) {
+export function TourBar() {
   const { stops, narration } = app.store.scene.value.tour;
   const isWanted = app.player.offered.value || app.panel.value?.name === "tour";
-  return isWanted && (stops.length > 0 || narration) ? <Bar app={app} /> : null;
+  return isWanted && (stops.length > 0 || narration) ? <Bar /> : null;
 }
 
-export function Caption({ app }: { app: App }) {
+export function Caption() {
   return (
     <p id="caption" aria-live="polite">
       {translated(app.player.caption.value) || null}

@@ -3,7 +3,7 @@ import type { PartialState } from "../state";
 import { Frame, MAX_LOAD_MS } from "./frame";
 import { CALLS, type Call, type GnomonGlobeElement, type Reply, type Request, VERSION } from "./protocol";
 
-// internal/export puts the name of a file in place of this path.
+// A static export (internal/server/export) replaces this path with a file's name.
 const home = new URL("./embed", (document.currentScript as HTMLScriptElement).src);
 
 /** The attributes that the state follows as they change. */
@@ -18,7 +18,7 @@ interface WaitingCall {
   reject(error: Error): void;
 }
 
-/** A browser reloads an iframe that is moved. So the element keeps the state and the calls, and frames come and go. */
+/** A browser reloads an iframe that is moved in the DOM. So the element keeps the state and the pending calls. */
 class GnomonGlobe extends HTMLElement {
   static observedAttributes = LIVE;
   private readonly root = this.attachShadow({ mode: "open" });
@@ -80,7 +80,7 @@ class GnomonGlobe extends HTMLElement {
     });
   }
 
-  /** A move takes the element off the page and puts it back at once. A new one is given longer to arrive. */
+  /** A move removes the element and inserts it again at once. One that was never inserted is given longer. */
   private rejectIfOffPage(): void {
     const check = () => this.isConnected || this.rejectAll("the globe is not on the page");
     if (this.wasConnected) queueMicrotask(check);
@@ -97,11 +97,11 @@ class GnomonGlobe extends HTMLElement {
     this.nearView.disconnect();
     const parameters = new Map([...this.attributes].map(({ name, value }) => [name, value]));
     for (const name of parameters.keys()) if (NOT_PARAMETERS.test(name)) parameters.delete(name);
-    this.yieldToAttributes(parameters);
+    this.dropOverriddenFields(parameters);
     try {
       this.frame = new Frame(this.addressWith(parameters), this.title || "Gnomon", this.root, {
         opened: () => this.resume(),
-        heard: (reply) => this.hear(reply),
+        replied: (reply) => this.onMessage(reply),
         failed: (message) => this.fail(message),
       });
     } catch {
@@ -119,8 +119,8 @@ class GnomonGlobe extends HTMLElement {
     return address;
   }
 
-  /** Drops the saved fields whose attributes are newer. */
-  private yieldToAttributes(parameters: Map<string, string>): void {
+  /** Drops the saved fields whose attributes have changed since, so that the attributes win. */
+  private dropOverriddenFields(parameters: Map<string, string>): void {
     for (const [name, value] of parameters) {
       if (value === this.applied.get(name)) continue;
       delete this.savedState[name.split(".")[0] as keyof PartialState];
@@ -141,7 +141,7 @@ class GnomonGlobe extends HTMLElement {
     this.emit("error", { message, fatal: true });
   }
 
-  private hear(reply: Reply): void {
+  private onMessage(reply: Reply): void {
     if ("snapshot" in reply) {
       this.savedState = reply.snapshot;
     } else if ("event" in reply) {

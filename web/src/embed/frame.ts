@@ -1,19 +1,19 @@
 import { ALLOW, HELLO, type Reply, type Request, VERSION } from "./protocol";
 
-/** Waits are counted in greetings and not by the clock, so that a host page that is busy does not use them up. */
-const GREETING_INTERVAL_MS = 250;
+/** Timeouts count handshake attempts instead of clock time, so that a busy host page does not use them up. */
+const HANDSHAKE_INTERVAL_MS = 250;
 export const MAX_LOAD_MS = 30_000;
 /** A browser fires `load` for its own error pages too, so only silence tells of a failure. */
 const MAX_SILENCE_AFTER_LOAD_MS = 4000;
 
 export interface FrameOwner {
-  /** A widget has answered that has had none of the requests so far. */
+  /** A newly loaded widget has answered the handshake. It has had none of the requests so far. */
   opened(): void;
-  heard(reply: Reply): void;
+  replied(reply: Reply): void;
   failed(message: string): void;
 }
 
-/** An iframe, and the line to the widget in it. */
+/** An iframe, and the message channel to the widget in it. */
 export class Frame {
   private readonly iframe = document.createElement("iframe");
   /** Taken from the first reply, since the address may redirect. */
@@ -30,8 +30,8 @@ export class Frame {
   ) {
     Object.assign(this.iframe, { allow: ALLOW, title, src: address.href });
     // A widget that has answered before may only be busy starting.
-    this.iframe.onload = () => this.greet(this.widget ? MAX_LOAD_MS : MAX_SILENCE_AFTER_LOAD_MS);
-    addEventListener("message", this.hear);
+    this.iframe.onload = () => this.sendHandshake(this.widget ? MAX_LOAD_MS : MAX_SILENCE_AFTER_LOAD_MS);
+    addEventListener("message", this.onMessage);
     parent.append(this.iframe);
     this.awaitAnswer(MAX_LOAD_MS);
   }
@@ -43,22 +43,22 @@ export class Frame {
 
   close(): void {
     clearTimeout(this.timer);
-    removeEventListener("message", this.hear);
+    removeEventListener("message", this.onMessage);
     this.iframe.remove();
   }
 
-  private greet(patienceMs: number): void {
-    // It holds nothing of the host's, so it may go to whatever page is there.
+  private sendHandshake(timeoutMs: number): void {
+    // The handshake holds none of the host's data, so it may go to any origin.
     this.iframe.contentWindow?.postMessage({ gnomon: VERSION, id: HELLO, call: HELLO } satisfies Request, "*");
-    this.awaitAnswer(patienceMs);
+    this.awaitAnswer(timeoutMs);
   }
 
-  private awaitAnswer(patienceMs: number): void {
+  private awaitAnswer(timeoutMs: number): void {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
-      if (patienceMs > 0) this.greet(patienceMs - GREETING_INTERVAL_MS);
+      if (timeoutMs > 0) this.sendHandshake(timeoutMs - HANDSHAKE_INTERVAL_MS);
       else this.giveUp();
-    }, GREETING_INTERVAL_MS);
+    }, HANDSHAKE_INTERVAL_MS);
   }
 
   private giveUp(): void {
@@ -68,16 +68,16 @@ export class Frame {
     this.owner.failed(`The globe did not load from ${page}: ${causes}.`);
   }
 
-  private readonly hear = ({ source, origin, data }: MessageEvent<Reply | null>): void => {
+  private readonly onMessage = ({ source, origin, data }: MessageEvent<Reply | null>): void => {
     if (source !== this.iframe.contentWindow || data?.gnomon !== VERSION) return;
     this.origin ??= origin;
     if (origin !== this.origin) return;
-    if ("id" in data && data.id === HELLO) this.greeted("result" in data ? data.result : undefined);
-    else this.owner.heard(data);
+    if ("id" in data && data.id === HELLO) this.onHandshake("result" in data ? data.result : undefined);
+    else this.owner.replied(data);
   };
 
-  /** An older server's widget answers with an error, which shows as well that it is there. */
-  private greeted(loadedAt: unknown): void {
+  /** An older server's widget answers the handshake with an error, which also shows that it has loaded. */
+  private onHandshake(loadedAt: unknown): void {
     clearTimeout(this.timer);
     if (this.widget && this.widget.loadedAt === loadedAt) return;
     this.widget = { loadedAt };

@@ -1,4 +1,4 @@
-/** What a host page and a widget say to each other. docs/embed.md describes it. */
+/** The messages between a host page and a widget. docs/embed.md describes them. */
 import type { Gnomon, PartialState, Place, State } from "../state";
 
 export const VERSION = 1;
@@ -29,7 +29,7 @@ export type Call = (typeof CALLS)[number];
 /** The calls that may change the state. */
 export const CHANGING_CALLS: Call[] = ["set", "flyTo", "addBuilding", "removeBuilding", "addModel", "removeModel"];
 
-/** The element's own call. A widget answers it at once with the time of its loading, and does not start for it. */
+/** The element's handshake. A widget answers at once with the time when it loaded, and does not start its viewer. */
 export const HELLO = "hello";
 
 /** The calls as a host page has them. */
@@ -50,18 +50,18 @@ export type GnomonGlobeElement = Remote & {
   addEventListener<Name extends keyof Events>(name: Name, listener: (event: CustomEvent<Events[Name]>) => void): void;
 } & HTMLElement;
 
-/** One with no call only asks for events. */
+/** A request with no call only subscribes to events. */
 export interface Request {
   gnomon: typeof VERSION;
   id?: number | string;
   call?: Call | typeof HELLO;
   args?: unknown[];
-  /** From the element: the state to go on from. It also asks for a Snapshot after each change. */
+  /** From the element: the state to resume from. It also asks for a Snapshot after each change. */
   resume?: PartialState;
 }
 
 export type Answer = { id: Request["id"]; result: unknown } | { id: Request["id"]; error: string };
 export type Notice = { [Name in keyof Events]: { event: Name; detail: Events[Name] } }[keyof Events];
-/** It comes before the answer to the call that made the change, which a `change` event may not. */
+/** The state, sent before the answer to the call that changed it. A `change` event may come later than that. */
 export type Snapshot = { snapshot: State };
 export type Reply = { gnomon: typeof VERSION } & (Answer | Notice | Snapshot);

@@ -17,38 +17,32 @@ import {
 const CHANGE_INTERVAL_MS = 100;
 const HINT_MS = 1500;
 
-/** The page as a guest in another's: it answers its parent, leaves it its scrolling, and rests out of sight. */
+/**
+ * The page inside another site's frame. It answers the host's messages, lets the host scroll, and pauses out of view.
+ */
 export class Widget {
   /** Resolves when there is a reason to start: the widget is in view, or has had a call. */
-  readonly inView: Promise<void>;
-  private wake!: () => void;
+  readonly wanted = Promise.withResolvers<void>();
   private core: Core | undefined;
   private visible = false;
-  private readonly started: Promise<Gnomon>;
-  private start!: (gnomon: Gnomon) => void;
+  private readonly started = Promise.withResolvers<Gnomon>();
   private failure: string | undefined;
   private readonly unanswered = new Set<Request>();
   private parentOrigin: string | undefined;
   private sendsSnapshots = false;
-  /** Events wait here until the parent has spoken, and so said where they may go. */
+  /** Events wait here until the parent has sent a message, which gives the origin to send them to. */
   private readonly unsent: Notice[] = [];
   private hintTimer = 0;
 
   constructor(private readonly canvas: HTMLCanvasElement) {
-    this.started = new Promise((start) => {
-      this.start = start;
-    });
-    this.inView = new Promise((wake) => {
-      this.wake = wake;
-    });
     problems.addEventListener("problem", (event) => this.report((event as CustomEvent<string>).detail));
     new IntersectionObserver((entries) => {
       this.visible = entries.at(-1)?.isIntersecting ?? false;
       this.core?.pause(!this.visible);
-      if (this.visible) this.wake();
+      if (this.visible) this.wanted.resolve();
       else this.release();
     }).observe(canvas);
-    addEventListener("message", (event) => this.hear(event));
+    addEventListener("message", (event) => this.onMessage(event));
     addEventListener("blur", () => this.release());
     canvas.addEventListener("click", () => {
       canvas.classList.remove("passive");
@@ -64,7 +58,7 @@ export class Widget {
     let due = false;
     let told = JSON.stringify(gnomon.get());
     this.send({ event: "ready", detail: gnomon.get() });
-    this.start(gnomon);
+    this.started.resolve(gnomon);
     return () => {
       if (!this.parentOrigin || due) return;
       due = true;
@@ -127,9 +121,9 @@ export class Widget {
     this.unanswered.delete(request);
   }
 
-  private async hear({ source, origin, data }: MessageEvent<Request | null>): Promise<void> {
+  private async onMessage({ source, origin, data }: MessageEvent<Request | null>): Promise<void> {
     if (source !== parent || parent === window || data?.gnomon === undefined) return;
-    // A page from a file has no origin to name. This frame ends with it, so no other can be the parent.
+    // A file: page has no origin to target. "*" is safe, since this frame cannot outlive its parent.
     this.parentOrigin = origin === "null" ? "*" : origin;
     for (const notice of this.unsent.splice(0)) this.send(notice);
     const { gnomon: version, call, args = [], resume } = data;
@@ -147,7 +141,7 @@ export class Widget {
   }
 
   private async resume(state: PartialState): Promise<void> {
-    const gnomon = await this.started;
+    const gnomon = await this.started.promise;
     try {
       gnomon.set(state);
     } catch (error) {
@@ -161,8 +155,8 @@ export class Widget {
     if (!call || !CALLS.includes(call)) throw new Error(`call must be one of ${CALLS.join(", ")}`);
     if (!Array.isArray(args)) throw new Error("args must be a list");
     if (this.failure) throw new Error(this.failure);
-    this.wake();
-    const gnomon = await this.started;
+    this.wanted.resolve();
+    const gnomon = await this.started.promise;
     const result = await Reflect.apply(gnomon[call], gnomon, args);
     if (CHANGING_CALLS.includes(call)) this.sendSnapshot();
     return result;

@@ -1,10 +1,10 @@
-/** What a result rests on. */
+/** Notes and warnings on the data behind a result. */
 import * as format from "../format";
 import type { Data, Elsewhere } from "../study/results";
 import { Note, Warning } from "../ui/parts";
 import { t, translated } from "../words";
 
-function whereabouts(elsewhere: Elsewhere): string {
+function elsewhereText(elsewhere: Elsewhere): string {
   const values = { distance: format.length(elsewhere.distance), place: format.coordinates(elsewhere) };
   return elsewhere.swapped
     ? t("Your data is {distance} away, at {place}. It would be here with longitude and latitude swapped.", values)
@@ -14,7 +14,7 @@ function whereabouts(elsewhere: Elsewhere): string {
 /** What the data lacks. */
 export function DataWarnings({ data }: { data: Data }) {
   const warnings = [
-    data.elsewhere && whereabouts(data.elsewhere),
+    data.elsewhere && elsewhereText(data.elsewhere),
     data.coarse &&
       t("The ground here is only the coarse globe, so nearby hills are missing and the sun may be far less."),
     data.buildings === 0 && t("There are no buildings in the data within 500 m."),

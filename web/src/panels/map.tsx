@@ -1,43 +1,43 @@
-import type { App } from "../app/app";
-import { Question } from "../app/question";
-import { TEAL } from "../picture/sketch";
-import { bothSides } from "../study/caster";
+import { app } from "../app/app";
+import { Computation } from "../app/computation";
+import { TEAL } from "../overlay/painter";
 import { drawOutline } from "../study/outline";
+import { comparisonInputs } from "../study/worker";
 import { AnswerResult, AnswerStatus, useAnswer } from "../ui/answer";
 import { Button } from "../ui/button";
 import { Choice, Segments } from "../ui/fields";
 import { Note, Row, Section } from "../ui/parts";
 import { t } from "../words";
-import { proposes } from "../work/edits";
+import { hasProposal } from "../work/edits";
 import { Caveats } from "./caveats";
 import type { Panel } from "./panel";
 import { Period } from "./period";
 import { type PlotAnswer, PlotTable } from "./plot-table";
 
-const figures = new Question<PlotAnswer>();
+const figures = new Computation<PlotAnswer>();
 
-function drawPlot(app: App): void {
+function drawPlot(): void {
   drawOutline(
-    app,
     TEAL,
-    (point) => app.caster.pick(app.core.rayAt(...point)),
+    (point) => app.pick(point),
     (outline, corners) => {
       const on = corners.every(({ surface }) => surface === "roof") ? "roofs" : "ground";
-      app.edit({ fields: { plot: { outline, on } } });
+      app.edit({ plot: { outline, on } });
     },
   );
 }
 
-function PlotFigures({ app: { store, caster } }: { app: App }) {
+function PlotFigures() {
+  const { store } = app;
   const scene = store.scene.value;
-  const answer = useAnswer(figures, [scene.plot, store.time.value, ...bothSides(scene)], async (progress) => ({
+  const answer = useAnswer(figures, [scene.plot, store.time.value, ...comparisonInputs(scene)], async (progress) => ({
     scene,
     moment: store.day.peek().clock,
-    plot: await caster.plot(progress),
+    plot: await app.studyWorker.plot(progress),
   }));
   return (
     <>
-      <AnswerStatus answer={answer} cancel={() => caster.cancel()} />
+      <AnswerStatus answer={answer} />
       <AnswerResult answer={answer}>
         {(result) => (
           <>
@@ -50,7 +50,7 @@ function PlotFigures({ app: { store, caster } }: { app: App }) {
   );
 }
 
-function MapBody({ app }: { app: App }) {
+function MapBody() {
   const scene = app.store.scene.value;
   const { plot, view } = scene;
   return (
@@ -61,23 +61,23 @@ function MapBody({ app }: { app: App }) {
         value={view}
         write={(chosen) => app.store.set({ view: chosen })}
       />
-      {view === "lost" && !proposes(scene) && <Note>{t("Nothing is lost until there is a proposal.")}</Note>}
-      <Period app={app} />
+      {view === "lost" && !hasProposal(scene) && <Note>{t("Nothing is lost until there is a proposal.")}</Note>}
+      <Period />
       <Section title={t("Plot")}>
         {!plot && <p>{t("Outline a garden, a yard or a roof to measure its sun.")}</p>}
         <Row>
-          <Button onPress={() => drawPlot(app)}>{t("Draw a plot")}</Button>
-          {plot && <Button onPress={() => app.edit({ fields: { plot: null } })}>{t("Clear")}</Button>}
+          <Button onPress={drawPlot}>{t("Draw a plot")}</Button>
+          {plot && <Button onPress={() => app.edit({ plot: null })}>{t("Clear")}</Button>}
         </Row>
         {plot && (
           <Choice
             label={t("Lies on")}
             choices={{ ground: t("The ground"), roofs: t("Roofs") }}
             value={plot.on}
-            write={(on) => app.edit({ fields: { plot: { on } } })}
+            write={(on) => app.edit({ plot: { on } })}
           />
         )}
-        {plot && <PlotFigures app={app} />}
+        {plot && <PlotFigures />}
       </Section>
     </>
   );

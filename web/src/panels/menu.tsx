@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
-import type { App } from "../app/app";
-import { savePicture } from "../picture/picture";
+import { app } from "../app/app";
+import { options } from "../options";
+import { saveScreenshot } from "../overlay/screenshot";
 import { prefer } from "../preferences";
 import { Button } from "../ui/button";
 import { Segments } from "../ui/fields";
@@ -12,7 +13,7 @@ import type { Panel } from "./panel";
 
 const chosenTheme = signal<string | undefined>(undefined);
 
-function MenuBody({ app }: { app: App }) {
+function MenuBody() {
   const systemTheme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   const setTheme = (theme: string) => {
     chosenTheme.value = theme;
@@ -28,15 +29,15 @@ function MenuBody({ app }: { app: App }) {
   return (
     <>
       <div class="list">
-        <Button onPress={() => savePicture(app)}>{t("Save a picture")}</Button>
-        <Button onPress={() => saveScene(app)}>{t("Save as a scene file")}</Button>
-        <Button onPress={() => pickFiles(app)}>{t("Open a file")}</Button>
+        <Button onPress={saveScreenshot}>{t("Save a picture")}</Button>
+        <Button onPress={saveScene}>{t("Save as a scene file")}</Button>
+        <Button onPress={pickFiles}>{t("Open a file")}</Button>
         <Button onPress={() => app.open("lab")}>{t("Shadow lab")}</Button>
       </div>
       <Segments
         label={t("Theme")}
         choices={{ light: t("Light"), dark: t("Dark") }}
-        value={chosenTheme.value ?? app.options.theme ?? systemTheme}
+        value={chosenTheme.value ?? options.theme ?? systemTheme}
         write={setTheme}
       />
       <Segments label={t("Language")} choices={{ en: "English", zh: "中文" }} value={language} write={setLanguage} />

@@ -1,8 +1,8 @@
 import type { FunctionComponent } from "preact";
-import type { App } from "../app/app";
+import type { Drag } from "../bridge/canvas";
 import type { Point } from "../bridge/core";
 import type { Control } from "../options";
-import type { Sketch } from "../picture/sketch";
+import type { Painter } from "../overlay/painter";
 import type { IconName } from "../ui/icon";
 
 /** One of the page's panels. To add one, write its file and name it in panels.ts. */
@@ -10,15 +10,15 @@ export interface Panel {
   /** Its element's id, and what `app.open` takes. */
   name: string;
   title: string;
-  /** One with an icon has a button in the tool bar. */
+  /** A panel with an icon has a button in the tool bar. */
   icon?: IconName;
-  /** The URL's controls that it shows with. */
+  /** It is offered only if the URL's `controls` has all of these. */
   needs: Control[];
-  Body: FunctionComponent<{ app: App }>;
+  Body: FunctionComponent;
   /** Takes a click on the globe while it is open. */
-  click?(app: App, point: Point): void;
-  /** May take a press on the globe for a drag, and return what follows the pointer. */
-  grab?(app: App, point: Point): ((to: Point) => void) | undefined;
+  click?(point: Point): void;
+  /** May start a drag from a press on the globe. */
+  grab?(point: Point): Drag | undefined;
   /** Draws over the globe while it is open, in the place of the sun's paths. */
-  paint?(app: App, sketch: Sketch): void;
+  paint?(painter: Painter): void;
 }

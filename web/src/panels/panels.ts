@@ -1,10 +1,13 @@
+import { options } from "../options";
 import { designPanel } from "./design/design";
 import { labPanel } from "./lab/lab";
 import { mapPanel } from "./map";
 import { menuPanel } from "./menu";
-import type { Panel } from "./panel";
 import { pointPanel } from "./point/point";
 import { tourPanel } from "./tour";
 
 /** In the order of the tool bar. */
-export const PANELS: Panel[] = [pointPanel, mapPanel, designPanel, tourPanel, menuPanel, labPanel];
+const ALL_PANELS = [pointPanel, mapPanel, designPanel, tourPanel, menuPanel, labPanel];
+
+/** Those that the URL's controls allow. */
+export const PANELS = ALL_PANELS.filter(({ needs }) => needs.every((control) => options.controls.has(control)));

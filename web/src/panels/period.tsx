@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import type { App } from "../app/app";
+import { app } from "../app/app";
 import { MAX_DAYS, STUDY_DEFAULTS, STUDY_RANGES, type Study } from "../state";
 import { isPreset, presetsFor } from "../study/presets";
 import { binder, Choice, DateField, NumberField, TimeField } from "../ui/fields";
@@ -11,7 +11,7 @@ function isPeriod(from: string, to: string): boolean {
   return days >= 1 && days <= MAX_DAYS;
 }
 
-/** The field has no 24:00. */
+/** A time input cannot show 24:00, so 00:00 stands for it. */
 function endOf(text: string): string {
   return !text || text === "00:00" ? "24:00" : text;
 }
@@ -22,7 +22,7 @@ interface Props {
   write(partial: Partial<Study>, gesture?: unknown): string | null;
 }
 
-/** A new beginning takes the end along if it must, but only once it is typed in full. */
+/** A new start that is past the end also resets the end, but only once it has been typed in full. */
 function DatesAndWindow({ study, today, write }: Props) {
   const from = study.from ?? today;
   const writeFrom = (date: string, gesture: unknown) =>
@@ -70,13 +70,14 @@ function Settings(props: Props) {
   );
 }
 
-/** The settings of which sun is counted. */
-export function Period({ app: { store } }: { app: App }) {
+/** The study's period and thresholds, with their presets. */
+export function Period() {
+  const { store } = app;
   const expanded = useSignal(false);
   const { study } = store.scene.value;
   const today = store.date.value;
   const presets = presetsFor({ date: today, seasons: store.day.peek().seasons });
-  const write: Props["write"] = (partial, gesture) => store.edit({ fields: { study: partial } }, gesture);
+  const write: Props["write"] = (partial, gesture) => store.edit({ study: partial }, gesture);
   const entries = Object.entries(presets);
   const names = Object.fromEntries(entries.map(([key, { name }]) => [key, name]));
   const choose = (key: string) => {

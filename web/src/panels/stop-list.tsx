@@ -1,7 +1,7 @@
 /** A tour's stops, each with its moment and its caption. */
 import { type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { App } from "../app/app";
+import { app } from "../app/app";
 import { isSame } from "../json";
 import { showError } from "../page";
 import { LEG_S, STOP_RANGES, type Stop } from "../state";
@@ -9,7 +9,7 @@ import { Button, IconButton } from "../ui/button";
 import { NumberField, TextArea } from "../ui/fields";
 import { Row } from "../ui/parts";
 import { t } from "../words";
-import { changeStop, removeStop } from "../work/edits";
+import { changed } from "../work/edits";
 
 interface Keyed {
   key: number;
@@ -17,8 +17,8 @@ interface Keyed {
   index: number;
 }
 
-/** Stops have no ids, and a new moment moves one in the list. So those that are unchanged keep their keys first. */
-function rekeyed(stops: Stop[], before: Keyed[]): Keyed[] {
+/** Gives the stops stable keys. They have no ids, and a new time reorders them, so unchanged ones are matched first. */
+function withStableKeys(stops: Stop[], before: Keyed[]): Keyed[] {
   const left = [...before];
   const take = (index: number) => (index < 0 ? undefined : left.splice(index, 1)[0]?.key);
   const unchanged = stops.map((stop) => take(left.findIndex((old) => isSame(old.stop, stop))));
@@ -26,8 +26,12 @@ function rekeyed(stops: Stop[], before: Keyed[]): Keyed[] {
   return stops.map((stop, index) => ({ stop, index, key: unchanged[index] ?? take(0) ?? ++newKey }));
 }
 
-function StopItem({ app, stop, index }: { app: App; stop: Stop; index: number }) {
-  const { player, store } = app;
+function changeStop(index: number, partial: Partial<Stop>, gesture?: unknown) {
+  return app.store.edit({ tour: { stops: changed(app.player.stops.value, index, partial) } }, gesture);
+}
+
+function StopItem({ stop, index }: { stop: Stop; index: number }) {
+  const { player } = app;
   const n = index + 1;
   const show = () => {
     const nextS = player.stops.value[index + 1]?.at ?? Number.POSITIVE_INFINITY;
@@ -36,11 +40,11 @@ function StopItem({ app, stop, index }: { app: App; stop: Stop; index: number })
   // The list may have changed by the time that a pause in the speech is found.
   const moveTo = (at: number) => {
     const now = player.stops.value.findIndex((other) => isSame({ ...other, caption: "" }, { ...stop, caption: "" }));
-    return store.edit(changeStop(store.scene.value, now, { at }));
+    return changeStop(now, { at });
   };
   const move = (at: number) =>
     player.narrator.narration.value ? player.narrator.snapped(at).then(moveTo, showError) : moveTo(at);
-  const remove = () => app.edit(removeStop(store.scene.value, index));
+  const remove = () => app.edit({ tour: { stops: player.stops.value.toSpliced(index, 1) } });
   return (
     <li data-at={stop.at}>
       <Row>
@@ -52,19 +56,19 @@ function StopItem({ app, stop, index }: { app: App; stop: Stop; index: number })
         label={t("Caption of stop {n}", { n })}
         placeholder={t("Caption")}
         value={stop.caption}
-        write={(caption, gesture) => store.edit(changeStop(store.scene.value, index, { caption }), gesture)}
+        write={(caption, gesture) => changeStop(index, { caption }, gesture)}
       />
     </li>
   );
 }
 
-/** `addedAt` is the moment of a stop that has just been added, whose caption is to be typed next. */
-export function StopList({ app, addedAt }: { app: App; addedAt: Signal<number | undefined> }) {
+/** `addedAt` is the time of a stop that has just been added. Its caption takes the focus. */
+export function StopList({ addedAt }: { addedAt: Signal<number | undefined> }) {
   const list = useRef<HTMLOListElement>(null);
   const shown = useRef<Keyed[]>([]);
   const isInUse = useSignal(false);
   const before = shown.current;
-  const keyed = rekeyed(app.player.stops.value, before);
+  const keyed = withStableKeys(app.player.stops.value, before);
   // Rows keep their order while one is being worked on, or the next click would land on another stop.
   const rowOf = ({ key }: Keyed) => before.findIndex((old) => old.key === key);
   const keepsOrder = isInUse.value && keyed.every((entry) => rowOf(entry) >= 0);
@@ -85,7 +89,7 @@ export function StopList({ app, addedAt }: { app: App; addedAt: Signal<number | 
       onFocusOut={({ relatedTarget }) => noteFocus(relatedTarget)}
     >
       {shown.current.map(({ key, stop, index }) => (
-        <StopItem key={key} app={app} stop={stop} index={index} />
+        <StopItem key={key} stop={stop} index={index} />
       ))}
     </ol>
   );

@@ -1,23 +1,22 @@
 import { useSignal } from "@preact/signals";
-import type { App } from "../app/app";
+import { app } from "../app/app";
 import * as format from "../format";
 import { chooseFiles, reasonOf, showNotice } from "../page";
 import { Button, IconButton } from "../ui/button";
 import { Note, Row, Section } from "../ui/parts";
 import { t } from "../words";
-import { addStop } from "../work/edits";
-import { narratedBy } from "../work/intake";
+import { narratedBy } from "../work/importer";
 import { saveScene } from "../work/scene-file";
 import type { Panel } from "./panel";
 import { StopList } from "./stop-list";
 
-/** A stop that is added with the bar at rest on another comes this long after the last. */
+/** If there is a stop at the bar's time already, a new one is added this long after the last. */
 const STOP_GAP_S = 6;
-/** Stops that are closer than this are at one moment. */
+/** Stops that are closer than this count as being at the same time. */
 const SAME_MOMENT_S = 0.5;
 
 /** Returns the moment of the new stop. */
-async function addView(app: App): Promise<number> {
+async function addView(): Promise<number> {
   const { player } = app;
   player.pause();
   const { camera, time, proposal } = app.core.get();
@@ -27,57 +26,55 @@ async function addView(app: App): Promise<number> {
   const wantedS = isFree(barS) ? barS : lastS + STOP_GAP_S;
   const snappedS = await player.narrator.snapped(wantedS);
   const at = isFree(snappedS) ? snappedS : wantedS;
-  app.edit(addStop(app.store.scene.value, { at, camera, time, proposal, caption: "" }));
+  app.edit({ tour: { stops: [...player.stops.value, { at, camera, time, proposal, caption: "" }] } });
   player.seconds.value = at;
   player.claimView();
   return at;
 }
 
-function chooseNarration(app: App): void {
+function chooseNarration(): void {
   chooseFiles(".mp3,audio/mpeg", ([file]) => {
     if (!file) return;
     app.files
-      .borrow(new Map([[file.name, file]]), async (folder) => app.edit(await narratedBy(app, folder + file.name)))
+      .borrow(new Map([[file.name, file]]), async (folder) => app.edit(await narratedBy(folder + file.name)))
       .catch((error: unknown) =>
         showNotice(t("{name} was not added: {reason}.", { name: file.name, reason: reasonOf(error) })),
       );
   });
 }
 
-function TourBody({ app }: { app: App }) {
+function TourBody() {
   const { stops, narration } = app.store.scene.value.tour;
   const addedAt = useSignal<number | undefined>(undefined);
   const add = async () => {
-    addedAt.value = await addView(app);
+    addedAt.value = await addView();
   };
-  const removeNarration = () => app.edit({ fields: { tour: { narration: null } } });
+  const removeNarration = () => app.edit({ tour: { narration: null } });
   return (
     <>
       {stops.length === 0 && (
         <p>{t("Set the view and the time, then add a stop. The tour glides from each stop to the next.")}</p>
       )}
-      <StopList app={app} addedAt={addedAt} />
+      <StopList addedAt={addedAt} />
       <Row>
         <Button class="primary" onPress={add}>
           {t("Add this view as a stop")}
         </Button>
-        {stops.length > 0 && (
-          <Button onPress={() => app.edit({ fields: { tour: { stops: [] } } })}>{t("Clear")}</Button>
-        )}
+        {stops.length > 0 && <Button onPress={() => app.edit({ tour: { stops: [] } })}>{t("Clear")}</Button>}
       </Row>
       <Note>
         {t("A stop is added where the tour bar stands. A view that you have set up stays while you move the bar.")}
       </Note>
       <Section title={t("Narration")}>
         <Row>
-          <Button onPress={() => chooseNarration(app)}>{t("Choose an MP3")}</Button>
+          <Button onPress={chooseNarration}>{t("Choose an MP3")}</Button>
           {narration && <span class="note">{format.fileName(narration)}</span>}
           {narration && <IconButton icon="bin" label={t("Remove the narration")} onPress={removeNarration} />}
         </Row>
         <Note>{t("A stop snaps to the nearest pause in the speech.")}</Note>
       </Section>
       <Row>
-        <Button onPress={() => saveScene(app)}>{t("Save as a scene file")}</Button>
+        <Button onPress={saveScene}>{t("Save as a scene file")}</Button>
       </Row>
     </>
   );

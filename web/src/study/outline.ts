@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { App, Tool } from "../app/app";
+import { app, type Tool } from "../app/app";
 import type { Point } from "../bridge/core";
 import { hideNotice, showError, showNotice } from "../page";
 import type { Outline, Place } from "../state";
@@ -14,7 +14,6 @@ export function pixelsApart([ax, ay]: Point, [bx, by]: Point): number {
 
 /** Takes clicks for the corners of an outline. */
 export function drawOutline<Corner extends Place>(
-  app: App,
   colour: string,
   cornerAt: (point: Point) => Promise<Corner | null> | Corner | null,
   drawn: (outline: Outline, corners: Corner[]) => void,
@@ -22,7 +21,7 @@ export function drawOutline<Corner extends Place>(
   const corners = signal<Corner[]>([]);
   let takenBack: Corner[] = [];
   const tooFew = t("An outline needs three corners or more.");
-  // A corner may take a moment to find, and must keep its turn.
+  // Picking a corner is asynchronous, so the steps are queued to keep their order.
   let queue: Promise<unknown> = Promise.resolve();
   const inTurn = (step: () => unknown) => {
     queue = queue.then(() => app.tool.value === tool && step()).catch(showError);
@@ -56,9 +55,9 @@ export function drawOutline<Corner extends Place>(
     finish: () => inTurn(finish),
     undo: () => inTurn(undo),
     redo: () => inTurn(redo),
-    paint(sketch) {
-      sketch.ring(corners.value, colour);
-      for (const at of app.core.project(corners.value)) sketch.dot(at, colour, 5);
+    paint(painter) {
+      painter.ring(corners.value, colour);
+      for (const at of app.core.project(corners.value)) painter.dot(at, colour, 5);
     },
   };
   app.tool.value = tool;

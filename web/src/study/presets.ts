@@ -7,7 +7,7 @@ export interface Preset {
   study: Study;
 }
 
-/** Periods that rules ask for, in the year of some day. */
+/** The periods that common sunlight standards ask for, in the year of a date. */
 export function presetsFor({ date, seasons }: Pick<Day, "date" | "seasons">): Record<string, Preset> {
   const year = date.slice(0, 4);
   const on = (from: string, rest: Partial<Study>): Study => ({ ...STUDY_DEFAULTS, from, ...rest });

@@ -1,9 +1,9 @@
-/** What the ray caster answers: internal/study. docs/studies.md describes the fields. */
+/** The results that cmd/worker returns. docs/studies.md describes the fields. */
 import type { Anchor, LonLat, Outline, Place, Sensor } from "../state";
 
 export type Kind = "terrain" | Anchor["kind"];
 
-export interface Thing {
+export interface PickedFeature {
   kind: Kind;
   index: number;
   name: string;
@@ -21,10 +21,10 @@ export interface Picked extends Place {
   surface: "ground" | Anchor["surface"];
   tilt: number;
   azimuth: number;
-  thing: Thing | null;
+  thing: PickedFeature | null;
 }
 
-/** Where the user's data is, when a question lies far from it. */
+/** Where the user's data is, when a study is far from it. */
 export interface Elsewhere extends LonLat {
   kind: "terrain" | "buildings" | "scene";
   distance: number;
@@ -96,7 +96,7 @@ export interface SkylineDifference extends Record<"date" | "year", { skyline: nu
 export interface Table {
   /** A figure is null where the point's roof or wall is not there. */
   points: (Place & { name: string } & Record<"before" | "after" | "lost", number | null>)[];
-  /** The minutes between the instants that were tried. */
+  /** The sampling step, in minutes. */
   step: number;
   data: Data;
 }
@@ -112,12 +112,12 @@ export interface PlotSun {
 
 export interface PlotResult extends Record<"before" | "after", PlotSun> {
   area: number;
-  /** The minutes between the instants that were tried. */
+  /** The sampling step, in minutes. */
   step: number;
   data: Data;
 }
 
-/** internal/narration. */
+/** An MP3's waveform and pauses, from internal/format/mp3. */
 export interface Narration {
   duration: number;
   peaks: number[];

@@ -7,7 +7,7 @@ import type { Narration } from "../study/results";
 import { t } from "../words";
 import type { Files } from "../work/files";
 
-/** Reads and sounds a tour's MP3. */
+/** Loads and plays a tour's MP3. */
 export class Narrator {
   readonly narration = signal<Narration | undefined>(undefined);
   private readonly audio = new Audio();
@@ -36,7 +36,7 @@ export class Narrator {
     return this.loaded;
   }
 
-  /** Where the sound has got to, if the tour is still within it. */
+  /** The audio's position in seconds, unless the tour has gone past its end. */
   secondsHeard(tourS: number): number | undefined {
     return this.covers(tourS) && !this.audio.ended ? this.audio.currentTime : undefined;
   }
@@ -45,13 +45,13 @@ export class Narrator {
     this.audio.pause();
   }
 
-  seek(seconds: number, sounds: boolean): void {
+  seek(seconds: number, plays: boolean): void {
     if (!this.covers(seconds)) {
       this.audio.pause();
       return;
     }
     this.audio.currentTime = seconds;
-    if (!sounds) return;
+    if (!plays) return;
     this.audio.play().catch((error: Error) => error.name === "AbortError" || this.fail(this.url ?? "", error));
   }
 
@@ -62,7 +62,7 @@ export class Narrator {
     return Number((pauses && at > 0 ? await this.files.reader.run("snap", { at, pauses }) : at).toFixed(2));
   }
 
-  /** The element must let go of its blob first, or a read that is under way fails. */
+  /** The audio element must release its blob before the URL is revoked, or a read that is under way fails. */
   private unload(): void {
     const { src } = this.audio;
     this.audio.removeAttribute("src");

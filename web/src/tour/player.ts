@@ -1,8 +1,8 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Store } from "../app/store";
 import type { Core } from "../bridge/core";
+import { isIdleAwaited } from "../idle";
 import { smoothly } from "../page";
-import { isAwaited } from "../settling";
 import type { Stop } from "../state";
 import type { Files } from "../work/files";
 import { Narrator } from "./narrator";
@@ -34,7 +34,7 @@ export class Player {
     return stops[this.core.stopAt(this.seconds.value)]?.caption ?? "";
   });
   /** The view as the tour last left it. Any other is one that the user has set up. */
-  private left = "";
+  private lastView = "";
   private frame = 0;
 
   constructor(
@@ -49,7 +49,7 @@ export class Player {
       const isAnother = !keys.some((key) => known.includes(key));
       const hadStops = known.length > 0;
       known = keys;
-      if (isAnother) untracked(() => this.meet(hadStops));
+      if (isAnother) untracked(() => this.onNewTour(hadStops));
     });
   }
 
@@ -65,7 +65,7 @@ export class Player {
     let lastMs = performance.now();
     const step = () => {
       const heardS = this.narrator.secondsHeard(this.seconds.value);
-      if (!isAwaited()) this.show(heardS ?? this.seconds.value + (performance.now() - lastMs) / 1000);
+      if (!isIdleAwaited()) this.show(heardS ?? this.seconds.value + (performance.now() - lastMs) / 1000);
       lastMs = performance.now();
       const isOver = this.seconds.value >= this.duration.value;
       if (isOver || (heardS !== undefined && this.narrator.paused)) this.pause();
@@ -82,7 +82,7 @@ export class Player {
     this.claimView();
   }
 
-  /** Whoever takes hold of the globe or the time has stopped watching. */
+  /** Called when the user moves the camera or sets the time. Pauses the tour and hides its caption. */
   interrupt(): void {
     this.pause();
     this.showing.value = false;
@@ -100,9 +100,9 @@ export class Player {
     this.claimView();
   }
 
-  /** Moves the bar for a stop to be added. A view that the user has set up for it stays. */
+  /** Moves the bar while stops are being edited. A view that the user has set up for a new stop is kept. */
   scrub(seconds: number): void {
-    if (this.playing.value || keyOf(this.core.get()) === this.left) {
+    if (this.playing.value || keyOf(this.core.get()) === this.lastView) {
       this.seek(seconds);
       return;
     }
@@ -112,11 +112,11 @@ export class Player {
 
   /** Notes that the present view is the tour's. */
   claimView(): void {
-    this.left = keyOf(this.core.get());
+    this.lastView = keyOf(this.core.get());
   }
 
-  /** A tour that shares no stop with the last is another, and starts from its beginning. */
-  private meet(hadStops: boolean): void {
+  /** Called for a new tour, which is one that shares no stop with the last. It starts from its beginning. */
+  private onNewTour(hadStops: boolean): void {
     if (hadStops) this.rewind();
     this.offered.value = this.stops.value.length > 0;
     if (this.offered.value) this.claimView();

@@ -1,35 +1,53 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { type Ask, isSameGiven, type Question } from "../app/question";
+import { app } from "../app/app";
+import { type Computation, type Compute, sameInputs } from "../app/computation";
 import { isCancelled, reasonOf } from "../page";
 import { t, translated } from "../words";
 import { Button } from "./button";
 import { Note, Row } from "./parts";
 
 export interface Answer<Result> {
-  question: Question<Result>;
-  /** The last good one, unless it is too old to show. */
+  computation: Computation<Result>;
+  /** The last good result, unless it is too old to show. */
   result: Result | undefined;
   error: unknown;
-  /** Whether that is for the present state. */
+  /** Whether the result or the error is for the present inputs. */
   fresh: boolean;
 }
 
 /**
- * Asks a question while a component shows. `given` has all that the answer depends on, and first its subject.
- * An old answer stays, greyed, until the next comes; but one about another subject only for a moment.
+ * Keeps a computation up to date while a component is mounted. The first of `inputs` identifies the subject, such as
+ * the spot. An old result stays, greyed, until the next arrives. One for another subject is hidden if that is slow.
  */
-export function useAnswer<Result>(question: Question<Result>, given: unknown[], ask: Ask<Result>): Answer<Result> {
-  useLayoutEffect(() => question.want(given, ask), given);
-  useLayoutEffect(() => () => question.rest(), [question]);
-  const outcome = question.outcome.value;
-  const fresh = outcome !== undefined && isSameGiven(outcome.given, given);
-  const isTooOld = question.slow.value && outcome?.given[0] !== given[0];
-  return { question, fresh, result: isTooOld ? undefined : outcome?.result, error: fresh ? outcome.error : undefined };
+export function useAnswer<Result>(
+  computation: Computation<Result>,
+  inputs: unknown[],
+  compute: Compute<Result>,
+): Answer<Result> {
+  useLayoutEffect(() => computation.request(inputs, compute), inputs);
+  useLayoutEffect(() => () => computation.stop(), [computation]);
+  const outcome = computation.outcome.value;
+  const fresh = outcome !== undefined && sameInputs(outcome.inputs, inputs);
+  const isTooOld = computation.slow.value && outcome?.inputs[0] !== inputs[0];
+  return {
+    computation,
+    fresh,
+    result: isTooOld ? undefined : outcome?.result,
+    error: fresh ? outcome.error : undefined,
+  };
 }
 
 export function noAnswer(error: unknown): string {
   return t("There is no answer: {reason}.", { reason: translated(reasonOf(error)) });
+}
+
+export function Failure({ error }: { error: unknown }) {
+  return (
+    <p class="warning" role="alert">
+      {noAnswer(error)}
+    </p>
+  );
 }
 
 export function Working({ progress, cancel }: { progress: number | undefined; cancel(): void }) {
@@ -45,34 +63,34 @@ export function Working({ progress, cancel }: { progress: number | undefined; ca
   );
 }
 
-/** The progress of an answer, or why there is none. */
-export function AnswerStatus<Result>({ answer, cancel }: { answer: Answer<Result>; cancel(): void }) {
-  const { question, result, error, fresh } = answer;
-  if (!fresh) return (question.slow.value || !result) && <Working progress={question.progress.value} cancel={cancel} />;
+/** Shows a computation's progress, or its error. */
+export function AnswerStatus<Result>({ answer }: { answer: Answer<Result> }) {
+  const { computation, result, error, fresh } = answer;
+  if (!fresh)
+    return (
+      (computation.slow.value || !result) && (
+        <Working progress={computation.progress.value} cancel={() => app.studyWorker.cancel()} />
+      )
+    );
   if (!error) return null;
   return (
     <>
-      {isCancelled(error) ? (
-        <Note>{t("Cancelled.")}</Note>
-      ) : (
-        <p class="warning" role="alert">
-          {noAnswer(error)}
-        </p>
-      )}
+      {isCancelled(error) ? <Note>{t("Cancelled.")}</Note> : <Failure error={error} />}
       <Row>
-        <Button onPress={() => question.retry()}>{t("Try again")}</Button>
+        <Button onPress={() => computation.retry()}>{t("Try again")}</Button>
       </Row>
     </>
   );
 }
 
-interface ResultProps<Result> {
+/** Renders an answer's result, if it has one. */
+export function AnswerResult<Result>({
+  answer: { result, fresh },
+  children,
+}: {
   answer: Answer<Result>;
   children(result: Result): ComponentChildren;
-}
-
-/** Shows some part of an answer, if there is one. */
-export function AnswerResult<Result>({ answer: { result, fresh }, children }: ResultProps<Result>) {
+}) {
   if (result === undefined) return null;
   return (
     <div class="result" aria-busy={!fresh}>

@@ -5,7 +5,7 @@ import { Icon, type IconName } from "./icon";
 type ButtonProps = Omit<ComponentProps<"button">, "onClick"> & {
   /** If its promise fails, the page says why. */
   onPress(): unknown;
-  /** Quick presses each count, as on Undo. Otherwise a double click is one press, wherever its second half lands. */
+  /** Counts every click of a double click, as Undo needs. Otherwise the second is ignored, wherever it lands. */
   repeats?: boolean;
 };
 

@@ -1,24 +1,23 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { App } from "../app/app";
+import { app } from "../app/app";
 import { t } from "../words";
 import { IconButton } from "./button";
 
 interface DialogProps {
-  app: App;
   title: string;
   class?: string;
   children: ComponentChildren;
 }
 
 /** A modal dialog, for `app.dialog`. */
-export function Dialog({ app, title, class: kind = "", children }: DialogProps) {
+export function Dialog({ title, class: kind = "", children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const forget = () => {
     app.dialog.value = null;
   };
-  // Its close event comes a frame late, by when the next dialog may be wanted.
+  // The close event comes a frame late, and by then another dialog may have been opened.
   const close = () => {
     dialog.current?.close();
     forget();
@@ -40,6 +39,6 @@ export function Dialog({ app, title, class: kind = "", children }: DialogProps) 
   );
 }
 
-export function Dialogs({ app }: { app: App }) {
+export function Dialogs() {
   return <>{app.dialog.value}</>;
 }

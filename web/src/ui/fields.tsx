@@ -1,6 +1,6 @@
 /** Labelled inputs that show a part of the scene, and edit it. */
 import type { ComponentProps } from "preact";
-import { outOfRange } from "../app/refusals";
+import { outOfRange } from "../app/validation";
 import { t } from "../words";
 import { Button } from "./button";
 import { type DraftOptions, useDraft, type Write } from "./draft";
@@ -13,7 +13,7 @@ interface Labelled<T> {
   write: Write<T>;
 }
 
-/** In a short panel, what is said of the field in use could lie out of sight. */
+/** Scrolls the focused field's error into view, since a short panel could hide it. */
 function reveal(problem: HTMLElement | null): void {
   if (problem?.parentElement?.contains(document.activeElement)) problem.scrollIntoView({ block: "nearest" });
 }
@@ -95,7 +95,7 @@ export function NumberField({ value, write, range, placeholder = "", ...rest }: 
   );
 }
 
-/** One that is cleared writes "". */
+/** Clearing it writes "". */
 export function DateField({ write, ...rest }: Labelled<string> & Pick<DraftOptions, "isLive">) {
   const writeDate: Write<string> = (date, gesture) =>
     date === "" || /^[1-9]\d{3}-/.test(date)
@@ -116,7 +116,7 @@ interface ChoiceProps<T extends string> {
 }
 
 /** Returns what a control was changed to, and puts it back: it shows the new value only if the state accepts that. */
-function snapBack<Control, Key extends keyof Control>(control: Control, key: Key, shown: Control[Key]) {
+function takeAndRestore<Control, Key extends keyof Control>(control: Control, key: Key, shown: Control[Key]) {
   const chosen = control[key];
   control[key] = shown;
   return chosen;
@@ -129,7 +129,7 @@ export function Select<T extends string>({ choices, value, write, ...rest }: Cho
     <select
       {...rest}
       value={value}
-      onChange={({ currentTarget }) => write(snapBack(currentTarget, "value", value) as T)}
+      onChange={({ currentTarget }) => write(takeAndRestore(currentTarget, "value", value) as T)}
     >
       {Object.entries<string>(choices).map(([choice, text]) => (
         <option key={choice} value={choice}>
@@ -151,12 +151,12 @@ export function Checkbox({ value, write, ...rest }: CheckboxProps & Attributes) 
       {...rest}
       type="checkbox"
       checked={value}
-      onChange={({ currentTarget }) => write(snapBack(currentTarget, "checked", value))}
+      onChange={({ currentTarget }) => write(takeAndRestore(currentTarget, "checked", value))}
     />
   );
 }
 
-/** Its choices must cover the type of its value, so one that is added to the schema fails to compile until it has a text. */
+/** Its choices must cover the type of its value, so a choice added to the schema does not compile without a text. */
 export function Choice<T extends string>({ label, ...select }: ChoiceProps<NoInfer<T>> & { label: string; value: T }) {
   return (
     <label class="field">

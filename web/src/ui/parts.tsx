@@ -45,7 +45,7 @@ export function Facts({ pairs }: { pairs: [name: string, value: string][] }) {
 
 interface TableProps {
   heads: string[];
-  /** The first cell of each heads it. */
+  /** The first cell of a row is its heading. */
   rows: ComponentChild[][];
   class?: string;
 }

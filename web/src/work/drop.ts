@@ -1,13 +1,12 @@
-import type { App } from "../app/app";
 import { pointOf } from "../bridge/canvas";
 import { chooseFiles, element, showError } from "../page";
 import { t } from "../words";
-import { addFiles } from "./intake";
+import { addFiles } from "./importer";
 
 const MAX_FILES = 5000;
 
 async function collect(entry: FileSystemEntry, files: Map<string, File>): Promise<void> {
-  if (files.size >= MAX_FILES) throw new Error(t("Nothing was added: drop {most} files at most.", { most: MAX_FILES }));
+  if (files.size >= MAX_FILES) throw new Error(t("Nothing was added: drop {max} files at most.", { max: MAX_FILES }));
   if (entry.isFile) {
     const file = await new Promise<File>((found, failed) => (entry as FileSystemFileEntry).file(found, failed));
     files.set(entry.fullPath.slice(1), file);
@@ -16,7 +15,7 @@ async function collect(entry: FileSystemEntry, files: Map<string, File>): Promis
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const next = () => new Promise<FileSystemEntry[]>((found, failed) => reader.readEntries(found, failed));
   for (let entries = await next(); entries.length > 0; entries = await next()) {
-    // The system's own, such as .DS_Store, are no part of what the user sees in a folder.
+    // Hidden files, such as .DS_Store, are skipped.
     for (const inner of entries.filter(({ name }) => !name.startsWith("."))) await collect(inner, files);
   }
 }
@@ -37,22 +36,22 @@ async function filesOf({ items }: DataTransfer): Promise<Map<string, File>> {
 }
 
 /** Asks for files, and adds them at the middle of the view. */
-export function pickFiles(app: App, accept = ""): void {
+export function pickFiles(accept = ""): void {
   chooseFiles(accept, (picked) => {
     const files = new Map<string, File>();
     for (const file of picked) addLoose(files, file);
-    addFiles(app, files, [0, 0]).catch(showError);
+    addFiles(files, [0, 0]).catch(showError);
   });
 }
 
-export function connectDrop(app: App): void {
+export function connectDrop(): void {
   addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
   addEventListener("drop", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     const point = pointOf(element("globe"), event);
     filesOf(event.dataTransfer)
-      .then((files) => addFiles(app, files, point))
+      .then((files) => addFiles(files, point))
       .catch(showError);
   });
 }

@@ -7,20 +7,22 @@ import {
   type Outline,
   type PartialState,
   type Scene,
-  type Stop,
 } from "../state";
 import { editAt, isAt, type List, type Selection } from "./selection";
 
-export interface Change {
-  fields: PartialState;
+/** The fields to set. */
+export interface Change extends PartialState {
   /** What is selected afterwards, if that changes. */
   selection?: Selection | null;
 }
 
 type Entry<Name extends List | "points"> = Partial<Scene[Name][number]>;
 
-/** The first of "Name 1", "Name 2" and so on that is not in use. A point on a deleted building still has its name. */
-export function freshName(scene: Scene, nameFor: (count: number) => string): string {
+/**
+ * The first of "Name 1", "Name 2" and so on that is not in use. An anchor to a deleted building keeps that name in
+ * use.
+ */
+export function unusedName(scene: Scene, nameFor: (count: number) => string): string {
   const anchors = [scene.spot, ...scene.points].map((point) => point?.on);
   const used = new Set([...scene.buildings, ...scene.trees, ...scene.points, ...anchors].map((named) => named?.name));
   let count = 1;
@@ -28,10 +30,14 @@ export function freshName(scene: Scene, nameFor: (count: number) => string): str
   return nameFor(count);
 }
 
-/** What is added must show, so the proposal does. */
+/** Also turns the proposal on, so that what is added is visible. */
 export function add<Name extends List>(scene: Scene, kind: Name, entries: Entry<Name>[]): Change {
   const selection = entries.length === 1 ? { kind, index: scene[kind].length } : null;
-  return { fields: { [kind]: [...scene[kind], ...entries], proposal: true }, selection };
+  return { [kind]: [...scene[kind], ...entries], proposal: true, selection };
+}
+
+export function changed<T>(list: T[], index: number, partial: Partial<T>): T[] {
+  return list.map((entry, i) => (i === index ? { ...entry, ...partial } : entry));
 }
 
 export function change<Name extends List | "points">(
@@ -40,7 +46,7 @@ export function change<Name extends List | "points">(
   index: number,
   partial: Entry<Name>,
 ): Change {
-  return { fields: { [kind]: scene[kind].map((entry, i) => (i === index ? { ...entry, ...partial } : entry)) } };
+  return { [kind]: changed<object>(scene[kind], index, partial) };
 }
 
 export function hasEffect({ hidden, height }: Edit): boolean {
@@ -52,22 +58,22 @@ export function changeExisting(scene: Scene, at: LonLat, partial: Partial<Edit>)
   const before = editAt(scene, at);
   const after = { ...at, ...EDIT_DEFAULTS, ...before, ...partial };
   const edits = before ? scene.edits.map((edit) => (edit === before ? after : edit)) : [...scene.edits, after];
-  return { fields: { edits: edits.filter(hasEffect), ...(partial.hidden && { proposal: true }) } };
+  return { edits: edits.filter(hasEffect), ...(partial.hidden && { proposal: true }) };
 }
 
 export function remove(scene: Scene, selection: Selection): Change {
-  if (selection.kind === "plan") return { fields: { plan: null }, selection: null };
+  if (selection.kind === "plan") return { plan: null, selection: null };
   if (selection.kind === "existing") {
-    return { fields: { edits: scene.edits.filter((edit) => !isAt(edit, selection.at)) }, selection: null };
+    return { edits: scene.edits.filter((edit) => !isAt(edit, selection.at)), selection: null };
   }
-  return { fields: { [selection.kind]: scene[selection.kind].toSpliced(selection.index, 1) }, selection: null };
+  return { [selection.kind]: scene[selection.kind].toSpliced(selection.index, 1), selection: null };
 }
 
 export function cornersOf(outline: Outline): LonLat[] {
   return outline.map(([lon, lat]) => ({ lon, lat }));
 }
 
-/** Where a selection can be taken hold of. The first handle moves the whole, and each of the others a corner. */
+/** The drag handles of a selection. The first moves all of it, and each of the others a corner. */
 export function handlesOf(scene: Scene, selection: Selection | null): LonLat[] {
   if (!selection || selection.kind === "existing") return [];
   const entry = selection.kind === "plan" ? scene.plan : scene[selection.kind][selection.index];
@@ -80,8 +86,8 @@ export function handlesOf(scene: Scene, selection: Selection | null): LonLat[] {
 
 export function moveHandle(scene: Scene, selection: Selection, handle: number, { lon, lat }: LonLat): Change {
   const from = handlesOf(scene, selection)[handle];
-  if (!from || selection.kind === "existing") return { fields: {} };
-  if (selection.kind === "plan") return { fields: { plan: { lon, lat } } };
+  if (!from || selection.kind === "existing") return {};
+  if (selection.kind === "plan") return { plan: { lon, lat } };
   const { kind, index } = selection;
   const building = kind === "buildings" && scene.buildings[index];
   if (!building) return change(scene, kind, index, { lon, lat });
@@ -95,27 +101,11 @@ export function moveHandle(scene: Scene, selection: Selection, handle: number, {
 export function markPoint({ points }: Scene, point: MarkedPoint): Change {
   const isSame = (other: MarkedPoint) =>
     isAt(other, point) && other.height === point.height && other.above === point.above;
-  return { fields: points.some(isSame) ? {} : { points: [...points, point] } };
-}
-
-export function removePoint({ points }: Scene, index: number): Change {
-  return { fields: { points: points.toSpliced(index, 1) } };
-}
-
-export function addStop({ tour }: Scene, stop: Stop): Change {
-  return { fields: { tour: { stops: [...tour.stops, stop] } } };
-}
-
-export function changeStop({ tour }: Scene, index: number, partial: Partial<Stop>): Change {
-  return { fields: { tour: { stops: tour.stops.map((stop, i) => (i === index ? { ...stop, ...partial } : stop)) } } };
-}
-
-export function removeStop({ tour }: Scene, index: number): Change {
-  return { fields: { tour: { stops: tour.stops.toSpliced(index, 1) } } };
+  return points.some(isSame) ? {} : { points: [...points, point] };
 }
 
 /** Whether before and after differ. */
-export function proposes({ buildings, trees, edits, models }: Scene): boolean {
+export function hasProposal({ buildings, trees, edits, models }: Scene): boolean {
   return (
     buildings.length + trees.length > 0 ||
     edits.some(({ hidden }) => hidden) ||

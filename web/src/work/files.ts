@@ -1,10 +1,10 @@
 import { DROPPED_PREFIX, MAX_MODEL_BYTES, type PartialState } from "../state";
-import { readBeside } from "../worker/files";
-import { Lane } from "../worker/lane";
+import { WorkerClient } from "../worker/client";
+import { readFile } from "../worker/files";
 import { digestsOf, filesIn, type Manifest, storedFile, storeFiles, sweepFiles } from "./storage";
 
-const MAX_PICTURE_BYTES = 64 << 20;
-/** As render.planSidePx. */
+const MAX_IMAGE_BYTES = 64 << 20;
+/** The side of the plan's texture, as in internal/render. */
 const PLAN_SIDE_PX = 2048;
 
 /** The URL of every file that some fields name. */
@@ -36,12 +36,12 @@ async function digestOf(bytes: ArrayBuffer): Promise<string> {
 export class Files {
   /** Each path starts with a numbered folder for the files that came together. */
   readonly held = new Map<string, Blob>();
-  readonly reader = new Lane(this.held, 1000);
+  readonly reader = new WorkerClient(this.held, 1000);
   private readonly kept: Manifest = {};
   private lastFolder = 0;
   private swept: Promise<void> | undefined;
 
-  /** Lends some files to `use`, with what goes before their paths to make URLs. Only those that it keeps are held on. */
+  /** Holds some files while `use` runs, and gives it their URL prefix. Afterwards, only those given to `keep` stay. */
   async borrow<T>(files: Map<string, Blob>, use: (folder: string) => Promise<T>): Promise<T> {
     const folder = `${++this.lastFolder}/`;
     for (const [path, file] of files) this.held.set(folder + path, file);
@@ -52,7 +52,7 @@ export class Files {
     }
   }
 
-  /** Copies and stores the file that a dropped URL means, with those that a model needs. Returns its exact URL. */
+  /** Copies and stores a dropped file, and the files that it needs if it is a model. Returns its exact URL. */
   async keep(wanted: string, isModel: boolean): Promise<string> {
     const named = wanted.slice(DROPPED_PREFIX.length);
     const own = this.held.has(named) ? named : await this.reader.run("locate", { url: wanted });
@@ -67,12 +67,12 @@ export class Files {
     }
     this.kept[url] = digests;
     this.swept ??= sweepFiles(digestsOf(this.kept));
-    // Stored before the edit shows, they survive a reload straight after it. The link reports a store that fails.
+    // They are stored before the edit shows, to survive an immediate reload. Link reports a failure to store.
     await this.swept.then(() => storeFiles(this.byDigest({ [url]: digests }))).catch(() => {});
     return url;
   }
 
-  /** Holds the files of stored work again. One that is gone is named by whatever needs it. */
+  /** Loads the files of stored work. A missing one is reported later, by whatever needs it. */
   async restore(manifest: Manifest): Promise<void> {
     Object.assign(this.kept, manifest);
     for (const [path, digest] of filesIn(manifest)) {
@@ -80,7 +80,7 @@ export class Files {
     }
   }
 
-  /** The same for version 1, which does not say what needs which file. Returns the state with exact URLs. */
+  /** Like restore, for a version 1 record, which has no manifest. Returns the state with exact URLs. */
   async restoreVersion1(state: PartialState, files: Map<string, Blob>): Promise<PartialState> {
     for (const [path, file] of files) this.hold(path, file);
     const exact = new Map<string, string>();
@@ -111,11 +111,11 @@ export class Files {
   }
 
   read(url: string, maxBytes: number): Promise<Blob> {
-    return readBeside({ base: document.baseURI, files: this.held }, url, "", maxBytes);
+    return readFile({ base: document.baseURI, files: this.held }, url, "", maxBytes);
   }
 
   async plan(url: string): Promise<{ bitmap: ImageBitmap; aspect: number }> {
-    const whole = await createImageBitmap(await this.read(url, MAX_PICTURE_BYTES)).catch(() => {
+    const whole = await createImageBitmap(await this.read(url, MAX_IMAGE_BYTES)).catch(() => {
       throw new Error("it is not a PNG, JPEG or WebP picture that can be read");
     });
     const bitmap = await createImageBitmap(whole, {

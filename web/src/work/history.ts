@@ -13,7 +13,7 @@ export interface Step {
 export interface History {
   done: Step[];
   undone: Step[];
-  /** That of the last edit, while more of it may follow. */
+  /** The gesture of the last edit, while it may still go on. */
   gesture?: unknown;
 }
 
@@ -29,7 +29,7 @@ export function recorded(history: History, before: Step, gesture?: unknown): His
   return { done: [...history.done, before].slice(-MAX_STEPS), undone: [], gesture };
 }
 
-/** The history once its last step is undone, given what that step replaced in its turn. */
+/** The history after undoing its last step. `replaced` has the values that the undo overwrote. */
 export function afterUndo({ done, undone }: History, replaced: Step): History {
   return { done: done.slice(0, -1), undone: [...undone, replaced] };
 }

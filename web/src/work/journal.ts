@@ -7,7 +7,7 @@ import type { Work } from "./storage";
 
 export interface Entry {
   query: string;
-  /** What is neither in that query nor in the record that it names. */
+  /** The work that is neither in the query nor in the stored record that it names. */
   work?: Work;
   /** What a named view has displaced. */
   aside?: Work;
@@ -17,14 +17,14 @@ function keyOf(address: string): string {
   return `gnomon.journal ${address}`;
 }
 
-/** A link that is followed means what it says. Only a reload or Back comes back to what was left. */
+/** Only a reload or Back restores an entry. Following a link shows what the link says. */
 export function readJournal(address: string): Entry | undefined {
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   if (navigation?.type === "navigate") return undefined;
   return tryStorage(() => JSON.parse(sessionStorage.getItem(keyOf(address)) ?? "null")) ?? undefined;
 }
 
-/** Returns whether it could. */
+/** Returns whether the entry was written. */
 export function writeJournal(address: string, entry: Entry): boolean {
   clearJournal(address); // an older entry must not outlast a write that fails
   const written = tryStorage(() => {

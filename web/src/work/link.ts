@@ -16,14 +16,14 @@ const NOT_STORED = t("This browser could not store the study, so a reload will l
 /** Keeps the state in the address bar, and in the browser's storage what does not fit there. */
 export class Link {
   /** The user's work that a named view has displaced. It is no part of the state, but outlasts a reload. */
-  aside: PartialState = {};
+  displaced: PartialState = {};
   /** The addresses that the journal has an entry under. */
   private readonly journaled = new Set([location.href]);
-  /** This page's own, so that no two tabs write to one record. Work that it opens is copied there. */
+  /** Each page load has its own id, so that no two tabs write to one record. Work that it opens is copied there. */
   private readonly workId = crypto.randomUUID().slice(0, 13);
-  /** The record that the address names, and the fields that it gives. One that is `unread` could not be opened. */
+  /** The stored record that the address names, with its fields as JSON. `unread` means that it could not be opened. */
   private stored = { id: "", text: "", unread: false };
-  /** The fields that the store last refused. */
+  /** The JSON of the fields that last failed to be stored. */
   private refused = "";
   private isStoring = false;
   private writing: Promise<void> = Promise.resolve();
@@ -42,7 +42,7 @@ export class Link {
     const id = new URLSearchParams(query).get("work");
     if (unsaved?.aside) {
       await this.files.restore(unsaved.aside.manifest).catch(() => {});
-      this.aside = unsaved.aside.state;
+      this.displaced = unsaved.aside.state;
     }
     if (unsaved?.work) {
       await this.files.restore(unsaved.work.manifest).catch(() => {});
@@ -111,7 +111,7 @@ export class Link {
     hideNotice(NOT_STORED);
   }
 
-  /** Returns whether the address, with the record that it names, has these fields. */
+  /** Stores the fields if the link cannot hold them. Returns whether the link or its record now has them. */
   private async store(state: PartialState, fitsInLink: boolean): Promise<boolean> {
     const text = JSON.stringify(state);
     const unchanged = text === this.stored.text;
@@ -147,7 +147,7 @@ export class Link {
     const manifest = this.files.manifestOf(state);
     const isStored = !this.isStoring && JSON.stringify(state) === this.stored.text;
     const query = isStored ? `${text}&work=${this.stored.id}` : text;
-    const aside = { state: this.aside, manifest: this.files.manifestOf(this.aside) };
+    const aside = { state: this.displaced, manifest: this.files.manifestOf(this.displaced) };
     const written = writeJournal(address, { query, aside, ...(!whole && !isStored && { work: { state, manifest } }) });
     this.journaled.add(address);
     const losesFiles = this.refused !== "" && Object.keys(manifest).length > 0;

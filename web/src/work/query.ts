@@ -14,7 +14,7 @@ export function queryOf(pairs: Pair[]): string {
   return new URLSearchParams(pairs).toString().replaceAll("%2C", ",").replaceAll("%3A", ":");
 }
 
-/** What is not JSON is left for the viewer to name. */
+/** Invalid JSON is passed on as text, for the viewer to report. */
 function parsed(text: string): unknown {
   try {
     return /^\s*[[{]/.test(text) ? JSON.parse(text) : text;
@@ -32,7 +32,7 @@ export function bulkOf(state: State): PartialState {
   return Object.fromEntries(BULKY.map((name) => [name, state[name]]));
 }
 
-/** The state's own parameters, and whether they are all of it. */
+/** Returns the state as a query, and whether the query holds all of it. */
 export function stateQuery(core: Core, state: PartialState): { text: string; whole: boolean } {
   const pairs = core
     .parameters()

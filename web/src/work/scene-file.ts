@@ -1,4 +1,4 @@
-import type { App } from "../app/app";
+import { app } from "../app/app";
 import * as format from "../format";
 import { reasonOf, saveFile } from "../page";
 import { DROPPED_PREFIX, MAX_SCENE_FILE_BYTES, type PartialState, SCENE_FILE_VERSION } from "../state";
@@ -23,14 +23,15 @@ function savedUrl(url: string): string {
   return isServed(url) ? decodeURIComponent(url) : new URL(url, document.baseURI).href;
 }
 
-/** The files that some fields need and that nobody else will hold: the user's own, and this server's. */
-async function filesToPack({ files, config }: App, state: PartialState): Promise<Map<string, Blob>> {
+/** The files to embed in a scene file: the user's own and this server's, but not those elsewhere on the web. */
+async function filesToPack(state: PartialState): Promise<Map<string, Blob>> {
+  const { files } = app;
   const packed = files.neededBy(state);
   for (const url of urlsOf(state)) {
     if (url.startsWith("blob:")) packed.set(savedUrl(url), await files.read(url, MAX_SCENE_FILE_BYTES));
     if (!isServed(url)) continue;
     const folder = `${url.split("/", 2).join("/")}/`;
-    for (const path of config.files.filter((served) => served.startsWith(folder))) {
+    for (const path of app.config.files.filter((served) => served.startsWith(folder))) {
       packed.set(path, await files.read(path.split("/").map(encodeURIComponent).join("/"), MAX_SCENE_FILE_BYTES));
     }
   }
@@ -40,13 +41,13 @@ async function filesToPack({ files, config }: App, state: PartialState): Promise
 function refuseOver(bytes: number): void {
   if (bytes <= MAX_SCENE_FILE_BYTES) return;
   throw new Error(
-    t("The scene was not saved: with its files it would be over {most} MB.", { most: MAX_SCENE_FILE_BYTES >> 20 }),
+    t("The scene was not saved: with its files it would be over {max} MB.", { max: MAX_SCENE_FILE_BYTES >> 20 }),
   );
 }
 
-export async function saveScene(app: App): Promise<void> {
+export async function saveScene(): Promise<void> {
   const state = app.core.get();
-  const packed = [...(await filesToPack(app, state))];
+  const packed = [...(await filesToPack(state))];
   refuseOver(packed.reduce((sum, [, file]) => sum + file.size, 0));
   const files = Object.fromEntries(await Promise.all(packed.map(async ([path, file]) => [path, await base64Of(file)])));
   const text = JSON.stringify({ version: SCENE_FILE_VERSION, ...withUrls(state, savedUrl), files }, null, 1);
@@ -55,7 +56,7 @@ export async function saveScene(app: App): Promise<void> {
   saveFile("gnomon-scene.json", scene);
 }
 
-/** Keeps the first of some files that can be had, and returns its URL. */
+/** Keeps the first of some files that can be read, and returns its URL. */
 async function keepFirst(files: Files, [first = "", ...others]: string[], isModel: boolean): Promise<string> {
   try {
     return await files.keep(first, isModel);
@@ -66,8 +67,8 @@ async function keepFirst(files: Files, [first = "", ...others]: string[], isMode
 }
 
 /**
- * Returns a scene's fields with the URLs of the files inside it, or in its folder. It fails unless all its
- * models can be had. A plan or a narration that cannot is named when it is needed.
+ * Returns a scene's fields with URLs that point to its embedded files, or to those in its folder. It fails if a model
+ * cannot be read. A plan or a narration that cannot be read is reported when it is needed.
  */
 export async function unpackScene(
   files: Files,

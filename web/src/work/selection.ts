@@ -1,16 +1,19 @@
 import type { Edit, LonLat, Scene } from "../state";
-import type { Thing } from "../study/results";
+import type { PickedFeature } from "../study/results";
 
 export type List = "buildings" | "trees" | "models";
 
-/** What the Proposal panel edits. One of the data's buildings goes by a place in it, since it may have no edit yet. */
+/**
+ * What the Proposal panel edits. A building of the data is identified by a point in it, since it may have no edit
+ * yet.
+ */
 export type Selection = { kind: List; index: number } | { kind: "plan" } | ExistingBuilding;
 
 export interface ExistingBuilding {
   kind: "existing";
   at: LonLat;
   /** As it was picked. */
-  thing?: Thing;
+  thing?: PickedFeature;
 }
 
 export function isAt(place: LonLat, other: LonLat): boolean {
@@ -38,7 +41,7 @@ export function keyOf(selection: Selection | null): string {
 
 const LISTS = { drawn: "buildings", tree: "trees", model: "models" } as const;
 
-export function selectionOf(scene: Scene, thing: Thing | null | undefined): Selection | null {
+export function selectionOf(scene: Scene, thing: PickedFeature | null | undefined): Selection | null {
   if (!thing || thing.kind === "terrain") return null;
   if (thing.kind !== "building") return { kind: LISTS[thing.kind], index: thing.index };
   const [insideLon = 0, insideLat = 0] = thing.inside ?? [];

@@ -19,7 +19,7 @@ function allOf(kind: "digests" | "file"): IDBKeyRange {
   return IDBKeyRange.bound([kind], [kind, []]);
 }
 
-/** Gives what `ask` returns, once its requests are done and committed. */
+/** Runs `ask` in a transaction, and resolves to its result once that has committed. */
 async function transact<T>(mode: IDBTransactionMode, ask: (store: IDBObjectStore) => T): Promise<T> {
   const opening = indexedDB.open("gnomon");
   opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
@@ -47,7 +47,7 @@ function putMissing(store: IDBObjectStore, files: Map<string, Blob>): void {
   }
 }
 
-/** Files go by their digests, so each is stored once however many works and tabs have it. */
+/** Files are keyed by their digests, so each is stored once, however many records and tabs use it. */
 export function storeFiles(files: Map<string, Blob>): Promise<void> {
   return transact("readwrite", (store) => putMissing(store, files));
 }
@@ -68,7 +68,9 @@ export async function storedFile(digest: string): Promise<Blob | undefined> {
   return (await transact("readonly", (store) => store.get(["file", digest]))).result;
 }
 
-/** Deletes the files that no work needs, but for some. A tab that still has one stores it again with its next edit. */
+/**
+ * Deletes the files that no record needs, except `spared`. A tab that still has one stores it again at its next edit.
+ */
 export function sweepFiles(spared: string[]): Promise<void> {
   return transact("readwrite", (store) => {
     const lists = store.getAll(allOf("digests"));

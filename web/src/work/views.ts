@@ -1,7 +1,7 @@
-/** What a named view brings with it, such as the demo's tower and tour, and takes away again. */
+/** Adding and removing the content of a named view, such as the demo's tower and tour. */
 import { type PartialState, type Scene, STATE_LISTS } from "../state";
 
-/** Whether a value has all that another gives. */
+/** Whether a value has every field of another, compared deeply. */
 function covers(value: unknown, given: unknown): boolean {
   if (typeof given !== "object" || given === null) return value === given;
   const sameLength = !Array.isArray(given) || given.length === Object(value).length;
@@ -25,7 +25,7 @@ export function arriving(scene: Scene, view: PartialState): PartialState {
   return { ...view, ...Object.fromEntries(lists) };
 }
 
-/** The fields that take out what some views brought, and put back the tour that was displaced. What was changed is the user's. */
+/** The fields that remove what some views added and restore a displaced tour. Entries that the user has edited stay. */
 export function leaving(scene: Scene, views: PartialState[], displaced: PartialState): PartialState {
   const fields: PartialState = {};
   for (const name of STATE_LISTS) {

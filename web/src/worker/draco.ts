@@ -28,7 +28,9 @@ function copyOut(bytes: number, write: (pointer: number) => void): Uint8Array {
 
 /** Returns a mesh's indices, and then the attributes asked for. */
 export function decode(source: Uint8Array, attributes: DracoAttribute[]): Uint8Array[] {
-  const [decoder, buffer, mesh] = [new draco.Decoder(), new draco.DecoderBuffer(), new draco.Mesh()];
+  const decoder = new draco.Decoder();
+  const buffer = new draco.DecoderBuffer();
+  const mesh = new draco.Mesh();
   try {
     buffer.Init(new Int8Array(source.buffer), source.length);
     const status = decoder.DecodeBufferToMesh(buffer, mesh);
@@ -37,7 +39,8 @@ export function decode(source: Uint8Array, attributes: DracoAttribute[]): Uint8A
     return [
       copyOut(indexBytes, (pointer) => decoder.GetTrianglesUInt32Array(mesh, indexBytes, pointer)),
       ...attributes.map(({ id, componentType }) => {
-        const [attribute, type] = [decoder.GetAttributeByUniqueId(mesh, id), TYPES.get(componentType)];
+        const attribute = decoder.GetAttributeByUniqueId(mesh, id);
+        const type = TYPES.get(componentType);
         if (!type || !("ptr" in attribute && attribute.ptr)) throw new Error(`attribute ${id} is missing`);
         const bytes = mesh.num_points() * attribute.num_components() * type[1];
         return copyOut(bytes, (pointer) =>

@@ -6,7 +6,7 @@ function tooLarge(maxBytes: number): Error {
   return new Error(`it is larger than ${maxBytes / 2 ** 20} MB`);
 }
 
-async function fetchBeside(address: string, path: string, maxBytes: number): Promise<Blob> {
+async function fetchFile(address: string, path: string, maxBytes: number): Promise<Blob> {
   const url = path ? new URL(`./${path.split("/").map(encodeURIComponent).join("/")}`, address) : address;
   const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS), referrerPolicy: "no-referrer" }).catch(
     () => {
@@ -31,8 +31,8 @@ function readHeld(file: Blob | undefined, maxBytes: number): Blob {
   return file;
 }
 
-/** Reads the file at a URL of the state's, for the path "", or else one that it names on the web. */
-export async function readBeside(
+/** Reads a file that the state names or, if `path` is not "", one that this file refers to on the web. */
+export async function readFile(
   { base, files }: { base: string; files: Map<string, Blob> },
   url: string,
   path: string,
@@ -40,5 +40,5 @@ export async function readBeside(
 ): Promise<Blob> {
   if (url.startsWith(DROPPED_PREFIX)) return readHeld(files.get(url.slice(DROPPED_PREFIX.length)), maxBytes);
   if (!URL.canParse(url, base)) throw new Error("its address is not a URL");
-  return fetchBeside(new URL(url, base).href, path, maxBytes);
+  return fetchFile(new URL(url, base).href, path, maxBytes);
 }

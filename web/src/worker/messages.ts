@@ -1,9 +1,9 @@
-/** What the page and the worker say to each other. */
+/** The messages between the page and the worker. */
 
 import type { LonLat, NewBuilding, PartialState, Place, Spot } from "../state";
 import type { Narration, Picked, PlotResult, Report, SkylineDifference, Table } from "../study/results";
 
-interface Studied {
+interface StudyInput {
   /** The fields that bear on the answer, as JSON. */
   state: string;
   zone: string;
@@ -11,7 +11,7 @@ interface Studied {
   coverage: unknown;
 }
 
-interface Asked extends Studied {
+interface SpotInput extends StudyInput {
   spot: Partial<Spot>;
   date: string;
   year: boolean;
@@ -27,7 +27,7 @@ export interface OpenedBuildings {
 
 type Opened = { scene: PartialState; files: Record<string, string> | null } | OpenedBuildings;
 
-/** Each job of cmd/worker: what it is given, and what it gives. */
+/** Each job of cmd/worker: its input and its result. */
 export interface Jobs {
   model: [{ url: string; zUp?: boolean; centred?: boolean }, Uint8Array];
   /** The path of the dropped file that a URL means. */
@@ -38,21 +38,21 @@ export interface Jobs {
   open: [{ url: string }, Opened];
   narration: [{ url: string }, Narration];
   snap: [{ at: number; pauses: Narration["pauses"] }, number];
-  pick: [Studied & { ray: number[] }, Picked | null];
-  resolve: [Studied & { places: LonLat[] }, (Place | null)[]];
-  point: [Asked, { report: Report; csv: string }];
-  horizon: [Asked, { file: string; difference: SkylineDifference | null }];
-  table: [Studied, { table: Table; csv: string }];
-  plot: [Studied, PlotResult];
+  pick: [StudyInput & { ray: number[] }, Picked | null];
+  resolve: [StudyInput & { places: LonLat[] }, (Place | null)[]];
+  point: [SpotInput, { report: Report; csv: string }];
+  horizon: [SpotInput, { file: string; difference: SkylineDifference | null }];
+  table: [StudyInput, { table: Table; csv: string }];
+  plot: [StudyInput, PlotResult];
 }
 
 export interface Request {
   id: number;
   job: keyof Jobs;
-  given: Jobs[keyof Jobs][0];
+  input: Jobs[keyof Jobs][0];
   /** What URLs are relative to. */
   base: string;
-  /** Those that the page holds, by their paths. */
+  /** The dropped files, by their paths. */
   files: Map<string, Blob>;
 }
 

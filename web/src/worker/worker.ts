@@ -2,7 +2,7 @@
 import "wasm_exec";
 import { zoneNamed } from "../bridge/zones";
 import type { DracoAttribute } from "./draco";
-import { readBeside } from "./files";
+import { readFile } from "./files";
 import type { Reply, Request } from "./messages";
 
 interface Client {
@@ -14,7 +14,7 @@ interface Client {
   fail(problem: string): void;
 }
 
-type Run = (job: string, given: string, client: Client) => void;
+type Run = (job: string, input: string, client: Client) => void;
 
 const TILE_TIMEOUT_MS = 60_000;
 
@@ -45,15 +45,15 @@ const started = new Promise<Run>((ready, failed) => {
   WebAssembly.instantiateStreaming(fetch(`worker.wasm${location.search}`), go.importObject)
     .then(({ instance }) => go.run(instance))
     .catch(failed)
-    // Go ends only by crashing. The page hears of an error, but not of a rejection.
+    // Go ends only by crashing. The page is told of a worker's uncaught errors, but not of its rejections.
     .finally(() => reportError(new Error("the worker has stopped")));
 });
 
 addEventListener("message", async ({ data: request }: MessageEvent<Request>) => {
   const { id } = request;
   const reply = (message: Reply, transfer: Transferable[] = []) => postMessage(message, { transfer });
-  (await started)(request.job, JSON.stringify(request.given), {
-    read: async (...file) => new Uint8Array(await (await readBeside(request, ...file)).arrayBuffer()),
+  (await started)(request.job, JSON.stringify(request.input), {
+    read: async (...file) => new Uint8Array(await (await readFile(request, ...file)).arrayBuffer()),
     pathsIn: (folder) => [...request.files.keys()].filter((path) => path.startsWith(folder)),
     progress: (progress) => reply({ id, progress }),
     finish: (result) =>

@@ -1,4 +1,4 @@
-import type { App } from "../../app/app";
+import { app } from "../../app/app";
 import * as format from "../../format";
 import type { Scene } from "../../state";
 import { Choice } from "../../ui/fields";
@@ -21,8 +21,9 @@ function entriesOf({ buildings, trees, models, edits, plan }: Scene): Entry[] {
   ];
 }
 
-/** A list of all that can be chosen, for what is hidden, out of view or reached by keyboard. */
-export function Chooser({ app: { store } }: { app: App }) {
+/** A list of all that can be selected. It reaches what is hidden or out of view, and works by keyboard. */
+export function Chooser() {
+  const { store } = app;
   const entries = entriesOf(store.scene.value);
   if (entries.length === 0) return null;
   const choices = Object.fromEntries([["", ""], ...entries.map(([selection, name]) => [keyOf(selection), name])]);

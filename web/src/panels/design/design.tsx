@@ -1,12 +1,12 @@
-import type { App } from "../../app/app";
-import { SUN } from "../../picture/sketch";
+import { app } from "../../app/app";
+import { SUN } from "../../overlay/painter";
 import { drawOutline } from "../../study/outline";
 import { Button, IconButton } from "../../ui/button";
 import { Segments } from "../../ui/fields";
 import { Row, Section } from "../../ui/parts";
 import { t } from "../../words";
 import { pickFiles } from "../../work/drop";
-import { add, freshName } from "../../work/edits";
+import { add, unusedName } from "../../work/edits";
 import type { Panel } from "../panel";
 import { Period } from "../period";
 import { openReport } from "../report/report";
@@ -15,34 +15,33 @@ import { grabHandle, paintSelection, selectAt } from "./handles";
 import { Points } from "./points";
 import { Properties } from "./properties";
 
-function drawBuilding(app: App): void {
+function drawBuilding(): void {
   drawOutline(
-    app,
     SUN,
     (point) => app.core.groundAt(...point),
     (footprint) => {
       const scene = app.store.scene.value;
-      const name = freshName(scene, (n) => t("Building {n}", { n }));
+      const name = unusedName(scene, (n) => t("Building {n}", { n }));
       app.edit(add(scene, "buildings", [{ name, footprint }]));
     },
   );
 }
 
-function plantTree(app: App): void {
+function plantTree(): void {
   app.tool.value = {
     hint: t("Click where the tree stands."),
     click(point) {
       const ground = app.core.groundAt(...point);
       if (!ground) return;
       const scene = app.store.scene.value;
-      const name = freshName(scene, (n) => t("Tree {n}", { n }));
+      const name = unusedName(scene, (n) => t("Tree {n}", { n }));
       app.tool.value = undefined;
       app.edit(add(scene, "trees", [{ name, lon: ground.lon, lat: ground.lat }]));
     },
   };
 }
 
-function Tools({ app }: { app: App }) {
+function Tools() {
   const { done, undone } = app.store.history.value;
   const tool = app.tool.value;
   const canUndo = done.length > 0 || Boolean(tool?.undo);
@@ -50,13 +49,13 @@ function Tools({ app }: { app: App }) {
   return (
     <>
       <Row>
-        <Button class="primary" onPress={() => drawBuilding(app)}>
+        <Button class="primary" onPress={drawBuilding}>
           {t("Draw a building")}
         </Button>
-        <Button onPress={() => plantTree(app)}>{t("Plant a tree")}</Button>
+        <Button onPress={plantTree}>{t("Plant a tree")}</Button>
       </Row>
       <Row>
-        <Button onPress={() => pickFiles(app)}>{t("Add a file")}</Button>
+        <Button onPress={pickFiles}>{t("Add a file")}</Button>
         <IconButton repeats icon="undo" label={t("Undo")} disabled={!canUndo} onPress={() => app.undo()} />
         <IconButton repeats icon="redo" label={t("Redo")} disabled={!canRedo} onPress={() => app.redo()} />
       </Row>
@@ -64,32 +63,32 @@ function Tools({ app }: { app: App }) {
   );
 }
 
-function Sides({ app: { store } }: { app: App }) {
-  const { view, proposal } = store.scene.value;
-  const side = proposal ? "after" : "before";
+function PhaseSwitch() {
+  const { view, proposal } = app.store.scene.value;
+  const phase = proposal ? "after" : "before";
   const plainView = view === "lost" ? "shaded" : view;
   return (
     <Segments
       label={t("Before and after")}
       choices={{ before: t("Before"), after: t("After"), lost: t("Hours lost") }}
-      value={view === "lost" ? view : side}
-      write={(chosen) => store.set({ proposal: chosen !== "before", view: chosen === "lost" ? chosen : plainView })}
+      value={view === "lost" ? view : phase}
+      write={(chosen) => app.store.set({ proposal: chosen !== "before", view: chosen === "lost" ? chosen : plainView })}
     />
   );
 }
 
-function DesignBody({ app }: { app: App }) {
+function DesignBody() {
   return (
     <>
-      <Tools app={app} />
-      <Chooser app={app} />
-      <Properties app={app} />
+      <Tools />
+      <Chooser />
+      <Properties />
       <Section title={t("Before and after")}>
-        <Sides app={app} />
-        <Period app={app} />
-        <Points app={app} />
+        <PhaseSwitch />
+        <Period />
+        <Points />
         <Row>
-          <Button onPress={() => openReport(app)}>{t("Make a report")}</Button>
+          <Button onPress={openReport}>{t("Make a report")}</Button>
         </Row>
       </Section>
     </>

@@ -1,4 +1,4 @@
-/** The fields of each kind of thing in a proposal. */
+/** The form for each kind of entry in a proposal. */
 import {
   BUILDING_RANGES,
   type Building,
@@ -11,7 +11,7 @@ import {
   TREE_RANGES,
   type Tree,
 } from "../../state";
-import type { Thing } from "../../study/results";
+import type { PickedFeature } from "../../study/results";
 import { binder, Choice, Flag, NumberField, TextField } from "../../ui/fields";
 import { t } from "../../words";
 
@@ -75,7 +75,11 @@ export function PlanForm({ of, write }: FormProps<Plan>) {
   );
 }
 
-export function ExistingForm({ thing, of, write }: FormProps<Pick<Edit, "hidden" | "height">> & { thing?: Thing }) {
+export function ExistingForm({
+  thing,
+  of,
+  write,
+}: FormProps<Pick<Edit, "hidden" | "height">> & { thing?: PickedFeature }) {
   const bind = binder(of, write, EDIT_RANGES);
   const height = of.height ?? thing?.height ?? null;
   return (

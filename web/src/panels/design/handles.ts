@@ -1,50 +1,53 @@
-/** Choosing and dragging the proposal's things on the globe. */
-import type { App } from "../../app/app";
+/** Selecting and dragging the proposal's entries on the globe. */
+import { app } from "../../app/app";
+import type { Drag } from "../../bridge/canvas";
 import type { Point } from "../../bridge/core";
+import { type Painter, SUN, WHITE } from "../../overlay/painter";
 import { showError } from "../../page";
-import { type Sketch, SUN, WHITE } from "../../picture/sketch";
 import { pixelsApart } from "../../study/outline";
 import { cornersOf, handlesOf, moveHandle } from "../../work/edits";
 import { selectionOf } from "../../work/selection";
 
-/** A finger's reach. */
+/** How near a press must be to take a handle. It is sized for a finger. */
 const HANDLE_PX = 16;
 
-export async function selectAt({ core, caster, store }: App, point: Point): Promise<void> {
+export async function selectAt(point: Point): Promise<void> {
+  const { store } = app;
   const scene = store.scene.value;
   const selection = store.selection.value;
-  const picked = await caster.pick(core.rayAt(...point)).catch(showError);
-  // The answer counts things as they were when it was asked.
+  const picked = await app.pick(point).catch(showError);
+  // The result's index refers to the lists as they were at the click.
   if (scene !== store.scene.value || selection !== store.selection.value) return;
   store.selection.value = selectionOf(scene, picked?.thing);
 }
 
-export function grabHandle(app: App, point: Point): ((to: Point) => void) | undefined {
-  const { core, store } = app;
+export function grabHandle(point: Point): Drag | undefined {
+  const { store } = app;
   const selection = store.selection.value;
-  const handles = core.project(handlesOf(store.scene.value, selection));
+  const handles = app.core.project(handlesOf(store.scene.value, selection));
   const reaches = handles.map((at) => (at ? pixelsApart(at, point) : Number.POSITIVE_INFINITY));
   const handle = reaches.indexOf(Math.min(...reaches, HANDLE_PX));
   if (!selection || handle < 0) return undefined;
   return (to) => {
-    const ground = core.groundAt(...to);
+    const ground = app.core.groundAt(...to);
     if (ground) app.edit(moveHandle(store.scene.value, selection, handle, ground), point);
   };
 }
 
-export function nudge(app: App, eastM: number, northM: number): void {
+export function nudge(eastM: number, northM: number): void {
   const scene = app.store.scene.value;
   const selection = app.store.selection.value;
   const [middle] = handlesOf(scene, selection);
   if (selection && middle) app.edit(moveHandle(scene, selection, 0, app.core.beside(middle, eastM, northM)));
 }
 
-export function paintSelection({ store, tool }: App, sketch: Sketch): void {
-  const selection = store.selection.value;
-  if (!selection || tool.value) return;
-  const handles = handlesOf(store.scene.value, selection);
+export function paintSelection(painter: Painter): void {
+  const selection = app.store.selection.value;
+  if (!selection || app.tool.value) return;
+  const handles = handlesOf(app.store.scene.value, selection);
   const outline = selection.kind === "existing" ? cornersOf(selection.thing?.outline ?? []) : handles.slice(1);
-  if (outline.length > 0) sketch.ring(outline, WHITE);
-  else if (selection.kind === "existing") sketch.dot(sketch.core.project([selection.at])[0], WHITE, 5);
-  for (const [i, at] of sketch.core.project(handles).entries()) sketch.dot(at, i === 0 ? SUN : WHITE, i === 0 ? 8 : 5);
+  if (outline.length > 0) painter.ring(outline, WHITE);
+  else if (selection.kind === "existing") painter.dot(painter.core.project([selection.at])[0], WHITE, 5);
+  for (const [i, at] of painter.core.project(handles).entries())
+    painter.dot(at, i === 0 ? SUN : WHITE, i === 0 ? 8 : 5);
 }

@@ -1,6 +1,6 @@
 /** The fields and buttons of whatever is selected. */
 import type { ComponentChildren } from "preact";
-import type { App } from "../../app/app";
+import { app } from "../../app/app";
 import { type Building, EDIT_DEFAULTS, type Model, type Plan, type Tree } from "../../state";
 import { Button, IconButton } from "../../ui/button";
 import { Grid, Note, Row } from "../../ui/parts";
@@ -17,7 +17,7 @@ const NUDGES = [
   { label: t("Move east"), arrow: "→", eastM: 1, northM: 0 },
 ];
 
-function Existing({ app, selection }: { app: App; selection: ExistingBuilding }) {
+function Existing({ selection }: { selection: ExistingBuilding }) {
   const { store } = app;
   const { at, thing } = selection;
   const edit = editAt(store.scene.value, at);
@@ -43,14 +43,13 @@ function Existing({ app, selection }: { app: App; selection: ExistingBuilding })
 }
 
 interface MovableProps {
-  app: App;
   selection: Selection;
   form: ComponentChildren;
   /** More buttons. */
   children?: ComponentChildren;
 }
 
-function Movable({ app, selection, form, children }: MovableProps) {
+function Movable({ selection, form, children }: MovableProps) {
   return (
     <>
       <Grid>{form}</Grid>
@@ -62,7 +61,7 @@ function Movable({ app, selection, form, children }: MovableProps) {
             class="round"
             aria-label={label}
             title={label}
-            onPress={() => nudge(app, eastM, northM)}
+            onPress={() => nudge(eastM, northM)}
           >
             {arrow}
           </Button>
@@ -74,28 +73,27 @@ function Movable({ app, selection, form, children }: MovableProps) {
   );
 }
 
-function Selected({ app, selection }: { app: App; selection: Selection }) {
-  const { store, core } = app;
+function Selected({ selection }: { selection: Selection }) {
+  const { store } = app;
   const scene = store.scene.value;
-  const shared = { app, selection };
-  if (selection.kind === "existing") return <Existing app={app} selection={selection} />;
+  if (selection.kind === "existing") return <Existing selection={selection} />;
   if (selection.kind === "plan") {
-    const write = (plan: Partial<Plan>, gesture: unknown) => store.edit({ fields: { plan } }, gesture);
-    return scene.plan && <Movable {...shared} form={<PlanForm of={scene.plan} write={write} />} />;
+    const write = (plan: Partial<Plan>, gesture: unknown) => store.edit({ plan }, gesture);
+    return scene.plan && <Movable selection={selection} form={<PlanForm of={scene.plan} write={write} />} />;
   }
 
   const { kind, index } = selection;
   const write = (partial: Partial<Building> | Partial<Tree> | Partial<Model>, gesture?: unknown) =>
     store.edit(change(store.scene.value, kind, index, partial), gesture);
   const tree = kind === "trees" && scene.trees[index];
-  if (tree) return <Movable {...shared} form={<TreeForm of={tree} write={write} />} />;
+  if (tree) return <Movable selection={selection} form={<TreeForm of={tree} write={write} />} />;
   const model = kind === "models" && scene.models[index];
-  if (model) return <Movable {...shared} form={<ModelForm of={model} write={write} />} />;
+  if (model) return <Movable selection={selection} form={<ModelForm of={model} write={write} />} />;
   const building = kind === "buildings" && scene.buildings[index];
   if (!building) return null;
-  const turnRoof = () => write({ roofHeading: ((building.roofHeading ?? core.roofHeading(index)) + 90) % 360 });
+  const turnRoof = () => write({ roofHeading: ((building.roofHeading ?? app.core.roofHeading(index)) + 90) % 360 });
   return (
-    <Movable {...shared} form={<BuildingForm of={building} write={write} />}>
+    <Movable selection={selection} form={<BuildingForm of={building} write={write} />}>
       {building.roof !== "flat" && (
         <Button repeats onPress={turnRoof}>
           {t("Turn the roof")}
@@ -105,9 +103,9 @@ function Selected({ app, selection }: { app: App; selection: Selection }) {
   );
 }
 
-export function Properties({ app }: { app: App }) {
+export function Properties() {
   const selection = app.store.selection.value;
-  if (selection) return <Selected key={keyOf(selection)} app={app} selection={selection} />;
+  if (selection) return <Selected key={keyOf(selection)} selection={selection} />;
   return (
     <Note>
       {t(

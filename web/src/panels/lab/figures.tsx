@@ -1,12 +1,12 @@
-import type { App } from "../../app/app";
+import { app } from "../../app/app";
 import type { ShadowStats } from "../../state";
 import { t } from "../../words";
 
 const megabytes = (bytes: number) => `${(bytes / 2 ** 20).toFixed(0)} MB`;
 const percent = (share: number | undefined) => (share === undefined ? "…" : `${(100 * share).toFixed(2)}%`);
 
-/** What the last frame cost, and got wrong. */
-export function Figures({ app }: { app: App }) {
+/** The last frame's time, memory and shadow errors. */
+export function Figures() {
   const stats = app.store.stats.value;
   const sides = stats.compare ? [stats, stats.compare] : [stats];
   const row = (label: string, ...values: string[]) => (

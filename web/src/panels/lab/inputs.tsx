@@ -11,7 +11,7 @@ interface Props {
   control: ShadowControl;
   value: Value;
   label: string;
-  /** Why it is of no use, or "". */
+  /** Why it has no effect, or "". */
   unread: string;
   change(value: Value): undefined;
 }

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import type { App } from "../../app/app";
+import { app } from "../../app/app";
 import { showError } from "../../page";
 import { Checkbox, Select } from "../../ui/fields";
 import type { Parent } from "../../ui/parts";
@@ -19,10 +19,10 @@ const VIEWS = {
   frusta: t("Frusta, frozen"),
 };
 
-/** The first frame of new settings also compiles their shaders, so it is a second that is timed. */
-function timeAgain({ gnomon }: App): () => void {
+/** The first frame with new settings includes compiling their shaders, so this draws another one to be timed. */
+function redrawForTiming(): () => void {
   let wanted = true;
-  gnomon.idle().then(() => wanted && gnomon.draw(), showError);
+  app.gnomon.idle().then(() => wanted && app.gnomon.draw(), showError);
   return () => {
     wanted = false;
   };
@@ -39,13 +39,13 @@ function LabelledRow({ id, label, children }: Parent & { id: string; label: stri
   );
 }
 
-function LabBody({ app }: { app: App }) {
+function LabBody() {
   const { store } = app;
   const { view, shadows, compare } = store.scene.value;
   const remark = useSignal("");
-  useEffect(() => timeAgain(app), [view, shadows, compare]);
+  useEffect(redrawForTiming, [view, shadows, compare]);
   const apply: Apply = (fields, said = "") => {
-    remark.value = store.edit({ fields }) ?? said;
+    remark.value = store.edit(fields) ?? said;
   };
   return (
     <div>
@@ -78,8 +78,8 @@ function LabBody({ app }: { app: App }) {
             </tr>
           </thead>
         )}
-        <Figures app={app} />
-        <Settings app={app} apply={apply} />
+        <Figures />
+        <Settings apply={apply} />
       </table>
     </div>
   );

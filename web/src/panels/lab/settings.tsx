@@ -1,14 +1,14 @@
-import type { App } from "../../app/app";
-import { reasonInWords, SHADOW_LABELS } from "../../app/refusals";
+import { app } from "../../app/app";
+import { localiseReason, SHADOW_LABELS } from "../../app/validation";
 import type { Core, ShadowControl } from "../../bridge/core";
 import type { PartialState, Shadows } from "../../state";
 import { t } from "../../words";
 import { SettingInput, type Value } from "./inputs";
 
-/** Sets a part of the state, and shows a remark or else why it was refused. */
+/** Sets some fields and shows a remark, or shows why they were refused. */
 export type Apply = (fields: PartialState, remark?: string) => undefined;
 
-/** Returns some settings with one changed. What that leaves unread goes back to its default, and a remark says so. */
+/** Returns the settings with one changed. Any other that then has no effect is reset, and a remark says so. */
 function withSetting(core: Core, settings: Shadows, name: keyof Shadows, value: Value) {
   let next: Record<string, unknown> = { ...settings, [name]: value };
   const remarks: string[] = [];
@@ -18,21 +18,21 @@ function withSetting(core: Core, settings: Shadows, name: keyof Shadows, value: 
     const stale = typeof controls === "string" ? undefined : controls.find(isStale);
     if (!stale) return { next, remark: remarks.join(" ") };
     next = { ...next, [stale.name]: stale.fallback };
-    const values = { name: SHADOW_LABELS[stale.name], reason: reasonInWords(stale.unread) };
+    const values = { name: SHADOW_LABELS[stale.name], reason: localiseReason(stale.unread) };
     remarks.push(t("{name} was reset: {reason}.", values));
   }
 }
 
 /** A row for each setting that is in use, and a column for each side. */
-export function Settings({ app: { core, store }, apply }: { app: App; apply: Apply }) {
+export function Settings({ apply }: { apply: Apply }) {
   const sides = (["shadows", "compare"] as const).flatMap((group) => {
-    const settings = store.scene.value[group];
-    return settings ? [{ group, settings, controls: core.shadowControls(settings) as ShadowControl[] }] : [];
+    const settings = app.store.scene.value[group];
+    return settings ? [{ group, settings, controls: app.core.shadowControls(settings) as ShadowControl[] }] : [];
   });
   const cell = ({ group, settings, controls }: (typeof sides)[number], index: number) => {
     const control = controls[index] as ShadowControl;
     const change = (value: Value) => {
-      const { next, remark } = withSetting(core, settings, control.name, value);
+      const { next, remark } = withSetting(app.core, settings, control.name, value);
       return apply({ [group]: next }, remark);
     };
     return (
@@ -43,7 +43,7 @@ export function Settings({ app: { core, store }, apply }: { app: App; apply: App
             value={settings[control.name]}
             label={SHADOW_LABELS[control.name]}
             side={group === "compare" ? t(", right") : ""}
-            unread={reasonInWords(control.unread)}
+            unread={localiseReason(control.unread)}
             change={change}
           />
         </div>

@@ -1,4 +1,5 @@
-import type { App } from "../../app/app";
+/** What can be done with the spot of Sun here. */
+import { app } from "../../app/app";
 import type { Point } from "../../bridge/core";
 import * as format from "../../format";
 import { hideNotice, isCancelled, saveFile, showNotice, smoothly } from "../../page";
@@ -7,7 +8,7 @@ import { noAnswer } from "../../ui/answer";
 import { t } from "../../words";
 
 const EYE_M = 1.7;
-/** From higher than this, a click beside the Earth is only a slip. */
+/** Above this height, a click that misses the Earth is ignored. */
 const ORBIT_M = 1e4;
 
 let spotNotice = "";
@@ -20,27 +21,27 @@ function showSpotNotice(message: string): void {
   showNotice(message);
 }
 
-export async function chooseSpot(app: App, point: Point): Promise<void> {
+export async function chooseSpot(point: Point): Promise<void> {
   latestClick = point;
   if (!app.core.groundAt(...point) && app.core.get().camera.height > ORBIT_M) return;
   hideNotice(spotNotice);
   app.open("point");
   try {
-    const picked = await app.caster.pick(app.core.rayAt(...point));
+    const picked = await app.pick(point);
     if (!picked || point !== latestClick) return;
     const leans = picked.surface !== "ground" && picked.tilt > 1;
     const plane = leans ? { tilt: Math.round(picked.tilt), azimuth: Math.round(picked.azimuth) } : {};
     app.store.set({ spot: { ...picked.position, tilt: 0, azimuth: null, ...plane } });
   } catch (error) {
     if (point !== latestClick) return;
-    // The last spot's figures would pass for those of the place that was clicked.
+    // Otherwise the last spot's results would seem to be those of the place that was clicked.
     app.store.set({ spot: null });
     if (!isCancelled(error)) showSpotNotice(noAnswer(error));
   }
 }
 
-export async function standAt(app: App, spot: Spot): Promise<void> {
-  const { lon, lat, height, azimuth } = (await app.caster.point(spot)).report;
+export async function standAt(spot: Spot): Promise<void> {
+  const { lon, lat, height, azimuth } = (await app.studyWorker.point(spot)).report;
   // At a wall, this is the view from a window in it.
   const eye =
     spot.tilt > 60 ? { height, heading: spot.azimuth ?? azimuth } : { height: height + EYE_M, heading: azimuth };
@@ -48,13 +49,13 @@ export async function standAt(app: App, spot: Spot): Promise<void> {
   app.core.flyTo({ lon, lat, ...eye, pitch: 12 }, smoothly());
 }
 
-export async function saveYear(app: App, spot: Spot, kind: "csv" | "json"): Promise<void> {
-  const { csv, report } = await app.caster.point({ ...spot, year: true });
+export async function saveYear(spot: Spot, kind: "csv" | "json"): Promise<void> {
+  const { csv, report } = await app.studyWorker.point({ ...spot, year: true });
   saveFile(`gnomon-sun.${kind}`, new Blob([kind === "csv" ? csv : JSON.stringify(report)]));
 }
 
-export async function saveHorizon(app: App, spot: Spot): Promise<void> {
-  const { file, difference } = await app.caster.horizon(spot);
+export async function saveHorizon(spot: Spot): Promise<void> {
+  const { file, difference } = await app.studyWorker.horizon(spot);
   saveFile("gnomon-horizon.txt", new Blob([file]));
   if (!difference) return;
   const { date, year, maxDay } = difference;

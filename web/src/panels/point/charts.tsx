@@ -58,7 +58,7 @@ function MonthAtNoon({ path, month }: { path: Direction[]; month: number }) {
   );
 }
 
-/** The sky from below on a map's bearings: the zenith is in the middle, and the level is the rim. */
+/** A polar sun path diagram, with north up and east to the right. The zenith is the centre, and the horizon the rim. */
 export function SkyChart({ year: { horizon, paths } }: { year: Year }) {
   const label = t("The sun's paths at the solstices and the equinox, over the skyline");
   return (

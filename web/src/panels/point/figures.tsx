@@ -43,14 +43,14 @@ function Spells({ report }: { report: Report }) {
   );
 }
 
-/** `side` says whether the figures are with the proposal, if there is one. */
-export function DayFigures({ report, side }: { report: Report; side: string }) {
+/** `phase` says whether the figures are from before or after the proposal, if there is one. */
+export function DayFigures({ report, phase }: { report: Report; phase: string }) {
   const { firstSun, lastSun } = report;
   const values = { date: format.date(report.date), daylight: format.duration(report.possibleHours) };
   return (
     <>
       <p class="headline" role="status">
-        <b>{format.duration(report.sunHours)}</b> {side || t("of sun")}
+        <b>{format.duration(report.sunHours)}</b> {phase || t("of sun")}
       </p>
       <Note>
         {t("On {date}, out of {daylight} of daylight.", values)}

@@ -1,39 +1,40 @@
-import type { App } from "../../app/app";
-import { Question } from "../../app/question";
+import { app } from "../../app/app";
+import { Computation } from "../../app/computation";
 import * as format from "../../format";
+import { options } from "../../options";
 import { type Scene, SPOT_RANGES, type Spot } from "../../state";
-import { obstacles } from "../../study/caster";
 import type { Report } from "../../study/results";
+import { occluders } from "../../study/worker";
 import { AnswerResult, AnswerStatus, useAnswer } from "../../ui/answer";
 import { Button } from "../../ui/button";
 import { binder, NumberField, Segments } from "../../ui/fields";
 import { Grid, Note, Row, Section } from "../../ui/parts";
 import { t } from "../../words";
-import { proposes } from "../../work/edits";
+import { hasProposal } from "../../work/edits";
 import { DataNote } from "../caveats";
 import { markPosition } from "../design/points";
 import type { Panel } from "../panel";
 import { chooseSpot, saveHorizon, saveYear, standAt } from "./actions";
 import { DayFigures, Energy, YearFigures } from "./figures";
 
-const dayQuestion = new Question<{ report: Report; scene: Scene }>();
-const yearQuestion = new Question<{ report: Report }>();
+const dayReport = new Computation<{ report: Report; scene: Scene }>();
+const yearReport = new Computation<{ report: Report }>();
 
-function sideOf(scene: Scene): string {
-  if (!proposes(scene)) return "";
+function phaseText(scene: Scene): string {
+  if (!hasProposal(scene)) return "";
   return scene.proposal ? t("of sun, after the proposal") : t("of sun, before the proposal");
 }
 
 /** The command that gives the same answer, from the same data. */
 function commandFor({ lon, lat, height, date, energy }: Report, scene: Scene): string {
   const panel = energy.tilt > 0 ? ` --tilt ${energy.tilt} --azimuth ${energy.azimuth}` : "";
-  const hasOwn = proposes(scene) || scene.edits.length + scene.models.length > 0;
+  const hasOwn = hasProposal(scene) || scene.edits.length + scene.models.length > 0;
   const file = hasOwn ? " --scene gnomon-scene.json" : "";
   return `gnomon sun --at=${lon},${lat} --height=${height} --date ${date}${panel}${file}`;
 }
 
-function PanelFields({ app: { store }, spot }: { app: App; spot: Spot }) {
-  const bind = binder(spot, (partial, gesture) => store.edit({ fields: { spot: partial } }, gesture), SPOT_RANGES);
+function PanelFields({ spot }: { spot: Spot }) {
+  const bind = binder(spot, (partial, gesture) => app.store.edit({ spot: partial }, gesture), SPOT_RANGES);
   return (
     <Grid>
       <NumberField label={t("Tilt (°)")} {...bind("tilt")} />
@@ -43,57 +44,54 @@ function PanelFields({ app: { store }, spot }: { app: App; spot: Spot }) {
   );
 }
 
-function Actions({ app, spot }: { app: App; spot: Spot }) {
+function Actions({ spot }: { spot: Spot }) {
   const { tilt: _tilt, azimuth: _azimuth, ...position } = spot;
   return (
     <Row>
-      <Button onPress={() => standAt(app, spot)}>{t("Stand here")}</Button>
-      {app.options.controls.has("design") && (
-        <Button onPress={() => markPosition(app, position)}>{t("Mark this point")}</Button>
-      )}
-      <Button onPress={() => app.edit({ fields: { spot: null } })}>{t("Clear")}</Button>
+      <Button onPress={() => standAt(spot)}>{t("Stand here")}</Button>
+      {options.controls.has("design") && <Button onPress={() => markPosition(position)}>{t("Mark this point")}</Button>}
+      <Button onPress={() => app.edit({ spot: null })}>{t("Clear")}</Button>
     </Row>
   );
 }
 
-function SpotBody({ app, spot }: { app: App; spot: Spot }) {
-  const { store, caster } = app;
+function SpotBody({ spot }: { spot: Spot }) {
+  const { store, studyWorker } = app;
   const scene = store.scene.value;
   const date = store.date.value;
-  const given = [`${spot.lon},${spot.lat}`, spot, ...Object.values(obstacles(scene))];
-  const day = useAnswer(dayQuestion, [...given, date], async () => ({ ...(await caster.point(spot)), scene }));
-  const year = useAnswer(yearQuestion, [...given, date.slice(0, 4)], () => caster.point({ ...spot, year: true }));
-  const cancel = () => caster.cancel();
+  const inputs = [`${spot.lon},${spot.lat}`, spot, ...Object.values(occluders(scene))];
+  const day = useAnswer(dayReport, [...inputs, date], async () => ({ ...(await studyWorker.point(spot)), scene }));
+  const year = useAnswer(yearReport, [...inputs, date.slice(0, 4)], () => studyWorker.point({ ...spot, year: true }));
   return (
     <>
-      {proposes(scene) && (
+      {hasProposal(scene) && (
         <Segments
           label={t("Before and after")}
           choices={{ before: t("Before"), after: t("After") }}
           value={scene.proposal ? "after" : "before"}
-          write={(side) => store.set({ proposal: side === "after" })}
+          write={(phase) => store.set({ proposal: phase === "after" })}
         />
       )}
-      <AnswerStatus answer={day} cancel={cancel} />
+      <AnswerStatus answer={day} />
       <AnswerResult answer={day}>
-        {(result) => <DayFigures report={result.report} side={sideOf(result.scene)} />}
+        {(result) => <DayFigures report={result.report} phase={phaseText(result.scene)} />}
       </AnswerResult>
-      <Actions app={app} spot={spot} />
+      <Actions spot={spot} />
       <Section title={t("Solar panel")}>
-        <PanelFields app={app} spot={spot} />
+        <PanelFields spot={spot} />
         <AnswerResult answer={day}>
           {({ report }) => <Energy title={t("Clear-sky energy that day")} totals={report} />}
         </AnswerResult>
       </Section>
       <Section title={t("The year")}>
-        <AnswerStatus answer={year} cancel={cancel} />
+        <AnswerStatus answer={year} />
         <AnswerResult answer={year}>{({ report }) => report.year && <YearFigures year={report.year} />}</AnswerResult>
       </Section>
       <Section title={t("Download")}>
         <Row>
-          <Button onPress={() => saveYear(app, spot, "csv")}>CSV</Button>
-          <Button onPress={() => saveYear(app, spot, "json")}>JSON</Button>
-          <Button onPress={() => saveHorizon(app, spot)}>{t("PVGIS horizon")}</Button>
+          <Button onPress={() => saveYear(spot, "csv")}>CSV</Button>
+          <Button onPress={() => saveYear(spot, "json")}>JSON</Button>
+          <Button onPress={() => saveHorizon(spot)}>{t("PVGIS horizon")}</Button>
         </Row>
       </Section>
       <AnswerResult answer={day}>
@@ -109,9 +107,9 @@ function SpotBody({ app, spot }: { app: App; spot: Spot }) {
   );
 }
 
-function PointBody({ app }: { app: App }) {
+function PointBody() {
   const { spot } = app.store.scene.value;
-  if (spot) return <SpotBody app={app} spot={spot} />;
+  if (spot) return <SpotBody spot={spot} />;
   return <p>{t("Click the ground, a roof or a wall to see how long the sun shines there.")}</p>;
 }
 

@@ -1,6 +1,7 @@
-import type { Config } from "../../config";
+/** A report's text, tables and plans. */
+import { app } from "../../app/app";
 import * as format from "../../format";
-import { credits } from "../../picture/keys";
+import { credits } from "../../overlay/legends";
 import type { Edit, State } from "../../state";
 import type { Table as PointsTable } from "../../study/results";
 import { Facts, Note, Section, Table, Warning } from "../../ui/parts";
@@ -9,7 +10,7 @@ import { hasEffect } from "../../work/edits";
 import { Caveats } from "../caveats";
 import { rowFigures, TABLE_HEADS } from "../design/points";
 import { PlotTable } from "../plot-table";
-import type { Findings } from "./findings";
+import type { ReportData } from "./data";
 
 const metres = (height: number | null) => (height === null ? "–" : `${format.number(height, 1)} m`);
 
@@ -38,8 +39,8 @@ function Points({ table, thresholdHours }: { table: PointsTable; thresholdHours:
   return <Table class="points" heads={TABLE_HEADS} rows={rows} />;
 }
 
-export function Article({ findings, config }: { findings: Findings; config: Config }) {
-  const { state, middle, table, plot, plans } = findings;
+export function Article({ content }: { content: ReportData }) {
+  const { state, middle, table, plot, plans } = content;
   const stepMin = table?.step ?? plot?.step;
   const facts: [string, string][] = [
     [t("Place"), format.coordinates(plans.place)],
@@ -66,7 +67,7 @@ export function Article({ findings, config }: { findings: Findings; config: Conf
       <Section title={t("Data")}>
         <Caveats data={table?.data ?? plot?.data ?? middle.data} />
         {plans.incomplete && <Warning>{t("Some data did not load, so the plans may lack shadows.")}</Warning>}
-        <Note>{credits(config)}</Note>
+        <Note>{credits(app.config)}</Note>
       </Section>
       <Section title={t("Method")}>
         <Note>
@@ -78,10 +79,10 @@ export function Article({ findings, config }: { findings: Findings; config: Conf
           {t("The plans are {side} across, with north up, in local time.", { side: format.length(plans.sideM) })}
         </Note>
       </Section>
-      {plans.days.map(({ title, pictures }) => (
+      {plans.days.map(({ title, images }) => (
         <Section key={title} title={title}>
           <div class="plans">
-            {pictures.map(({ src, caption }) => (
+            {images.map(({ src, caption }) => (
               <figure key={caption}>
                 <img src={src} alt={caption} />
                 <figcaption aria-hidden="true">{caption}</figcaption>

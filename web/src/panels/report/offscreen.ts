@@ -1,24 +1,22 @@
-import type { App } from "../../app/app";
-import type { Core } from "../../bridge/core";
+import { app } from "../../app/app";
+import { type Core, fetchViewer, startCore } from "../../bridge/core";
 import { requestDevice } from "../../bridge/device";
 import { GpuHost } from "../../bridge/gpu-host";
-import { fetchViewer, startViewer } from "../../bridge/viewer";
 import { create } from "../../page";
 import type { PartialState } from "../../state";
 
-/** A viewer of its own, on a canvas that is not in the page. The user's view never knows of it. */
+/** A second viewer, on a canvas that is not in the page. It leaves the user's view alone. */
 export interface Offscreen {
   core: Core;
   canvas: HTMLCanvasElement;
-  /** What it has had to carry on without. */
+  /** The problems that it has reported and not solved. */
   problems: Set<string>;
-  /** Sets some fields, and waits for their picture. */
+  /** Sets some fields, and waits until they are drawn. */
   show(fields: PartialState): Promise<void>;
 }
 
-/** Lends a square viewer to `use`, and frees it when that ends or the signal aborts. */
+/** Runs `use` with a square viewer, and frees the viewer when that ends or the signal aborts. */
 export async function withOffscreen<T>(
-  { config, files }: App,
   sidePx: number,
   signal: AbortSignal,
   use: (viewer: Offscreen) => Promise<T>,
@@ -26,22 +24,17 @@ export async function withOffscreen<T>(
   const canvas = create("canvas", {});
   const gpu = new GpuHost(canvas);
   const problems = new Set<string>();
-  let fail = (_: unknown) => {};
-  const failed = new Promise<never>((_, reject) => {
-    fail = reject;
-  });
+  const { promise: failed, reject: fail } = Promise.withResolvers<never>();
   failed.catch(() => {}); // the device is also lost when it is freed
-  const core = await startViewer(
-    { wasm: fetchViewer(), gpu, config, files },
-    {
-      onChange() {},
-      onSubmit() {},
-      onFrame() {},
-      onProblem: (message) => problems.add(message),
-      onSolved: (message) => problems.delete(message),
-      onCrash: () => fail(new Error("the viewer has stopped")),
-    },
-  );
+  const core = await startCore({
+    wasm: fetchViewer(),
+    gpu,
+    config: app.config,
+    files: app.files,
+    onProblem: (message) => problems.add(message),
+    onSolved: (message) => problems.delete(message),
+    onCrash: () => fail(new Error("the viewer has stopped")),
+  });
   const device = await requestDevice();
   device.lost.then(() => fail(new Error("the graphics device was lost")));
   signal.addEventListener("abort", () => fail(signal.reason));

@@ -1,14 +1,15 @@
+/** The report's shadow plans. */
 import * as format from "../../format";
+import { paintMarks, type ResolvedPlaces } from "../../overlay/marks";
+import { Painter } from "../../overlay/painter";
+import { flatten } from "../../overlay/screenshot";
 import { create } from "../../page";
-import { paintMarks, type Whereabouts } from "../../picture/marks";
-import { flatten } from "../../picture/picture";
-import { Sketch } from "../../picture/sketch";
 import type { Place, State } from "../../state";
 import { t } from "../../words";
 import type { Offscreen } from "./offscreen";
 
 const HOURS = [9, 12, 15];
-/** Narrow, so that walls hardly lean, as on a plan. */
+/** Narrow, so that the view is nearly orthographic. */
 const PLAN_FOV = 12;
 export const PLAN_SIDE_PX = 560;
 /** Three dates, before and after. */
@@ -17,24 +18,28 @@ export const PLAN_COUNT = 6 * HOURS.length;
 export interface Plans {
   place: Place;
   sideM: number;
-  days: { title: string; pictures: { src: string; caption: string }[] }[];
+  days: { title: string; images: { src: string; caption: string }[] }[];
   incomplete: boolean;
 }
 
-/** Looks straight down on the study. The second look knows the ground and the models that the first one loaded. */
-async function frame({ core, show }: Offscreen, state: State, first: Place): Promise<{ place: Place; side: number }> {
+/** Aims the camera straight down at the study. It takes two passes: the first loads the ground and the models. */
+async function aimCamera(
+  { core, show }: Offscreen,
+  state: State,
+  first: Place,
+): Promise<{ place: Place; side: number }> {
   const from = (place: Place) => ({ camera: { ...place, heading: 0, pitch: -90 } });
-  core.day(); // so that each look waits for the time zone too
+  core.day(); // makes idle wait for the time zone too
   await show({ ...state, ...from(first), fov: PLAN_FOV, view: "shaded", compare: null, proposal: true });
   const found = core.planCamera(PLAN_FOV);
   await show(from(found.place));
   return found;
 }
 
-function photograph({ core, canvas }: Offscreen, state: State, whereabouts: Whereabouts): string {
+function capturePlan({ core, canvas }: Offscreen, state: State, resolved: ResolvedPlaces): string {
   const overlay = create("canvas", { hidden: true });
   core.draw();
-  paintMarks(new Sketch(core, overlay, { width: PLAN_SIDE_PX, height: PLAN_SIDE_PX }), state, whereabouts);
+  paintMarks(new Painter(core, overlay, { width: PLAN_SIDE_PX, height: PLAN_SIDE_PX }), state, resolved);
   return flatten(canvas, overlay).toDataURL("image/jpeg", 0.9);
 }
 
@@ -42,35 +47,35 @@ export interface PlanRequest {
   state: State;
   /** Where to look from first. */
   camera: Place;
-  marks: Record<"before" | "after", Whereabouts>;
-  onPicture(): void;
+  marks: Record<"before" | "after", ResolvedPlaces>;
+  onImage(): void;
 }
 
 export function firstCamera(core: Offscreen["core"]): Place {
   return core.planCamera(PLAN_FOV).place;
 }
 
-export async function drawPlans(viewer: Offscreen, { state, camera, marks, onPicture }: PlanRequest): Promise<Plans> {
+export async function drawPlans(viewer: Offscreen, { state, camera, marks, onImage }: PlanRequest): Promise<Plans> {
   const { core } = viewer;
-  const { place, side } = await frame(viewer, state, camera);
+  const { place, side } = await aimCamera(viewer, state, camera);
   const plans: Plans = { place, sideM: side, days: [], incomplete: false };
   const { seasons, zoneFailed } = core.day();
   if (zoneFailed) throw new Error("the place's time zone could not be had");
   const [march, june, , december] = seasons;
   const dates = { [t("March equinox")]: march, [t("June solstice")]: june, [t("December solstice")]: december };
   for (const [name, date] of Object.entries(dates)) {
-    const pictures: Plans["days"][number]["pictures"] = [];
+    const images: Plans["days"][number]["images"] = [];
     for (const proposal of [false, true]) {
       for (const hour of HOURS) {
         await viewer.show({ time: core.timeAt(date, 60 * hour), proposal });
         const caption = `${proposal ? t("After") : t("Before")}, ${String(hour).padStart(2, "0")}:00`;
-        pictures.push({ caption, src: photograph(viewer, state, proposal ? marks.after : marks.before) });
+        images.push({ caption, src: capturePlan(viewer, state, proposal ? marks.after : marks.before) });
         const { missing, tilesLeftOut } = core.stats();
         plans.incomplete ||= missing.length + tilesLeftOut + viewer.problems.size > 0;
-        onPicture();
+        onImage();
       }
     }
-    plans.days.push({ title: `${name}, ${format.date(date)}`, pictures });
+    plans.days.push({ title: `${name}, ${format.date(date)}`, images });
   }
   return plans;
 }

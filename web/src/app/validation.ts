@@ -25,7 +25,7 @@ export const SHADOW_LABELS: Record<keyof Shadows, string> = {
   buildings: t("Buildings"),
 };
 
-/** By the last name of a field's path. */
+/** The label of a field, by the last part of its path. */
 const LABELS: Record<string, string> = {
   ...SHADOW_LABELS,
   name: t("Name"),
@@ -42,8 +42,8 @@ const LABELS: Record<string, string> = {
   stops: t("Stops"),
 };
 
-/** Translates why a shadow setting is of no use. */
-export function reasonInWords(reason: string): string {
+/** Translates the reason why a shadow setting has no effect. */
+export function localiseReason(reason: string): string {
   const [, name = "", rest] = /^(\w+) (.*)/.exec(reason) ?? [];
   if (rest === "has one map and no splits") return t("{name} has one map and no splits", { name });
   if (rest === "blends its texels before it compares them") {
@@ -52,13 +52,13 @@ export function reasonInWords(reason: string): string {
   return translated(reason);
 }
 
-/** The viewer's refusals start with a field's path, as the API has it. This puts its label there, in the page's language. */
-export function inWords(problem: string): string {
+/** Rewords a validation error from Go for the user: the field's path becomes its label, in the page's language. */
+export function localiseError(problem: string): string {
   const [, field = "", rest = ""] = /^(?:[\w[\]]+\.)*(\w+) (.*)/.exec(problem) ?? [];
   const label = LABELS[field];
   if (!label) return problem;
   const [, reason] = /^cannot be used here: (.*)/.exec(rest) ?? [];
-  if (reason) return t("{label} cannot be used here: {reason}.", { label, reason: reasonInWords(reason) });
+  if (reason) return t("{label} cannot be used here: {reason}.", { label, reason: localiseReason(reason) });
   const [, whole, min, max] = /^must be a (whole )?number from (\S+) to (\S+)$/.exec(rest) ?? [];
   if (min && max) return outOfRange(label, min, max, Boolean(whole));
   const [, count] = /^must be a list of at most (\d+)$/.exec(rest) ?? [];

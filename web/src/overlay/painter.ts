@@ -6,9 +6,9 @@ export const WHITE = "#ffffff";
 export const TEAL = "#5ff0dc";
 const HALO = "rgb(12 16 26 / 70%)";
 
-/** Draws over the globe, on a canvas that has no size until something is drawn. */
-export class Sketch {
-  private context: CanvasRenderingContext2D | undefined;
+/** Draws in 2D over the globe. Its canvas stays hidden, with no size, until something is drawn. */
+export class Painter {
+  private prepared: CanvasRenderingContext2D | undefined;
 
   constructor(
     readonly core: Core,
@@ -16,17 +16,17 @@ export class Sketch {
     private readonly size: Size,
   ) {}
 
-  private get pen(): CanvasRenderingContext2D {
-    if (this.context) return this.context;
+  private get context(): CanvasRenderingContext2D {
+    if (this.prepared) return this.prepared;
     const { canvas } = this;
     Object.assign(canvas, {
       width: this.size.width * devicePixelRatio,
       height: this.size.height * devicePixelRatio,
       hidden: false,
     });
-    this.context = canvas.getContext("2d") as CanvasRenderingContext2D;
-    this.context.scale(devicePixelRatio, devicePixelRatio);
-    return Object.assign(this.context, {
+    this.prepared = canvas.getContext("2d") as CanvasRenderingContext2D;
+    this.prepared.scale(devicePixelRatio, devicePixelRatio);
+    return Object.assign(this.prepared, {
       lineJoin: "round",
       lineCap: "round",
       textAlign: "center",
@@ -40,19 +40,19 @@ export class Sketch {
   }
 
   lines(runs: Point[][], colour: string, widthPx: number, dashes: number[] = []): void {
-    const { pen } = this;
+    const { context } = this;
     this.trace(runs);
-    pen.setLineDash(dashes);
+    context.setLineDash(dashes);
     this.stroke(HALO, widthPx + 2);
     this.stroke(colour, widthPx);
-    pen.setLineDash([]);
+    context.setLineDash([]);
   }
 
-  /** Dims the inside of a loop that is whole, so that lines over it stand out. */
-  wash(runs: Point[][]): void {
+  /** Dims the inside of a closed loop, so that lines over it stand out. A loop that is clipped is left alone. */
+  dim(runs: Point[][]): void {
     if (runs.length !== 1 || String(runs[0]?.[0]) !== String(runs[0]?.at(-1))) return;
     this.trace(runs);
-    Object.assign(this.pen, { fillStyle: "rgb(12 16 26 / 22%)" }).fill();
+    Object.assign(this.context, { fillStyle: "rgb(12 16 26 / 22%)" }).fill();
   }
 
   ring(corners: Located[], colour: string): void {
@@ -61,29 +61,29 @@ export class Sketch {
 
   dot(at: Point | null | undefined, colour: string, radiusPx: number): void {
     if (!at) return;
-    this.pen.beginPath();
-    this.pen.arc(...this.pixel(at), radiusPx, 0, 2 * Math.PI);
+    this.context.beginPath();
+    this.context.arc(...this.pixel(at), radiusPx, 0, 2 * Math.PI);
     this.stroke(HALO, 3);
-    this.pen.fillStyle = colour;
-    this.pen.fill();
+    this.context.fillStyle = colour;
+    this.context.fill();
   }
 
   label(at: Point | null | undefined, text: string, colour: string, upPx = 0): void {
     if (!at) return;
     const [x, y] = this.pixel(at);
-    Object.assign(this.pen, { strokeStyle: HALO, lineWidth: 4, fillStyle: colour });
-    this.pen.strokeText(text, x, y - upPx);
-    this.pen.fillText(text, x, y - upPx);
+    Object.assign(this.context, { strokeStyle: HALO, lineWidth: 4, fillStyle: colour });
+    this.context.strokeText(text, x, y - upPx);
+    this.context.fillText(text, x, y - upPx);
   }
 
   private trace(runs: Point[][]): void {
-    this.pen.beginPath();
+    this.context.beginPath();
     for (const run of runs) {
-      for (const [i, point] of run.entries()) this.pen[i > 0 ? "lineTo" : "moveTo"](...this.pixel(point));
+      for (const [i, point] of run.entries()) this.context[i > 0 ? "lineTo" : "moveTo"](...this.pixel(point));
     }
   }
 
   private stroke(strokeStyle: string, lineWidth: number): void {
-    Object.assign(this.pen, { strokeStyle, lineWidth }).stroke();
+    Object.assign(this.context, { strokeStyle, lineWidth }).stroke();
   }
 }

@@ -1,4 +1,5 @@
-import type { App } from "../app/app";
+/** Imports the files of one drop as one undo step. Each file is either added or reported as not added. */
+import { app } from "../app/app";
 import type { Point } from "../bridge/core";
 import * as format from "../format";
 import { hideNotice, reasonOf, showNotice, smoothly } from "../page";
@@ -15,16 +16,16 @@ const MAX_NAMES_SHOWN = 12;
 
 const JSON_FILE = /\.(geo)?json$/i;
 const MODEL = /\.gl(b|tf)$/i;
-const PICTURE = /\.(png|jpe?g|webp|gif|bmp)$/i;
+const IMAGE = /\.(png|jpe?g|webp|gif|bmp)$/i;
 const MP3 = /\.mp3$/i;
 
-/** Reading a recording is slow, so only one that would replace another must first prove good. */
-export async function narratedBy({ files, store }: App, dropped: string): Promise<Change> {
-  if (store.scene.value.tour.narration) await files.reader.run("narration", { url: dropped });
-  return { fields: { tour: { narration: await files.keep(dropped, false) } } };
+/** Decoding an MP3 is slow, so it is checked first only if it would replace another narration. */
+export async function narratedBy(dropped: string): Promise<Change> {
+  if (app.store.scene.value.tour.narration) await app.files.reader.run("narration", { url: dropped });
+  return { tour: { narration: await app.files.keep(dropped, false) } };
 }
 
-/** What was said of the last drop, which the next one takes away. */
+/** The notices about the last drop. The next drop removes them. */
 let remarks: string[] = [];
 
 function remark(message: string): void {
@@ -32,15 +33,14 @@ function remark(message: string): void {
   showNotice(message);
 }
 
-class Intake {
-  /** The paths that have been added or named. */
-  private readonly settled = new Set<string>();
+class Importer {
+  /** The paths that have been added or reported. */
+  private readonly handled = new Set<string>();
   private hasScene = false;
   /** Taken at once, since the view may move while the files are read. */
   private readonly ground: LonLat | null;
 
   constructor(
-    private readonly app: App,
     private readonly folder: string,
     private readonly paths: string[],
     point: Point,
@@ -50,27 +50,31 @@ class Intake {
 
   async run(): Promise<void> {
     await this.addJson();
-    await this.each(this.left(MODEL), (url) => this.addModel(url));
-    // A picture or a recording that merely lies beside a model is no site plan or narration.
+    await this.each(this.remaining(MODEL), (url) => this.addModel(url));
+    // An image or an MP3 in a model's folder is not taken for a site plan or a narration.
     const hasModel = this.hasScene || this.paths.some((path) => MODEL.test(path));
     const hasTextures = this.paths.some((path) => /\.gltf$/i.test(path));
     const isMeant = (path: string) => !hasModel || !path.includes("/");
-    const pictures = hasTextures ? [] : this.left(PICTURE).filter(isMeant);
-    await this.first(pictures, (url) => this.addPlan(url), t("there can be only one site plan"));
-    await this.first(this.left(MP3).filter(isMeant), (url) => this.addNarration(url), t("a tour has one narration"));
+    const images = hasTextures ? [] : this.remaining(IMAGE).filter(isMeant);
+    await this.first(images, (url) => this.addPlan(url), t("there can be only one site plan"));
+    await this.first(
+      this.remaining(MP3).filter(isMeant),
+      (url) => this.addNarration(url),
+      t("a tour has one narration"),
+    );
     const unknown = t("it must be a scene file, GeoJSON, a .glb or .gltf model, a picture or an MP3");
-    this.refuse(this.left(/./), hasModel ? t("no model or scene that was added uses it") : unknown);
+    this.refuse(this.remaining(/./), hasModel ? t("no model or scene that was added uses it") : unknown);
   }
 
-  private left(kind: RegExp): string[] {
-    const needed = this.app.files.neededBy(this.app.store.scene.value);
+  private remaining(kind: RegExp): string[] {
+    const needed = app.files.neededBy(app.store.scene.value);
     const isUsed = (path: string) => needed.has((this.folder + path).slice(DROPPED_PREFIX.length));
-    return this.paths.filter((path) => kind.test(path) && !this.settled.has(path) && !isUsed(path));
+    return this.paths.filter((path) => kind.test(path) && !this.handled.has(path) && !isUsed(path));
   }
 
   private async each(paths: string[], addOne: (url: string) => Promise<void>): Promise<void> {
     for (const path of paths) {
-      this.settled.add(path);
+      this.handled.add(path);
       await addOne(this.folder + path).catch((error: unknown) => this.refuse([path], reasonOf(error)));
     }
   }
@@ -81,7 +85,7 @@ class Intake {
   }
 
   private refuse(paths: string[], cause: string): void {
-    for (const path of paths) this.settled.add(path);
+    for (const path of paths) this.handled.add(path);
     const reason = cause.replace(/\.$/, "");
     const [name, second] = paths;
     if (name === undefined) return;
@@ -95,7 +99,7 @@ class Intake {
   }
 
   private apply(change: Change): void {
-    const problem = this.app.store.edit(change, this);
+    const problem = app.store.edit(change, this);
     if (problem) throw new Error(problem);
   }
 
@@ -107,8 +111,8 @@ class Intake {
   /** A scene replaces the work, so it goes before the buildings that come with it. */
   private async addJson(): Promise<void> {
     const later = new Map<string, () => void>();
-    await this.each(this.left(JSON_FILE), async (url) => {
-      const opened = await this.app.files.reader.run("open", { url });
+    await this.each(this.remaining(JSON_FILE), async (url) => {
+      const opened = await app.files.reader.run("open", { url });
       if ("scene" in opened) await this.openScene(url, opened.scene, opened.files ?? {});
       else later.set(url, () => this.addBuildings(opened));
     });
@@ -124,9 +128,9 @@ class Intake {
     if (isInFolder && !namesLooseFiles && this.paths.some((path) => MODEL.test(path))) {
       throw new Error(t("it would replace your work, so open it by itself"));
     }
-    const fields = await unpackScene(this.app.files, url.replace(/[^/]*$/, ""), scene, packed);
-    this.app.forgetView();
-    this.apply({ fields, selection: null });
+    const fields = await unpackScene(app.files, url.replace(/[^/]*$/, ""), scene, packed);
+    app.forgetView();
+    this.apply({ ...fields, selection: null });
     this.hasScene = true;
     if (!scene.camera) this.showProposal();
   }
@@ -134,24 +138,24 @@ class Intake {
   private addBuildings({ buildings, guessed, skipped, refused }: OpenedBuildings): void {
     const causes = refused.slice(0, MAX_NAMES_SHOWN).join("; ");
     if (buildings.length === 0) throw new Error(causes || t("it has no polygon"));
-    this.apply(add(this.app.store.scene.value, "buildings", buildings));
+    this.apply(add(app.store.scene.value, "buildings", buildings));
     if (guessed + skipped > 0) {
       const counts = { count: buildings.length, guessed, skipped };
       remark(t("Buildings added: {count}. Heights guessed: {guessed}. Features skipped: {skipped}.", counts));
     }
     if (causes) remark(t("These buildings were not added. {causes}.", { causes }));
     this.showProposal();
-    this.app.open("design");
+    app.open("design");
   }
 
   private showProposal(): void {
-    const { place, side } = this.app.core.planCamera(60);
-    this.app.core.visit({ lon: place.lon, lat: place.lat, distance: 1.5 * side }, smoothly(), false);
+    const { place, side } = app.core.planCamera(60);
+    app.core.visit({ lon: place.lon, lat: place.lat, distance: 1.5 * side }, smoothly(), false);
   }
 
-  /** One whose size or origin cannot be believed is listed all the same, since its properties are where to settle that. */
+  /** A model with an implausible size or origin is still listed, so that the user can correct its properties. */
   private async addModel(dropped: string): Promise<void> {
-    const { core, files, store } = this.app;
+    const { core, files, store } = app;
     const model = { ...this.place(), url: await files.keep(dropped, true) };
     const [problem, implausible] = await new Promise<[string | null, boolean]>((done) =>
       core.addModel(model, (...outcome) => done(outcome)),
@@ -160,29 +164,29 @@ class Intake {
     // The viewer has read the file and listed it. It is listed again as an edit, which can be undone.
     store.set({ models: core.get().models.filter(({ url }) => url !== model.url) });
     this.apply(add(store.scene.value, "models", [model]));
-    if (implausible) this.app.open("design");
+    if (implausible) app.open("design");
   }
 
   private async addPlan(dropped: string): Promise<void> {
-    const { core, files } = this.app;
+    const { core, files } = app;
     const place = this.place();
     (await files.plan(dropped)).bitmap.close();
     const url = await files.keep(dropped, false);
     const width = Math.min(Math.max(core.scaleBar(PLAN_SHARE)[0], 10), 1000);
     const heading = Math.round(core.viewSettings().heading);
-    this.apply({ fields: { plan: { url, ...place, width, heading } }, selection: { kind: "plan" } });
-    this.app.open("design");
+    this.apply({ plan: { url, ...place, width, heading }, selection: { kind: "plan" } });
+    app.open("design");
   }
 
   private async addNarration(dropped: string): Promise<void> {
-    this.apply(await narratedBy(this.app, dropped));
-    this.app.open("tour");
+    this.apply(await narratedBy(dropped));
+    app.open("tour");
   }
 }
 
-export function addFiles(app: App, files: Map<string, File>, point: Point): Promise<void> {
+export function addFiles(files: Map<string, File>, point: Point): Promise<void> {
   remarks.forEach(hideNotice);
   remarks = [];
   if (files.size === 0) remark(t("Nothing was added: there is no file in what was dropped."));
-  return app.files.borrow(files, (folder) => new Intake(app, folder, [...files.keys()].sort(), point).run());
+  return app.files.borrow(files, (folder) => new Importer(folder, [...files.keys()].sort(), point).run());
 }

@@ -1,10 +1,11 @@
-import { SHADOW_LABELS } from "../app/refusals";
+/** Legends, captions and credits, for both the page and a screenshot. */
+import { SHADOW_LABELS } from "../app/validation";
 import type { Config } from "../config";
 import * as format from "../format";
 import type { Scene, Shadows, Stats } from "../state";
 import { t, translated } from "../words";
 
-export interface ColourKey {
+export interface ColourLegend {
   title: string;
   colours: string[];
   /** Evenly spaced along the colours. */
@@ -14,7 +15,7 @@ export interface ColourKey {
 
 const RED_TO_BLUE = ["#d91a1a", "#f2f2f2", "#1a59e6"];
 
-function hoursKey({ view, study }: Scene, hours: Stats["hours"], today: string): ColourKey {
+function hoursLegend({ view, study }: Scene, hours: Stats["hours"], today: string): ColourLegend {
   const notes = [
     `${format.period({ ...study, minSpell: 0 }, today)}.`,
     view === "hours" &&
@@ -31,8 +32,8 @@ function hoursKey({ view, study }: Scene, hours: Stats["hours"], today: string):
   };
 }
 
-export function colourKeyOf(scene: Scene, hours: Stats["hours"], today: string): ColourKey | undefined {
-  if (scene.view === "hours" || scene.view === "lost") return hoursKey(scene, hours, today);
+export function legendOf(scene: Scene, hours: Stats["hours"], today: string): ColourLegend | undefined {
+  if (scene.view === "hours" || scene.view === "lost") return hoursLegend(scene, hours, today);
   if (scene.view === "errors") {
     const note = t("Red lacks shade, and blue has too much. Pale is one pixel out.");
     return { title: t("Against ray trace"), colours: RED_TO_BLUE, ticks: [], note };

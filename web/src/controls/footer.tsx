@@ -1,13 +1,16 @@
-import type { App } from "../app/app";
+/** The credits, the scale, and the height under the pointer. */
+import { app } from "../app/app";
 import * as format from "../format";
-import { credits } from "../picture/keys";
+import { options } from "../options";
+import { credits } from "../overlay/legends";
 import { t } from "../words";
 import { pointer } from "./pointer";
 
 const MAX_SCALE_PX = 90;
 
-function Readout({ app: { core, store } }: { app: App }) {
-  if (store.frames.value === 0) return null;
+function Readout() {
+  const { core } = app;
+  if (app.store.frames.value === 0) return null;
   const { at, isTouch } = pointer.value ?? {};
   const ground = at && !isTouch ? core.groundAt(...at) : core.groundAt(0, 0);
   const [lengthM, share] = core.scaleBar(MAX_SCALE_PX / innerWidth);
@@ -21,11 +24,11 @@ function Readout({ app: { core, store } }: { app: App }) {
   );
 }
 
-export function Margin({ app }: { app: App }) {
+export function Footer() {
   return (
     <div id="margin">
       <p id="credits">{credits(app.config)}</p>
-      {app.options.controls.has("navigation") && <Readout app={app} />}
+      {options.controls.has("navigation") && <Readout />}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { Core, Day } from "../bridge/core";
 import * as format from "../format";
-import { isAwaited } from "../settling";
+import { isIdleAwaited } from "../idle";
 import type { Store } from "./store";
 
 const MINUTES_A_SECOND = 45;
@@ -17,8 +17,8 @@ function daylightOf({ events, minutes }: Day): [first: number, last: number] {
   return [Math.max(rise.minute - TWILIGHT_MINUTES, 0), Math.min(set.minute + TWILIGHT_MINUTES, minutes)];
 }
 
-/** Sweeps the time through a day, or through a year at one clock time, until something else sets it. */
-export class Sweep {
+/** Plays the time through a day, or through a year at one clock time. It stops when anything else sets the time. */
+export class TimeLapse {
   readonly mode = signal<"day" | "year" | undefined>(undefined);
   private frame = 0;
 
@@ -43,7 +43,7 @@ export class Sweep {
       if (this.core.viewSettings().timeSets !== timeSets) return this.stop();
       const seconds = Math.min((performance.now() - lastMs) / 1000, MAX_STEP_S);
       lastMs = performance.now();
-      if (!isAwaited()) {
+      if (!isIdleAwaited()) {
         advance(seconds);
         timeSets = this.core.viewSettings().timeSets;
       }

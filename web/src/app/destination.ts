@@ -3,10 +3,10 @@ import type { LonLat, Place } from "../state";
 import type { Store } from "./store";
 
 /** A place that was searched for, and how far to look at it from. */
-export interface Sought extends Place {
+export interface SearchTarget extends Place {
   name: string;
   distance: number;
-  /** Coordinates are no name to put under a picture. */
+  /** False for bare coordinates, which a screenshot does not show as a name. */
   isNamed: boolean;
 }
 
@@ -14,21 +14,21 @@ const METRES_PER_DEGREE = 111_200;
 /** Longer than any flight. */
 const ARRIVAL_MS = 5000;
 
-/** The place that was last searched for, for as long as the view is bound for it or on it. */
-export class Visited {
-  readonly place = signal<Sought | undefined>(undefined);
+/** The place that was last searched for. It is kept while the camera flies there, and until the view leaves it. */
+export class Destination {
+  readonly place = signal<SearchTarget | undefined>(undefined);
   private readonly arrived = signal(false);
   private timer = 0;
 
   constructor(store: Store) {
     effect(() => {
       if (!this.place.value) return;
-      if (this.holds(store.place.value)) this.arrived.value = true;
+      if (this.contains(store.place.value)) this.arrived.value = true;
       else if (this.arrived.value) this.set(undefined);
     });
   }
 
-  set(place: Sought | undefined): void {
+  set(place: SearchTarget | undefined): void {
     clearTimeout(this.timer);
     this.arrived.value = false;
     this.place.value = place;
@@ -38,8 +38,8 @@ export class Visited {
     }, ARRIVAL_MS);
   }
 
-  /** A place is taken to be as wide as the distance that shows it. */
-  holds({ lon, lat }: LonLat): boolean {
+  /** Whether a point lies in the place, whose width is taken to be its viewing distance. */
+  contains({ lon, lat }: LonLat): boolean {
     const place = this.place.peek();
     if (!place) return false;
     const east = (((lon - place.lon + 540) % 360) - 180) * Math.cos((lat * Math.PI) / 180);
@@ -48,6 +48,6 @@ export class Visited {
 
   nameAt(at: LonLat): string | undefined {
     const place = this.place.peek();
-    return place?.isNamed && this.holds(at) ? place.name : undefined;
+    return place?.isNamed && this.contains(at) ? place.name : undefined;
   }
 }
