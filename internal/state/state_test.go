@@ -151,3 +151,12 @@ func TestACombinationThatMakesNoSenseIsRefusedWithItsReason(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTheCurrentStopIsTheLastThatHasBegun(t *testing.T) {
+	tour := Tour{Stops: []Stop{{AtS: 2}, {AtS: 5}, {AtS: 5}, {AtS: 9}}}
+	for atS, want := range map[float64]int{0: 0, 2: 0, 4.9: 0, 5: 2, 8: 2, 9: 3, 100: 3} {
+		if got := tour.StopAt(atS); got != want {
+			t.Errorf("at %g s the stop is %d, want %d", atS, got, want)
+		}
+	}
+}

@@ -36,8 +36,8 @@ export class App {
   readonly player: Player;
   readonly timeLapse: TimeLapse;
   readonly destination: Destination;
-  readonly panel = signal<Panel | undefined>(undefined);
-  readonly tool = signal<Tool | undefined>(undefined);
+  readonly panel = signal<Panel>();
+  readonly tool = signal<Tool>();
   readonly dialog = signal<ComponentChild>(null);
 
   constructor(
@@ -54,7 +54,12 @@ export class App {
     this.player = new Player(core, this.store, files);
     this.timeLapse = new TimeLapse(core, this.store);
     this.destination = new Destination(this.store);
-    if (this.store.scene.value.spot) this.open("point");
+    if (this.scene.spot) this.open("point");
+  }
+
+  /** A component that reads this is rendered again when it changes. */
+  get scene(): Scene {
+    return this.store.scene.value;
   }
 
   /** Makes a change that can be undone, or shows why it was refused. */
@@ -75,7 +80,7 @@ export class App {
     else this.store.redo();
   }
 
-  /** A click goes to the tool, else to the open panel, else to the first panel that takes clicks. */
+  /** A click goes to the tool, else to the open panel, else to Sun here. */
   click(point: Point): void {
     const tool = this.tool.value;
     const panel = this.panel.value?.click ? this.panel.value : this.panels.find(({ name }) => name === "point");
@@ -92,7 +97,8 @@ export class App {
     return this.studyWorker.pick(this.core.rayAt(...point));
   }
 
-  open(name: string | undefined): void {
+  /** Opens a panel, or with no name closes the one that is open. */
+  open(name?: string): void {
     batch(() => {
       this.panel.value = this.panels.find((panel) => panel.name === name);
       this.tool.value = undefined;
@@ -104,7 +110,7 @@ export class App {
     const { lon, lat, height, distance } = place;
     this.leaveView();
     this.destination.set(place);
-    const { spot } = this.store.scene.value;
+    const { spot } = this.scene;
     if (spot && !this.destination.contains(spot)) this.store.set({ spot: null });
     this.core.visit({ lon, lat, height, distance }, smoothly(), true);
   }
@@ -113,7 +119,7 @@ export class App {
   showView(view: PartialState): void {
     const { camera, time, ...content } = view;
     const isFirst = view === this.config.views[0]?.state;
-    const own = { ...this.store.scene.value, ...this.leavingFields() } as Scene;
+    const own = { ...this.scene, ...this.leavingFields() } as Scene;
     const displaced = displacedBy(own, isFirst ? content : { tour: content.tour });
     const question = t("This view has its own proposal or tour. Replace yours with it?");
     if (Object.keys(displaced).length > 0 && !confirm(question)) return;
@@ -137,13 +143,13 @@ export class App {
     this.link.displaced = {};
     this.tool.value = undefined;
     this.player.rewind();
-    this.destination.set(undefined);
+    this.destination.set();
   }
 
   private leavingFields(): PartialState {
     // The first view is what the page opens with, so its content stays.
     const views = this.config.views.slice(1).map(({ state }) => state);
-    return leaving(this.store.scene.value, views, this.link.displaced);
+    return leaving(this.scene, views, this.link.displaced);
   }
 }
 

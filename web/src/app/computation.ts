@@ -18,8 +18,8 @@ export function sameInputs(a: unknown[], b: unknown[]): boolean {
 
 /** Keeps the result of a slow computation up to date with its inputs. At most one run is under way at a time. */
 export class Computation<Result> {
-  readonly outcome = signal<Outcome<Result> | undefined>(undefined);
-  readonly progress = signal<number | undefined>(undefined);
+  readonly outcome = signal<Outcome<Result>>();
+  readonly progress = signal<number>();
   readonly slow = signal(false);
   private wanted: { inputs: unknown[]; compute: Compute<Result> } | undefined;
   private running = false;

@@ -16,7 +16,7 @@ const ARRIVAL_MS = 5000;
 
 /** The place that was last searched for. It is kept while the camera flies there, and until the view leaves it. */
 export class Destination {
-  readonly place = signal<SearchTarget | undefined>(undefined);
+  readonly place = signal<SearchTarget>();
   private readonly arrived = signal(false);
   private timer = 0;
 
@@ -24,11 +24,11 @@ export class Destination {
     effect(() => {
       if (!this.place.value) return;
       if (this.contains(store.place.value)) this.arrived.value = true;
-      else if (this.arrived.value) this.set(undefined);
+      else if (this.arrived.value) this.set();
     });
   }
 
-  set(place: SearchTarget | undefined): void {
+  set(place?: SearchTarget): void {
     clearTimeout(this.timer);
     this.arrived.value = false;
     this.place.value = place;

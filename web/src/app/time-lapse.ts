@@ -19,7 +19,7 @@ function daylightOf({ events, minutes }: Day): [first: number, last: number] {
 
 /** Plays the time through a day, or through a year at one clock time. It stops when anything else sets the time. */
 export class TimeLapse {
-  readonly mode = signal<"day" | "year" | undefined>(undefined);
+  readonly mode = signal<"day" | "year">();
   private frame = 0;
 
   constructor(

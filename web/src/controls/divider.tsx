@@ -7,7 +7,7 @@ const KEY_STEPS: Record<string, number> = { ArrowLeft: -0.02, ArrowRight: 0.02, 
 
 /** The draggable line between two compared shadow settings, with a caption for each side. */
 export function Divider() {
-  const { shadows, compare, divider } = app.store.scene.value;
+  const { shadows, compare, divider } = app.scene;
   if (!compare) return null;
   const moveTo = (share: number) => app.store.set({ divider: Math.min(Math.max(share, 0), 1) });
   const follow = ({ clientX }: PointerEvent) => {
@@ -27,8 +27,8 @@ export function Divider() {
       onPointerMove={(event) => event.currentTarget.hasPointerCapture(event.pointerId) && follow(event)}
       onKeyDown={({ key }) => moveTo(divider + (KEY_STEPS[key] ?? 0))}
     >
-      <span id="left-caption">{sideCaption(shadows, compare).join("\n")}</span>
-      <span id="right-caption">{sideCaption(compare, shadows).join("\n")}</span>
+      <span id="left-caption">{sideCaption(app.core, shadows, compare).join("\n")}</span>
+      <span id="right-caption">{sideCaption(app.core, compare, shadows).join("\n")}</span>
     </div>
   );
 }

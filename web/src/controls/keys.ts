@@ -23,7 +23,7 @@ function press(event: KeyboardEvent): boolean {
   if (!isForGlobe(event) || (key !== "Delete" && key !== "Backspace")) return false;
   const selection = app.store.selection.value;
   if (app.tool.value) app.tool.value.undo?.();
-  else if (selection && app.panel.value?.name === "design") app.edit(remove(app.store.scene.value, selection));
+  else if (selection && app.panel.value?.name === "design") app.edit(remove(app.scene, selection));
   return true;
 }
 

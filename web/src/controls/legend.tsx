@@ -9,7 +9,7 @@ const VIEWS_WITH_LEGEND = ["hours", "lost", "errors", "texels"];
 
 function LegendCard() {
   const { store } = app;
-  const scene = store.scene.value;
+  const { scene } = app;
   const { hours } = store.stats.value;
   const legend = legendOf(scene, hours, store.date.value);
   if (!legend) return null;
@@ -42,5 +42,5 @@ function LegendCard() {
 
 /** The legend of the view's colours. For a map of hours, it also shows the progress and the value under the pointer. */
 export function Legend() {
-  return VIEWS_WITH_LEGEND.includes(app.store.scene.value.view) ? <LegendCard /> : null;
+  return VIEWS_WITH_LEGEND.includes(app.scene.view) ? <LegendCard /> : null;
 }

@@ -1,5 +1,5 @@
-import { useComputed, useSignal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useComputed } from "@preact/signals";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { app } from "../app/app";
 import * as format from "../format";
 import { embedded } from "../options";
@@ -39,19 +39,16 @@ export function MissingData() {
 }
 
 export function CoarseGround() {
-  const dismissed = useSignal(false);
-  const isShown = useComputed(() => app.store.stats.value.coarse && !app.config.online && !dismissed.value).value;
+  const [dismissed, setDismissed] = useState(false);
+  const isShown = useComputed(() => app.store.stats.value.coarse).value && !app.config.online && !dismissed;
   const remedy = IS_OWN_SERVER && !app.config.exported ? t("Start Gnomon with --online for detail anywhere.") : "";
   const text = isShown ? `${t("The ground here is only the coarse globe, with cells of 10 km.")} ${remedy}`.trim() : "";
   // The notice comes and goes as tiles load, but is reported to the host only once.
   const firstShown = useRef("");
   firstShown.current ||= text;
   useReported(firstShown.current);
-  const dismiss = () => {
-    dismissed.value = true;
-  };
   return (
-    <Button id="coarse" class="notice chrome" hidden={!isShown} onPress={dismiss}>
+    <Button id="coarse" class="notice chrome" hidden={!isShown} onPress={() => setDismissed(true)}>
       {text}
     </Button>
   );

@@ -4,7 +4,7 @@ import type { Point } from "../bridge/core";
 import { element } from "../page";
 
 /** Where the mouse is on the globe, or a finger last was. Readouts fall back on the middle of the view. */
-export const pointer = signal<{ at: Point; isTouch: boolean } | undefined>(undefined);
+export const pointer = signal<{ at: Point; isTouch: boolean }>();
 
 export function watchPointer(): void {
   const canvas = element<HTMLCanvasElement>("globe");

@@ -22,7 +22,7 @@ function stepped({ places, active }: Suggestions, step: number): number {
 
 function Search() {
   /** With nothing typed, the field shows the name of the place that was found, while that is in view. */
-  const typed = useSignal<string | undefined>(undefined);
+  const typed = useSignal<string>();
   const suggestions = useSignal(NO_SUGGESTIONS);
   const latest = useRef(0);
   const words = typed.value ?? app.destination.place.value?.name ?? "";

@@ -1,5 +1,5 @@
-import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import { app } from "../app/app";
 import { ALLOW } from "../embed/protocol";
 import type { Control } from "../options";
@@ -38,11 +38,8 @@ function Shown({ label, text, rows }: { label: string; text: string; rows: numbe
 }
 
 function CopyRow({ label, text, children }: { label: string; text: string; children?: ComponentChildren }) {
-  const copied = useSignal("");
-  const copy = async () => {
-    await navigator.clipboard.writeText(text);
-    copied.value = text;
-  };
+  const [copied, setCopied] = useState("");
+  const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(text));
   return (
     <Row>
       <Button class="primary" onPress={copy}>
@@ -50,21 +47,18 @@ function CopyRow({ label, text, children }: { label: string; text: string; child
       </Button>
       {children}
       <span role="status" class="note">
-        {copied.value === text && t("Copied")}
+        {copied === text && t("Copied")}
       </span>
     </Row>
   );
 }
 
 function ShareDialog({ query, whole }: { query: string; whole: boolean }) {
-  const chosen = useSignal<Partial<Record<Control, boolean>>>({ time: true, navigation: true, tour: true });
-  const controls = OFFERED.flatMap(([control]) => (chosen.value[control] ? control : [])).join() || "none";
+  const [chosen, setChosen] = useState<Partial<Record<Control, boolean>>>({ time: true, navigation: true, tour: true });
+  const controls = OFFERED.flatMap(([control]) => (chosen[control] ? control : [])).join() || "none";
   const link = new URL(`./?${query}`, document.baseURI).href;
   const widget = `embed${app.config.exported ? "/" : ""}?${query}&controls=${controls}`;
   const snippet = snippetFor(new URL(widget, document.baseURI).href);
-  const choose = (control: Control, on: boolean) => {
-    chosen.value = { ...chosen.value, [control]: on };
-  };
   return (
     <Dialog title={t("Share")}>
       <section>
@@ -84,8 +78,8 @@ function ShareDialog({ query, whole }: { query: string; whole: boolean }) {
             <Flag
               key={control}
               label={label}
-              value={chosen.value[control] ?? false}
-              write={(on) => choose(control, on)}
+              value={chosen[control] ?? false}
+              write={(on) => setChosen({ ...chosen, [control]: on })}
             />
           ))}
         </fieldset>
@@ -96,6 +90,6 @@ function ShareDialog({ query, whole }: { query: string; whole: boolean }) {
 }
 
 export function openShare(): void {
-  const { text, whole } = stateQuery(app.core, app.store.scene.value);
+  const { text, whole } = stateQuery(app.core, app.scene);
   app.dialog.value = <ShareDialog query={text} whole={whole} />;
 }

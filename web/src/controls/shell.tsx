@@ -45,7 +45,7 @@ export function Tools() {
 export function closePanel(): void {
   const name = app.panel.value?.name;
   if (name && element(name).contains(document.activeElement)) (element(`${name}-button`) ?? element("globe")).focus();
-  app.open(undefined);
+  app.open();
 }
 
 function OpenPanel({ panel: { name, title, Body }, takesFocus }: { panel: Panel; takesFocus: boolean }) {

@@ -12,9 +12,8 @@ function minutesAndSeconds(seconds: number): string {
 }
 
 function Wave() {
-  const { player } = app;
-  const { peaks = [], duration = 0 } = player.narrator.narration.value ?? {};
-  const x = (i: number) => ((1000 * i * duration) / peaks.length / player.duration.value).toFixed(1);
+  const { peaks = [], duration = 0 } = app.player.narrator.narration.value ?? {};
+  const x = (i: number) => ((1000 * i * duration) / peaks.length / app.player.duration.value).toFixed(1);
   return (
     <svg id="wave" viewBox="0 -1 1000 2" preserveAspectRatio="none" aria-hidden="true">
       <path d={`M0 0H1000${peaks.map((peak, i) => `M${x(i)} ${-peak}V${peak}`).join("")}`} />
@@ -23,11 +22,10 @@ function Wave() {
 }
 
 function StopMarks() {
-  const { player } = app;
   return (
     <div id="stops">
-      {player.stops.value.map(({ at }) => (
-        <i style={{ left: `${(100 * at) / player.duration.value}%` }} />
+      {app.player.stops.value.map(({ at }) => (
+        <i style={{ left: `${(100 * at) / app.player.duration.value}%` }} />
       ))}
     </div>
   );
@@ -69,7 +67,7 @@ function Slider() {
 
 function Bar() {
   const { player } = app;
-  const { narration } = app.store.scene.value.tour;
+  const { narration } = app.scene.tour;
   useEffect(() => {
     player.narrator.load();
   }, [narration]);
@@ -83,7 +81,7 @@ function Bar() {
   const close = () => {
     app.leaveView();
     player.offered.value = false;
-    if (app.panel.value?.name === "tour") app.open(undefined);
+    if (app.panel.value?.name === "tour") app.open();
   };
   const isPlaying = player.playing.value;
   return (
@@ -100,7 +98,7 @@ function Bar() {
 }
 
 export function TourBar() {
-  const { stops, narration } = app.store.scene.value.tour;
+  const { stops, narration } = app.scene.tour;
   const isWanted = app.player.offered.value || app.panel.value?.name === "tour";
   return isWanted && (stops.length > 0 || narration) ? <Bar /> : null;
 }

@@ -1,5 +1,6 @@
 /** Legends, captions and credits, for both the page and a screenshot. */
 import { SHADOW_LABELS } from "../app/validation";
+import type { Core, ShadowControl } from "../bridge/core";
 import type { Config } from "../config";
 import * as format from "../format";
 import type { Scene, Shadows, Stats } from "../state";
@@ -50,11 +51,10 @@ export function mapWarning(hours: Stats["hours"]): string {
 }
 
 /** Names one side of a comparison by its technique and filter, and by each other setting that the sides differ in. */
-export function sideCaption(side: Shadows, other: Shadows): string[] {
+export function sideCaption(core: Core, side: Shadows, other: Shadows): string[] {
   const isTraced = side.technique === "raytraced";
-  const isShared = (name: keyof Shadows) => ["darkness", "maxDistance", "terrain", "buildings"].includes(name);
-  const names = (Object.keys(SHADOW_LABELS) as (keyof Shadows)[]).filter(
-    (name) => !["technique", "filter", "soft"].includes(name) && (!isTraced || isShared(name)),
+  const names = (core.shadowControls(side) as ShadowControl[]).flatMap(({ name, unread }) =>
+    ["technique", "filter", "soft"].includes(name) || (isTraced && unread) ? [] : name,
   );
   const wordFor = (value: unknown) => (typeof value === "boolean" ? (value ? t("on") : t("off")) : String(value));
   const differing = names.filter((name) => String(side[name]) !== String(other[name]));

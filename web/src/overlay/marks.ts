@@ -27,15 +27,16 @@ export async function resolveMarks(studyWorker: StudyWorker, scene: Scene): Prom
 }
 
 /** Until the study worker has answered, a place is drawn where the state has it. */
-function located(place: Located, resolved: ResolvedPlaces | undefined): Located | null {
+function located(place: Located, resolved?: ResolvedPlaces): Located | null {
   const found = resolved?.get(keyOf(place));
   return found === undefined ? place : found;
 }
 
-function paintSunPaths(painter: Painter, spot: Located): void {
-  const paths = painter.core.sunPaths(spot);
+export function paintSunPaths(painter: Painter, { spot }: Scene, resolved?: ResolvedPlaces): void {
+  const place = spot && located(spot, resolved);
+  const paths = place && painter.core.sunPaths(place);
   if (!paths) return;
-  const [centre] = painter.core.project([spot]);
+  const [centre] = painter.core.project([place]);
   painter.dim(paths.ring);
   painter.lines(paths.ring, WHITE, 1);
   painter.lines([...paths.june, ...paths.december], WHITE, 1.5, [2, 6]);
@@ -50,12 +51,7 @@ function paintSunPaths(painter: Painter, spot: Located): void {
   painter.dot(centre, WHITE, 5);
 }
 
-export function paintSpot(painter: Painter, { spot }: Scene, resolved: ResolvedPlaces | undefined): void {
-  const place = spot && located(spot, resolved);
-  if (place) paintSunPaths(painter, place);
-}
-
-export function paintMarks(painter: Painter, { points, plot }: Scene, resolved: ResolvedPlaces | undefined): void {
+export function paintMarks(painter: Painter, { points, plot }: Scene, resolved?: ResolvedPlaces): void {
   const corners = cornersOf(plot?.outline ?? []).map((corner) => located(corner, resolved) ?? corner);
   if (plot) painter.ring(corners, TEAL);
   for (const point of points) {

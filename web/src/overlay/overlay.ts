@@ -4,7 +4,7 @@ import { Computation } from "../app/computation";
 import { sizeOf } from "../bridge/canvas";
 import { coalesced, element } from "../page";
 import { occluders } from "../study/worker";
-import { paintMarks, paintSpot, placesToResolve, type ResolvedPlaces, resolveMarks } from "./marks";
+import { paintMarks, paintSunPaths, placesToResolve, type ResolvedPlaces, resolveMarks } from "./marks";
 import { Painter } from "./painter";
 
 const showsTools = signal(true);
@@ -19,13 +19,12 @@ export function withoutTools<T>(copy: () => T): T {
 
 /** Keeps what is drawn over the globe up to date. Returns what to call when a frame is submitted. */
 export function connectOverlay(): () => void {
-  const { store } = app;
   const canvas = element<HTMLCanvasElement>("sketch");
   const submitted = signal(0);
   // If this fails, the marks are drawn where the state has them, and their panels show the error.
   const marks = new Computation<ResolvedPlaces>();
   effect(() => {
-    const scene = store.scene.value;
+    const { scene } = app;
     const places = placesToResolve(scene);
     if (places.length === 0) marks.stop();
     else
@@ -39,8 +38,8 @@ export function connectOverlay(): () => void {
     const painter = new Painter(app.core, canvas, sizeOf(element("globe")));
     const resolved = marks.outcome.value?.result;
     const paintPanel = app.panel.value?.paint;
-    paintMarks(painter, store.scene.value, resolved);
-    if (!paintPanel) paintSpot(painter, store.scene.value, resolved);
+    paintMarks(painter, app.scene, resolved);
+    if (!paintPanel) paintSunPaths(painter, app.scene, resolved);
     if (!showsTools.value) return;
     paintPanel?.(painter);
     app.tool.value?.paint?.(painter);

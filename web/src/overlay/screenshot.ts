@@ -58,8 +58,8 @@ function describe({ core, config, destination }: Source): {
   const remarks = [
     legend && `${legend.title}${scale}. ${legend.note}`,
     mapWarning(hours),
-    compare && `${t("Left")}: ${sideCaption(shadows, compare).join(", ")}`,
-    compare && `${t("Right")}: ${sideCaption(compare, shadows).join(", ")}`,
+    compare && `${t("Left")}: ${sideCaption(core, shadows, compare).join(", ")}`,
+    compare && `${t("Right")}: ${sideCaption(core, compare, shadows).join(", ")}`,
   ];
   const paragraphs = [
     ...remarks.flatMap((text) => (text ? { text, sizePx: 12, colour: "#fff" } : [])),
@@ -132,12 +132,12 @@ export async function saveScreenshot(): Promise<void> {
   if (isSaving) return;
   isSaving = true;
   const { date, clock } = app.core.day();
-  const { view, proposal } = app.store.scene.value;
+  const { view, proposal } = app.scene;
   const waiting = t("The picture will be saved once the view is complete.");
   const timer = setTimeout(() => showNotice(waiting), QUICK_MS);
   try {
     const image = await gnomon.screenshot();
-    const now = app.store.scene.value;
+    const now = app.scene;
     if (now.view !== view || now.proposal !== proposal)
       showNotice(t("The picture was not saved: the view was changed."));
     else saveFile(`gnomon-${date}-${clock.replace(":", "")}.png`, image);

@@ -28,13 +28,16 @@ function drawPlot(): void {
 }
 
 function PlotFigures() {
-  const { store } = app;
-  const scene = store.scene.value;
-  const answer = useAnswer(figures, [scene.plot, store.time.value, ...comparisonInputs(scene)], async (progress) => ({
-    scene,
-    moment: store.day.peek().clock,
-    plot: await app.studyWorker.plot(progress),
-  }));
+  const { scene } = app;
+  const answer = useAnswer(
+    figures,
+    [scene.plot, app.store.time.value, ...comparisonInputs(scene)],
+    async (progress) => ({
+      scene,
+      moment: app.store.day.peek().clock,
+      plot: await app.studyWorker.plot(progress),
+    }),
+  );
   return (
     <>
       <AnswerStatus answer={answer} />
@@ -51,7 +54,7 @@ function PlotFigures() {
 }
 
 function MapBody() {
-  const scene = app.store.scene.value;
+  const { scene } = app;
   const { plot, view } = scene;
   return (
     <>

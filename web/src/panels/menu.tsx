@@ -11,7 +11,7 @@ import { pickFiles } from "../work/drop";
 import { saveScene } from "../work/scene-file";
 import type { Panel } from "./panel";
 
-const chosenTheme = signal<string | undefined>(undefined);
+const chosenTheme = signal<string>();
 
 function MenuBody() {
   const systemTheme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";

@@ -1,4 +1,4 @@
-import { useSignal } from "@preact/signals";
+import { useState } from "preact/hooks";
 import { app } from "../app/app";
 import { MAX_DAYS, STUDY_DEFAULTS, STUDY_RANGES, type Study } from "../state";
 import { isPreset, presetsFor } from "../study/presets";
@@ -73,8 +73,8 @@ function Settings(props: Props) {
 /** The study's period and thresholds, with their presets. */
 export function Period() {
   const { store } = app;
-  const expanded = useSignal(false);
-  const { study } = store.scene.value;
+  const [expanded, setExpanded] = useState(false);
+  const { study } = app.scene;
   const today = store.date.value;
   const presets = presetsFor({ date: today, seasons: store.day.peek().seasons });
   const write: Props["write"] = (partial, gesture) => store.edit({ study: partial }, gesture);
@@ -83,10 +83,7 @@ export function Period() {
   const choose = (key: string) => {
     const preset = presets[key];
     if (preset) write(preset.study);
-    else expanded.value = true;
-  };
-  const followToggle = ({ currentTarget }: { currentTarget: HTMLDetailsElement }) => {
-    expanded.value = currentTarget.open;
+    else setExpanded(true);
   };
   return (
     <>
@@ -96,7 +93,7 @@ export function Period() {
         value={entries.find(([, preset]) => isPreset(study, preset))?.[0] ?? "own"}
         write={choose}
       />
-      <details open={expanded.value} onToggle={followToggle}>
+      <details open={expanded} onToggle={({ currentTarget }) => setExpanded(currentTarget.open)}>
         <summary>{t("Dates, window and threshold")}</summary>
         <Settings study={study} today={today} write={write} />
         <Note>{t("Presets only fill in these settings. Gnomon does not judge compliance with any rule.")}</Note>

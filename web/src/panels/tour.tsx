@@ -44,8 +44,8 @@ function chooseNarration(): void {
 }
 
 function TourBody() {
-  const { stops, narration } = app.store.scene.value.tour;
-  const addedAt = useSignal<number | undefined>(undefined);
+  const { stops, narration } = app.scene.tour;
+  const addedAt = useSignal<number>();
   const add = async () => {
     addedAt.value = await addView();
   };

@@ -10,7 +10,7 @@ export interface Preset {
 /** The periods that common sunlight standards ask for, in the year of a date. */
 export function presetsFor({ date, seasons }: Pick<Day, "date" | "seasons">): Record<string, Preset> {
   const year = date.slice(0, 4);
-  const on = (from: string, rest: Partial<Study>): Study => ({ ...STUDY_DEFAULTS, from, ...rest });
+  const on = (from: string, rest?: Partial<Study>): Study => ({ ...STUDY_DEFAULTS, from, ...rest });
   const en17037 = (threshold: number): Preset => ({
     name: t("{hours} h with the sun over 10° (EN 17037 style)", { hours: threshold }),
     study: on(`${year}-03-21`, { minElevation: 10, threshold }),
@@ -19,7 +19,7 @@ export function presetsFor({ date, seasons }: Pick<Day, "date" | "seasons">): Re
   return {
     day: { name: t("The day on the time bar"), study: STUDY_DEFAULTS },
     year: { name: t("The whole year"), study: on(`${year}-01-01`, { to: `${year}-12-31`, step: 15, threshold: 6 }) },
-    bre: { name: t("2 h on 21 March (BRE style)"), study: on(`${year}-03-21`, {}) },
+    bre: { name: t("2 h on 21 March (BRE style)"), study: on(`${year}-03-21`) },
     enMinimum: en17037(1.5),
     enMedium: en17037(3),
     enHigh: en17037(4),

@@ -9,7 +9,7 @@ import type { Files } from "../work/files";
 
 /** Loads and plays a tour's MP3. */
 export class Narrator {
-  readonly narration = signal<Narration | undefined>(undefined);
+  readonly narration = signal<Narration>();
   private readonly audio = new Audio();
   private url: string | null = null;
   private failure = "";

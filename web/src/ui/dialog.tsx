@@ -10,17 +10,18 @@ interface DialogProps {
   children: ComponentChildren;
 }
 
+export function clearDialog(): void {
+  app.dialog.value = null;
+}
+
 /** A modal dialog, for `app.dialog`. */
 export function Dialog({ title, class: kind = "", children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  const forget = () => {
-    app.dialog.value = null;
-  };
   // The close event comes a frame late, and by then another dialog may have been opened.
   const close = () => {
     dialog.current?.close();
-    forget();
+    clearDialog();
   };
   return (
     <dialog
@@ -28,7 +29,7 @@ export function Dialog({ title, class: kind = "", children }: DialogProps) {
       class={`card ${kind}`}
       aria-label={title}
       onCancel={close}
-      onClose={({ currentTarget }) => currentTarget.isConnected && forget()}
+      onClose={({ currentTarget }) => currentTarget.isConnected && clearDialog()}
     >
       <div class="head">
         <h2>{title}</h2>

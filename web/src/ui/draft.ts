@@ -18,18 +18,21 @@ const SEGMENTED_TYPES = ["date", "time"];
 /** If an edit takes longer than this, as in a very large scene, text is no longer set at each keystroke. */
 const MAX_LIVE_MS = 100;
 
+/** What is known from when an input takes the focus until its draft is set or discarded. */
+const newSession = () => ({ gesture: {}, keyed: false, unwritten: false, isSlow: false });
+
 /**
  * Returns the props of an input that shows a value of the state. While the user types, it shows the draft instead,
  * which is neither validated nor overwritten.
  */
 export function useDraft({ value, write, isLive }: DraftOptions) {
-  const draft = useSignal<string | undefined>(undefined);
+  const draft = useSignal<string>();
   const problem = useSignal("");
-  const session = useRef({ gesture: {}, keyed: false, unwritten: false, isSlow: false }).current;
+  const session = useRef(newSession()).current;
 
   const discard = () => {
     draft.value = undefined;
-    Object.assign(session, { gesture: {}, keyed: false, unwritten: false, isSlow: false });
+    Object.assign(session, newSession());
   };
   const tryWrite = (text: string) => {
     const refusal = write(text, session.gesture);

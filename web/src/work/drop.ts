@@ -36,8 +36,8 @@ async function filesOf({ items }: DataTransfer): Promise<Map<string, File>> {
 }
 
 /** Asks for files, and adds them at the middle of the view. */
-export function pickFiles(accept = ""): void {
-  chooseFiles(accept, (picked) => {
+export function pickFiles(): void {
+  chooseFiles("", (picked) => {
     const files = new Map<string, File>();
     for (const file of picked) addLoose(files, file);
     addFiles(files, [0, 0]).catch(showError);

@@ -21,7 +21,7 @@ const MP3 = /\.mp3$/i;
 
 /** Decoding an MP3 is slow, so it is checked first only if it would replace another narration. */
 export async function narratedBy(dropped: string): Promise<Change> {
-  if (app.store.scene.value.tour.narration) await app.files.reader.run("narration", { url: dropped });
+  if (app.scene.tour.narration) await app.files.reader.run("narration", { url: dropped });
   return { tour: { narration: await app.files.keep(dropped, false) } };
 }
 
@@ -67,7 +67,7 @@ class Importer {
   }
 
   private remaining(kind: RegExp): string[] {
-    const needed = app.files.neededBy(app.store.scene.value);
+    const needed = app.files.neededBy(app.scene);
     const isUsed = (path: string) => needed.has((this.folder + path).slice(DROPPED_PREFIX.length));
     return this.paths.filter((path) => kind.test(path) && !this.handled.has(path) && !isUsed(path));
   }
@@ -138,7 +138,7 @@ class Importer {
   private addBuildings({ buildings, guessed, skipped, refused }: OpenedBuildings): void {
     const causes = refused.slice(0, MAX_NAMES_SHOWN).join("; ");
     if (buildings.length === 0) throw new Error(causes || t("it has no polygon"));
-    this.apply(add(app.store.scene.value, "buildings", buildings));
+    this.apply(add(app.scene, "buildings", buildings));
     if (guessed + skipped > 0) {
       const counts = { count: buildings.length, guessed, skipped };
       remark(t("Buildings added: {count}. Heights guessed: {guessed}. Features skipped: {skipped}.", counts));
@@ -163,7 +163,7 @@ class Importer {
     if (problem && !implausible) return remark(problem);
     // The viewer has read the file and listed it. It is listed again as an edit, which can be undone.
     store.set({ models: core.get().models.filter(({ url }) => url !== model.url) });
-    this.apply(add(store.scene.value, "models", [model]));
+    this.apply(add(app.scene, "models", [model]));
     if (implausible) app.open("design");
   }
 

@@ -23,13 +23,12 @@ function entriesOf({ buildings, trees, models, edits, plan }: Scene): Entry[] {
 
 /** A list of all that can be selected. It reaches what is hidden or out of view, and works by keyboard. */
 export function Chooser() {
-  const { store } = app;
-  const entries = entriesOf(store.scene.value);
+  const entries = entriesOf(app.scene);
   if (entries.length === 0) return null;
   const choices = Object.fromEntries([["", ""], ...entries.map(([selection, name]) => [keyOf(selection), name])]);
-  const key = keyOf(store.selection.value);
+  const key = keyOf(app.store.selection.value);
   const choose = (chosen: string) => {
-    store.selection.value = entries.find(([selection]) => keyOf(selection) === chosen)?.[0] ?? null;
+    app.store.selection.value = entries.find(([selection]) => keyOf(selection) === chosen)?.[0] ?? null;
   };
   return <Choice label={t("Edit")} choices={choices} value={key in choices ? key : ""} write={choose} />;
 }

@@ -20,9 +20,8 @@ function drawBuilding(): void {
     SUN,
     (point) => app.core.groundAt(...point),
     (footprint) => {
-      const scene = app.store.scene.value;
-      const name = unusedName(scene, (n) => t("Building {n}", { n }));
-      app.edit(add(scene, "buildings", [{ name, footprint }]));
+      const name = unusedName(app.scene, (n) => t("Building {n}", { n }));
+      app.edit(add(app.scene, "buildings", [{ name, footprint }]));
     },
   );
 }
@@ -33,10 +32,9 @@ function plantTree(): void {
     click(point) {
       const ground = app.core.groundAt(...point);
       if (!ground) return;
-      const scene = app.store.scene.value;
-      const name = unusedName(scene, (n) => t("Tree {n}", { n }));
+      const name = unusedName(app.scene, (n) => t("Tree {n}", { n }));
       app.tool.value = undefined;
-      app.edit(add(scene, "trees", [{ name, lon: ground.lon, lat: ground.lat }]));
+      app.edit(add(app.scene, "trees", [{ name, lon: ground.lon, lat: ground.lat }]));
     },
   };
 }
@@ -64,7 +62,7 @@ function Tools() {
 }
 
 function PhaseSwitch() {
-  const { view, proposal } = app.store.scene.value;
+  const { view, proposal } = app.scene;
   const phase = proposal ? "after" : "before";
   const plainView = view === "lost" ? "shaded" : view;
   return (

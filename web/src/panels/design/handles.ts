@@ -13,29 +13,28 @@ const HANDLE_PX = 16;
 
 export async function selectAt(point: Point): Promise<void> {
   const { store } = app;
-  const scene = store.scene.value;
+  const { scene } = app;
   const selection = store.selection.value;
   const picked = await app.pick(point).catch(showError);
   // The result's index refers to the lists as they were at the click.
-  if (scene !== store.scene.value || selection !== store.selection.value) return;
+  if (scene !== app.scene || selection !== store.selection.value) return;
   store.selection.value = selectionOf(scene, picked?.thing);
 }
 
 export function grabHandle(point: Point): Drag | undefined {
-  const { store } = app;
-  const selection = store.selection.value;
-  const handles = app.core.project(handlesOf(store.scene.value, selection));
+  const selection = app.store.selection.value;
+  const handles = app.core.project(handlesOf(app.scene, selection));
   const reaches = handles.map((at) => (at ? pixelsApart(at, point) : Number.POSITIVE_INFINITY));
   const handle = reaches.indexOf(Math.min(...reaches, HANDLE_PX));
   if (!selection || handle < 0) return undefined;
   return (to) => {
     const ground = app.core.groundAt(...to);
-    if (ground) app.edit(moveHandle(store.scene.value, selection, handle, ground), point);
+    if (ground) app.edit(moveHandle(app.scene, selection, handle, ground), point);
   };
 }
 
 export function nudge(eastM: number, northM: number): void {
-  const scene = app.store.scene.value;
+  const { scene } = app;
   const selection = app.store.selection.value;
   const [middle] = handlesOf(scene, selection);
   if (selection && middle) app.edit(moveHandle(scene, selection, 0, app.core.beside(middle, eastM, northM)));
@@ -44,7 +43,7 @@ export function nudge(eastM: number, northM: number): void {
 export function paintSelection(painter: Painter): void {
   const selection = app.store.selection.value;
   if (!selection || app.tool.value) return;
-  const handles = handlesOf(app.store.scene.value, selection);
+  const handles = handlesOf(app.scene, selection);
   const outline = selection.kind === "existing" ? cornersOf(selection.thing?.outline ?? []) : handles.slice(1);
   if (outline.length > 0) painter.ring(outline, WHITE);
   else if (selection.kind === "existing") painter.dot(painter.core.project([selection.at])[0], WHITE, 5);

@@ -20,7 +20,7 @@ type TableRow = PointsTable["points"][number];
 const figures = new Computation<{ table: PointsTable; scene: Scene; today: string }>();
 
 export function markPosition(position: Omit<MarkedPoint, "name">): void {
-  const scene = app.store.scene.value;
+  const { scene } = app;
   app.edit(markPoint(scene, { ...position, name: unusedName(scene, (n) => t("Point {n}", { n })) }));
 }
 
@@ -51,9 +51,8 @@ function placeOf(point: MarkedPoint): string {
 }
 
 function PointsFigures() {
-  const { store } = app;
-  const scene = store.scene.value;
-  const today = store.date.value;
+  const { scene } = app;
+  const today = app.store.date.value;
   const places = scene.points.map(placeOf);
   const inputs = ["table", places.join(), scene.study.from ?? today, ...comparisonInputs(scene)];
   const answer = useAnswer(figures, inputs, async (progress) => ({
@@ -65,8 +64,8 @@ function PointsFigures() {
   const rows = scene.points.map((point, index) => {
     const row = answer.result?.table.points[answered.indexOf(placeOf(point))];
     const rename = (name: string, gesture: unknown) =>
-      store.edit(change(store.scene.value, "points", index, { name }), gesture);
-    const remove = () => app.edit({ points: store.scene.value.points.toSpliced(index, 1) });
+      app.store.edit(change(app.scene, "points", index, { name }), gesture);
+    const remove = () => app.edit({ points: app.scene.points.toSpliced(index, 1) });
     return [
       <div key="name" class="point-name">
         <TextField class="unlabelled" label={t("Name")} value={point.name} write={rename} />
@@ -96,7 +95,7 @@ function PointsFigures() {
 }
 
 export function Points() {
-  const hasPoints = app.store.scene.value.points.length > 0;
+  const hasPoints = app.scene.points.length > 0;
   const saveCsv = async () => saveFile("gnomon-points.csv", new Blob([(await app.studyWorker.table()).csv]));
   return (
     <>

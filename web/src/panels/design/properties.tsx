@@ -18,16 +18,15 @@ const NUDGES = [
 ];
 
 function Existing({ selection }: { selection: ExistingBuilding }) {
-  const { store } = app;
   const { at, thing } = selection;
-  const edit = editAt(store.scene.value, at);
+  const edit = editAt(app.scene, at);
   return (
     <>
       <Grid>
         <ExistingForm
           of={edit ?? EDIT_DEFAULTS}
           thing={thing}
-          write={(partial, gesture) => store.edit(changeExisting(store.scene.value, at, partial), gesture)}
+          write={(partial, gesture) => app.store.edit(changeExisting(app.scene, at, partial), gesture)}
         />
       </Grid>
       {thing?.guessed && !edit?.height && (
@@ -35,7 +34,7 @@ function Existing({ selection }: { selection: ExistingBuilding }) {
       )}
       {edit && (
         <Row>
-          <Button onPress={() => app.edit(remove(store.scene.value, selection))}>{t("Restore")}</Button>
+          <Button onPress={() => app.edit(remove(app.scene, selection))}>{t("Restore")}</Button>
         </Row>
       )}
     </>
@@ -67,24 +66,23 @@ function Movable({ selection, form, children }: MovableProps) {
           </Button>
         ))}
         {children}
-        <IconButton icon="bin" label={t("Delete")} onPress={() => app.edit(remove(app.store.scene.value, selection))} />
+        <IconButton icon="bin" label={t("Delete")} onPress={() => app.edit(remove(app.scene, selection))} />
       </Row>
     </>
   );
 }
 
 function Selected({ selection }: { selection: Selection }) {
-  const { store } = app;
-  const scene = store.scene.value;
+  const { scene } = app;
   if (selection.kind === "existing") return <Existing selection={selection} />;
   if (selection.kind === "plan") {
-    const write = (plan: Partial<Plan>, gesture: unknown) => store.edit({ plan }, gesture);
+    const write = (plan: Partial<Plan>, gesture: unknown) => app.store.edit({ plan }, gesture);
     return scene.plan && <Movable selection={selection} form={<PlanForm of={scene.plan} write={write} />} />;
   }
 
   const { kind, index } = selection;
   const write = (partial: Partial<Building> | Partial<Tree> | Partial<Model>, gesture?: unknown) =>
-    store.edit(change(store.scene.value, kind, index, partial), gesture);
+    app.store.edit(change(app.scene, kind, index, partial), gesture);
   const tree = kind === "trees" && scene.trees[index];
   if (tree) return <Movable selection={selection} form={<TreeForm of={tree} write={write} />} />;
   const model = kind === "models" && scene.models[index];

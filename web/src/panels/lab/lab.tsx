@@ -40,12 +40,11 @@ function LabelledRow({ id, label, children }: Parent & { id: string; label: stri
 }
 
 function LabBody() {
-  const { store } = app;
-  const { view, shadows, compare } = store.scene.value;
+  const { view, shadows, compare } = app.scene;
   const remark = useSignal("");
   useEffect(redrawForTiming, [view, shadows, compare]);
   const apply: Apply = (fields, said = "") => {
-    remark.value = store.edit(fields) ?? said;
+    remark.value = app.store.edit(fields) ?? said;
   };
   return (
     <div>
@@ -58,7 +57,7 @@ function LabBody() {
         </colgroup>
         <tbody>
           <LabelledRow id="view" label={t("View")}>
-            <Select id="view" choices={VIEWS} value={view} write={(chosen) => store.set({ view: chosen })} />
+            <Select id="view" choices={VIEWS} value={view} write={(chosen) => app.store.set({ view: chosen })} />
           </LabelledRow>
           <LabelledRow id="comparing" label={t("Side by side")}>
             <Checkbox id="comparing" value={compare !== null} write={(on) => apply({ compare: on ? shadows : null })} />

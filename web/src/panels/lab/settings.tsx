@@ -1,6 +1,6 @@
 import { app } from "../../app/app";
 import { localiseReason, SHADOW_LABELS } from "../../app/validation";
-import type { Core, ShadowControl } from "../../bridge/core";
+import type { ShadowControl } from "../../bridge/core";
 import type { PartialState, Shadows } from "../../state";
 import { t } from "../../words";
 import { SettingInput, type Value } from "./inputs";
@@ -9,11 +9,11 @@ import { SettingInput, type Value } from "./inputs";
 export type Apply = (fields: PartialState, remark?: string) => undefined;
 
 /** Returns the settings with one changed. Any other that then has no effect is reset, and a remark says so. */
-function withSetting(core: Core, settings: Shadows, name: keyof Shadows, value: Value) {
+function withSetting(settings: Shadows, name: keyof Shadows, value: Value) {
   let next: Record<string, unknown> = { ...settings, [name]: value };
   const remarks: string[] = [];
   for (;;) {
-    const controls = core.shadowControls(next);
+    const controls = app.core.shadowControls(next);
     const isStale = (c: ShadowControl) => c.unread && c.name !== name && next[c.name] !== c.fallback;
     const stale = typeof controls === "string" ? undefined : controls.find(isStale);
     if (!stale) return { next, remark: remarks.join(" ") };
@@ -26,13 +26,13 @@ function withSetting(core: Core, settings: Shadows, name: keyof Shadows, value: 
 /** A row for each setting that is in use, and a column for each side. */
 export function Settings({ apply }: { apply: Apply }) {
   const sides = (["shadows", "compare"] as const).flatMap((group) => {
-    const settings = app.store.scene.value[group];
+    const settings = app.scene[group];
     return settings ? [{ group, settings, controls: app.core.shadowControls(settings) as ShadowControl[] }] : [];
   });
   const cell = ({ group, settings, controls }: (typeof sides)[number], index: number) => {
     const control = controls[index] as ShadowControl;
     const change = (value: Value) => {
-      const { next, remark } = withSetting(app.core, settings, control.name, value);
+      const { next, remark } = withSetting(settings, control.name, value);
       return apply({ [group]: next }, remark);
     };
     return (

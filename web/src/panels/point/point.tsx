@@ -56,12 +56,13 @@ function Actions({ spot }: { spot: Spot }) {
 }
 
 function SpotBody({ spot }: { spot: Spot }) {
-  const { store, studyWorker } = app;
-  const scene = store.scene.value;
-  const date = store.date.value;
+  const { scene } = app;
+  const date = app.store.date.value;
   const inputs = [`${spot.lon},${spot.lat}`, spot, ...Object.values(occluders(scene))];
-  const day = useAnswer(dayReport, [...inputs, date], async () => ({ ...(await studyWorker.point(spot)), scene }));
-  const year = useAnswer(yearReport, [...inputs, date.slice(0, 4)], () => studyWorker.point({ ...spot, year: true }));
+  const day = useAnswer(dayReport, [...inputs, date], async () => ({ ...(await app.studyWorker.point(spot)), scene }));
+  const year = useAnswer(yearReport, [...inputs, date.slice(0, 4)], () =>
+    app.studyWorker.point({ ...spot, year: true }),
+  );
   return (
     <>
       {hasProposal(scene) && (
@@ -69,7 +70,7 @@ function SpotBody({ spot }: { spot: Spot }) {
           label={t("Before and after")}
           choices={{ before: t("Before"), after: t("After") }}
           value={scene.proposal ? "after" : "before"}
-          write={(phase) => store.set({ proposal: phase === "after" })}
+          write={(phase) => app.store.set({ proposal: phase === "after" })}
         />
       )}
       <AnswerStatus answer={day} />
@@ -108,7 +109,7 @@ function SpotBody({ spot }: { spot: Spot }) {
 }
 
 function PointBody() {
-  const { spot } = app.store.scene.value;
+  const { spot } = app.scene;
   if (spot) return <SpotBody spot={spot} />;
   return <p>{t("Click the ground, a roof or a wall to see how long the sun shines there.")}</p>;
 }

@@ -4,7 +4,7 @@ import type { State } from "../../state";
 import type { PlotResult, Report, Table } from "../../study/results";
 import { StudyWorker } from "../../study/worker";
 import { withOffscreen } from "./offscreen";
-import { drawPlans, firstCamera, PLAN_COUNT, PLAN_SIDE_PX, type Plans } from "./plans";
+import { drawPlans, PLAN_COUNT, PLAN_FOV, PLAN_SIDE_PX, type Plans } from "./plans";
 
 /** The content of a report. */
 export interface ReportData {
@@ -19,7 +19,7 @@ export interface ReportData {
 /** Works on a copy of the state, with its own study workers and its own viewer. */
 export async function gatherReportData(signal: AbortSignal, progress: (share: number) => void): Promise<ReportData> {
   const state = app.core.get();
-  const camera = firstCamera(app.core);
+  const camera = app.core.planCamera(PLAN_FOV).place;
   let proposal = true;
   const studyWorker = new StudyWorker(() => ({ ...state, proposal }), app.config, app.files.held);
   signal.addEventListener("abort", () => studyWorker.close());

@@ -10,7 +10,7 @@ import type { Offscreen } from "./offscreen";
 
 const HOURS = [9, 12, 15];
 /** Narrow, so that the view is nearly orthographic. */
-const PLAN_FOV = 12;
+export const PLAN_FOV = 12;
 export const PLAN_SIDE_PX = 560;
 /** Three dates, before and after. */
 export const PLAN_COUNT = 6 * HOURS.length;
@@ -49,10 +49,6 @@ export interface PlanRequest {
   camera: Place;
   marks: Record<"before" | "after", ResolvedPlaces>;
   onImage(): void;
-}
-
-export function firstCamera(core: Offscreen["core"]): Place {
-  return core.planCamera(PLAN_FOV).place;
 }
 
 export async function drawPlans(viewer: Offscreen, { state, camera, marks, onImage }: PlanRequest): Promise<Plans> {

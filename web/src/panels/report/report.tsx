@@ -1,9 +1,8 @@
-import { useSignal } from "@preact/signals";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { app } from "../../app/app";
 import { Failure, Working } from "../../ui/answer";
 import { Button } from "../../ui/button";
-import { Dialog } from "../../ui/dialog";
+import { clearDialog, Dialog } from "../../ui/dialog";
 import { Row } from "../../ui/parts";
 import { t } from "../../words";
 import { Article } from "./article";
@@ -11,25 +10,20 @@ import { gatherReportData, type ReportData } from "./data";
 
 /** A report to read and print. Closing its dialog cancels it. */
 function ReportDialog() {
-  const outcome = useSignal<{ content?: ReportData; error?: unknown; progress?: number }>({});
+  const [{ content, error, progress }, show] = useState<{ content?: ReportData; error?: unknown; progress?: number }>(
+    {},
+  );
   useLayoutEffect(() => {
     const cancelling = new AbortController();
-    const show = (news: typeof outcome.value) => {
-      outcome.value = news;
-    };
     gatherReportData(cancelling.signal, (progress) => show({ progress })).then(
       (content) => show({ content }),
       (error: unknown) => show({ error }),
     );
     return () => cancelling.abort();
   }, []);
-  const { content, error, progress } = outcome.value;
-  const cancel = () => {
-    app.dialog.value = null;
-  };
   return (
     <Dialog title={t("Sun study")} class={content ? "report" : ""}>
-      {!content && !error && <Working progress={progress} cancel={cancel} />}
+      {!content && !error && <Working progress={progress} cancel={clearDialog} />}
       {Boolean(error) && <Failure error={error} />}
       {content && (
         <Row>
