@@ -19,8 +19,7 @@ type cldr struct {
 	subdivisions map[[2]string][]string
 	// chineseSubdivisions has the Chinese name for each of those codes.
 	chineseSubdivisions map[string]string
-	// simplified has the simplified form of each traditional Chinese character, and pinyin each character's usual
-	// reading.
+	// simplified maps traditional Chinese characters to simplified ones, and pinyin characters to their usual reading.
 	simplified map[rune]rune
 	pinyin     map[rune]string
 }

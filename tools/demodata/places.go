@@ -167,7 +167,7 @@ var bearing = regexp.MustCompile(`(?i)^((north|south|east|west|upper|far)(ern)?[
 func (g *gazetteer) describe(code string) (kind string, names, abbreviations []string) {
 	country, region, isRegion := strings.Cut(code, ".")
 	if !isRegion {
-		parsed, _ := language.ParseRegion(code) // GeoNames has none that it lacks
+		parsed, _ := language.ParseRegion(code) // it knows every code in GeoNames
 		usual := []string{display.English.Regions().Name(parsed), display.SimplifiedChinese.Regions().Name(parsed)}
 		return "country", g.namesOf(code, code, append(usual, everydayNames[code]...)...), []string{code, parsed.ISO3()}
 	}

@@ -81,7 +81,8 @@ func isLetter(c byte) bool { return c >= 'a' && c <= 'z' }
 
 // tokensOf returns nil if the text contains anything that cannot be part of coordinates.
 func tokensOf(text, decimalMark string) (tokens []token) {
-	afterLetterM, joined := false, false
+	afterLetterM := false
+	joined := false
 	for text = strings.TrimLeft(text, " "); text != ""; text = strings.TrimLeft(text, " ") {
 		if next, rest, ok := cutNumber(text, decimalMark); ok {
 			next.joined = joined

@@ -38,9 +38,8 @@ const (
 	fieldCount
 )
 
-// fieldKeys lists the column names of each field, as keyOf spells them. An earlier name takes priority. They come from
-// OpenStreetMap, OpenMapTiles, Protomaps, Overture, Mapbox Streets and KML, in full and cut to a Shapefile's ten
-// letters.
+// fieldKeys lists each field's column names, as keyOf spells them. An earlier name takes priority. They come from
+// OpenStreetMap, OpenMapTiles, Protomaps, Overture, Mapbox Streets and KML, whole and cut to a Shapefile's ten letters.
 var fieldKeys = map[field][]string{
 	heightField: {
 		"height", "heightm", "heightmetres", "heightmeters", "buildingheight", "buildingh", "renderheight", "renderhei",

@@ -81,10 +81,10 @@ func wordsOf(name string) string {
 	return strings.ToLower(strings.TrimSpace(spaced))
 }
 
-func (o *Options) namesColumn() bool { return o.HeightColumn != "" || o.LevelsColumn != "" }
+// NamesColumn reports whether the user named a column for the height or the levels.
+func (o *Options) NamesColumn() bool { return o.HeightColumn != "" || o.LevelsColumn != "" }
 
-// checkColumns fails if a column that the user named is absent. If the user named none, it fails where an unread column
-// may hold the heights.
+// checkColumns fails if a column that the user named is absent or, with none named, if an unread one may hold heights.
 func (t *Table) checkColumns() error {
 	names := slices.Sorted(maps.Keys(t.columns))
 	for _, wanted := range []string{t.options.HeightColumn, t.options.LevelsColumn} {
@@ -93,7 +93,7 @@ func (t *Table) checkColumns() error {
 			return fmt.Errorf("it has no column %q for #height= or #levels=; it has %s", wanted, List(names))
 		}
 	}
-	if t.options.namesColumn() || t.options.GuessM != 0 {
+	if t.options.NamesColumn() || t.options.GuessM != 0 {
 		return nil
 	}
 

@@ -28,8 +28,8 @@ const (
 	coastM = 5
 )
 
-// under returns the lowest and the highest ground under a footprint's corners.
-func (g *Ground) under(f *scene.Footprint) (lowM, highM float64) {
+// rangeUnderM returns the lowest and the highest ground under a footprint's corners.
+func (g *Ground) rangeUnderM(f *scene.Footprint) (lowM, highM float64) {
 	lowM, highM = math.Inf(1), math.Inf(-1)
 	for _, polygon := range f.Polygons {
 		for _, corner := range polygon[0] {
@@ -57,7 +57,7 @@ func (g *Ground) toSeaLevel(f *scene.Footprint) {
 // heightStatistics compares a sample of buildings with the terrain.
 type heightStatistics struct {
 	count int
-	// risesM is of each height minus the ground under it.
+	// A rise is a building's height minus the elevation of the ground under it.
 	heightsM, groundsM, risesM quantiles
 	undulationM                float64
 }
@@ -70,8 +70,7 @@ func quantilesOf(values []float64) quantiles {
 	return quantiles{values[len(values)/10], values[len(values)/2], values[len(values)*9/10]}
 }
 
-// sampleHeights samples the items for which heightOf returns a footprint. It returns nil if there are none. A nil
-// ground is level at 0.
+// sampleHeights samples the items for which heightOf returns a footprint, or returns nil. A nil ground is level at 0.
 func sampleHeights[T any](items []T, ground *Ground, heightOf func(*T) (*scene.Footprint, float64)) *heightStatistics {
 	var chosen []int
 	for i := range items {
@@ -88,7 +87,7 @@ func sampleHeights[T any](items []T, ground *Ground, heightOf func(*T) (*scene.F
 		footprint, heightM := heightOf(&items[chosen[i]])
 		groundM := 0.0
 		if ground != nil {
-			groundM, _ = ground.under(footprint)
+			groundM, _ = ground.rangeUnderM(footprint)
 			undulationM = ground.undulationAtM(footprint)
 		}
 		heightsM = append(heightsM, heightM)
@@ -99,10 +98,9 @@ func sampleHeights[T any](items []T, ground *Ground, heightOf func(*T) (*scene.F
 	return &heightStatistics{count, quantilesOf(heightsM), quantilesOf(groundsM), quantilesOf(risesM), undulationM}
 }
 
-// followGround reports whether the heights are far more likely to be roof elevations above sea level than towers:
-// hardly any is below the ground, and the rise above it is that of an ordinary building. A larger sample needs less
-// evidence.
-func (c *heightStatistics) followGround() bool {
+// followGround reports whether the heights are far more likely to be roof elevations than towers: hardly any is below
+// the ground, and the rise above it is that of an ordinary building. A larger sample needs less evidence.
+func (s *heightStatistics) followGround() bool {
 	const (
 		// On ground of this elevation, no building is as tall as the elevation.
 		highlandM = 400
@@ -110,35 +108,35 @@ func (c *heightStatistics) followGround() bool {
 		minGroundM, minTimes         = 40, 3
 		minTownGroundM, minTownTimes = 25, 1.5
 	)
-	groundM := c.groundsM.median
-	riseM := c.risesM.median
-	if c.risesM.low < -toleranceM {
+	groundM := s.groundsM.median
+	riseM := s.risesM.median
+	if s.risesM.low < -toleranceM {
 		return false
 	}
 	if groundM >= highlandM || groundM >= max(minGroundM, minTimes*riseM) {
 		return true
 	}
 	// On a slope, roof elevations climb with the ground.
-	spreadM := c.heightsM.high - c.heightsM.low
-	climbs := spreadM > 4*toleranceM && c.risesM.high-c.risesM.low < spreadM/2
-	return c.count >= minSample && (climbs || groundM >= max(minTownGroundM, minTownTimes*riseM))
+	spreadM := s.heightsM.high - s.heightsM.low
+	climbs := spreadM > 4*toleranceM && s.risesM.high-s.risesM.low < spreadM/2
+	return s.count >= minSample && (climbs || groundM >= max(minTownGroundM, minTownTimes*riseM))
 }
 
 // areTooTall reports whether the heights cannot be those of buildings, even if the terrain is known only roughly.
-func (c *heightStatistics) areTooTall(ground *Ground) bool {
+func (s *heightStatistics) areTooTall(ground *Ground) bool {
 	const (
 		// No town's lowest buildings are this tall.
 		skyscraperM = 350
 		towerM      = 100
 	)
-	isTown := c.count >= minSample
-	if isTown && c.heightsM.low >= skyscraperM {
+	isTown := s.count >= minSample
+	if isTown && s.heightsM.low >= skyscraperM {
 		return true
 	}
-	groundM := c.groundsM.median
-	isNearGround := math.Abs(c.risesM.median) < groundM/2
+	groundM := s.groundsM.median
+	isNearGround := math.Abs(s.risesM.median) < groundM/2
 	isCoarse := ground != nil && ground.IsCoarse
-	return isNearGround && (c.heightsM.low >= skyscraperM || isCoarse && isTown && c.heightsM.low >= towerM)
+	return isNearGround && (s.heightsM.low >= skyscraperM || isCoarse && isTown && s.heightsM.low >= towerM)
 }
 
 // checkAboveGround fails if the user gave no datum, and the heights seem to be above sea level instead of the ground.
@@ -146,20 +144,20 @@ func (t *Table) checkAboveGround(ground *Ground) error {
 	if t.options.Vertical.Datum != "" {
 		return nil
 	}
-	c := sampleHeights(t.entries, ground, func(e *entry) (*scene.Footprint, float64) {
+	s := sampleHeights(t.entries, ground, func(e *entry) (*scene.Footprint, float64) {
 		if e.Guessed {
 			return nil, 0
 		}
 		return &e.Footprint, e.HeightM
 	})
-	if c == nil {
+	if s == nil {
 		return nil
 	}
 	// The coarse global terrain is too rough to compare with only a few buildings.
-	isComparable := ground != nil && (!ground.IsCoarse || c.count >= minSample)
-	if isComparable && c.followGround() || c.areTooTall(ground) || t.followGroundColumn() {
+	isComparable := ground != nil && (!ground.IsCoarse || s.count >= minSample)
+	if isComparable && s.followGround() || s.areTooTall(ground) || t.followGroundColumn() {
 		return fmt.Errorf("its heights, about %.0f m, look like roofs above the sea: add #heights=sea-level, "+
-			"#heights=ellipsoid or #heights=ground", c.heightsM.median)
+			"#heights=ellipsoid or #heights=ground", s.heightsM.median)
 	}
 	return nil
 }
@@ -178,22 +176,22 @@ var errNoTerrain = errors.New("its heights count from the sea, and the ground un
 
 // checkAboveSea fails unless the roofs that are given above sea level are at a plausible height over the terrain.
 func checkAboveSea(list []scene.Footprint, ground *Ground) error {
-	c := sampleHeights(list, ground, func(f *scene.Footprint) (*scene.Footprint, float64) {
+	s := sampleHeights(list, ground, func(f *scene.Footprint) (*scene.Footprint, float64) {
 		if !f.AboveSea {
 			return nil, 0
 		}
 		return f, f.HeightM
 	})
 	switch {
-	case c == nil:
+	case s == nil:
 		return nil
-	case ground == nil || ground.IsCoarse && c.groundsM.median > coastM:
+	case ground == nil || ground.IsCoarse && s.groundsM.median > coastM:
 		return errNoTerrain
-	case c.risesM.median < -toleranceM:
+	case s.risesM.median < -toleranceM:
 		return fmt.Errorf("its roofs, about %.0f m above the sea, lie under ground of %.0f m: "+
-			"check #heights= and #offset=", c.heightsM.median, c.groundsM.median)
-	case c.risesM.median > tallestBuildingM:
-		return fmt.Errorf("its roofs lie about %.0f m above the ground: check #unit= and --terrain", c.risesM.median)
+			"check #heights= and #offset=", s.heightsM.median, s.groundsM.median)
+	case s.risesM.median > tallestBuildingM:
+		return fmt.Errorf("its roofs lie about %.0f m above the ground: check #unit= and --terrain", s.risesM.median)
 	}
 	return nil
 }

@@ -119,7 +119,7 @@ func (t *Table) addShape(number int, shape *shape, properties map[string]any) er
 	t.entries = append(t.entries, e)
 	// Another column is looked for only where neither a known column nor the geometry gives the height.
 	lacksHeight := e.Guessed && !e.z.areHeights()
-	if lacksHeight || t.options.namesColumn() {
+	if lacksHeight || t.options.NamesColumn() {
 		t.columns.add(properties, lacksHeight)
 	}
 	return nil

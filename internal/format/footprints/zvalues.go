@@ -150,15 +150,15 @@ func (t *Table) solidsReference(floors *heightStatistics, ground *Ground) zRefer
 
 // surfacesReference decides whether polygons without walls lie on the ground or at roof level, and in the second case
 // what their Z coordinates count from.
-func (t *Table) surfacesReference(c *heightStatistics, ground *Ground) (zReference, error) {
-	if c == nil || t.options.Vertical.Datum != "" {
+func (t *Table) surfacesReference(s *heightStatistics, ground *Ground) (zReference, error) {
+	if s == nil || t.options.Vertical.Datum != "" {
 		return zReference{datum: t.options.Vertical.Datum}, nil
 	}
-	if c.heightsM.low > -toleranceM && c.heightsM.high < toleranceM {
+	if s.heightsM.low > -toleranceM && s.heightsM.high < toleranceM {
 		return zReference{}, nil
 	}
 	if ground != nil {
-		reference, isClear := t.compareSurfaces(c, ground)
+		reference, isClear := t.compareSurfaces(s, ground)
 		if isClear {
 			return reference, nil
 		}
@@ -168,19 +168,20 @@ func (t *Table) surfacesReference(c *heightStatistics, ground *Ground) (zReferen
 	}
 	return zReference{}, fmt.Errorf("its polygons lie at about %.0f m, which may be their roofs or the ground: add "+
 		"#heights=ground, #heights=sea-level or #heights=ellipsoid for roofs, or #guess=%d to ignore it",
-		c.heightsM.median, defaultGuessM)
+		s.heightsM.median, defaultGuessM)
 }
 
 // compareSurfaces makes that decision from the terrain. isClear is false if the evidence is not enough.
-func (t *Table) compareSurfaces(c *heightStatistics, ground *Ground) (reference zReference, isClear bool) {
+func (t *Table) compareSurfaces(s *heightStatistics, ground *Ground) (reference zReference, isClear bool) {
 	const (
 		// A lower Z could be the real ground of a coast, which the coarse global terrain puts at 0.
 		minCoastRoofM = 6
 		// Above highlandM, the coarse global terrain is never this many times too high.
-		coarseTimes, highlandM = 10, 300
+		coarseTimes = 10
+		highlandM   = 300
 	)
-	heightM := c.heightsM.median
-	groundM := c.groundsM.median
+	heightM := s.heightsM.median
+	groundM := s.groundsM.median
 	if ground.IsCoarse {
 		// A roof's outline is level, and a footprint draped over the terrain is not.
 		draped := t.count(func(e *entry) bool { return e.z != nil && e.z.faces[0].low != e.z.faces[0].high })
@@ -188,16 +189,16 @@ func (t *Table) compareSurfaces(c *heightStatistics, ground *Ground) (reference 
 		isFarBelow := groundM >= highlandM && heightM > toleranceM && coarseTimes*heightM < groundM
 		return zReference{datum: vertical.Ground}, (isOnCoast || isFarBelow) && 2*draped < len(t.entries)
 	}
-	mayBeEllipsoidal := c.undulationM > 2*toleranceM && c.risesM.low > c.undulationM-toleranceM
+	mayBeEllipsoidal := s.undulationM > 2*toleranceM && s.risesM.low > s.undulationM-toleranceM
 	switch {
-	case math.Abs(c.risesM.median) <= toleranceM:
+	case math.Abs(s.risesM.median) <= toleranceM:
 		return zReference{}, true
 	case math.Abs(groundM) <= 1 && heightM > 0:
 		return zReference{datum: vertical.Ground}, true
-	case c.followGround():
+	case s.followGround():
 		return zReference{datum: vertical.SeaLevel}, !mayBeEllipsoidal
 	}
-	isFarBelow := heightM > 0 && 2*heightM < groundM+min(c.undulationM, 0)
+	isFarBelow := heightM > 0 && 2*heightM < groundM+min(s.undulationM, 0)
 	return zReference{datum: vertical.Ground}, isFarBelow
 }
 
@@ -257,7 +258,7 @@ func groundUnderM(e *entry, reference zReference, ground *Ground) float64 {
 	if reference.datum == vertical.Ground || ground == nil {
 		return 0
 	}
-	_, highM := ground.under(&e.Footprint)
+	_, highM := ground.rangeUnderM(&e.Footprint)
 	if reference.datum == vertical.Ellipsoid {
 		highM += ground.undulationAtM(&e.Footprint)
 	}

@@ -18,8 +18,7 @@ import (
 // band is the first band of a raster, read as heights.
 type band struct {
 	*raster
-	// valuesPath is a raw file of float32 rows. maskPath, if it is set, is the validity mask: rows of bytes, 0 for
-	// no-data.
+	// valuesPath is a raw file of float32 rows. maskPath, if set, is the validity mask: bytes, with 0 for no-data.
 	valuesPath, maskPath string
 
 	// A height in metres is the stored value times scaleM, plus offsetM.

@@ -27,9 +27,9 @@ const (
 	lockName = ".in-use"
 )
 
-// cachedFolder returns the folder of a conversion, and calls do to fill it if it is not in the cache. The paths
-// are absolute. The key holds everything else that affects the result, as plain values, since it is hashed as printed.
-// The folder gets its final name only when it is complete, and no process removes it before the context ends.
+// cachedFolder returns the folder of a conversion, and calls do to fill it if it is not in the cache. The paths are
+// absolute. The key holds everything else that affects the result, as plain values, since it is hashed as printed. The
+// folder gets its final name only when it is complete, and no process removes it before the context ends.
 func (c *Converter) cachedFolder(ctx context.Context, paths []string, key any, do func(string) error) (string, error) {
 	state, err := fingerprint(paths)
 	if err != nil {

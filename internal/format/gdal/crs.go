@@ -109,20 +109,20 @@ func (c *crs) readNode(node projJSON) {
 	}
 }
 
-func (p *horizontalCRS) readNode(node projJSON) {
+func (h *horizontalCRS) readNode(node projJSON) {
 	if node.ID != nil {
-		p.id = fmt.Sprint(node.ID)
+		h.id = fmt.Sprint(node.ID)
 	}
 	size := node.System.Axis[0].unitSize()
 	if node.Type == "GeographicCRS" {
-		p.period = 2 * math.Pi / size
+		h.period = 2 * math.Pi / size
 		return
 	}
 	if node.Type == "ProjectedCRS" {
-		p.unitM = size
+		h.unitM = size
 	}
 	if cylindricalMethod.MatchString(node.Conversion.Method.Name) {
-		p.period = equatorM / size
+		h.period = equatorM / size
 	}
 }
 
@@ -135,20 +135,20 @@ func wrapOffset(x, near, period float64) float64 {
 }
 
 // toLonLat transforms points from the CRS to WGS84. A point that cannot be transformed becomes NaN.
-func (p *horizontalCRS) toLonLat(ctx context.Context, points []mgl64.Vec2) ([]mgl64.Vec2, error) {
-	cellFromCRS := invert(p.reference.crsFromCell)
+func (h *horizontalCRS) toLonLat(ctx context.Context, points []mgl64.Vec2) ([]mgl64.Vec2, error) {
+	cellFromCRS := invert(h.reference.crsFromCell)
 	cells := make([]mgl64.Vec2, len(points))
 	for i, point := range points {
 		cells[i] = apply(cellFromCRS, point)
 	}
-	return p.transform(ctx, cells, "-t_srs", "EPSG:4326")
+	return h.transform(ctx, cells, "-t_srs", "EPSG:4326")
 }
 
 // fromMercator transforms points from Web Mercator metres to the CRS. A point outside its domain becomes NaN.
-func (p *horizontalCRS) fromMercator(ctx context.Context, pointsM []mgl64.Vec2) ([]mgl64.Vec2, error) {
-	points, err := p.transform(ctx, pointsM, "-i", "-t_srs", "EPSG:3857")
+func (h *horizontalCRS) fromMercator(ctx context.Context, pointsM []mgl64.Vec2) ([]mgl64.Vec2, error) {
+	points, err := h.transform(ctx, pointsM, "-i", "-t_srs", "EPSG:3857")
 	for i, cell := range points {
-		points[i] = apply(p.reference.crsFromCell, cell)
+		points[i] = apply(h.reference.crsFromCell, cell)
 	}
 	return points, err
 }
@@ -161,12 +161,12 @@ func invert(m mgl64.Mat3) mgl64.Mat3 {
 }
 
 // transform runs gdaltransform on the reference raster, so one side of the transform is that raster's cell coordinates.
-func (p *horizontalCRS) transform(ctx context.Context, points []mgl64.Vec2, options ...string) ([]mgl64.Vec2, error) {
+func (h *horizontalCRS) transform(ctx context.Context, points []mgl64.Vec2, options ...string) ([]mgl64.Vec2, error) {
 	var in, out bytes.Buffer
 	for _, point := range points {
 		fmt.Fprintln(&in, point[0], point[1])
 	}
-	arguments := slices.Concat(options, []string{"-output_xy", p.reference.vrt})
+	arguments := slices.Concat(options, []string{"-output_xy", h.reference.vrt})
 	// PROJ reports an error for each point that fails. The output marks those too, so the run is lenient.
 	if err := runPiped(ctx, &in, &out, true, "gdaltransform", arguments...); err != nil {
 		return nil, err

@@ -124,10 +124,12 @@ func longitudeSpan(places []mgl64.Vec2) (west, width float64) {
 		lons[i] = place[0] - 360*math.Floor(place[0]/360+0.5)
 	}
 	slices.Sort(lons)
-	previous, widestGap := lons[len(lons)-1]-360, 0.0
+	previous := lons[len(lons)-1] - 360
+	widestGap := 0.0
 	for _, lon := range lons {
 		if lon-previous > widestGap {
-			west, widestGap = lon, lon-previous
+			west = lon
+			widestGap = lon - previous
 		}
 		previous = lon
 	}
@@ -172,8 +174,7 @@ func overlapping(rasters []*raster, area globe.Area) (found []*raster) {
 	return found
 }
 
-// initialView returns the rasters' bounding area. If they cross the antimeridian, it returns the wider of the two
-// parts.
+// initialView returns the rasters' bounding area or, if they cross the antimeridian, its wider part.
 func initialView(rasters []*raster) globe.Area {
 	whole := areaWithin(rasters, globe.Everywhere)
 	west := areaWithin(rasters, globe.Area{Right: 0.5, Bottom: 1})

@@ -32,7 +32,7 @@ func (c *Converter) Footprints(ctx context.Context, layer *Layer) (string, error
 		}
 		return err
 	})
-	return filepath.Join(folder, name), layer.named(err)
+	return filepath.Join(folder, name), inMember(layer.name, err)
 }
 
 // writeFeatures pipes the output of ogr2ogr into a file, since ogr2ogr does not notice a full disk when it writes one.

@@ -63,11 +63,7 @@ func (g *grid) addIfAligned(b *band) bool {
 
 // bandsOver returns the bands that overlap a window of cells, shifted by 360° of longitude where that is needed.
 func (g *grid) bandsOver(cells image.Rectangle) (found []placedBand) {
-	shifts := []float64{0}
-	if g.periodCells != 0 {
-		shifts = []float64{-g.periodCells, g.periodCells, 0}
-	}
-	for _, shift := range shifts {
+	for _, shift := range slices.Compact([]float64{-g.periodCells, g.periodCells, 0}) { // only 0 if it does not wrap
 		for _, p := range g.bands {
 			p.cells = p.cells.Add(image.Pt(int(math.Round(shift)), 0))
 			if p.cells.Overlaps(cells) {

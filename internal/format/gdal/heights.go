@@ -114,8 +114,7 @@ func maskNoData(ctx context.Context, bands []*band, options HeightOptions, earth
 		}
 		found = append(found, b.undeclared...)
 	}
-	// A raster that is entirely collar has no edge to detect it by, so it uses the values that were found in the
-	// others.
+	// A raster that is all collar has no edge to detect that by, so it uses the values found in the other rasters.
 	for _, b := range bands {
 		if b.onlyValue != nil && slices.Contains(found, *b.onlyValue) {
 			b.noData = append(b.noData, *b.onlyValue)

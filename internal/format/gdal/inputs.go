@@ -43,12 +43,7 @@ type input struct {
 func (i *input) name() string { return filepath.Join(i.given, i.member) }
 
 // wrapError makes an error name the input.
-func (i *input) wrapError(err error) error {
-	if i.member != "" {
-		err = fmt.Errorf("%s: %w", i.member, err)
-	}
-	return &PathError{i.given, err}
-}
+func (i *input) wrapError(err error) error { return &PathError{i.given, inMember(i.member, err)} }
 
 func namesEndingIn(extensions string) *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\.(` + strings.ReplaceAll(extensions, " ", "|") + `)$`)
@@ -117,7 +112,7 @@ func (i input) inFolder() (found []input, err error) {
 		}
 		within, err := input{i.given, member, file, gunzipped(file), isUnknownType(member)}.expandZip()
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", member, err)
+			return nil, inMember(member, err)
 		}
 		found = append(found, within...)
 	}

@@ -70,7 +70,7 @@ func (c *Converter) Layers(ctx context.Context, file File) (layers []Layer, err 
 	for _, d := range datasets {
 		found, err := c.layersOf(ctx, d, file.CRS)
 		if err != nil {
-			return nil, d.named(err)
+			return nil, inMember(d.name, err)
 		}
 		layers = append(layers, found...)
 	}
@@ -84,14 +84,6 @@ func (c *Converter) Layers(ctx context.Context, file File) (layers []Layer, err 
 		}
 	}
 	return layers, nil
-}
-
-// named prefixes an error with the dataset's name inside its folder or zip.
-func (d *dataset) named(err error) error {
-	if err == nil || d.name == "" {
-		return err
-	}
-	return fmt.Errorf("%s: %w", d.name, err)
 }
 
 var (
@@ -109,16 +101,16 @@ func (c *Converter) layersOf(ctx context.Context, d dataset, crs string) (layers
 	if err != nil {
 		return nil, err
 	}
-	blocks := strings.Split(strings.ReplaceAll(string(summary), "\r\n", "\n"), "\nLayer name: ")
-	head, blocks := blocks[0], blocks[1:]
+	sections := strings.Split(strings.ReplaceAll(string(summary), "\r\n", "\n"), "\nLayer name: ")
+	head := sections[0]
 	driver := driverLine.FindStringSubmatch(head)
 	if driver == nil {
 		return nil, errNotVector
 	}
-	for _, block := range blocks {
-		name, body, _ := strings.Cut(block, "\n")
+	for _, section := range sections[1:] {
+		name, body, _ := strings.Cut(section, "\n")
 		layer := Layer{Name: name, Geometry: geometryOf(body), dataset: d, driver: driver[1], ownName: name, crs: crs}
-		layer.isOnlyLayer = len(blocks) == 1
+		layer.isOnlyLayer = len(sections) == 2
 		layer.InFeet = crs == "" && footUnit.MatchString(body) || crs != "" && footUnit.MatchString(head)
 		// GDAL opens a Shapefile that has lost its attribute table. The format requires at least one column.
 		if layer.driver == "ESRI Shapefile" && !fieldLine.MatchString(body) {

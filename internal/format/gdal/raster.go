@@ -16,7 +16,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/internal/tiling/cache"
 )
 
 // vrtDataset is the part of a raster's VRT that is read.
@@ -39,10 +38,9 @@ type vrtBand struct {
 
 func readVRT(path string) (d vrtDataset, err error) {
 	text, err := os.ReadFile(path)
-	if err != nil {
-		return d, err
+	if err == nil {
+		err = xml.Unmarshal(bytes.ToValidUTF8(text, nil), &d)
 	}
-	err = xml.Unmarshal(bytes.ToValidUTF8(text, nil), &d)
 	return d, err
 }
 
@@ -195,12 +193,4 @@ func coarsestFirst(a, b *raster) int {
 
 func haveSimilarResolution(a, b *raster) bool {
 	return max(a.cellM, b.cellM) < 1.1*min(a.cellM, b.cellM)
-}
-
-// readAt reads from a raw file that GDAL wrote. A short file is blamed on the cache's disk.
-func readAt(file *os.File, to []byte, offset int) error {
-	if _, err := file.ReadAt(to, int64(offset)); err != nil {
-		return &cache.Error{Cause: fmt.Errorf("GDAL's output is incomplete: %w", err)}
-	}
-	return nil
 }

@@ -21,38 +21,38 @@ type controlGrid struct {
 	points          []mgl64.Vec2
 }
 
-func newControlGrid(ctx context.Context, b *block, p *horizontalCRS) (*controlGrid, error) {
+func newControlGrid(ctx context.Context, b *block, h *horizontalCRS) (*controlGrid, error) {
 	// These spacings keep the error to about a hundredth of a pixel.
 	stepPx := 32.0
 	if b.zoom < 10 {
 		stepPx = 8
 	}
-	l := &controlGrid{left: b.Left, top: b.Top, step: math.Ldexp(stepPx/tilePx, -b.zoom)}
-	l.columns = int((b.Right-b.Left)/l.step) + 1
+	c := &controlGrid{left: b.Left, top: b.Top, step: math.Ldexp(stepPx/tilePx, -b.zoom)}
+	c.columns = int((b.Right-b.Left)/c.step) + 1
 	var pointsM []mgl64.Vec2
-	for row := range int((b.Bottom-b.Top)/l.step) + 1 {
-		for column := range l.columns {
-			pointsM = append(pointsM, mercatorM(b.Left+float64(column)*l.step, b.Top+float64(row)*l.step))
+	for row := range int((b.Bottom-b.Top)/c.step) + 1 {
+		for column := range c.columns {
+			pointsM = append(pointsM, mercatorM(b.Left+float64(column)*c.step, b.Top+float64(row)*c.step))
 		}
 	}
 	var err error
-	l.points, err = p.fromMercator(ctx, pointsM)
+	c.points, err = h.fromMercator(ctx, pointsM)
 	// Unwrap x, so that it is continuous across the antimeridian of the CRS.
-	for i := 1; i < len(l.points); i++ {
+	for i := 1; i < len(c.points); i++ {
 		before := i - 1
-		if i%l.columns == 0 {
-			before = i - l.columns
+		if i%c.columns == 0 {
+			before = i - c.columns
 		}
-		l.points[i][0] += wrapOffset(l.points[i][0], l.points[before][0], p.period)
+		c.points[i][0] += wrapOffset(c.points[i][0], c.points[before][0], h.period)
 	}
-	return l, err
+	return c, err
 }
 
 // at transforms a position on the unit map to the CRS.
-func (l *controlGrid) at(x, y float64) mgl64.Vec2 {
-	u, v := (x-l.left)/l.step, (y-l.top)/l.step
-	column, row := min(int(u), l.columns-2), min(int(v), len(l.points)/l.columns-2)
-	upper, lower := l.points[row*l.columns+column:], l.points[(row+1)*l.columns+column:]
+func (c *controlGrid) at(x, y float64) mgl64.Vec2 {
+	u, v := (x-c.left)/c.step, (y-c.top)/c.step
+	column, row := min(int(u), c.columns-2), min(int(v), len(c.points)/c.columns-2)
+	upper, lower := c.points[row*c.columns+column:], c.points[(row+1)*c.columns+column:]
 	u -= float64(column)
 	return lerp(lerp(upper[0], upper[1], u), lerp(lower[0], lower[1], u), v-float64(row))
 }
@@ -65,49 +65,49 @@ func lerp(a, b mgl64.Vec2, share float64) mgl64.Vec2 {
 type gridStack []*grid
 
 // open prepares a block by computing a control grid for each CRS in it.
-func (s gridStack) open(ctx context.Context, b *block) (err error) {
+func (grids gridStack) open(ctx context.Context, b *block) (err error) {
 	controls := map[*horizontalCRS]*controlGrid{}
-	for p := range byHorizontalCRS(b.rasters) {
-		controls[p], err = newControlGrid(ctx, b, p)
+	for h := range byHorizontalCRS(b.rasters) {
+		controls[h], err = newControlGrid(ctx, b, h)
 		if err != nil {
 			return err
 		}
 	}
 	b.cut = func(tile globe.Address, rasters []*raster) ([]byte, bool, error) {
-		return s.resample(tile, rasters, controls)
+		return grids.resample(tile, rasters, controls)
 	}
 	return nil
 }
 
 // resample returns a tile's heights, as block.cut does.
-func (s gridStack) resample(
+func (grids gridStack) resample(
 	tile globe.Address, rasters []*raster, controls map[*horizontalCRS]*controlGrid,
 ) (pixels []byte, tooCoarse bool, err error) {
 	var samplers []*tileSampler
-	for _, g := range slices.Backward(s) {
+	for _, g := range slices.Backward(grids) {
 		first := slices.IndexFunc(g.bands, func(p placedBand) bool { return slices.Contains(rasters, p.raster) })
 		if first < 0 {
 			continue
 		}
-		v, err := newTileSampler(tile, g, g.bands[first], controls[g.horizontal])
+		s, err := newTileSampler(tile, g, g.bands[first], controls[g.horizontal])
 		if err != nil {
 			return nil, false, err
 		}
-		if v == nil {
+		if s == nil {
 			continue
 		}
 		// Beside a wall, a cell's centre keeps the cell's height only if the four pixels round it all lie in the cell.
-		if v.atWall != nil && v.pixelCells > 0.5 && tile.Z < pyramid.DeepestZoom {
+		if s.atWall != nil && s.pixelCells > 0.5 && tile.Z < pyramid.DeepestZoom {
 			return nil, true, nil
 		}
-		samplers = append(samplers, v)
+		samplers = append(samplers, s)
 	}
 	heightsM := slices.Repeat([]float32{nan}, tilePx*tilePx)
-	for _, v := range samplers {
-		v.fill(heightsM, v.heightM)
+	for _, s := range samplers {
+		s.fill(heightsM, s.heightM)
 	}
-	for _, v := range samplers {
-		v.fill(heightsM, func(x, y float64) float32 { return v.extrapolateM(x, y, v.pixelCells) })
+	for _, s := range samplers {
+		s.fill(heightsM, func(x, y float64) float32 { return s.extrapolateM(x, y, s.pixelCells) })
 	}
 	if !hasHeights(heightsM) {
 		return nil, false, nil
@@ -134,15 +134,15 @@ type tileSampler struct {
 }
 
 // newTileSampler takes any band of the grid that overlaps the tile. It returns nil if the grid has no heights there.
-func newTileSampler(tile globe.Address, g *grid, overlapping placedBand, l *controlGrid) (*tileSampler, error) {
-	v := &tileSampler{corners: make([]mgl64.Vec2, samplerSide*samplerSide)}
+func newTileSampler(tile globe.Address, g *grid, overlapping placedBand, c *controlGrid) (*tileSampler, error) {
+	s := &tileSampler{corners: make([]mgl64.Vec2, samplerSide*samplerSide)}
 	area := tile.Area()
 	step := (area.Right - area.Left) / (samplerSide - 1)
-	for i := range v.corners {
-		inCRS := l.at(area.Left+float64(i%samplerSide)*step, area.Top+float64(i/samplerSide)*step)
-		v.corners[i] = apply(g.cellFromCRS, inCRS)
+	for i := range s.corners {
+		inCRS := c.at(area.Left+float64(i%samplerSide)*step, area.Top+float64(i/samplerSide)*step)
+		s.corners[i] = apply(g.cellFromCRS, inCRS)
 	}
-	under := boxOf(v.corners)
+	under := boxOf(s.corners)
 	if math.IsInf(under.low[0], 0) {
 		return nil, nil
 	}
@@ -164,30 +164,30 @@ func newTileSampler(tile globe.Address, g *grid, overlapping placedBand, l *cont
 	if err != nil || !hasHeights(heightsM) {
 		return nil, err
 	}
-	v.surface = newSurface(heightsM, cells.Dx(), overlapping.cellM)
-	for i := range v.corners {
-		v.corners[i] = v.corners[i].Sub(mgl64.Vec2{float64(cells.Min.X) - shift, float64(cells.Min.Y)})
+	s.surface = newSurface(heightsM, cells.Dx(), overlapping.cellM)
+	for i := range s.corners {
+		s.corners[i] = s.corners[i].Sub(mgl64.Vec2{float64(cells.Min.X) - shift, float64(cells.Min.Y)})
 	}
-	for i := range len(v.corners) - samplerSide {
+	for i := range len(s.corners) - samplerSide {
 		if i%samplerSide == samplerSide-1 {
 			continue
 		}
-		east, south := v.corners[i+1].Sub(v.corners[i]), v.corners[i+samplerSide].Sub(v.corners[i])
+		east, south := s.corners[i+1].Sub(s.corners[i]), s.corners[i+samplerSide].Sub(s.corners[i])
 		reach := max(math.Abs(east[0])+math.Abs(south[0]), math.Abs(east[1])+math.Abs(south[1])) / samplerStepPx
-		if reach > v.pixelCells { // unlike max, this skips NaN
-			v.pixelCells = reach
+		if reach > s.pixelCells { // unlike max, this skips NaN
+			s.pixelCells = reach
 		}
 	}
-	return v, nil
+	return s, nil
 }
 
 // floor clamps, since a projection may put a point too far away for an int.
 func floor(x float64) int { return int(math.Floor(mgl64.Clamp(x, -1<<30, 1<<30))) }
 
 // fill samples the surface at the centre of each pixel that has no height yet.
-func (v *tileSampler) fill(heightsM []float32, sample func(x, y float64) float32) {
+func (s *tileSampler) fill(heightsM []float32, sample func(x, y float64) float32) {
 	for row := range tilePx {
-		upper, lower := v.corners[row/samplerStepPx*samplerSide:], v.corners[(row/samplerStepPx+1)*samplerSide:]
+		upper, lower := s.corners[row/samplerStepPx*samplerSide:], s.corners[(row/samplerStepPx+1)*samplerSide:]
 		down := (float64(row%samplerStepPx) + 0.5) / samplerStepPx
 		for span := range samplerSide - 1 {
 			west, east := lerp(upper[span], lower[span], down), lerp(upper[span+1], lower[span+1], down)
@@ -196,7 +196,7 @@ func (v *tileSampler) fill(heightsM []float32, sample func(x, y float64) float32
 				if !isNaN(heightM) {
 					continue
 				}
-				if at := lerp(west, east, (float64(i)+0.5)/samplerStepPx); v.holds(at[0], at[1]) {
+				if at := lerp(west, east, (float64(i)+0.5)/samplerStepPx); s.contains(at[0], at[1]) {
 					pixels[i] = sample(at[0], at[1])
 				}
 			}

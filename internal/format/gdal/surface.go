@@ -74,7 +74,7 @@ func (s *surface) mark(cells ...int) {
 	}
 }
 
-func (s *surface) holds(x, y float64) bool {
+func (s *surface) contains(x, y float64) bool {
 	const border = surfaceBorder - 1
 	return x >= border && y >= border && x < float64(s.columns-border) && y < float64(s.rows-border)
 }
@@ -126,7 +126,8 @@ func (s *surface) bilinearM(x, y float64) float32 {
 // tile's pixels would lose the terrain before it reached the edge.
 func (s *surface) extrapolateM(x, y, reachCells float64) float32 {
 	reachCells = min(reachCells, surfaceBorder-1.5)
-	nearest, nearestDistance := -1, math.Inf(1)
+	nearest := -1
+	nearestDistance := math.Inf(1)
 	for row := int(y - reachCells); row <= int(y+reachCells); row++ {
 		for column := int(x - reachCells); column <= int(x+reachCells); column++ {
 			if isNaN(s.heightsM[row*s.columns+column]) {

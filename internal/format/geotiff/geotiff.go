@@ -55,13 +55,13 @@ func (m *Image) Write(to io.Writer) error {
 	fields := []field{
 		fieldOf(256, long, uint32(m.Columns)),
 		fieldOf(257, long, uint32(rows)),
-		fieldOf(258, short, uint16(32)), // bits a sample
+		fieldOf(258, short, uint16(32)), // BitsPerSample
 		fieldOf(259, short, uint16(1)),  // no compression
 		fieldOf(262, short, uint16(1)),  // zero is black
 		fieldOf(270, ascii, []byte(m.Description+"\x00")...),
 		fieldOf(273, long, offsets...),
-		fieldOf(277, short, uint16(1)), // samples a pixel
-		fieldOf(278, long, uint32(1)),  // rows a strip
+		fieldOf(277, short, uint16(1)), // SamplesPerPixel
+		fieldOf(278, long, uint32(1)),  // RowsPerStrip
 		fieldOf(279, long, slices.Repeat([]uint32{uint32(4 * m.Columns)}, rows)...),
 		fieldOf(305, ascii, []byte(software[:len(software)-1])...),
 		fieldOf(339, short, uint16(3)), // samples are floats

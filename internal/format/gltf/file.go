@@ -174,7 +174,7 @@ func splitGLB(data []byte) (text, chunk []byte) {
 }
 
 func (f *File) readJSON(text []byte) {
-	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // what does not decode is not JSON either
+	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // on failure, Unmarshal fails too
 	err := json.Unmarshal(text, &f.document)
 	if version := f.Asset.Version; version != "" && !strings.HasPrefix(version, "2.") {
 		fail("it is glTF %s, and only glTF 2 is read", version)

@@ -118,11 +118,11 @@ func TestNormalsStayPerpendicularToAStretchedSurface(t *testing.T) {
 	}
 }
 
-// leafy has a picture of one clear and one opaque texel.
+// leafy has an image of one clear and one opaque texel.
 func leafy(material string) []byte {
-	var picture bytes.Buffer
-	_ = png.Encode(&picture, &image.NRGBA{Pix: []byte{255, 0, 0, 0, 0, 200, 0, 255}, Stride: 8, Rect: image.Rect(0, 0, 2, 1)})
-	return GLB(slices.Concat([]byte{0, 0, 255, 0, 0, 255, 0, 0}, bytes.Repeat([]byte{255, 64, 255, 255}, 3), picture.Bytes()), views(8, 12, picture.Len()),
+	var file bytes.Buffer
+	_ = png.Encode(&file, &image.NRGBA{Pix: []byte{255, 0, 0, 0, 0, 200, 0, 255}, Stride: 8, Rect: image.Rect(0, 0, 2, 1)})
+	return GLB(slices.Concat([]byte{0, 0, 255, 0, 0, 255, 0, 0}, bytes.Repeat([]byte{255, 64, 255, 255}, 3), file.Bytes()), views(8, 12, file.Len()),
 		`"accessors": [`+Positions+`, {"bufferView": 1, "componentType": 5121, "normalized": true, "count": 3, "type": "VEC2"},
 			{"bufferView": 2, "componentType": 5121, "normalized": true, "count": 3, "type": "VEC4"}]`,
 		mesh(`"attributes": {"POSITION": 0, "TEXCOORD_1": 1, "COLOR_0": 2}, "material": 0`),

@@ -24,8 +24,7 @@ type reader struct {
 	textures map[integer]int32
 	// hasGlass says that triangles may have been dropped for being transparent.
 	hasGlass bool
-	// A centred model's vertices are relative to pivot until its centre is known, since float32 cannot hold projected
-	// map coordinates.
+	// A centred model's vertices are relative to pivot until its centre is known: float32 cannot hold map coordinates.
 	centred   bool
 	pivot     mgl64.Vec3
 	triangles int

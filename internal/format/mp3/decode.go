@@ -71,7 +71,8 @@ func measureLoudness(a *audio) (*loudness, error) {
 	var d decoder
 	sound := &loudness{sampleRateHz: a.first.sampleRateHz()}
 	pcm := make([]byte, a.first.samples()*bytesPerSample)
-	skip, bad := 0, 0
+	skip := 0
+	bad := 0
 	if a.delay > 0 {
 		skip = (a.delay + decoderDelay) * bytesPerSample
 	}

@@ -110,7 +110,8 @@ func (a *audio) readVBRHeader(frame []byte) (declared int) {
 	if name := string(xing[:4]); name != "Xing" && name != "Info" {
 		return 0
 	}
-	flags, fields := xing[7], xing[8:]
+	flags := xing[7]
+	fields := xing[8:]
 	if flags&1 != 0 {
 		declared = int(binary.BigEndian.Uint32(fields))
 	}

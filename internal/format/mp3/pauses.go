@@ -28,7 +28,8 @@ func (l *loudness) pauses(durationS float64) []Pause {
 	}
 	quietDB := quietLevelDB(levelsDB)
 	pauses := []Pause{}
-	from, lastQuiet := 0, -1
+	from := 0
+	lastQuiet := -1
 	end := func() {
 		if lastQuiet+1-from >= minPauseBlocks-2 { // the smoothing takes a block from each end
 			toS := min(float64(lastQuiet+1)/blocksPerSecond, durationS)

@@ -25,8 +25,7 @@ var colours = [mapClassCount]color.NRGBA{
 	road:  {198, 196, 190, 255},
 }
 
-// Paint rasterises the base map of a tile, with a border of one pixel. Land that is neither town nor green is
-// transparent.
+// Paint rasterises a tile's base map, with a border of one pixel. Land that is neither town nor green is transparent.
 func Paint(tile globe.Address, contents []*Content) *image.RGBA {
 	canvas := image.NewRGBA(image.Rect(0, 0, sidePx, sidePx))
 	p := painter{vector.NewRasterizer(sidePx, sidePx), tile.Area(), math.Ldexp(globe.TileCells, tile.Z), false}

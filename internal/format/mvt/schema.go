@@ -94,11 +94,10 @@ func (l Layers) CheckAlone(schema *Schema) error {
 		description, _ := schema.Heights.Describe(properties) // an unreadable height counts as none
 		return !description.Heightless
 	}
-	namesColumn := schema.Heights.HeightColumn != "" || schema.Heights.LevelsColumn != ""
 	if len(sample.Buildings) == 0 && (schema.Layer != "" || slices.ContainsFunc(l, isKnown)) {
 		return nil
 	}
-	if len(sample.Buildings) > 0 && (namesColumn || slices.ContainsFunc(sample.Buildings, hasHeight)) {
+	if len(sample.Buildings) > 0 && (schema.Heights.NamesColumn() || slices.ContainsFunc(sample.Buildings, hasHeight)) {
 		return nil
 	}
 	return sample.Check(schema)

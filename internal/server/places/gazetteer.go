@@ -68,7 +68,8 @@ func (g *Gazetteer) addRow(cells []string) error {
 	if len(cells) != 8 {
 		return errors.New("it must have 8 cells")
 	}
-	kind, code := cells[0], cells[1]
+	kind := cells[0]
+	code := cells[1]
 	lat, latErr := strconv.ParseFloat(cells[2], 64)
 	lon, lonErr := strconv.ParseFloat(cells[3], 64)
 	population, populationErr := strconv.ParseFloat(cells[4], 64)

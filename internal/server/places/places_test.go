@@ -131,7 +131,7 @@ func geocoder(t *testing.T, answer string) *places.Geocoder {
 	return &places.Geocoder{URL: address, Web: web}
 }
 
-func TestAGeocodersAnswersFollowExactCitiesAndRepeatNone(t *testing.T) {
+func TestAGeocodersResultsFollowExactCitiesAndRepeatNone(t *testing.T) {
 	found, err := places.Find(t.Context(), places.Query{Words: "Paris"}, cities(t), geocoder(t, `{"features": [
 		{"geometry": {"coordinates": [2.32, 48.859]}, "properties": {"name": "Paris", "country": "France", "countrycode": "FR", "type": "city"}},
 		{"geometry": {"coordinates": [-95.56, 33.66]}, "properties": {"name": "Paris", "state": "Texas",

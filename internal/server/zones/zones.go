@@ -21,8 +21,7 @@ func At(lon, lat float64) sun.Zone {
 }
 
 func nameAt(lon, lat float64) string {
-	// Each zone was simplified separately, by up to 0.001°, which leaves slivers between neighbours. So look nearby
-	// too.
+	// Each zone was simplified separately, by up to 0.001°, leaving slivers between zones. So nearby points are tried.
 	for _, reach := range [...]float64{0, 0.0005, 0.002, 0.008} {
 		for _, step := range [...][2]float64{{1, 0}, {-1, 0}, {0, 1}, {0, -1}} {
 			for _, region := range regions() {

@@ -5,8 +5,12 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/paulmach/protoscan"
+
+	"gnomon/globe"
+	"gnomon/internal/format/footprints"
 )
 
 // The limits of one tile. The densest tile of Paris has 23,000 features, and one of a slum about 70,000 buildings.
@@ -19,7 +23,11 @@ const (
 	maxTagBytes = 10_000_000
 )
 
-var errCutShort = errors.New("the vector tile is damaged: a shape is cut short")
+var (
+	errCutShort       = errors.New("the vector tile is damaged: a shape is cut short")
+	errStacked        = errors.New("too many of the vector tile's buildings lie on top of each other")
+	errTooManyCorners = errors.New("too many of the vector tile's buildings have thousands of corners")
+)
 
 // counts is what the decoder would have to allocate for a tile. A shape is a ring, a line or a set of points.
 type counts struct {
@@ -120,4 +128,39 @@ func eachField(message []byte, use func(number int, data []byte) error) error {
 		}
 	}
 	return fields.Err()
+}
+
+// checkCrowding rejects a tile whose buildings would take minutes to mesh or to ray cast.
+func (c *Content) checkCrowding(tile globe.Address) error {
+	const (
+		// maxStacked limits the pieces in one grid cell. A tower mapped in full detail has some hundreds of parts.
+		maxStacked = 2000
+		cellM      = 10
+		// In a dense city, the buildings' bounding boxes cover the tile about once.
+		maxCoverage = 200
+		// Triangulating a roof takes quadratic time, as does matching the spans on a tile's edge.
+		maxSquaredCorners = 10 * footprints.MaxCorners * footprints.MaxCorners
+		maxSpans          = 10_000
+	)
+	cellsPerTile := tile.WidthM() / cellM
+	stacked := map[[2]int]int{}
+	var covered, squaredCorners float64
+	for _, p := range c.pieces {
+		bounds := p.inTile()
+		corners := float64(p.corners())
+		cell := [2]int{int(bounds.Left * cellsPerTile), int(bounds.Top * cellsPerTile)}
+		stacked[cell]++
+		covered += (bounds.Right - bounds.Left) * (bounds.Bottom - bounds.Top)
+		squaredCorners += corners * corners
+		if stacked[cell] > maxStacked || covered > maxCoverage {
+			return errStacked
+		}
+	}
+	if squaredCorners > maxSquaredCorners {
+		return errTooManyCorners
+	}
+	if slices.ContainsFunc(c.spans[:], func(spans []*edgeSpan) bool { return len(spans) > maxSpans }) {
+		return tooMany(maxSpans, "buildings on one edge")
+	}
+	return nil
 }

@@ -76,8 +76,7 @@ func onMap(inTile globe.Area, tile globe.Address) globe.Area {
 // Building is a footprint read from vector tiles.
 type Building struct {
 	scene.Footprint
-	// Whole is set if the building is too long for one tile to own. Footprint is then one piece, and takes its base
-	// height from the whole.
+	// Whole is set if the building is too long for one tile to own. Footprint is then a piece, with the whole's base.
 	Whole *scene.Footprint
 }
 
