@@ -17,18 +17,18 @@ import (
 // rasterVersion is part of the cache key. Increase it when the conversion of rasters changes.
 const rasterVersion = 1
 
-// Tiles describes a converted layer of rasters. It is stored in the cache as JSON.
+// Tiles describes a converted layer of rasters. It is stored in the cache as JSON, so its keys must not change.
 type Tiles struct {
 	Folder string `json:"-"`
 	// Sight is the area for the initial view.
-	Sight globe.Area
+	Sight globe.Area `json:"Sight"`
 	// CellM is the cell size of the finest raster.
 	CellM float64
 
 	// UnitStated says that the height unit of every raster was declared or given by the user, and not assumed.
 	UnitStated bool
 	// PlanUnitM is the horizontal unit of a projected CRS, or else 0.
-	PlanUnitM float64
+	PlanUnitM float64 `json:"PlanUnitM"`
 	// Datum is the vertical datum that the CRS declares.
 	Datum vertical.Datum
 }
