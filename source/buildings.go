@@ -16,11 +16,10 @@ import (
 	"gnomon/internal/tiling/vertical"
 	"gnomon/raycast"
 	"gnomon/scene"
-	"gnomon/study"
 )
 
-// guessedNote is shown with the credits wherever a height may be a guess.
-const guessedNote = "Blue-grey buildings have guessed heights"
+// GuessedNote is among the credits wherever a building's height may be a guess.
+const GuessedNote = "Blue-grey buildings have guessed heights"
 
 func (o *opener) addBuildings(layer *format.Layer) error {
 	if layer.Tiles == nil {
@@ -49,7 +48,7 @@ func schemaOf(source *format.Source) (*mvt.Schema, error) {
 func (o *opener) addVectors(vectors *tiling.Vectors) {
 	o.vectors = append(o.vectors, vectors)
 	o.world.Overlay = append(o.world.Overlay, vectors)
-	o.record("", guessedNote)
+	o.record("", GuessedNote)
 }
 
 // addFootprints interprets a file's heights against the terrain, which is complete by now.
@@ -63,7 +62,7 @@ func (o *opener) addFootprints(layer *format.Layer) (err error) {
 		}
 		logOmissions(layer.Location, found)
 		if found.Guessed > 0 {
-			o.record("", guessedNote)
+			o.record("", GuessedNote)
 		}
 		if len(found.List) > 0 {
 			centre := medoid(found.List)
@@ -94,10 +93,6 @@ func firstCorners(list []scene.Footprint, n int) (corners []globe.Place) {
 		corners = append(corners, globe.Place{Lon: corner[0], Lat: corner[1]})
 	}
 	return corners
-}
-
-func areasAround(list []scene.Footprint) []globe.Area {
-	return study.AreasAround(firstCorners(list, 1))
 }
 
 // medoid returns a corner of the building that is nearest to the others, among a sample of them.

@@ -21,8 +21,8 @@ const DefaultOnlineVectors = "https://tiles.openfreemap.org/planet"
 
 const (
 	defaultOnlineTerrain = "https://tiles.mapterhorn.com/{z}/{x}/{y}.webp#maxzoom=17"
-	onlineTerrainCredit  = "© Mapterhorn (mapterhorn.com/attribution)"
-	onlineVectorsCredit  = "OpenFreeMap © OpenMapTiles © OpenStreetMap contributors"
+	terrainCredit        = "© Mapterhorn (mapterhorn.com/attribution)"
+	vectorsCredit        = "OpenFreeMap © OpenMapTiles © OpenStreetMap contributors"
 	// surfaceModelZoom is the last of the worldwide terrain, Copernicus GLO-30. Deeper tiles are national DEMs.
 	surfaceModelZoom = 12
 )
@@ -38,14 +38,14 @@ func (o *opener) addOnline() error {
 	if o.cache.Err != nil {
 		return o.cache.Err
 	}
-	_, openTerrain, err := o.service("--online-terrain", cmp.Or(o.OnlineTerrain, defaultOnlineTerrain), onlineTerrainCredit)
+	_, openTerrain, err := o.service("--online-terrain", cmp.Or(o.OnlineTerrain, defaultOnlineTerrain), terrainCredit)
 	if err != nil {
 		return err
 	}
 	o.layTerrain(tiling.LazyHeights(openTerrain, tiling.HeightOptions{SurfaceModelZoom: surfaceModelZoom}))
 
 	const flag = "--online-vectors"
-	source, openVectors, err := o.service(flag, cmp.Or(o.OnlineVectors, DefaultOnlineVectors), onlineVectorsCredit)
+	source, openVectors, err := o.service(flag, cmp.Or(o.OnlineVectors, DefaultOnlineVectors), vectorsCredit)
 	if err != nil {
 		return err
 	}

@@ -18,6 +18,7 @@ import (
 	"gnomon/internal/tiling/pyramid"
 	"gnomon/internal/tiling/upstream"
 	"gnomon/scene"
+	"gnomon/study"
 )
 
 // opener fills in a Data and its World during Open. It adds the layers of each kind from the lowest up.
@@ -57,7 +58,7 @@ func (o *opener) open() error {
 		return fmt.Errorf("the ground under the buildings could not be had: %w", err)
 	}
 	if !o.world.IsDemo {
-		o.Coverage.Buildings = append(areasAround(o.footprints), o.Coverage.Buildings...)
+		o.Coverage.Buildings = append(study.AreasAround(firstCorners(o.footprints, 1)), o.Coverage.Buildings...)
 	}
 	return nil
 }

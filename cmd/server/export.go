@@ -45,8 +45,8 @@ func (c *exportCommand) Run(ctx context.Context) error {
 func (c *exportCommand) checkTerms() error {
 	if c.Online && c.OnlineVectors == "" {
 		return fmt.Errorf("OpenFreeMap's terms forbid automated collection without permission, so --online does not "+
-			"export its buildings unasked: name tiles that you may copy with --online-vectors URL (OpenFreeMap's are %s)",
-			source.DefaultOnlineVectors)
+			"export its buildings unasked: name tiles that you may copy with --online-vectors URL "+
+			"(OpenFreeMap's are %s)", source.DefaultOnlineVectors)
 	}
 	return nil
 }

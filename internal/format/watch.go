@@ -35,7 +35,8 @@ type fileState struct {
 func sameSize(a, b fileState) bool { return a.sizeBytes == b.sizeBytes }
 
 func unchanged(a, b fileState) bool {
-	return sameSize(a, b) && (a.sizeBytes == 0 || os.SameFile(a.info, b.info) && a.info.ModTime().Equal(b.info.ModTime()))
+	return sameSize(a, b) &&
+		(a.sizeBytes == 0 || os.SameFile(a.info, b.info) && a.info.ModTime().Equal(b.info.ModTime()))
 }
 
 // WatchFiles takes the fingerprint of some files. An absent file counts as an empty one.

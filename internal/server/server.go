@@ -4,10 +4,8 @@ package server
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"log/slog"
 	"net"
@@ -16,6 +14,7 @@ import (
 	"time"
 
 	"gnomon/internal/server/site"
+	"gnomon/internal/tiling/pyramid"
 	"gnomon/internal/tiling/upstream"
 	"gnomon/web"
 )
@@ -34,7 +33,7 @@ type Options struct {
 
 // Version goes in the URL of everything that may be cached. Servers with the same binary and data agree on it.
 func Version(data *site.Site, build string) string {
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(build+data.Edition)))[:16]
+	return pyramid.Digest(nil, build, data.Edition)[:16]
 }
 
 // New returns the handler for a site. It keeps no state of a client between requests.

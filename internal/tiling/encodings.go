@@ -52,7 +52,8 @@ func (f *heightFiles) detectEncoding(pixels image.Image, tile globe.Address) (py
 	}
 	if declared.IsStated() {
 		if !slices.ContainsFunc(heightsUnder(declared), pyramid.IsOnEarth) {
-			return declared, fmt.Errorf("it holds no heights on Earth when read as %s: give another #encoding=", declared.Name)
+			return declared, fmt.Errorf(
+				"it holds no heights on Earth when read as %s: give another #encoding=", declared.Name)
 		}
 		return declared, nil
 	}

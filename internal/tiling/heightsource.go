@@ -2,7 +2,6 @@ package tiling
 
 import (
 	"context"
-	"math"
 
 	"gnomon/globe"
 	"gnomon/globe/geoid"
@@ -117,7 +116,7 @@ func (s *HeightSource) aboveSea(ctx context.Context, tile globe.Address) ([]floa
 			return nil, err
 		}
 	}
-	lons, lats := pixelCentres(tile)
+	lons, lats := pixelsOf(tile).centres()
 	shiftedM := make([]float32, len(heightsM))
 	for i, heightM := range heightsM {
 		column, row := i%tilePx, i/tilePx
@@ -131,17 +130,4 @@ func (s *HeightSource) aboveSea(ctx context.Context, tile globe.Address) ([]floa
 		shiftedM[i] = min(max(heightM+float32(shiftM), globe.LowestGroundM), globe.HighestGroundM) // noData stays so
 	}
 	return shiftedM, nil
-}
-
-// pixelCentres returns the longitudes of a tile's columns and the latitudes of its rows.
-func pixelCentres(tile globe.Address) (lons, lats [tilePx]float64) {
-	for i := range tilePx {
-		lons[i], lats[i] = lonLatOfPixel(tile.Z, tile.X*tilePx+i, tile.Y*tilePx+i)
-	}
-	return lons, lats
-}
-
-func lonLatOfPixel(zoom, x, y int) (lon, lat float64) {
-	side := math.Ldexp(1.0/tilePx, -zoom)
-	return globe.LonLatOf((float64(x)+0.5)*side, (float64(y)+0.5)*side)
 }

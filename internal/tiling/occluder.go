@@ -51,8 +51,8 @@ func (e *Elevation) addOccluder(ctx context.Context, grid *terrain.HeightGrid, d
 // clampNear lowers the pixels near a source to the source's minimum height.
 func (w *window) clampNear(ctx context.Context, source *HeightSource) error {
 	side := math.Ldexp(1.0/tilePx, -w.zoom)
-	for row := range w.side {
-		_, lat := lonLatOfPixel(w.zoom, 0, w.top+row)
+	_, lats := w.centres()
+	for row, lat := range lats {
 		reach := coarseErrorRangeM / globe.MapWidthM(lat)
 		top := float64(w.top+row) * side
 		band := globe.Area{Top: top, Right: 1, Bottom: top + side}

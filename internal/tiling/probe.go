@@ -30,7 +30,7 @@ func (s *HeightSource) Probe(ctx context.Context, beneath *Elevation) (samples [
 		if err != nil {
 			return err
 		}
-		lons, lats := pixelCentres(tile)
+		lons, lats := pixelsOf(tile).centres()
 		pixelM := tile.WidthM() / tilePx
 		isPlane := hasOneHeight(heightsM)
 		for _, pixel := range scatteredPixels(heightsM) {

@@ -47,7 +47,7 @@ func (s *HeightSource) withSea(ctx context.Context, tile globe.Address) ([]float
 		return heightsM, err
 	}
 	heightsM = slices.Clone(heightsM)
-	lons, lats := pixelCentres(tile)
+	lons, lats := pixelsOf(tile).centres()
 	var zones zoneFinder
 	var sea *seaMask
 	for i, heightM := range heightsM {
@@ -105,10 +105,7 @@ func (s *HeightSource) findSea(ctx context.Context, tile globe.Address) (*seaMas
 	if err := w.read(ctx, s.aboveSea); err != nil {
 		return nil, err
 	}
-	lons, lats := make([]float64, w.side), make([]float64, w.side)
-	for i := range w.side {
-		lons[i], lats[i] = lonLatOfPixel(w.zoom, w.left+i, w.top+i)
-	}
+	lons, lats := w.centres()
 	mask := &seaMask{w.pixelSquare, make([]bool, len(w.weights)), slices.Max(w.weightedM) >= maxTideM}
 	seen := make([]bool, len(w.weights))
 	var zones zoneFinder

@@ -16,6 +16,20 @@ type pixelSquare struct {
 	zoom, left, top, side int
 }
 
+func pixelsOf(tile globe.Address) pixelSquare {
+	return pixelSquare{tile.Z, tile.X * tilePx, tile.Y * tilePx, tilePx}
+}
+
+// centres returns the longitudes of the columns and the latitudes of the rows.
+func (s pixelSquare) centres() (lons, lats []float64) {
+	lons, lats = make([]float64, s.side), make([]float64, s.side)
+	pixel := math.Ldexp(1.0/tilePx, -s.zoom)
+	for i := range s.side {
+		lons[i], lats[i] = globe.LonLatOf((float64(s.left+i)+0.5)*pixel, (float64(s.top+i)+0.5)*pixel)
+	}
+	return lons, lats
+}
+
 // window is one source's pixels around a tile, ready to be composited over others.
 type window struct {
 	pixelSquare

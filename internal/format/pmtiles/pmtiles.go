@@ -123,7 +123,8 @@ func (a *archive) open(ctx context.Context, sizeBytes uint64, p *pyramid.Pyramid
 	// The header's extent overrides the metadata's.
 	p.Area = globe.Everywhere
 	if a.WestE7 != a.EastE7 && a.SouthE7 < a.NorthE7 {
-		p.Area = globe.AreaOf(float64(a.WestE7)/1e7, float64(a.SouthE7)/1e7, float64(a.EastE7)/1e7, float64(a.NorthE7)/1e7)
+		p.Area = globe.AreaOf(
+			float64(a.WestE7)/1e7, float64(a.SouthE7)/1e7, float64(a.EastE7)/1e7, float64(a.NorthE7)/1e7)
 	}
 	p.FirstZoom = int(a.FirstZoom)
 	p.LastZoom = min(int(a.LastZoom), pyramid.DeepestZoom)
@@ -156,7 +157,8 @@ func (c compression) decompress(data []byte) (_ []byte, err error) {
 	case brotliCode:
 		reader = brotli.NewReader(reader)
 	case zstdCode:
-		reader, err = zstd.NewReader(reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(pyramid.MaxTileBytes))
+		reader, err = zstd.NewReader(reader,
+			zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(pyramid.MaxTileBytes))
 	default:
 		return data, nil
 	}

@@ -20,7 +20,7 @@ import (
 
 const (
 	// A TileJSON may move its tiles, as OpenFreeMap's does every week.
-	maxAge       = time.Hour
+	refreshAfter = time.Hour
 	maxFileBytes = 1 << 20
 )
 
@@ -66,7 +66,8 @@ func openURL(ctx context.Context, r *format.Request) (*format.Layer, error) {
 		return err
 	}
 	fetch := func(ctx context.Context, maxAge time.Duration) (document, error) {
-		reply, err := r.Cache.Web.Get(ctx, upstream.Request{URL: r.Location, MaxAge: maxAge, MustExist: true, Check: check})
+		request := upstream.Request{URL: r.Location, MaxAge: maxAge, MustExist: true, Check: check}
+		reply, err := r.Cache.Web.Get(ctx, request)
 		if err != nil {
 			return document{}, err
 		}
@@ -77,7 +78,7 @@ func openURL(ctx context.Context, r *format.Request) (*format.Layer, error) {
 		return nil, err
 	}
 	template := func(ctx context.Context) (string, error) {
-		latest, err := fetch(ctx, maxAge)
+		latest, err := fetch(ctx, refreshAfter)
 		return resolve(r.Location, latest.template), err
 	}
 	p, err := xyz.OpenURL(ctx, template, cmp.Or(r.Scheme, first.Scheme), r.Cache.Web)

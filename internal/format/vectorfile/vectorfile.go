@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"gnomon/internal/format"
@@ -30,7 +29,8 @@ func Open(ctx context.Context, request *format.Request) (*format.Layer, error) {
 		return nil, format.ErrOtherFormat
 	}
 	r := reader{request, sha256.New()}
-	if err := r.RefuseOptions("a file of footprints", "encoding", "scheme", "bounds", "minzoom", "maxzoom"); err != nil {
+	err := r.RefuseOptions("a file of footprints", "encoding", "scheme", "bounds", "minzoom", "maxzoom")
+	if err != nil {
 		return nil, err
 	}
 	tables, err := r.read(ctx)
@@ -67,7 +67,8 @@ func (r reader) convert(ctx context.Context, notGeoJSON error) ([]*footprints.Ta
 	converter := gdal.Converter{Folder: r.Cache.Conversions, Progress: os.Stderr}
 	all, err := converter.Layers(ctx, gdal.File{Path: r.Location, CRS: r.CRS})
 	if err != nil {
-		if notGeoJSON != nil && slices.Contains([]string{".json", ".geojson"}, strings.ToLower(filepath.Ext(r.Location))) {
+		extension := strings.ToLower(filepath.Ext(r.Location))
+		if notGeoJSON != nil && (extension == ".json" || extension == ".geojson") {
 			err = fmt.Errorf("%w; and %w", notGeoJSON, err)
 		}
 		return nil, err

@@ -23,7 +23,8 @@ func Open(ctx context.Context, r *format.Request) (*format.Layer, error) {
 	switch {
 	case r.IsURL():
 		if strings.Contains(r.Location, "{") {
-			p, err = OpenURL(ctx, func(context.Context) (string, error) { return r.Location, nil }, r.Scheme, r.Cache.Web)
+			fixed := func(context.Context) (string, error) { return r.Location, nil }
+			p, err = OpenURL(ctx, fixed, r.Scheme, r.Cache.Web)
 		}
 	case r.Info == nil:
 		p, err = OpenPath(r.Location, r.Scheme)

@@ -74,7 +74,6 @@ func Write(ctx context.Context, data site.Site, folder string, options Options) 
 		progressbar.OptionShowCount(), progressbar.OptionThrottle(time.Second),
 		progressbar.OptionSetSpinnerChangeInterval(time.Second))
 	for _, step := range []func() error{e.writeElevation, e.writeBuildings, e.writeImagery, e.writeApp} {
-		err = cmp.Or(err, ctx.Err())
 		if err == nil {
 			err = step()
 		}

@@ -136,7 +136,8 @@ func (s *Site) openModel(name, folder string, embedded map[string][]byte, prefix
 		}
 		return data, err
 	})
-	return &sceneModel{url: escapePath(path.Join(prefix, name)), meshes: map[scene.Layout]*scene.Mesh{}, file: file}, err
+	url := escapePath(path.Join(prefix, name))
+	return &sceneModel{url: url, meshes: map[scene.Layout]*scene.Mesh{}, file: file}, err
 }
 
 // readAtMost reads and closes a file of up to gltf.MaxBytes. It takes the results of opening it.

@@ -69,7 +69,8 @@ func Open(ctx context.Context, sources source.Options, options Options) (Site, e
 	s.Views = s.defaultViews(ctx, len(sources.Imagery) > 0)
 	if sources.Online {
 		s.Geocoder = &places.Geocoder{URL: search, Web: s.World.Web}
-		s.Credits = append(s.Credits, searchCredit)
+		// The note follows the credits of the other services.
+		s.Credits = slices.Insert(s.Credits, slices.Index(s.Credits, source.GuessedNote), searchCredit)
 	}
 	if options.Scene == "" {
 		return s, nil
@@ -85,9 +86,9 @@ func Open(ctx context.Context, sources source.Options, options Options) (Site, e
 
 // Config is what the page must know before it starts. web/src/config.ts has its type.
 func (s *Site) Config(version string, overlay globe.Extents) map[string]any {
-	extents := [][6]float64{}
+	extents := []any{}
 	for _, e := range overlay {
-		extents = append(extents, [6]float64{e.Left, e.Top, e.Right, e.Bottom, float64(e.FirstZoom), float64(e.LastZoom)})
+		extents = append(extents, []any{e.Left, e.Top, e.Right, e.Bottom, e.FirstZoom, e.LastZoom})
 	}
 	return map[string]any{
 		"version": version, "imageryZoom": s.World.EarthZoom, "overlay": extents, "credits": s.Credits,
