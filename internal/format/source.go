@@ -47,7 +47,8 @@ func ParseSource(text string) (Source, error) {
 	s := Source{Location: strings.TrimSuffix(text, suffix)}
 	var names []string
 	for _, form := range optionForms {
-		names = append(names, form[:strings.Index(form, "=")])
+		name, _, _ := strings.Cut(form, "=")
+		names = append(names, name)
 	}
 	for pair := range strings.SplitSeq(strings.TrimPrefix(suffix, "#"), "&") {
 		if pair == "" {
