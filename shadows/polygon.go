@@ -1,7 +1,6 @@
 package shadows
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -14,7 +13,7 @@ func leftOf(a, b, point mgl64.Vec2) float64 {
 
 // convexHull runs anticlockwise (Andrew 1979).
 func convexHull(points []mgl64.Vec2) (hull []mgl64.Vec2) {
-	slices.SortFunc(points, func(a, b mgl64.Vec2) int { return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1])) })
+	slices.SortFunc(points, func(a, b mgl64.Vec2) int { return slices.Compare(a[:], b[:]) })
 	for range 2 {
 		start := len(hull)
 		for _, point := range points {

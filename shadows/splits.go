@@ -24,20 +24,22 @@ func Splits(depths Range, settings *Settings, splitsM []float64) []float64 {
 				splitsM = append(splitsM, splitM)
 			}
 		}
-	case settings.Splits == Auto:
-		// The blend's uniform part alone would stretch the first cascade over hundreds of metres.
+	default:
+		lambda, longest := settings.SplitRule()
+		count := settings.Cascades
 		ratio := depths.High / depths.Low
-		count := min(max(int(math.Ceil(math.Log(ratio)/math.Log(cascadeRatio))), 1), settings.Cascades)
-		longest := max(maxRatio, math.Pow(ratio, 1/float64(count)))
+		if settings.Splits == Auto {
+			count = min(max(int(math.Ceil(math.Log(ratio)/math.Log(cascadeRatio))), 1), count)
+		}
+		// The blend's uniform part alone would stretch the first cascade over hundreds of metres.
+		longest = max(longest, math.Pow(ratio, 1/float64(count)))
 		splitM := depths.Low
 		for i := 1; i < count; i++ {
-			splitM = min(blend(depths, settings.Lambda, i, count), splitM*longest)
+			// This is the practical split scheme of Zhang et al. (2006).
+			share := float64(i) / float64(count)
+			blendM := lambda*depths.Low*math.Pow(ratio, share) + (1-lambda)*(depths.Low+share*depths.Length())
+			splitM = min(blendM, splitM*longest)
 			splitsM = append(splitsM, splitM)
-		}
-	default:
-		lambda, _ := settings.SplitRule()
-		for i := 1; i < settings.Cascades; i++ {
-			splitsM = append(splitsM, blend(depths, lambda, i, settings.Cascades))
 		}
 	}
 	return append(splitsM, depths.High)
@@ -45,19 +47,14 @@ func Splits(depths Range, settings *Settings, splitsM []float64) []float64 {
 
 var lambdas = map[Scheme]float64{Uniform: 0, Midway: 0.5, Logarithmic: 1}
 
-// SplitRule returns the scheme's λ, and its limit on a cascade's ratio of far to near depth, or 0 for none.
+// SplitRule returns the scheme's λ, and the ratio of far to near depth that it shortens a cascade to where it can.
 func (s *Settings) SplitRule() (lambda, longest float64) {
-	if lambda, named := lambdas[s.Splits]; named {
-		return lambda, 0
-	}
 	if s.Splits == Auto {
 		return s.Lambda, maxRatio
 	}
-	return s.Lambda, 0
-}
-
-// blend is the practical split scheme of Zhang et al. (2006).
-func blend(depths Range, lambda float64, index, count int) float64 {
-	share := float64(index) / float64(count)
-	return lambda*depths.Low*math.Pow(depths.High/depths.Low, share) + (1-lambda)*(depths.Low+share*depths.Length())
+	lambda, named := lambdas[s.Splits]
+	if !named {
+		lambda = s.Lambda
+	}
+	return lambda, 1e9
 }

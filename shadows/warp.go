@@ -76,12 +76,10 @@ func (s *CascadeSetup) paddedTangents() (tanX, tanY float64) {
 func (s *CascadeSetup) frustumAcrossRays(depths Range) []mgl64.Vec2 {
 	tanX, tanY := s.paddedTangents()
 	var corners []mgl64.Vec2
-	for _, depthM := range [...]float64{depths.Low, depths.High} {
-		for _, x := range [...]float64{-tanX, tanX} {
-			for _, y := range [...]float64{-tanY, tanY} {
-				ray := s.view.Forward.Add(s.view.Right.Mul(x)).Add(s.view.Up.Mul(y))
-				corners = append(corners, s.Light.Direction(ray.Mul(depthM)).Vec2())
-			}
+	for _, x := range [...]float64{-tanX, tanX} {
+		for _, y := range [...]float64{-tanY, tanY} {
+			ray := s.Light.Direction(s.view.Forward.Add(s.view.Right.Mul(x)).Add(s.view.Up.Mul(y))).Vec2()
+			corners = append(corners, ray.Mul(depths.Low), ray.Mul(depths.High))
 		}
 	}
 	return convexHull(corners)

@@ -1,7 +1,7 @@
 package render
 
 import (
-	"strconv"
+	"encoding/hex"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -32,23 +32,23 @@ type Accumulation struct {
 // Legend is colours at even steps between two values.
 type Legend struct {
 	LowHours, HighHours float64
-	colours             [5]uint32 // as 0xRRGGBB
+	colours             [5]string // as CSS has them
 }
 
 // HoursLegend grows evenly in lightness, so it reads with any colour vision.
 func HoursLegend(topHours float64) Legend {
-	return Legend{0, topHours, [5]uint32{0x181648, 0x5c308a, 0xb84e76, 0xf49246, 0xfcf096}}
+	return Legend{0, topHours, [5]string{"#181648", "#5c308a", "#b84e76", "#f49246", "#fcf096"}}
 }
 
 // LostLegend runs from blue for hours gained to brown for hours lost.
 func LostLegend(topHours float64) Legend {
-	return Legend{-topHours, topHours, [5]uint32{0x184e96, 0x68a4d6, 0xeeeeea, 0xf09232, 0x7a2c08}}
+	return Legend{-topHours, topHours, [5]string{"#184e96", "#68a4d6", "#eeeeea", "#f09232", "#7a2c08"}}
 }
 
 // CSSColours returns the colours for the page's legend.
 func (l Legend) CSSColours() (colours []any) {
 	for _, colour := range l.colours {
-		colours = append(colours, "#"+strconv.FormatUint(1<<24|uint64(colour), 16)[1:])
+		colours = append(colours, colour)
 	}
 	return colours
 }
@@ -65,7 +65,8 @@ func (a *Accumulation) uniforms() *accumulationUniforms {
 		low: float32(a.LowHours), high: float32(a.HighHours), contour: float32(a.ContourHours),
 	}
 	for i, colour := range a.colours {
-		u.colours[i] = mgl32.Vec4{float32(colour >> 16), float32(colour >> 8 & 255), float32(colour & 255)}.Mul(1.0 / 255)
+		rgb, _ := hex.DecodeString(colour[1:])
+		u.colours[i] = mgl32.Vec4{float32(rgb[0]), float32(rgb[1]), float32(rgb[2])}.Mul(1.0 / 255)
 	}
 	if a.Compares {
 		u.phase = -1

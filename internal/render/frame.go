@@ -30,8 +30,8 @@ type Frame struct {
 	Divider float64
 	// Lamps is empty in the modes that show only the sun's shadows.
 	Lamps []Lamp
-	// Outlines has the two ends of each line of the frusta view.
-	Outlines []pass.LineEnd
+	// Outlines has the lines of the frusta view.
+	Outlines []pass.Line
 	// Accumulation is for the view of hours.
 	Accumulation Accumulation
 	Plan         Plan

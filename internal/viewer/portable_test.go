@@ -1,10 +1,13 @@
 package viewer
 
 import (
+	"cmp"
 	"image"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -22,6 +25,31 @@ var everyPipeline = []string{
 	"shadows.filter=vsm&shadows.prefilter=sat", "shadows.filter=vsm&shadows.prefilter=mipmap",
 }
 
+// bindingTypes has the types of binding that suit each kind of declaration in WGSL.
+var bindingTypes = map[string][]gpu.BindingType{
+	"<uniform>": {gpu.UniformBuffer}, "<storage>": {gpu.ReadOnlyBuffer}, "<storage, read_write>": {gpu.WritableBuffer},
+	"texture_2d<f32>": {gpu.FloatTexture, gpu.UnfilterableTexture}, "texture_2d<u32>": {gpu.UintTexture},
+	"texture_depth_2d": {gpu.DepthTexture}, "texture_depth_2d_array": {gpu.DepthTextureArray},
+	"sampler": {gpu.FilteringSampler, gpu.NonFilteringSampler}, "sampler_comparison": {gpu.ComparisonSampler},
+}
+
+var bindingDeclaration = regexp.MustCompile(`@group\((\d)\) @binding\((\d+)\) var(<.*>)? (\w+): (.*);`)
+
+// checkBindings expects a pipeline's layouts to hold all that its module declares, and with the right type.
+func checkBindings(t *testing.T, d gpu.PipelineDescriptor) {
+	declarations := bindingDeclaration.FindAllStringSubmatch(d.Shader.Source(), -1)
+	if len(declarations) == 0 {
+		t.Errorf("%s declares no binding", d.Shader.File)
+	}
+	for _, m := range declarations {
+		group, _ := strconv.Atoi(m[1])
+		binding, _ := strconv.Atoi(m[2])
+		if group >= len(d.Layouts) || !slices.Contains(bindingTypes[cmp.Or(m[3], m[5])], d.Layouts[group][binding]) {
+			t.Errorf("the layouts of %s do not suit its %s", d.Shader.File, m[4])
+		}
+	}
+}
+
 // WebKit refuses an override that an entry point never reads, and cannot compile a matrix read through a pointer.
 // A gpu.PipelineDescriptor cannot give overrides, so its constants must all be written into the source.
 func TestNoPipelineUsesWhatSafariRefuses(t *testing.T) {
@@ -31,6 +59,7 @@ func TestNoPipelineUsesWhatSafariRefuses(t *testing.T) {
 	constants := map[string]bool{}
 	p.device.OnPipeline = func(d gpu.PipelineDescriptor) {
 		modules = append(modules, d.Shader.Source())
+		checkBindings(t, d)
 		for name := range d.Shader.Constants {
 			constants[name] = true
 		}

@@ -54,7 +54,9 @@ func (v *Viewer) shadowStats(view int) state.Fields {
 	}
 	if tally := findings.Tally; v.Frame.Mode == state.Errors && tally.Judged > 0 {
 		judged := float64(tally.Judged)
-		stats["errors"] = state.Fields{"differing": float64(tally.Differing) / judged, "wrong": float64(tally.Wrong) / judged}
+		stats["errors"] = state.Fields{
+			"differing": float64(tally.Differing) / judged, "wrong": float64(tally.Wrong) / judged,
+		}
 	}
 	return stats
 }

@@ -1,5 +1,5 @@
 // A shadow receiver: the surface that the G-buffer holds at a pixel, and whether a shadow can fall on it.
-// import common/frame common/gbuffer
+// import common/gbuffer common/screen
 
 const NORMAL_SHADING: bool = true;
 const MAX_DISTANCE_M: f32 = 0.0;
@@ -33,18 +33,26 @@ struct Receiver {
     heightM: f32,
 }
 
-fn receiverAt(pixel: vec2f, ray: vec3f) -> Receiver {
-    let depth = textureLoad(depths, vec2i(pixel), 0);
+fn receiverAt(screen: Screen) -> Receiver {
+    let pixel = vec2i(screen.pixel.xy);
+    let ray = screen.ray;
+    let depth = textureLoad(depths, pixel, 0);
     let depthM = NEAR_PLANE_M / max(depth, 1e-12);
     let meshM = ray * depthM;
     let onSphere = frame.eyeOnSphere + meshM * SPHERE_FROM_WORLD;
     let radiusM = length(onSphere);
     let up = onSphere * SPHERE_FROM_WORLD / radiusM;
-    let surface = unpackSurface(textureLoad(gbuffer, vec2i(pixel), 0).xy);
+    let surface = unpackSurface(textureLoad(gbuffer, pixel, 0).xy);
     let pixelM = frame.detailSlope * depthM;
     let towardEye = surface.normal * dot(ray, surface.normal) - ray;
     let eyeM = meshM + (up * surface.liftPx + towardEye * STEP_BACK_PX) * pixelM;
-    return Receiver(surface, vec2i(pixel), depth == 0, depthM, pixelM, eyeM, up, radiusM - EARTH_RADIUS_M);
+    return Receiver(surface, pixel, depth == 0, depthM, pixelM, eyeM, up, radiusM - EARTH_RADIUS_M);
+}
+
+// How far off its surface a shadow ray or a stencil test starts, in pixels. A model needs more, since its own faces
+// can shade it from either side.
+fn clearancePx(receiver: Receiver, usualPx: f32) -> f32 {
+    return select(usualPx, 0.3, isModel(receiver));
 }
 
 fn isModel(receiver: Receiver) -> bool {

@@ -8,9 +8,12 @@ struct Screen {
     @location(1) ray: vec3f,
 }
 
+fn screenAt(position: vec4f, uv: vec2f) -> Screen {
+    return Screen(position, uv, frame.forward + (2 * uv.x - 1) * frame.right + (1 - 2 * uv.y) * frame.up);
+}
+
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Screen {
     let clip = vec2f(f32(index & 1) * 4 - 1, f32(index & 2) * 2 - 1);
-    let ray = frame.forward + clip.x * frame.right + clip.y * frame.up;
-    return Screen(vec4f(clip, 0, 1), clip * vec2f(0.5, -0.5) + 0.5, ray);
+    return screenAt(vec4f(clip, 0, 1), clip * vec2f(0.5, -0.5) + 0.5);
 }

@@ -4,28 +4,24 @@
 // import common/projection common/receiver
 
 const LAMBDA: f32 = 0.9;
-// The maximum ratio of a cascade's far depth to its near depth, or 0 for no limit.
-const MAX_RATIO: f32 = 0.0;
+// The maximum ratio of a cascade's far depth to its near depth, as far as the count allows.
+const MAX_RATIO: f32 = 1e9;
 
 // Each thread reduces a square tile of pixels, and each workgroup a square of as many tiles.
 const TILE_PX = 8u; // Go internal/render/technique: sampleTilePx
 const MARGIN_TEXELS = 5.0; // Go shadows: marginTexels
 
-// Each is a maximum, encoded by ordered(). A minimum is kept as the maximum of the negated values.
-struct Extremes { // Go internal/render/technique: extremes
-    depths: array<atomic<u32>, 2>,
-    bounds: array<array<atomic<u32>, 4>, MAX_CASCADES>,
-}
-
-// The start of the frame's uniform buffer.
-struct Fitted { // Go internal/render/pass: Fitted
+struct Samples { // Go internal/render/technique: samples
+    // These three are then copied over the start of the frame's uniform buffer.
     projections: array<Projection, MAX_CASCADES>,
     cascadeEndsM: array<f32, MAX_CASCADES>,
     cascades: array<Cascade, MAX_CASCADES>,
+    // Each of these is a maximum, encoded by ordered(). A minimum is kept as the maximum of the negated values.
+    bounds: array<array<atomic<u32>, 4>, MAX_CASCADES>,
+    depths: array<atomic<u32>, 2>,
 }
 
-@group(2) @binding(0) var<storage, read_write> extremes: Extremes;
-@group(2) @binding(1) var<storage, read_write> fitted: Fitted;
+@group(2) @binding(0) var<storage, read_write> samples: Samples;
 
 const NONE = -1e30;
 
@@ -42,16 +38,15 @@ fn unordered(bits: u32) -> f32 {
 fn sampleAt(tile: vec2u, index: u32) -> vec3f {
     let size = vec2f(textureDimensions(depths));
     let pixel = min(vec2f(tile * TILE_PX + vec2u(index % TILE_PX, index / TILE_PX)), size - 1) + 0.5;
-    let clip = 2 * pixel / size - 1;
-    let receiver = receiverAt(pixel, frame.forward + clip.x * frame.right - clip.y * frame.up);
+    let receiver = receiverAt(screenAt(vec4f(pixel, 0, 1), pixel / size));
     return vec3f(toLight(receiver.eyeM).xy, select(0, receiver.depthM, readsShadows(receiver)));
 }
 
 fn splitsM() -> array<f32, MAX_CASCADES> {
-    let nearM = max(-unordered(atomicLoad(&extremes.depths[0])), NEAR_PLANE_M);
-    let farM = max(unordered(atomicLoad(&extremes.depths[1])), nearM);
+    let nearM = max(-unordered(atomicLoad(&samples.depths[0])), NEAR_PLANE_M);
+    let farM = max(unordered(atomicLoad(&samples.depths[1])), nearM);
     let count = f32(frame.cascadeCount);
-    let maxRatio = select(max(MAX_RATIO, pow(farM / nearM, 1 / count)), 1e9, MAX_RATIO == 0);
+    let maxRatio = max(MAX_RATIO, pow(farM / nearM, 1 / count));
     var endsM: array<f32, MAX_CASCADES>;
     var endM = nearM;
     for (var i = 0u; i < MAX_CASCADES; i++) {
@@ -70,8 +65,8 @@ fn reduceDepths(@builtin(global_invocation_id) id: vec3u) {
         maxima = select(maxima, max(maxima, vec2f(-depthM, depthM)), depthM > 0);
     }
     if maxima.y > NONE {
-        atomicMax(&extremes.depths[0], ordered(maxima.x));
-        atomicMax(&extremes.depths[1], ordered(maxima.y));
+        atomicMax(&samples.depths[0], ordered(maxima.x));
+        atomicMax(&samples.depths[1], ordered(maxima.y));
     }
 }
 
@@ -92,7 +87,7 @@ fn reduceBounds(@builtin(global_invocation_id) id: vec3u) {
     }
     for (var layer = 0u; layer < frame.cascadeCount; layer++) {
         for (var side = 0; side < 4 && maxima[layer].x > NONE; side++) {
-            atomicMax(&extremes.bounds[layer][side], ordered(maxima[layer][side]));
+            atomicMax(&samples.bounds[layer][side], ordered(maxima[layer][side]));
         }
     }
 }
@@ -101,7 +96,7 @@ fn reduceBounds(@builtin(global_invocation_id) id: vec3u) {
 fn fit(@builtin(local_invocation_index) layer: u32) {
     var maxima: vec4f;
     for (var side = 0; side < 4; side++) {
-        maxima[side] = unordered(atomicLoad(&extremes.bounds[layer][side]));
+        maxima[side] = unordered(atomicLoad(&samples.bounds[layer][side]));
     }
     let texelM = max((maxima.xy + maxima.zw) / (frame.mapSize - 2 * MARGIN_TEXELS), vec2f(1e-3));
     let centreM = (maxima.zw - maxima.xy) / 2;
@@ -113,12 +108,12 @@ fn fit(@builtin(local_invocation_index) layer: u32) {
     cascade.offset = vec3f(frame.mapSize / 2 - centreM * scale, cascade.offset.z);
     cascade.endM = splitsM()[layer];
     cascade.texelM = texelM;
-    fitted.cascades[layer] = cascade;
-    fitted.cascadeEndsM[layer] = cascade.endM;
+    samples.cascades[layer] = cascade;
+    samples.cascadeEndsM[layer] = cascade.endM;
 
     let clipPerM = 2 / (texelM * frame.mapSize);
     let depth = vec4f(frame.toSun * cascade.scale.z, cascade.offset.z);
     let x = vec4f(frame.lightX, -centreM.x) * clipPerM.x;
     let y = vec4f(frame.lightY, -centreM.y) * clipPerM.y;
-    fitted.projections[layer] = Projection(transpose(mat4x4f(x, y, depth, vec4f(0, 0, 0, 1))), depth);
+    samples.projections[layer] = Projection(transpose(mat4x4f(x, y, depth, vec4f(0, 0, 0, 1))), depth);
 }

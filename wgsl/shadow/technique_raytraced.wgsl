@@ -5,8 +5,6 @@ const RAYS: u32 = 1;
 
 // How far off its surface a ray starts: more than the error of a position read from the depth buffer.
 const CLEARANCE_PX = 0.03;
-// A model's own faces can stop a ray from either side.
-const MODEL_CLEARANCE_PX = 0.3;
 
 fn rayDirection(ray: u32) -> vec3f {
     const GOLDEN_ANGLE = 2.3999632;
@@ -22,8 +20,7 @@ fn passesOver(lightM: vec3f, boundsM: vec4f, highZ: f32) -> bool {
 }
 
 fn unblocked(receiver: Receiver, wanted: bool) -> f32 {
-    let clearanceM = select(CLEARANCE_PX, MODEL_CLEARANCE_PX, isModel(receiver)) * receiver.pixelM;
-    let eyeM = receiver.eyeM + receiver.surface.normal * clearanceM;
+    let eyeM = receiver.eyeM + receiver.surface.normal * (clearancePx(receiver, CLEARANCE_PX) * receiver.pixelM);
     let lightM = toLight(eyeM);
     // A bit for each ray that still reaches the sun.
     var open = select(0, 0xffffffffu >> (32 - RAYS), wanted);

@@ -15,9 +15,16 @@ struct Triangle { // Go scene/bvh: Triangle
     c: vec3f,
 }
 
-// For the slab test. It avoids a division by zero.
+// Avoids a division by zero.
 fn reciprocal(direction: vec3f) -> vec3f {
     return 1 / select(direction, vec3f(1e-20), abs(direction) < vec3f(1e-20));
+}
+
+// Where a ray enters and leaves a box, from its distances to the box's two corners. It misses if the first is greater.
+fn slabTest(toLow: vec3f, toHigh: vec3f) -> vec2f {
+    let enter = min(toLow, toHigh);
+    let leave = max(toLow, toHigh);
+    return vec2f(max(max(enter.x, enter.y), max(enter.z, 0)), min(min(leave.x, leave.y), leave.z));
 }
 
 fn hitsMesh(instance: u32, eyeM: vec3f, toward: vec3f) -> bool {
@@ -34,11 +41,8 @@ fn hitsMesh(instance: u32, eyeM: vec3f, toward: vec3f) -> bool {
         let low = bvhData[at];
         let high = bvhData[at + 1];
         let node = Node(bitcast<vec3f>(low.xyz), low.w, bitcast<vec3f>(high.xyz), high.w);
-        let first = (node.low - origin) * perDirection;
-        let second = (node.high - origin) * perDirection;
-        let enter = min(first, second);
-        let leave = max(first, second);
-        let crosses = max(max(enter.x, enter.y), max(enter.z, 0)) <= 1.00001 * min(min(leave.x, leave.y), leave.z);
+        let span = slabTest((node.low - origin) * perDirection, (node.high - origin) * perDirection);
+        let crosses = span.x <= 1.00001 * span.y;
         at = select(nodes + 2 * node.skip, at + 2, crosses);
         for (var i = 0u; i < select(0, node.leaf % 8, crosses); i++) {
             if hitsTriangle(instance, triangles + 3 * (node.leaf / 8 + i), closed, origin, direction) {

@@ -44,11 +44,10 @@ fn hitsGround(index: u32, eyeM: vec3f, toward: vec3f) -> bool {
     let origin = (eyeM - patches.list[index].originM) * axes;
     let direction = toward * axes;
     let perDirection = reciprocal(direction);
-    let slack = patches.list[index].halfM * abs(perDirection);
-    let enter = -origin * perDirection - slack;
-    let leave = -origin * perDirection + slack;
-    let enterM = max(max(enter.x, enter.y), max(enter.z, 0));
-    let lengthM = min(min(leave.x, leave.y), leave.z) - enterM;
+    let halfM = patches.list[index].halfM;
+    let span = slabTest((-halfM - origin) * perDirection, (halfM - origin) * perDirection);
+    let enterM = span.x;
+    let lengthM = span.y - enterM;
     if lengthM <= 0 {
         return false;
     }

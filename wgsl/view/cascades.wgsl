@@ -3,7 +3,7 @@
 
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {
-    var receiver = receiverAt(screen.pixel.xy, screen.ray);
+    var receiver = receiverAt(screen);
     receiver.surface.colour = cascadeColour(cascadeAt(receiver.depthM));
-    return display(screen, shade(screen, receiver, sunVisibility(receiver)));
+    return shade(screen, receiver, sunVisibility(receiver));
 }

@@ -21,7 +21,7 @@ fn tracedLit(pixel: vec2i) -> bool {
 
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {
-    let receiver = receiverAt(screen.pixel.xy, screen.ray);
+    let receiver = receiverAt(screen);
     let visibility = sunVisibility(receiver);
     let lit = visibility > 1 - DARKNESS / 2;
     let differs = !receiver.sky && lit != tracedLit(receiver.pixel);
@@ -36,7 +36,7 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
         atomicAdd(&tally.differing, 1);
         atomicAdd(&tally.wrong, u32(wrong));
     }
-    let grey = vec3f(0.15 + 0.7 * display(screen, shade(screen, receiver, visibility)).a);
+    let grey = vec3f(0.15 + 0.7 * shade(screen, receiver, visibility).a);
     // No luminance, so that the antialiasing pass finds no edge to blur.
     return vec4f(mix(grey, select(EXCESS, MISSING, lit), f32(differs) * select(0.4, 1, wrong)), 0);
 }

@@ -1,5 +1,5 @@
 // The accumulator of sun hours: adds one sample of the sun to each pixel, and shows the sum.
-// import common/screen shadow/visibility
+// import shadow/visibility
 
 const NO_HOURS = 1e9; // Go internal/render: NoHours
 const SKY = vec3f(0.55, 0.62, 0.71);
@@ -52,7 +52,7 @@ fn onContour(receiver: Receiver, at: u32, width: u32) -> bool {
 
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {
-    let receiver = receiverAt(screen.pixel.xy, screen.ray);
+    let receiver = receiverAt(screen);
     let lit = isLit(receiver);
     let width = textureDimensions(depths).x;
     let at = u32(receiver.pixel.y) * width + u32(receiver.pixel.x);

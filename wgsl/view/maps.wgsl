@@ -1,5 +1,5 @@
 // Shows the part in use of each shadow map, brighter towards the sun.
-// import common/palette common/receiver common/screen
+// import common/palette common/receiver
 
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {

@@ -13,7 +13,7 @@ struct Plan { // Go internal/render: planUniforms
 
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {
-    var receiver = receiverAt(screen.pixel.xy, screen.ray);
+    var receiver = receiverAt(screen);
     let uv = vec4f(receiver.eyeM, 1) * mat2x4f(plan.across, plan.down);
     // The texture has no mipmaps, so thin lines need several samples to a pixel.
     let steps = mat2x2f(dpdx(uv), dpdy(uv));
@@ -24,5 +24,5 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
     let covered = receiver.surface.layer == GROUND && all(uv == saturate(uv)) && dot(receiver.up, frame.zenith) > 0;
     ink *= plan.opacity * f32(covered);
     receiver.surface.colour = receiver.surface.colour * (1 - ink.a) + 0.92 * ink.rgb;
-    return display(screen, shade(screen, receiver, sunVisibility(receiver)));
+    return shade(screen, receiver, sunVisibility(receiver));
 }

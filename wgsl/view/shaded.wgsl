@@ -3,6 +3,6 @@
 
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {
-    let receiver = receiverAt(screen.pixel.xy, screen.ray);
-    return display(screen, shade(screen, receiver, sunVisibility(receiver)));
+    let receiver = receiverAt(screen);
+    return shade(screen, receiver, sunVisibility(receiver));
 }

@@ -1,5 +1,5 @@
 // Deferred shading: from a receiver and its visibility to a colour on the display.
-// import common/air common/screen shadow/visibility view/lamps_$lamps
+// import common/air shadow/visibility view/lamps_$lamps
 
 const SATURATION = 1.12;
 // Enough to make out the night side.
@@ -11,7 +11,7 @@ const SUNLIGHT_EXTINCTION = 1.25 * RAYLEIGH + HAZE * 0.3;
 const NEAR_HAZE_SHARE = 0.25;
 const FULL_HAZE_AIR_M = 70000.0;
 
-fn shade(screen: Screen, receiver: Receiver, visibility: f32) -> vec3f {
+fn radianceAt(screen: Screen, receiver: Receiver, visibility: f32) -> vec3f {
     let surface = receiver.surface;
     let toSun = frame.toSun;
     let rayLength = length(screen.ray);
@@ -52,7 +52,8 @@ fn shade(screen: Screen, receiver: Receiver, visibility: f32) -> vec3f {
 }
 
 // Returns the colour, and its luminance for the antialiasing pass.
-fn display(screen: Screen, radiance: vec3f) -> vec4f {
+fn shade(screen: Screen, receiver: Receiver, visibility: f32) -> vec4f {
+    let radiance = radianceAt(screen, receiver, visibility);
     let exposed = max(mix(vec3f(luminance(radiance)), radiance, SATURATION), vec3f(0)) * frame.exposure;
     // The tone curve is linear in shade, with a soft shoulder that keeps sunlit snow from clipping.
     let colour = pow(exposed * inverseSqrt(1 + exposed * exposed), vec3f(1 / 2.1));

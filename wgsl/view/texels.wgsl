@@ -1,7 +1,7 @@
 // Paints each surface by its shadow texels per screen pixel, along the texel's longer side
 // on screen: white for one, red for an eighth and blue for eight. Texels grow towards
 // the eye (perspective aliasing) and on surfaces that the sun grazes (projective aliasing).
-// import common/screen shadow/maps shadow/visibility
+// import shadow/maps shadow/visibility
 
 const COARSE = vec3f(0.85, 0.1, 0.1);
 const FINE = vec3f(0.1, 0.35, 0.9);
@@ -13,7 +13,7 @@ fn onScreenPx(stepM: vec3f, receiver: Receiver, ray: vec3f) -> f32 {
 
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {
-    let receiver = receiverAt(screen.pixel.xy, screen.ray);
+    let receiver = receiverAt(screen);
     let axesM = texelAxesM(cascadeAt(receiver.depthM), toLight(receiver.eyeM).xy);
     let normal = toLight(receiver.surface.normal);
     let onSurface = vec2f(normal.xy * axesM) / -max(normal.z, 1e-3);

@@ -66,7 +66,7 @@ func end()
 func clearBuffer(Buffer)
 
 //go:wasmimport gpu copyBuffer
-func copyBuffer(from, to Buffer)
+func copyBuffer(from, to Buffer, bytes uint32)
 
 //go:wasmimport gpu submit
 func submit()
@@ -102,5 +102,5 @@ func (*browser) Draw(vertexCount uint32)                           { draw(vertex
 func (*browser) Dispatch(x, y, z int)                              { dispatch(uint32(x), uint32(y), uint32(z)) }
 func (*browser) End()                                              { end() }
 func (*browser) ClearBuffer(buffer Buffer)                         { clearBuffer(buffer) }
-func (*browser) CopyBuffer(from, to Buffer)                        { copyBuffer(from, to) }
+func (*browser) CopyBuffer(from, to Buffer, bytes uint32)          { copyBuffer(from, to, bytes) }
 func (*browser) Submit()                                           { submit() }

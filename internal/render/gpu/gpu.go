@@ -87,7 +87,7 @@ type Encoder interface {
 	Dispatch(x, y, z int)
 	End()
 	ClearBuffer(Buffer)
-	// CopyBuffer copies the whole of one buffer to the start of another.
-	CopyBuffer(from, to Buffer)
+	// CopyBuffer copies the start of one buffer to the start of another.
+	CopyBuffer(from, to Buffer, bytes uint32)
 	Submit()
 }

@@ -1,7 +1,6 @@
 package pass
 
 import (
-	"cmp"
 	"slices"
 
 	"gnomon/internal/render/gpu"
@@ -62,15 +61,16 @@ func (a *Arena) allocate(slots int) (*page, slotRun) {
 		}
 	}
 	capacity := max(slots, pageSlots)
-	d := gpu.BufferDescriptor{Label: "meshes", Bytes: capacity * vertexBytes, Usage: gpu.Vertex | gpu.Index | gpu.Storage}
-	a.pages = append(a.pages, &page{a.device.CreateBuffer(d), capacity, []slotRun{{0, capacity}}})
+	const usage = gpu.Vertex | gpu.Index | gpu.Storage
+	buffer := a.device.CreateBuffer(gpu.BufferDescriptor{Label: "meshes", Bytes: capacity * vertexBytes, Usage: usage})
+	a.pages = append(a.pages, &page{buffer, capacity, []slotRun{{0, capacity}}})
 	return a.allocate(slots)
 }
 
 // Remove frees a mesh, and its page if that is then empty.
 func (a *Arena) Remove(mesh *Mesh) {
 	p := mesh.page
-	at, _ := slices.BinarySearchFunc(p.free, mesh.slots, func(a, b slotRun) int { return cmp.Compare(a.first, b.first) })
+	at, _ := slices.BinarySearchFunc(p.free, mesh.slots, func(a, b slotRun) int { return a.first - b.first })
 	p.free = slices.Insert(p.free, at, mesh.slots)
 	for i := min(at+1, len(p.free)-1); i >= max(at, 1); i-- {
 		if before := &p.free[i-1]; before.first+before.count == p.free[i].first {

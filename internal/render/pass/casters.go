@@ -19,7 +19,8 @@ type Projection struct {
 // ProjectionGroup binds one of the projections that a buffer starts with.
 func (c *Context) ProjectionGroup(buffer gpu.Buffer, index int) gpu.BindGroup {
 	const size = unsafe.Sizeof(Projection{})
-	return c.CreateBindGroup(projectionLayout, gpu.BufferRange{Buffer: buffer, Offset: uintptr(index) * size, Bytes: size})
+	part := gpu.BufferRange{Buffer: buffer, Offset: uintptr(index) * size, Bytes: size}
+	return c.CreateBindGroup(projectionLayout, part)
 }
 
 // CasterOptions sets the pipelines of the shadow pass apart.

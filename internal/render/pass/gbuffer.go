@@ -32,7 +32,8 @@ func (v *View) GBufferPass(features *DrawList, terrain []Draw, overlaid bool) {
 			}))
 			v.SetBindGroup(0, v.frameGroup)
 		}
-		v.drawModels(features.Models, use, func(part *modelPart) bool { return part.DoubleSided == (cull == gpu.CullNone) })
+		wanted := func(part *modelPart) bool { return part.DoubleSided == (cull == gpu.CullNone) }
+		v.drawModels(features.Models, use, wanted)
 	}
 	if overlaid {
 		v.SetPipeline(v.overlaidTerrain)

@@ -56,9 +56,10 @@ const vertexBytes = 20
 
 // The layouts of vertex buffers.
 var (
-	origins        = layoutOf[Instance](gpu.Float32x3)
-	casterBuffers  = []gpu.VertexLayout{layoutOf[[vertexBytes]byte](gpu.Float32x3), origins}
-	prismBuffers   = []gpu.VertexLayout{layoutOf[scene.PrismVertex](gpu.Float32x3, gpu.Snorm16x2, gpu.Sint16x2), origins}
+	casterBuffers = []gpu.VertexLayout{layoutOf[[vertexBytes]byte](gpu.Float32x3), layoutOf[Instance](gpu.Float32x3)}
+	prismBuffers  = []gpu.VertexLayout{
+		layoutOf[scene.PrismVertex](gpu.Float32x3, gpu.Snorm16x2, gpu.Sint16x2), layoutOf[Instance](gpu.Float32x3),
+	}
 	terrainBuffers = []gpu.VertexLayout{
 		layoutOf[terrain.Vertex](gpu.Float32x3, gpu.Uint16x2, gpu.Float32),
 		layoutOf[Instance](gpu.Float32x3, gpu.Float32x4, gpu.Float32x4, gpu.Uint32, gpu.Float32x3),

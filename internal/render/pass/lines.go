@@ -9,17 +9,19 @@ import (
 	"gnomon/wgsl"
 )
 
-// LineEnd is a world position with the cascade whose colour it takes, or -1.
-type LineEnd struct {
-	World   mgl64.Vec3
-	Cascade int
+// Line joins two world positions, in the colour of a cascade, or in grey for -1.
+type Line struct {
+	From, To mgl64.Vec3
+	Cascade  int
 }
 
-// DrawLines draws a line between each pair of ends, into the lighting pass that is open.
-func (v *View) DrawLines(ends []LineEnd) {
-	vertices := make([]lineVertex, len(ends))
-	for i, end := range ends {
-		vertices[i] = lineVertex{globe.Float32(end.World.Sub(v.Camera.Eye)), float32(end.Cascade)}
+// DrawLines draws into the lighting pass that is open.
+func (v *View) DrawLines(lines []Line) {
+	var vertices []lineVertex
+	for _, line := range lines {
+		for _, end := range [...]mgl64.Vec3{line.From, line.To} {
+			vertices = append(vertices, lineVertex{globe.Float32(end.Sub(v.Camera.Eye)), float32(line.Cascade)})
+		}
 	}
 	v.SetPipeline(Pipeline(v.Context, "lines", func() gpu.PipelineDescriptor {
 		return gpu.PipelineDescriptor{

@@ -45,6 +45,8 @@ type ModelDraw struct {
 	firstInstance, instanceCount uint32
 }
 
+func (d ModelDraw) hasRoom() bool { return int(d.instanceCount+1)*d.triangles <= maxInstancedTriangles }
+
 // Acquire adds a user of a mesh, and uploads the mesh for the first.
 func (m *Models) Acquire(mesh *scene.Mesh) {
 	if m.held[mesh] == nil {
@@ -79,9 +81,8 @@ func (m *Models) AppendDraws(draws []ModelDraw, cluster *scene.Cluster, eye mgl6
 		originM := globe.Float32(instance.Pose.Origin.Sub(eye))
 		axes := Mat3(instance.Pose.Axes, instance.Pose.Scale)
 		index := m.Instances.Add(modelInstance{originM, axes[0].Vec3(), axes[1].Vec3(), axes[2].Vec3(), layer})
-		last := len(draws) - 1
-		if last >= 0 && draws[last].model == held && int(draws[last].instanceCount+1)*held.triangles <= maxInstancedTriangles {
-			draws[last].instanceCount++
+		if n := len(draws); n > 0 && draws[n-1].model == held && draws[n-1].hasRoom() {
+			draws[n-1].instanceCount++
 		} else {
 			draws = append(draws, ModelDraw{held, index, 1})
 		}
@@ -89,7 +90,7 @@ func (m *Models) AppendDraws(draws []ModelDraw, cluster *scene.Cluster, eye mgl6
 	return draws
 }
 
-var addressModes = [...]gpu.AddressMode{bvh.Repeat: gpu.Repeat, bvh.Clamp: gpu.ClampToEdge, bvh.Mirror: gpu.MirrorRepeat}
+var wraps = [...]gpu.AddressMode{bvh.Repeat: gpu.Repeat, bvh.Clamp: gpu.ClampToEdge, bvh.Mirror: gpu.MirrorRepeat}
 
 func (m *Models) upload(mesh *scene.Mesh) *model {
 	held := &model{
@@ -101,7 +102,8 @@ func (m *Models) upload(mesh *scene.Mesh) *model {
 	var textures []gpu.Object
 	for _, t := range append([]scene.Texture{white}, mesh.Textures...) {
 		texture := m.device.CreateTexture(gpu.TextureDescriptor{
-			Format: gpu.RGBA8SRGB, Width: int(t.Width), Height: int(t.Height), MipLevels: len(t.Levels), Usage: gpu.CopyDst,
+			Width: int(t.Width), Height: int(t.Height), MipLevels: len(t.Levels),
+			Format: gpu.RGBA8SRGB, Usage: gpu.CopyDst,
 		})
 		for level, texels := range t.Levels {
 			m.device.WriteTexture(texture, level, texels)
@@ -111,7 +113,7 @@ func (m *Models) upload(mesh *scene.Mesh) *model {
 	held.objects = append([]gpu.Object{held.vertices, held.indices}, textures...)
 	for _, part := range mesh.Parts {
 		sampler := m.device.CreateSampler(gpu.SamplerDescriptor{
-			U: addressModes[part.Wraps[0]], V: addressModes[part.Wraps[1]], Linear: true, LinearMipmaps: true,
+			U: wraps[part.Wraps[0]], V: wraps[part.Wraps[1]], Linear: true, LinearMipmaps: true,
 		})
 		material := m.device.CreateBindGroup(materialLayout, textures[part.Texture-scene.NoTexture], sampler)
 		held.parts = append(held.parts, modelPart{part, material})

@@ -34,7 +34,8 @@ type Target struct {
 }
 
 var texelBytes = map[gpu.Format]int{
-	gpu.Depth16: 2, gpu.Depth24: 4, gpu.Depth32: 4, gpu.Depth24Stencil8: 4, LitFormat: 4, gbufferFormat: 8, skyFormat: 8,
+	gpu.Depth16: 2, gpu.Depth24: 4, gpu.Depth32: 4, gpu.Depth24Stencil8: 4,
+	LitFormat: 4, gbufferFormat: 8, skyFormat: 8,
 }
 
 // NewStore returns an empty store.

@@ -16,7 +16,7 @@ const vectorBytes = 16
 
 // caster is the bounds in light space and the transform that BVH instances and traced patches both start with.
 type caster struct {
-	boundsM      mgl32.Vec4
+	boundsM      [2]mgl32.Vec2
 	originM      mgl32.Vec3
 	highZ        float32
 	eyeFromLocal [3]mgl32.Vec4
@@ -28,7 +28,8 @@ var sentinel = caster{highZ: -math.MaxFloat32}
 func casterAt(v *pass.View, pose *globe.Pose, box *globe.Box) caster {
 	b, eye := v.Setup.Light.Bounds(box), v.Setup.Eye
 	return caster{
-		boundsM:      pass.Vec2(b.X.Low-eye[0], b.Y.Low-eye[1]).Vec4(pass.Vec2(b.X.High-eye[0], b.Y.High-eye[1]).Elem()),
+		boundsM: [2]mgl32.Vec2{pass.Vec2(b.X.Low-eye[0], b.Y.Low-eye[1]), pass.Vec2(b.X.High-eye[0], b.Y.High-eye[1])},
+
 		originM:      globe.Float32(pose.Origin.Sub(v.Camera.Eye)),
 		highZ:        float32(b.Z.High - eye[2]),
 		eyeFromLocal: pass.Mat3(pose.Axes, pose.Scale),
@@ -52,7 +53,8 @@ func bindBVHs(v *pass.View, in *pass.Inputs) (buffer gpu.Buffer, held []bvh.Inst
 	var pieces []pass.Piece
 	for _, b := range v.BVHs {
 		bytes := pass.Batches(b.Bytes()-len(raw.Bytes(b.Neighbours)), vectorBytes) * vectorBytes
-		pieces = append(pieces, pass.Piece{Key: b.Mesh, Bytes: bytes, Parts: func() [][]byte { return arraysOf(b.Mesh) }})
+		parts := func() [][]byte { return arraysOf(b.Mesh) }
+		pieces = append(pieces, pass.Piece{Key: b.Mesh, Bytes: bytes, Parts: parts})
 	}
 	buffer, offsets := v.Pool("BVHs", pieces)
 

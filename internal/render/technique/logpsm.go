@@ -20,9 +20,10 @@ type batch struct {
 
 const (
 	batchTriangles = 16
+	batchTaps      = batchTriangles * longTriangleTaps
 	// maxWorkgroups is WebGPU's default limit on a dispatch.
 	maxWorkgroups = 65535
-	maxBatches    = min(maxWorkgroups, maxLongTriangles/batchTriangles)
+	maxBatches    = min(maxWorkgroups, pass.MaxSubmissionTaps/batchTaps)
 )
 
 // rasteriseLogarithmic fills the map in compute passes, at least one for each buffer of meshes.
@@ -61,7 +62,7 @@ func rasteriseLogarithmic(v *pass.View) {
 		for batches := range slices.Chunk(all, maxBatches) {
 			in.Set(2, gpu.ReadOnlyBuffer, meshes)
 			in.Set(3, gpu.ReadOnlyBuffer, v.Upload(raw.Bytes(batches), gpu.Storage))
-			v.Compute(shader, "rasterise", &in, [3]int{len(batches), 1, 1}, len(batches)*batchTriangles*longTriangleTaps)
+			v.Compute(shader, "rasterise", &in, [3]int{len(batches), 1, 1}, len(batches)*batchTaps)
 		}
 	}
 	copyIntoMap(v, texels)
@@ -70,12 +71,13 @@ func rasteriseLogarithmic(v *pass.View) {
 // copyIntoMap cannot use View.Use, whose receivers include the map that it draws into.
 func copyIntoMap(v *pass.View, texels gpu.Buffer) {
 	layout := gpu.Layout{gpu.ReadOnlyBuffer}
-	v.BeginPass(0, v.Maps.Views[0], pass.Pipeline(v.Context, "logpsm copy"+v.Maps.Format, func() gpu.PipelineDescriptor {
+	pipeline := pass.Pipeline(v.Context, "logpsm copy"+v.Maps.Format, func() gpu.PipelineDescriptor {
 		return gpu.PipelineDescriptor{
 			Shader: wgsl.Shader{File: "shadow/logpsm_copy"}, Layouts: pass.AfterFrame(layout),
 			Depth: v.Maps.Format, FragmentDepth: true,
 		}
-	}))
+	})
+	v.BeginPass(0, v.Maps.Views[0], pipeline)
 	v.SetBindGroup(1, v.ForThisFrame(v.CreateBindGroup(layout, texels)))
 	v.DrawScreen()
 	v.End()

@@ -192,8 +192,8 @@ export class GpuHost {
     dispatch: (x: number, y: number, z: number): void => this.pass.dispatchWorkgroups(x, y, z),
     end: (): void => this.pass.end(),
     clearBuffer: (buffer: number): void => this.commands().clearBuffer(this.object(buffer)),
-    copyBuffer: (from: number, to: number): void =>
-      this.commands().copyBufferToBuffer(this.object(from), 0, this.object(to), 0, this.object<GPUBuffer>(from).size),
+    copyBuffer: (from: number, to: number, bytes: number): void =>
+      this.commands().copyBufferToBuffer(this.object(from), 0, this.object(to), 0, bytes),
 
     submit: (): void => {
       if (this.encoder) this.device.queue.submit([this.encoder.finish()]);

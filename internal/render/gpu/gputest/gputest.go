@@ -115,7 +115,7 @@ func (d *Device) ResumeRenderPass()                                         { d.
 func (d *Device) BeginComputePass()                                         { d.BeginRenderPass(0, 0) }
 func (d *Device) Dispatch(_, _, _ int)                                      {}
 func (d *Device) ClearBuffer(buffer gpu.Buffer)                             { d.use(buffer) }
-func (d *Device) CopyBuffer(from, _ gpu.Buffer)                             { d.use(from) }
+func (d *Device) CopyBuffer(from, _ gpu.Buffer, _ uint32)                   { d.use(from) }
 func (d *Device) SetViewport(_, _ int)                                      {}
 func (d *Device) SetBindGroup(_ uint32, group gpu.BindGroup)                { d.use(group) }
 func (d *Device) SetVertexBuffer(_ uint32, buffer gpu.Buffer)               { d.use(buffer) }
