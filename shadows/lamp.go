@@ -30,22 +30,22 @@ type Lamp struct {
 	view *globe.View
 }
 
-// AimSpot gives the lamp one perspective map that holds a cone of so many degrees.
-func (l *Lamp) AimSpot(view *globe.View, from globe.Camera, coneDegrees, rangeM float64) {
-	*l = Lamp{append(l.Faces[:0], lampFace(from, coneDegrees)), rangeM, view}
-}
-
-// AimPoint gives the lamp the six faces of a cube.
-func (l *Lamp) AimPoint(view *globe.View, at globe.Place, rangeM float64) {
-	*l = Lamp{l.Faces[:0], rangeM, view}
-	for _, face := range cubeFaces {
-		l.Faces = append(l.Faces, lampFace(globe.Camera{Place: at, Heading: face[0], Pitch: face[1]}, 90))
+// NewLamp returns a spot light, with one perspective map that holds a cone of so many degrees. With a cone of 0 it
+// returns a point light, which has a cube map and ignores the direction that it is given.
+func NewLamp(view *globe.View, from globe.Camera, coneDegrees, rangeM float64) Lamp {
+	directions := [][2]float64{{from.Heading, from.Pitch}}
+	if coneDegrees == 0 {
+		directions = cubeFaces[:]
+		coneDegrees = 90
 	}
-}
-
-func lampFace(from globe.Camera, degrees float64) globe.View {
-	tangent := math.Tan(mgl64.DegToRad(degrees/2)) * LampMapSize / (LampMapSize - 2*overlapTexels)
-	return globe.NewView(from, 2*mgl64.RadToDeg(math.Atan(tangent)), LampMapSize, LampMapSize)
+	tangent := math.Tan(mgl64.DegToRad(coneDegrees/2)) * LampMapSize / (LampMapSize - 2*overlapTexels)
+	lamp := Lamp{RangeM: rangeM, view: view}
+	for _, direction := range directions {
+		from.Heading, from.Pitch = direction[0], direction[1]
+		face := globe.NewView(from, 2*mgl64.RadToDeg(math.Atan(tangent)), LampMapSize, LampMapSize)
+		lamp.Faces = append(lamp.Faces, face)
+	}
+	return lamp
 }
 
 // ClipFromEye returns the projection of the camera's eye space onto a face.

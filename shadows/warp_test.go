@@ -50,9 +50,8 @@ func TestWarpsEaseToUniformAsViewAndSunAlign(t *testing.T) {
 
 func TestACubeOfFacesLeavesNoGap(t *testing.T) {
 	Check(t, func(t *rapid.T) {
-		var lamp shadows.Lamp
 		view, place := globe.NewView(Camera(t), 60, 960, 540), globe.Place{Lon: Between(t, "lamp lon", -180, 180), Lat: Between(t, "lamp lat", -90, 90)}
-		lamp.AimPoint(&view, place, 100)
+		lamp := shadows.NewLamp(&view, globe.Camera{Place: place}, 0, 100)
 		// Edges and corners are where a gap would be.
 		local := mgl64.Vec3{rapid.SampledFrom([]float64{-1, 1}).Draw(t, "x"), Between(t, "y", -1, 1), rapid.SampledFrom([]float64{-1, 0.3, 1}).Draw(t, "z")}
 		turn := rapid.IntRange(0, 2).Draw(t, "axis")

@@ -6,6 +6,7 @@ import (
 	"gnomon/internal/render/pass"
 	"gnomon/internal/tiling/lru"
 	"gnomon/scene"
+	"gnomon/shadows"
 )
 
 // What the renderer's own caches may hold.
@@ -79,7 +80,7 @@ type Findings struct {
 	// LeftOut counts the casters that did not fit in the GPU's buffers.
 	LeftOut int
 	Tally   Tally
-	Sampled []pass.SampledCascade
+	Sampled []shadows.Cascade
 }
 
 // Findings returns those of Main, Compared or Reference.

@@ -99,7 +99,7 @@ func (s *staging) addBVHs(to *pass.View, clusters []SelectedCluster, withPrisms 
 	listed := map[any]bool{}
 	for _, cluster := range clusters {
 		held := s.tiles[cluster.Tile]
-		for i := 0; held.hasInstances && i < len(cluster.Features); i++ {
+		for i := 0; held.meshes != nil && i < len(cluster.Features); i++ {
 			if instance := cluster.Features[i].Instance; instance != nil && !listed[instance] {
 				listed[instance] = true
 				to.BVHs = append(to.BVHs, bvh.Instance{Mesh: instance.Mesh.BVH(), Pose: instance.Pose})
@@ -167,7 +167,7 @@ func (s *staging) setFeatures(list *pass.DrawList, clusters []SelectedCluster, f
 				list.Meshes = appendSpans(list.Meshes, draw, held.roofs, clusters[:count])
 			}
 		}
-		for i := 0; held.hasInstances && i < count; i++ {
+		for i := 0; held.meshes != nil && i < count; i++ {
 			list.Models = s.gpu.Models.AppendDraws(list.Models, clusters[i].Cluster, *s.eye)
 		}
 		clusters = clusters[count:]

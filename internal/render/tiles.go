@@ -1,8 +1,6 @@
 package render
 
 import (
-	"iter"
-
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/internal/raw"
@@ -17,7 +15,8 @@ type heldTile struct {
 	prisms       *pass.Mesh
 	origin       mgl64.Vec3
 	walls, roofs []scene.Span
-	hasInstances bool
+	// meshes has the mesh of each instance.
+	meshes []*scene.Mesh
 	// bvh is that of the prisms, and is built when a technique first needs it.
 	bvh bvh.Instance
 }
@@ -27,9 +26,13 @@ func (r *Renderer) AddTile(tile *scene.Tile) (bytes int) {
 	prisms := tile.PrismMesh()
 	held := &heldTile{origin: prisms.Origin, walls: prisms.Walls, roofs: prisms.Roofs}
 	r.tiles[tile] = held
-	for instance := range instancesIn(tile) {
-		r.gpu.Models.Acquire(instance.Mesh)
-		held.hasInstances = true
+	for _, cluster := range tile.Clusters {
+		for i := range cluster.Features {
+			if instance := cluster.Features[i].Instance; instance != nil {
+				r.gpu.Models.Acquire(instance.Mesh)
+				held.meshes = append(held.meshes, instance.Mesh)
+			}
+		}
 	}
 	if len(prisms.Indices) == 0 {
 		return 0
@@ -40,23 +43,12 @@ func (r *Renderer) AddTile(tile *scene.Tile) (bytes int) {
 
 // RemoveTile undoes AddTile. A mesh stays for as long as another tile has an instance of it.
 func (r *Renderer) RemoveTile(tile *scene.Tile) {
-	for instance := range instancesIn(tile) {
-		r.gpu.Models.Release(instance.Mesh)
+	held := r.tiles[tile]
+	for _, mesh := range held.meshes {
+		r.gpu.Models.Release(mesh)
 	}
-	if mesh := r.tiles[tile].prisms; mesh != nil {
-		r.gpu.Meshes.Remove(mesh)
+	if held.prisms != nil {
+		r.gpu.Meshes.Remove(held.prisms)
 	}
 	delete(r.tiles, tile)
-}
-
-func instancesIn(tile *scene.Tile) iter.Seq[*scene.Instance] {
-	return func(yield func(*scene.Instance) bool) {
-		for _, cluster := range tile.Clusters {
-			for i := range cluster.Features {
-				if instance := cluster.Features[i].Instance; instance != nil && !yield(instance) {
-					return
-				}
-			}
-		}
-	}
 }

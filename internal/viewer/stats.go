@@ -2,8 +2,7 @@ package viewer
 
 import (
 	"maps"
-
-	"github.com/go-gl/mathgl/mgl64"
+	"math"
 
 	"gnomon/internal/render"
 	"gnomon/internal/render/pass"
@@ -61,22 +60,22 @@ func (v *Viewer) shadowStats(view int) state.Fields {
 	return stats
 }
 
-func cascadeStats(setup *shadows.CascadeSetup, sampled []pass.SampledCascade) []any {
-	cascades := []any{}
-	add := func(nearM, farM float64, texelM mgl64.Vec2) {
-		fields := state.Fields{"near": nearM, "far": farM, "texelWidth": texelM[0], "texelHeight": texelM[1]}
-		cascades = append(cascades, fields)
-	}
+func cascadeStats(setup *shadows.CascadeSetup, sampled []shadows.Cascade) []any {
+	var cascades []shadows.Cascade
+	limits := setup.Depths
 	switch setup.Settings.Technique.Descriptor().Layout {
-	case shadows.FittedOnGPU:
-		for _, c := range sampled {
-			add(c.Depths.Low, c.Depths.High, c.TexelM)
-		}
 	case shadows.Cascaded, shadows.OneMap:
-		for i := range setup.Cascades {
-			c := &setup.Cascades[i]
-			add(max(c.Depths.Low, setup.Depths.Low), min(c.Depths.High, setup.Depths.High), c.TexelM)
-		}
+		cascades = setup.Cascades
+	case shadows.FittedOnGPU:
+		cascades = sampled
+		limits = shadows.Range{High: math.Inf(1)}
 	}
-	return cascades
+	stats := []any{}
+	for _, c := range cascades {
+		stats = append(stats, state.Fields{
+			"near": max(c.Depths.Low, limits.Low), "far": min(c.Depths.High, limits.High),
+			"texelWidth": c.TexelM[0], "texelHeight": c.TexelM[1],
+		})
+	}
+	return stats
 }

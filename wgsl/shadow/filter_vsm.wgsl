@@ -18,14 +18,16 @@ fn filterShadow(at: MapPoint) -> f32 {
     return saturate((variance / (variance + behind * behind) - BLEED) / (1 - BLEED));
 }
 
+fn bilinearWeight(at: vec2f, corner: i32) -> f32 {
+    let weights = select(1 - fract(at), fract(at), quadCorner(corner) == vec2i(1));
+    return weights.x * weights.y;
+}
+
 fn bilinearMoments(layer: u32, level: u32, place: vec2f) -> vec2f {
     let at = place / f32(1u << level) - 0.5;
-    let share = fract(at);
     var sum = vec2f(0);
     for (var i = 0; i < 4; i++) {
-        let corner = vec2i(i & 1, i >> 1);
-        let weights = select(1 - share, share, corner == vec2i(1));
-        sum += weights.x * weights.y * vec2f(moments[mipIndex(layer, level, vec2i(floor(at)) + corner)]);
+        sum += bilinearWeight(at, i) * vec2f(moments[mipIndex(layer, level, vec2i(floor(at)) + quadCorner(i))]);
     }
     return sum;
 }

@@ -10,6 +10,11 @@ const WIDEST_BOX = 8;
 const MOMENT_ONE = 67108856.0;
 const MIP_LEVELS = 4; // Go internal/render/technique: mipLevels
 
+// One of the four corners of a unit square.
+fn quadCorner(index: i32) -> vec2i {
+    return vec2i(index & 1, index >> 1);
+}
+
 fn momentsSide() -> u32 {
     return (u32(frame.mapSize) + MOMENT_TEXELS - 1) / MOMENT_TEXELS;
 }

@@ -34,7 +34,7 @@ fn halve(@builtin(global_invocation_id) id: vec3u) {
     }
     var sum = vec2u(0);
     for (var i = 0; i < 4; i++) {
-        sum += moments[mipIndex(id.z, LEVEL - 1, 2 * vec2i(id.xy) + vec2i(i & 1, i >> 1))];
+        sum += moments[mipIndex(id.z, LEVEL - 1, 2 * vec2i(id.xy) + quadCorner(i))];
     }
     moments[mipIndex(id.z, LEVEL, vec2i(id.xy))] = sum / 4;
 }

@@ -80,25 +80,25 @@ type SamplerDescriptor struct {
 	Compares bool
 }
 
-// Layout is a bind group layout: the type of each binding number, or 0 for a gap.
+// Layout is a bind group layout: the type of each binding number, or nothing for a gap.
 type Layout [12]BindingType
 
-// BindingType is how a shader sees a resource.
-type BindingType uint8
+// BindingType is a GPUBufferBindingType, a GPUTextureSampleType or a GPUSamplerBindingType.
+type BindingType string
 
 // The binding types.
 const (
-	UniformBuffer BindingType = iota + 1
-	ReadOnlyBuffer
-	WritableBuffer
-	FloatTexture
-	UnfilterableTexture
-	UintTexture
-	DepthTexture
-	DepthTextureArray
-	NonFilteringSampler
-	FilteringSampler
-	ComparisonSampler
+	UniformBuffer       BindingType = "uniform"
+	ReadOnlyBuffer      BindingType = "read-only-storage"
+	WritableBuffer      BindingType = "storage"
+	FloatTexture        BindingType = "float"
+	UnfilterableTexture BindingType = "unfilterable-float"
+	UintTexture         BindingType = "uint"
+	DepthTexture        BindingType = "depth"
+	DepthTextureArray   BindingType = "depth array"
+	NonFilteringSampler BindingType = "non-filtering"
+	FilteringSampler    BindingType = "filtering"
+	ComparisonSampler   BindingType = "comparison"
 )
 
 // VertexFormat is a GPUVertexFormat, and its size.

@@ -30,17 +30,17 @@ func NewBrowser(host js.Value) Device {
 	return &browser{host, device, map[Object]resource{}, map[Layout]*wgpu.BindGroupLayout{}}
 }
 
-// enumNamed returns the library's value for one of WebGPU's strings.
+// enumNamed returns the library's value for one of WebGPU's strings, or 0 for a string that the enum lacks.
 func enumNamed[Enum interface {
 	~uint32
 	String() string
-}](name string) Enum {
+}, Name ~string](name Name) Enum {
 	for value := range Enum(math.MaxUint8) {
-		if value.String() == name {
+		if value.String() == string(name) {
 			return value
 		}
 	}
-	panic("WebGPU has no " + name)
+	return 0
 }
 
 func (b *browser) CreateBuffer(d BufferDescriptor) Buffer {
@@ -56,7 +56,7 @@ func (b *browser) CreateTexture(d TextureDescriptor) Texture {
 	created, _ := b.device.CreateTexture(&wgpu.TextureDescriptor{
 		Label: d.Label, Usage: wgpu.TextureUsage(d.Usage) | wgpu.TextureUsageTextureBinding,
 		Size:   wgpu.Extent3D{Width: uint32(d.Width), Height: uint32(d.Height), DepthOrArrayLayers: layers},
-		Format: enumNamed[wgpu.TextureFormat](string(d.Format)), Dimension: wgpu.TextureDimension2D,
+		Format: enumNamed[wgpu.TextureFormat](d.Format), Dimension: wgpu.TextureDimension2D,
 		MipLevelCount: levels, SampleCount: 1,
 	})
 	texture := Texture(keepCreated())
@@ -106,35 +106,26 @@ func (b *browser) bindGroupLayout(layout Layout) *wgpu.BindGroupLayout {
 	}
 	var entries []wgpu.BindGroupLayoutEntry
 	for binding, kind := range layout {
+		if kind == "" {
+			continue
+		}
+		// Only one of the three enums has the name, and the library leaves out the layouts of the other two.
 		e := wgpu.BindGroupLayoutEntry{Binding: uint32(binding)}
+		e.Buffer.Type = enumNamed[wgpu.BufferBindingType](kind)
+		e.Texture.SampleType = enumNamed[wgpu.TextureSampleType](kind)
+		e.Sampler.Type = enumNamed[wgpu.SamplerBindingType](kind)
+		if kind == DepthTextureArray {
+			e.Texture.SampleType = wgpu.TextureSampleTypeDepth
+			e.Texture.ViewDimension = wgpu.TextureViewDimension2DArray
+		}
 		e.Visibility = wgpu.ShaderStageFragment | wgpu.ShaderStageCompute
 		if kind != WritableBuffer {
 			e.Visibility |= wgpu.ShaderStageVertex
-		}
-		switch name := bindingTypeNames[kind]; {
-		case kind == 0:
-			continue
-		case kind <= WritableBuffer:
-			e.Buffer.Type = enumNamed[wgpu.BufferBindingType](name)
-		case kind <= DepthTextureArray:
-			e.Texture.SampleType = enumNamed[wgpu.TextureSampleType](name)
-		default:
-			e.Sampler.Type = enumNamed[wgpu.SamplerBindingType](name)
-		}
-		if kind == DepthTextureArray {
-			e.Texture.ViewDimension = wgpu.TextureViewDimension2DArray
 		}
 		entries = append(entries, e)
 	}
 	b.layouts[layout], _ = b.device.CreateBindGroupLayout(&wgpu.BindGroupLayoutDescriptor{Entries: entries})
 	return b.layouts[layout]
-}
-
-var bindingTypeNames = [...]string{
-	UniformBuffer: "uniform", ReadOnlyBuffer: "read-only-storage", WritableBuffer: "storage",
-	FloatTexture: "float", UnfilterableTexture: "unfilterable-float", UintTexture: "uint",
-	DepthTexture: "depth", DepthTextureArray: "depth",
-	NonFilteringSampler: "non-filtering", FilteringSampler: "filtering", ComparisonSampler: "comparison",
 }
 
 func (b *browser) CreateBindGroup(layout Layout, resources ...Object) BindGroup {
@@ -191,12 +182,12 @@ func renderPipeline(
 		p.Fragment = &wgpu.FragmentState{Module: module, EntryPoint: "fragment"}
 	}
 	if d.Colour != "" {
-		format := enumNamed[wgpu.TextureFormat](string(d.Colour))
+		format := enumNamed[wgpu.TextureFormat](d.Colour)
 		p.Fragment.Targets = []wgpu.ColorTargetState{{Format: format, WriteMask: wgpu.ColorWriteMaskAll}}
 	}
 	if d.Depth != "" {
 		p.DepthStencil = &wgpu.DepthStencilState{
-			Format: enumNamed[wgpu.TextureFormat](string(d.Depth)), DepthCompare: wgpu.CompareFunctionGreater,
+			Format: enumNamed[wgpu.TextureFormat](d.Depth), DepthCompare: wgpu.CompareFunctionGreater,
 			DepthWriteEnabled: !d.CountsDepthFails, StencilReadMask: math.MaxUint32, StencilWriteMask: math.MaxUint32,
 		}
 	}

@@ -79,28 +79,22 @@ func (*browser) WriteTexture(texture Texture, level int, data []byte) {
 	writeTexture(texture, uint32(level), unsafe.SliceData(data), uint32(len(data)))
 }
 
-func (*browser) SetScissor(left, top, width, height int) {
-	setScissor(uint32(left), uint32(top), uint32(width), uint32(height))
-}
-
-func (*browser) DrawIndexed(indexCount, instanceCount, firstIndex, baseVertex, firstInstance uint32) {
-	drawIndexed(indexCount, instanceCount, firstIndex, baseVertex, firstInstance)
-}
-
 func (*browser) CopyExternalImageToTexture(from Image, to Texture) { copyExternalImage(from, to) }
-func (*browser) CanvasView(width, height int) View                 { return canvasView(uint32(width), uint32(height)) }
-func (*browser) BeginRenderPass(colour, depth View)                { beginRenderPass(colour, depth, false) }
-func (*browser) BeginStencilPass(view View)                        { beginRenderPass(0, view, true) }
-func (*browser) ResumeRenderPass()                                 { resumeRenderPass() }
-func (*browser) BeginComputePass()                                 { beginComputePass() }
-func (*browser) SetViewport(width, height int)                     { setViewport(uint32(width), uint32(height)) }
-func (*browser) SetPipeline(pipeline Pipeline)                     { setPipeline(pipeline) }
-func (*browser) SetBindGroup(index uint32, group BindGroup)        { setBindGroup(index, group) }
-func (*browser) SetVertexBuffer(slot uint32, buffer Buffer)        { setVertexBuffer(slot, buffer) }
-func (*browser) SetIndexBuffer(buffer Buffer, indexBytes uint32)   { setIndexBuffer(buffer, indexBytes) }
-func (*browser) Draw(vertexCount uint32)                           { draw(vertexCount) }
-func (*browser) Dispatch(x, y, z int)                              { dispatch(uint32(x), uint32(y), uint32(z)) }
-func (*browser) End()                                              { end() }
-func (*browser) ClearBuffer(buffer Buffer)                         { clearBuffer(buffer) }
-func (*browser) CopyBuffer(from, to Buffer, bytes uint32)          { copyBuffer(from, to, bytes) }
-func (*browser) Submit()                                           { submit() }
+
+func (*browser) CanvasView(width, height int) View { return canvasView(uint32(width), uint32(height)) }
+
+func (*browser) Encoder() Encoder {
+	return Encoder{
+		BeginRenderPass:  func(colour, depth View) { beginRenderPass(colour, depth, false) },
+		BeginStencilPass: func(view View) { beginRenderPass(0, view, true) },
+		ResumeRenderPass: resumeRenderPass, BeginComputePass: beginComputePass, End: end, Submit: submit,
+
+		SetViewport: func(width, height int) { setViewport(uint32(width), uint32(height)) },
+		SetScissor:  func(x, y, width, height int) { setScissor(uint32(x), uint32(y), uint32(width), uint32(height)) },
+		Dispatch:    func(x, y, z int) { dispatch(uint32(x), uint32(y), uint32(z)) },
+
+		SetPipeline: setPipeline, SetBindGroup: setBindGroup, SetVertexBuffer: setVertexBuffer,
+		SetIndexBuffer: setIndexBuffer, Draw: draw, DrawIndexed: drawIndexed,
+		ClearBuffer: clearBuffer, CopyBuffer: copyBuffer,
+	}
+}

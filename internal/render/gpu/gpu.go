@@ -63,31 +63,31 @@ type Device interface {
 	// CanvasView sizes the canvas and returns its view for this frame.
 	CanvasView(width, height int) View
 
-	Encoder
+	Encoder() Encoder
 }
 
-// Encoder records passes. Nothing in it allocates.
-type Encoder interface {
+// Encoder has the commands that record passes, none of which allocates. They are functions rather than methods so
+// that the browser's can be the imports themselves.
+type Encoder struct {
 	// BeginRenderPass clears its attachments to zero. Either may be none.
-	BeginRenderPass(colour, depth View)
-	// BeginStencilPass is BeginRenderPass for a depth-stencil attachment alone.
-	BeginStencilPass(View)
+	BeginRenderPass func(colour, depth View)
 	// ResumeRenderPass begins the last render pass again, without clearing its attachments.
-	ResumeRenderPass()
-	BeginComputePass()
-	SetViewport(width, height int)
-	SetScissor(left, top, width, height int)
-	SetPipeline(Pipeline)
-	SetBindGroup(index uint32, group BindGroup)
-	SetVertexBuffer(slot uint32, buffer Buffer)
+	ResumeRenderPass, BeginComputePass, End, Submit func()
+	// BeginStencilPass is BeginRenderPass for a depth-stencil attachment alone.
+	BeginStencilPass func(View)
+
+	SetViewport     func(width, height int)
+	SetScissor      func(left, top, width, height int)
+	SetPipeline     func(Pipeline)
+	SetBindGroup    func(index uint32, group BindGroup)
+	SetVertexBuffer func(slot uint32, buffer Buffer)
 	// SetIndexBuffer takes indices of 2 or 4 bytes.
-	SetIndexBuffer(buffer Buffer, indexBytes uint32)
-	Draw(vertexCount uint32)
-	DrawIndexed(indexCount, instanceCount, firstIndex, baseVertex, firstInstance uint32)
-	Dispatch(x, y, z int)
-	End()
-	ClearBuffer(Buffer)
+	SetIndexBuffer func(buffer Buffer, indexBytes uint32)
+	Draw           func(vertexCount uint32)
+	DrawIndexed    func(indexCount, instanceCount, firstIndex, baseVertex, firstInstance uint32)
+	Dispatch       func(x, y, z int)
+
+	ClearBuffer func(Buffer)
 	// CopyBuffer copies the start of one buffer to the start of another.
-	CopyBuffer(from, to Buffer, bytes uint32)
-	Submit()
+	CopyBuffer func(from, to Buffer, bytes uint32)
 }

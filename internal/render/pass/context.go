@@ -15,6 +15,7 @@ const maxPipelines = 128
 // Context is a device, with what all passes share on it.
 type Context struct {
 	gpu.Device
+	gpu.Encoder
 	Camera            *globe.View
 	WidthPx, HeightPx int
 	Counts            Counts
@@ -44,7 +45,8 @@ type Counts struct {
 // NewContext starts to compile the pipelines that every frame needs.
 func NewContext(device gpu.Device) *Context {
 	return &Context{
-		Device: device, Meshes: Arena{device: device}, Models: Models{device: device, held: map[*scene.Mesh]*model{}},
+		Device: device, Encoder: device.Encoder(),
+		Meshes: Arena{device: device}, Models: Models{device: device, held: map[*scene.Mesh]*model{}},
 		store: NewStore(device), canvasFormat: device.CanvasFormat(), pipelines: map[any]gpu.Pipeline{},
 
 		nearestSampler: device.CreateSampler(gpu.SamplerDescriptor{}),

@@ -1,8 +1,6 @@
 package pass
 
 import (
-	"github.com/go-gl/mathgl/mgl64"
-
 	"gnomon/globe/terrain"
 	"gnomon/internal/render/gpu"
 	"gnomon/scene/bvh"
@@ -27,8 +25,8 @@ type View struct {
 	Inputs Inputs
 	// Uniforms starts with a Fitted.
 	Uniforms gpu.Buffer
-	// Sampled is the cascades that the GPU last fitted, if the technique has it do so.
-	Sampled []SampledCascade
+	// Sampled has the depths and texels of the cascades that the GPU last fitted, if the technique has it do so.
+	Sampled []shadows.Cascade
 
 	uniforms         uniforms
 	frameGroup       gpu.BindGroup
@@ -36,12 +34,6 @@ type View struct {
 	// receiverGroup binds the maps and the targets in bound.
 	receiverGroup gpu.BindGroup
 	bound         targets
-}
-
-// SampledCascade is a cascade as the GPU fitted it.
-type SampledCascade struct {
-	Depths shadows.Range
-	TexelM mgl64.Vec2
 }
 
 // Inputs is a bind group that only some frames have: that of a technique, a filter, the lamps or a debug view.

@@ -51,7 +51,7 @@ func fitToSamples(v *pass.View) {
 	})
 }
 
-func (s *samples) cascades(count int) (sampled []pass.SampledCascade) {
+func (s *samples) cascades(count int) (sampled []shadows.Cascade) {
 	if s.depths[1] == 0 {
 		return nil
 	}
@@ -61,7 +61,7 @@ func (s *samples) cascades(count int) (sampled []pass.SampledCascade) {
 	for _, c := range s.Cascades[:count] {
 		depths = shadows.Range{Low: depths.High, High: float64(min(c.EndM, farM))}
 		texelM := mgl64.Vec2{float64(c.TexelM[0]), float64(c.TexelM[1])}
-		sampled = append(sampled, pass.SampledCascade{Depths: depths, TexelM: texelM})
+		sampled = append(sampled, shadows.Cascade{Depths: depths, TexelM: texelM})
 	}
 	return sampled
 }

@@ -87,14 +87,13 @@ func (b *Builder) buildLamps(in *Input) {
 		if light.IntensityCd == 0 || !view.Sees(&reach) || reach.DistanceM(&view.Eye)*view.DetailSlope > light.RangeM {
 			continue
 		}
-		b.Lamps = append(b.Lamps, render.Lamp{Light: light})
-		lamp := &b.Lamps[len(b.Lamps)-1]
+		coneDegrees := 0.0
 		if light.Type == state.Spot {
-			aim := globe.Camera{Place: place, Heading: light.Heading, Pitch: light.Pitch}
-			lamp.AimSpot(view, aim, light.Angle, light.RangeM)
-		} else {
-			lamp.AimPoint(view, place, light.RangeM)
+			coneDegrees = light.Angle
 		}
+		aim := globe.Camera{Place: place, Heading: light.Heading, Pitch: light.Pitch}
+		b.Lamps = append(b.Lamps, render.Lamp{Lamp: shadows.NewLamp(view, aim, coneDegrees, light.RangeM), Light: light})
+		lamp := &b.Lamps[len(b.Lamps)-1]
 		lit := func(bounds *scene.Bounds, _ float64, faces globe.ViewMask) globe.ViewMask {
 			return lamp.Lit(&bounds.Box, faces)
 		}

@@ -25,10 +25,7 @@ type Device struct {
 	OnQueueWatch  func(done func())
 	OnScopePopped func(done func(failed bool))
 
-	created  uint32
-	begun    []Pass
-	pipeline gpu.Pipeline
-	scissor  image.Rectangle
+	created uint32
 }
 
 // Pass is what one pass drew.
@@ -110,42 +107,39 @@ func (d *Device) OnSubmittedWorkDone(done func())                           { d.
 func (d *Device) PushErrorScope()                                           {}
 func (d *Device) PopErrorScope(done func(failed bool))                      { d.OnScopePopped(done) }
 func (d *Device) CanvasFormat() gpu.Format                                  { return "bgra8unorm" }
-func (d *Device) BeginStencilPass(gpu.View)                                 { d.BeginRenderPass(0, 0) }
-func (d *Device) ResumeRenderPass()                                         { d.BeginRenderPass(0, 0) }
-func (d *Device) BeginComputePass()                                         { d.BeginRenderPass(0, 0) }
-func (d *Device) Dispatch(_, _, _ int)                                      {}
-func (d *Device) ClearBuffer(buffer gpu.Buffer)                             { d.use(buffer) }
-func (d *Device) CopyBuffer(from, _ gpu.Buffer, _ uint32)                   { d.use(from) }
-func (d *Device) SetViewport(_, _ int)                                      {}
-func (d *Device) SetBindGroup(_ uint32, group gpu.BindGroup)                { d.use(group) }
-func (d *Device) SetVertexBuffer(_ uint32, buffer gpu.Buffer)               { d.use(buffer) }
-func (d *Device) SetIndexBuffer(buffer gpu.Buffer, _ uint32)                { d.use(buffer) }
-func (d *Device) Draw(vertexCount uint32)                                   { d.DrawIndexed(vertexCount, 1, 0, 0, 0) }
-func (d *Device) End()                                                      {}
 
-func (d *Device) Submit() {
-	d.Frames++
-	d.Passes, d.begun = d.begun, d.Passes[:0]
-}
-
-func (d *Device) BeginRenderPass(_, _ gpu.View) {
-	d.begun = append(d.begun, Pass{})
-	d.pipeline = 0
-	d.scissor = image.Rectangle{}
-}
-
-func (d *Device) SetPipeline(pipeline gpu.Pipeline) {
-	d.use(pipeline)
-	d.pipeline = pipeline
-}
-
-func (d *Device) SetScissor(left, top, width, height int) {
-	d.scissor = image.Rect(left, top, left+width, top+height)
-}
-
-func (d *Device) DrawIndexed(indexCount, instanceCount, _, _, _ uint32) {
-	d.OnDraw(d.use(d.pipeline).(string), d.scissor)
-	pass := &d.begun[len(d.begun)-1]
-	pass.Draws++
-	pass.Triangles += int(indexCount / 3 * instanceCount)
+func (d *Device) Encoder() gpu.Encoder {
+	var begun []Pass
+	var pipeline gpu.Pipeline
+	var scissor image.Rectangle
+	begin := func() {
+		begun = append(begun, Pass{})
+		pipeline = 0
+		scissor = image.Rectangle{}
+	}
+	draw := func(indexCount, instanceCount, _, _, _ uint32) {
+		d.OnDraw(d.use(pipeline).(string), scissor)
+		pass := &begun[len(begun)-1]
+		pass.Draws++
+		pass.Triangles += int(indexCount / 3 * instanceCount)
+	}
+	return gpu.Encoder{
+		BeginRenderPass: func(_, _ gpu.View) { begin() }, BeginStencilPass: func(gpu.View) { begin() },
+		ResumeRenderPass: begin, BeginComputePass: begin, End: func() {},
+		SetViewport:     func(_, _ int) {},
+		SetScissor:      func(x, y, width, height int) { scissor = image.Rect(x, y, x+width, y+height) },
+		SetPipeline:     func(p gpu.Pipeline) { pipeline = p },
+		SetBindGroup:    func(_ uint32, group gpu.BindGroup) { d.use(group) },
+		SetVertexBuffer: func(_ uint32, buffer gpu.Buffer) { d.use(buffer) },
+		SetIndexBuffer:  func(buffer gpu.Buffer, _ uint32) { d.use(buffer) },
+		Draw:            func(vertexCount uint32) { draw(vertexCount, 1, 0, 0, 0) },
+		DrawIndexed:     draw,
+		Dispatch:        func(_, _, _ int) { d.use(pipeline) },
+		ClearBuffer:     func(buffer gpu.Buffer) { d.use(buffer) },
+		CopyBuffer:      func(from, _ gpu.Buffer, _ uint32) { d.use(from) },
+		Submit: func() {
+			d.Frames++
+			d.Passes, begun = begun, d.Passes[:0]
+		},
+	}
 }
