@@ -67,6 +67,8 @@ func (c *Context) BeginFrame(camera *globe.View, widthPx, heightPx int) {
 	c.WidthPx, c.HeightPx = widthPx, heightPx
 	c.Counts = Counts{}
 	c.unsubmittedTaps = 0
+	c.store.Sweep()
+	c.store.ResetCounts()
 	c.fitTargets()
 	c.Instances.write(c.Device)
 	c.Models.Instances.write(c.Device)

@@ -29,7 +29,7 @@ func (v *View) DrawLines(lines []Line) {
 			Colour: LitFormat, Lines: true,
 		}
 	}))
-	v.SetVertexBuffer(0, v.Upload(raw.Bytes(vertices), gpu.Vertex))
+	v.SetVertexBuffer(0, v.store.Upload(raw.Bytes(vertices), gpu.Vertex))
 	v.Draw(uint32(len(vertices)))
 	v.Counts.Draws++
 }
