@@ -15,7 +15,7 @@ const MaxCascades = globe.MaxViews
 // Filter is a way to read a shadow map.
 type Filter string
 
-// The filters, from the cheapest. Hard and Linear alias, PCF4 and PCF16 blur an edge over more and more texels, VSM
+// The filters. Hard and Linear alias, PCF4 and PCF16 blur an edge over more and more texels, VSM
 // can be prefiltered but bleeds light, and PCSS widens a penumbra with the distance to its caster.
 const (
 	Hard   Filter = "hard"
@@ -79,7 +79,7 @@ type Settings struct {
 	Cascades int
 	// MapSize is the side of each map in texels. Twice the size halves the texels, and takes four times the memory.
 	MapSize int
-	// DepthBits is 16, 24 or 32. 16 halves the memory, but is too coarse where casters are far from their receivers.
+	// DepthBits is 16, 24 or 32. 16 halves the memory, at the cost of precision in depth.
 	DepthBits int
 	// Fit bounds the maps by the receivers' volumes. Without it they cover the whole frustum, with larger texels.
 	Fit bool

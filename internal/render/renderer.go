@@ -36,7 +36,7 @@ type Renderer struct {
 	features pass.DrawList
 }
 
-// shadowView is the GPU's side of a ShadowView.
+// shadowView is a ShadowView on the GPU.
 type shadowView struct {
 	pass.View
 	// tallyBuffer is that of this frame, if it is an errors view. tally is the last that was read back.

@@ -14,7 +14,7 @@ import (
 type browser struct {
 	host   js.Value
 	device wgpu.Device
-	// resources has the library's side of each buffer, texture and sampler.
+	// resources has the library's wrapper of each buffer, texture and sampler.
 	resources map[Object]resource
 	layouts   map[Layout]*wgpu.BindGroupLayout
 }

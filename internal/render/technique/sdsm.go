@@ -19,8 +19,8 @@ const sampleTilePx = 8
 // samples is what the compute passes write. The bounds and the depths are in an encoding that atomics can compare.
 type samples struct {
 	pass.Fitted
-	bounds [shadows.MaxCascades][4]uint32
-	depths [2]uint32
+	Bounds [shadows.MaxCascades][4]uint32
+	Depths [2]uint32
 	_      [2]uint32
 }
 
@@ -52,12 +52,12 @@ func fitToSamples(v *pass.View) {
 }
 
 func (s *samples) cascades(count int) (sampled []shadows.Cascade) {
-	if s.depths[1] == 0 {
+	if s.Depths[1] == 0 {
 		return nil
 	}
 	// These undo the shader's ordered(), for a negated depth and a positive one.
-	depths := shadows.Range{High: -float64(math.Float32frombits(^s.depths[0]))}
-	farM := math.Float32frombits(s.depths[1] &^ (1 << 31))
+	depths := shadows.Range{High: -float64(math.Float32frombits(^s.Depths[0]))}
+	farM := math.Float32frombits(s.Depths[1] &^ (1 << 31))
 	for _, c := range s.Cascades[:count] {
 		depths = shadows.Range{Low: depths.High, High: float64(min(c.EndM, farM))}
 		texelM := mgl64.Vec2{float64(c.TexelM[0]), float64(c.TexelM[1])}
