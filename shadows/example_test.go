@@ -59,13 +59,14 @@ func ExampleSplits() {
 }
 
 func ExampleTechnique_Descriptor() {
-	for _, technique := range shadows.Techniques() {
-		if d := technique.Descriptor(); d.Layout == shadows.Warped {
-			fmt.Println(technique, d.Passes)
-		}
-	}
+	d := shadows.SDSM.Descriptor()
+	fmt.Printf("%q\n", d.Passes)
+
+	settings := shadows.DefaultSettings()
+	settings.Fit = false
+	setting, reason := d.Conflict(&settings)
+	fmt.Printf("%s: %s\n", setting, reason)
 	// Output:
-	// psm [draw maps]
-	// lispsm [draw maps]
-	// logpsm [rasterise logarithmic]
+	// ["fit to samples" "draw maps"]
+	// fit: sdsm is a way of fitting
 }

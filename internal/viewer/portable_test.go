@@ -14,9 +14,10 @@ import (
 	"gnomon/internal/render/gpu"
 	"gnomon/internal/state"
 	"gnomon/internal/tiling/wire"
+	"gnomon/shadows"
 )
 
-// everyPipeline has changes to the default state that, between them, use every shader.
+// everyPipeline has changes to the default state that, with each technique, use every shader.
 var everyPipeline = []string{
 	"view=mask", "view=cascades", "view=maps", "view=texels", "view=frusta", "view=errors", noonMap[1:],
 	"shadows.technique=psm&shadows.filter=hard", "shadows.technique=logpsm&shadows.filter=linear",
@@ -70,7 +71,11 @@ func TestNoPipelineUsesWhatSafariRefuses(t *testing.T) {
 	p.set(t, onTheStreet("a.glb"))
 	p.set(t, state.Fields{"lights": []any{state.Fields{"lon": -122.4467, "lat": 37.77, "above": 6.0}}})
 	defaults := p.state.Fields()
-	for _, query := range everyPipeline {
+	queries := slices.Clone(everyPipeline)
+	for _, technique := range shadows.Techniques() {
+		queries = append(queries, "shadows.technique="+string(technique))
+	}
+	for _, query := range queries {
 		p.visit(t, query)
 		p.settle(t).set(t, defaults)
 	}
