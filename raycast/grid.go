@@ -2,7 +2,6 @@ package raycast
 
 import (
 	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -21,13 +20,12 @@ type SensorGrid struct {
 	All []int32
 
 	frame globe.Frame
-	// The rays' origins and their bounds, on the map and in the world.
+	// The rays' origins and their bounds, on the map and in the world, and the focus of each for a Marcher.
 	points    []mapPoint
 	low, high mapPoint
 	origins   []mgl64.Vec3
 	box       globe.Box
-	// byFocus is All, grouped by focus.
-	byFocus [][]int32
+	foci      []globe.Area
 }
 
 // NewSensorGrid takes at least one sensor.
@@ -40,11 +38,11 @@ func NewSensorGrid(sensors ...Sensor) *SensorGrid {
 		p.x -= math.Round(p.x - g.low.x)
 		g.All = append(g.All, int32(i))
 		g.points = append(g.points, p)
+		g.foci = append(g.foci, p.focus())
 		g.origins = append(g.origins, sensor.World())
 		g.low = mapPoint{min(g.low.x, p.x), min(g.low.y, p.y), min(g.low.heightM, p.heightM)}
 		g.high = mapPoint{max(g.high.x, p.x), max(g.high.y, p.y), max(g.high.heightM, p.heightM)}
 	}
-	g.byFocus = g.groupedByFocus(g.All)
 	g.box = globe.BoxAround(sensors[0].Frame(), g.origins)
 	g.Middle = globe.PlaceOf(g.box.Centre)
 	g.frame = g.Middle.Frame()
@@ -66,17 +64,4 @@ func (g *SensorGrid) answer(directions []Direction, fill func(from Direction, ro
 		fill(from, shares[i*len(g.Sensors):])
 	}
 	return shares
-}
-
-func (g *SensorGrid) groupedByFocus(sensors []int32) (groups [][]int32) {
-	for _, sensor := range sensors {
-		focus := g.points[sensor].focus()
-		at := slices.IndexFunc(groups, func(others []int32) bool { return g.points[others[0]].focus() == focus })
-		if at < 0 {
-			at = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[at] = append(groups[at], sensor)
-	}
-	return groups
 }

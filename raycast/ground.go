@@ -95,6 +95,7 @@ func (c *Caster) step(ray globe.Ray, kind groundKind, distanceM float64) (stepM 
 	return share * reachM, false
 }
 
+// highest returns the top of a block, which it remembers.
 func (c *Caster) highest(grid *terrain.HeightGrid, block globe.Address) float64 {
 	key := blockKey{block, grid.IsOccluder()}
 	heightM, known := c.highestM[key]

@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/scene"
 )
 
 const (
@@ -57,7 +58,11 @@ func newHorizon(place globe.Place, marcher *Marcher, caster *Caster) *Horizon {
 	for i := range h.bounds {
 		h.bounds[i] = min(h.terrain[i], h.terrain[(i+1)%columns]) - marginDegrees
 	}
-	h.findOccluders()
+	ringsM := []float64{0, 50, 150, 500, scene.MinReachM}
+	if !caster.isWorldwide() {
+		ringsM = append(ringsM, 5000, math.Inf(1))
+	}
+	h.findOccluders(nil, ringsM...)
 	return h
 }
 

@@ -61,16 +61,16 @@ func segments(ray globe.Ray, marginM float64) iter.Seq[*segment] {
 			to := mapPointOf(place)
 			to.x -= math.Round(to.x - from.x)
 			// Neither change may be zero, or the share at which the segment leaves a cell would be NaN.
-			x, y := to.x-from.x+1e-30, to.y-from.y+1e-30
-			riseM := to.heightM - from.heightM
-			s = segment{
-				start: mapPoint{from.x - origin.x, from.y - origin.y, from.heightM - origin.heightM},
-				x:     x, y: y, riseM: riseM, absX: math.Abs(x), absY: math.Abs(y), sinkM: min(0, riseM), perX: 1 / x, perY: 1 / y,
-				west: int(math.Float64bits(x) >> 63), north: int(math.Float64bits(y) >> 63), iceM: math.Inf(-1), onMap: true,
-			}
+			s.x, s.y = to.x-from.x+1e-30, to.y-from.y+1e-30
+			s.riseM = to.heightM - from.heightM
+			s.start = mapPoint{from.x - origin.x, from.y - origin.y, from.heightM - origin.heightM}
+			s.absX, s.absY = math.Abs(s.x), math.Abs(s.y)
+			s.sinkM = min(0, s.riseM)
+			s.perX, s.perY = 1/s.x, 1/s.y
+			s.west, s.north = int(math.Float64bits(s.x)>>63), int(math.Float64bits(s.y)>>63)
+			s.iceM, s.onMap = math.Inf(-1), true
 			if math.Abs(place.Lat) > globe.MercatorLimit {
-				s.iceM = globe.CapHeightM(place.Lat)
-				s.onMap = startsOnMap
+				s.iceM, s.onMap = globe.CapHeightM(place.Lat), startsOnMap
 			}
 			if !yield(&s) {
 				return

@@ -39,8 +39,8 @@ type Marcher struct {
 	held   [heldTiles]*node
 	newest int
 	// These are scratch space for packets.
-	pending     []segment
-	active, lit []int32
+	pending              []segment
+	waiting, active, lit []int32
 }
 
 // node belongs to the terrain's quadtree, which grows as rays descend it.
@@ -69,6 +69,7 @@ func (n *node) cells(area globe.Area) globe.Area {
 	return area
 }
 
+// holds leaves out the eastern and southern edges, which belong to the neighbours.
 func (n *node) holds(x, y float64) bool {
 	return x >= n.Left && x < n.Right && y >= n.Top && y < n.Bottom
 }

@@ -83,7 +83,8 @@ func (o *Obstacle) castPrism(ray *globe.Ray, limitM float64, normal *mgl64.Vec3)
 		}
 		for top, levelM := range [...]float64{b.BottomM, b.TopM} {
 			distanceM := (levelM - z) / up
-			if distanceM > 0 && distanceM < limitM && polygon.Holds(mgl64.Vec2{x + east*distanceM, y + north*distanceM}) {
+			if distanceM > 0 && distanceM < limitM &&
+				polygon.Holds(mgl64.Vec2{x + east*distanceM, y + north*distanceM}) {
 				limitM, *normal = distanceM, mgl64.Vec3{0, 0, float64(2*top - 1)}
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
-	"gnomon/scene"
 	"gnomon/sun"
 )
 
@@ -19,34 +18,29 @@ type occluder struct {
 }
 
 // findOccluders searches rings of growing radius, so that nearby walls hide most of a city before it is read.
-// It leaves the far buildings of a worldwide city to findFarOccluders.
-func (h *Horizon) findOccluders() {
-	ringsM := []float64{0, 50, 150, 500, scene.MinReachM}
-	if !h.caster.isWorldwide() {
-		ringsM = append(ringsM, 5000, math.Inf(1))
-	}
-	for i, farM := range ringsM[1:] {
-		h.searchRing(ringsM[i], h.risesOver(&h.bounds, farM))
-	}
-	h.sortOccluders()
-}
-
-// findFarOccluders adds the buildings of a worldwide city that the sun can pass behind while it is in a band.
-func (h *Horizon) findFarOccluders(band sun.Band) {
-	if !h.caster.isWorldwide() {
-		return
-	}
-	ringsM := []float64{scene.MinReachM, 3000, 4500, 7000, 10_000, 14_000, math.Inf(1)}
-	for i, farM := range ringsM[1:] {
-		var lowestSuns [columns]float64
-		for column, bound := range h.bounds {
-			lowestSuns[column] = band.MinElevation(h.place.Lat, (float64(column)+0.5)*columnDegrees, bound)
+// With a band, it takes only the features that the sun can pass behind while it is there, and prefetches their tiles.
+func (h *Horizon) findOccluders(band *sun.Band, ringsM ...float64) {
+	origins := &Sphere{Centre: h.origin}
+	// Without the terrain's bounds, it would read the whole city for nothing.
+	for i := 1; i < len(ringsM) && h.marcher.err == nil; i++ {
+		wanted := h.risesOver(&h.bounds, ringsM[i])
+		if band != nil {
+			var lowestSuns [columns]float64
+			for column, bound := range h.bounds {
+				lowestSuns[column] = band.MinElevation(h.place.Lat, (float64(column)+0.5)*columnDegrees, bound)
+			}
+			wanted = h.risesOver(&lowestSuns, ringsM[i])
+			h.caster.prefetch(origins, wanted)
 		}
-		wanted := h.risesOver(&lowestSuns, farM)
-		h.caster.prefetch(&Sphere{Centre: h.origin}, wanted)
-		h.searchRing(ringsM[i], wanted)
+		h.caster.walkFrom(origins, wanted, func(o Obstacle) {
+			if o.Box.DistanceM(&h.origin) >= ringsM[i-1] {
+				h.add(o)
+			}
+		})
 	}
-	h.sortOccluders()
+	for _, occluders := range h.occluders {
+		slices.SortFunc(occluders, func(a, b *occluder) int { return cmp.Compare(b.top, a.top) })
+	}
 }
 
 // risesOver returns a test for the boxes within a distance that rise above the given elevation in some column.
@@ -65,30 +59,15 @@ func (h *Horizon) risesOver(elevations *[columns]float64, farM float64) func(*gl
 	}
 }
 
-// searchRing adds the wanted features that are at least nearM away.
-func (h *Horizon) searchRing(nearM float64, wanted func(*globe.Box) bool) {
-	if h.marcher.err != nil {
-		return // without the terrain's bounds, it would read the whole city for nothing
-	}
-	h.caster.walkFrom(&Sphere{Centre: h.origin}, wanted, func(o Obstacle) {
-		if o.Box.DistanceM(&h.origin) < nearM {
-			return
+func (h *Horizon) add(o Obstacle) {
+	first, last, top := h.extent(&o.Box)
+	found := &occluder{o, top}
+	for i := first; i <= last; i++ {
+		if top > h.bounds[i%columns] {
+			h.occluders[i%columns] = append(h.occluders[i%columns], found)
 		}
-		first, last, top := h.extent(&o.Box)
-		found := &occluder{o, top}
-		for i := first; i <= last; i++ {
-			if top > h.bounds[i%columns] {
-				h.occluders[i%columns] = append(h.occluders[i%columns], found)
-			}
-		}
-		h.raiseBounds(&o)
-	})
-}
-
-func (h *Horizon) sortOccluders() {
-	for _, occluders := range h.occluders {
-		slices.SortFunc(occluders, func(a, b *occluder) int { return cmp.Compare(b.top, a.top) })
 	}
+	h.raiseBounds(&o)
 }
 
 func (h *Horizon) azimuthOf(world mgl64.Vec3) float64 {

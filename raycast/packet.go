@@ -11,39 +11,36 @@ import (
 // castPacket returns those of some sensors whose rays in a world direction miss the terrain.
 // The next call overwrites the result.
 func (m *Marcher) castPacket(g *SensorGrid, sensors []int32, toLight mgl64.Vec3) []int32 {
-	if !m.sawWorldwide {
-		if lit := m.castFocused(g, sensors, toLight); !m.sawWorldwide {
-			return lit
-		}
-	}
-	// Worldwide terrain is read in more detail near the focus, so only rays with the same focus can share a packet.
 	m.lit = m.lit[:0]
-	byFocus := g.byFocus
-	if len(sensors) < len(g.All) {
-		byFocus = g.groupedByFocus(sensors)
-	}
-	for _, group := range byFocus {
-		m.lit = append(m.lit, m.castFocused(g, group, toLight)...)
+	m.waiting = append(m.waiting[:0], sensors...)
+	for len(m.waiting) > 0 {
+		// Worldwide terrain is read in more detail near the focus, so over it only rays with one focus share a packet.
+		split := m.sawWorldwide
+		m.refocus(g.foci[m.waiting[0]])
+		joins := func(i int32) bool { return !split || g.foci[i] == m.focus }
+		m.active = keep(append(m.active[:0], m.waiting...), joins)
+		m.castActive(g, toLight)
+		// A packet that was the first to reach such terrain is cast again.
+		if split == m.sawWorldwide {
+			m.lit = append(m.lit, m.active...)
+			m.waiting = keep(m.waiting, func(i int32) bool { return !joins(i) })
+		}
 	}
 	return m.lit
 }
 
-// castFocused casts a packet with the focus of its first sensor. Its rays share the segments of the grid's middle ray.
-func (m *Marcher) castFocused(g *SensorGrid, sensors []int32, toLight mgl64.Vec3) []int32 {
-	m.refocus(g.points[sensors[0]].focus())
-	m.active = append(m.active[:0], sensors...)
+// castActive keeps the active rays that miss the terrain. They share the segments of the grid's middle ray.
+func (m *Marcher) castActive(g *SensorGrid, toLight mgl64.Vec3) {
 	m.pending = m.pending[:0]
 	// Most blocked rays go deep into the ground, where one sample finds them. Only the rest are marched.
 	for s := range segments(globe.Ray{Origin: g.box.Centre, Direction: toLight}, g.Middle.Height-g.low.heightM) {
-		low := g.low.plus(s.start)
+		low := g.low.plus(s.start).plus(mapPoint{min(0, s.x), min(0, s.y), s.sinkM})
 		high := g.high.plus(s.start)
-		swept := globe.Area{
-			Left: low.x + min(0, s.x), Top: low.y + min(0, s.y), Right: high.x + max(0, s.x), Bottom: high.y + max(0, s.y),
-		}
+		swept := globe.Area{Left: low.x, Top: low.y, Right: high.x + max(0, s.x), Bottom: high.y + max(0, s.y)}
 		switch {
 		case !math.IsInf(s.iceM, -1) || swept.Left < 0 || swept.Right >= 1 || swept.Top < 0 || swept.Bottom >= 1:
 			m.marchActive(g, s)
-		case !m.clears(swept, low.heightM+s.sinkM, s):
+		case !m.clears(swept, low.heightM, s):
 			m.pending = append(m.pending, *s)
 			m.dropBuried(g, s)
 		}
@@ -54,7 +51,6 @@ func (m *Marcher) castFocused(g *SensorGrid, sensors []int32, toLight mgl64.Vec3
 	for i := range m.pending {
 		m.marchActive(g, &m.pending[i])
 	}
-	return m.active
 }
 
 // clears reports whether a segment stays above the terrain, from anywhere in an area and from no lower than lowM.
@@ -66,7 +62,8 @@ func (m *Marcher) clears(area globe.Area, lowM float64, s *segment) bool {
 	east := globe.Area{Left: leaf.Right, Top: area.Top, Right: area.Right, Bottom: min(area.Bottom, leaf.Bottom)}
 	south := area
 	south.Top = leaf.Bottom
-	return (east.Left >= east.Right || m.clears(east, lowM, s)) && (south.Top >= south.Bottom || m.clears(south, lowM, s))
+	return (east.Left >= east.Right || m.clears(east, lowM, s)) &&
+		(south.Top >= south.Bottom || m.clears(south, lowM, s))
 }
 
 // dropBuried finds where along a segment one ray is deepest in the ground, and drops all rays that are under it there.

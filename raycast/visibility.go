@@ -1,9 +1,12 @@
 package raycast
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/globe"
+	"gnomon/scene"
 	"gnomon/sun"
 )
 
@@ -69,24 +72,26 @@ func (f *Fast) Light(sensors []int32, directions []Direction) []float64 {
 	}
 	return f.answer(directions, func(from Direction, row []float64) {
 		switch {
-		case len(sensors) == 0:
 		case f.horizon == nil:
 			toLight := f.towards(from)
-			for _, i := range f.caster.castPacket(f.SensorGrid, f.marcher.castPacket(f.SensorGrid, sensors, toLight), toLight) {
+			overTerrain := f.marcher.castPacket(f.SensorGrid, sensors, toLight)
+			for _, i := range f.caster.castPacket(f.SensorGrid, overTerrain, toLight) {
 				row[i] = 1
 			}
-		case f.horizon.sees(from):
+		case len(sensors) > 0 && f.horizon.sees(from):
 			row[0] = 1
 		}
 	})
 }
 
 // Horizon returns that of a lone sensor, and is to be called once. Each tile of a worldwide city is a download, so a
-// horizon starts with only its buildings within scene.MinReachM. This adds the farther ones that hide a band of the sky.
+// horizon starts with only the buildings within scene.MinReachM. This adds the farther ones that hide part of a band.
 func (f *Fast) Horizon(band sun.Band) *Horizon {
 	if f.horizon == nil {
 		f.horizon = newHorizon(f.Sensors[0].Place, f.marcher, f.caster)
 	}
-	f.horizon.findFarOccluders(band)
+	if f.caster.isWorldwide() {
+		f.horizon.findOccluders(&band, scene.MinReachM, 3000, 4500, 7000, 10_000, 14_000, math.Inf(1))
+	}
 	return f.horizon
 }

@@ -31,16 +31,15 @@ func (c *Caster) Walk(wanted func(*globe.Box) bool, visit func(Obstacle)) {
 // walkFrom is Walk for rays that start in a sphere. Each tile of a worldwide city is a download, so there it
 // takes the nearest first, and leaves out the buildings that do not reach the sphere.
 func (c *Caster) walkFrom(origins *Sphere, wanted func(*globe.Box) bool, visit func(Obstacle)) {
-	w := walker{wanted: wanted}
 	for _, tiles := range c.tilesets {
+		w := walker{wanted: wanted, visit: visit}
 		traversal := scene.Traversal{
 			Phase: c.phase,
 			Select: func(bounds *scene.Bounds, _ float64, views globe.ViewMask) globe.ViewMask {
 				return views.If(w.enters(&bounds.Box, bounds.TallestM))
 			},
-			Visit: func(tile *scene.Tile, cluster int, _ globe.ViewMask) { w.visit(tile.Clusters[cluster].Features, visit) },
+			Visit: w.visitCluster,
 		}
-		w.origins = nil
 		if root := tiles(globe.Address{}); root != nil && root.Worldwide && origins != nil {
 			w.origins = origins
 			traversal.Order = w.nearestFirst
@@ -54,13 +53,13 @@ func (c *Caster) walkFrom(origins *Sphere, wanted func(*globe.Box) bool, visit f
 func (c *Caster) prefetch(origins *Sphere, wanted func(*globe.Box) bool) {
 	const atOnce = 6
 	w := walker{origins: origins, wanted: wanted}
-	for level := []globe.Address{{}}; len(level) > 0 && c.err == nil; {
+	for level := []scene.Link{{}}; len(level) > 0 && c.err == nil; {
 		below := make([][]scene.Link, len(level))
 		fetches, failed := errgroup.WithContext(context.Background())
 		fetches.SetLimit(atOnce)
 		for i := 0; i < len(level) && failed.Err() == nil; i++ {
 			fetches.Go(func() error {
-				tile, err := c.load(level[i])
+				tile, err := c.load(level[i].Address)
 				if tile != nil {
 					below[i] = w.nearestFirst(tile.Links)
 				}
@@ -68,10 +67,7 @@ func (c *Caster) prefetch(origins *Sphere, wanted func(*globe.Box) bool) {
 			})
 		}
 		c.err = fetches.Wait()
-		level = nil
-		for _, link := range slices.Concat(below...) {
-			level = append(level, link.Address)
-		}
+		level = slices.Concat(below...)
 	}
 }
 
@@ -93,13 +89,15 @@ type walker struct {
 	// origins is nil where distance does not matter.
 	origins *Sphere
 	wanted  func(*globe.Box) bool
+	visit   func(Obstacle)
 }
 
 func (w *walker) enters(box *globe.Box, heightM float64) bool {
 	return (w.origins == nil || w.origins.isReached(box, heightM)) && w.wanted(box)
 }
 
-func (w *walker) visit(features []scene.Feature, visit func(Obstacle)) {
+func (w *walker) visitCluster(tile *scene.Tile, cluster int, _ globe.ViewMask) {
+	features := tile.Clusters[cluster].Features
 	for i := range features {
 		f := &features[i]
 		bounded := w.origins != nil && f.Prism != nil
@@ -108,7 +106,7 @@ func (w *walker) visit(features []scene.Feature, visit func(Obstacle)) {
 		}
 		obstacle := ObstacleOf(f)
 		obstacle.bounded = bounded
-		visit(obstacle)
+		w.visit(obstacle)
 	}
 }
 

@@ -27,7 +27,8 @@ func ClearSky(heightM float64) SkyModel {
 }
 
 func (c *clearSky) Transmittance(elevation, sinElevation float64) (direct, diffuse float64) {
-	airMass := c.pressure / (sinElevation + 0.50572*math.Exp(-1.6364*math.Log(6.07995+elevation))) // Kasten and Young 1989
+	// The air mass is that of Kasten and Young (1989).
+	airMass := c.pressure / (sinElevation + 0.50572*math.Exp(-1.6364*math.Log(6.07995+elevation)))
 	global := c.globalShare * math.Exp(-c.globalDepth*airMass)
 	direct = min(c.directShare*math.Exp(-0.09*airMass*(linkeTurbidity-1)), global*c.maxDirectShare)
 	return direct, (global - direct) * sinElevation

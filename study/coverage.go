@@ -97,7 +97,7 @@ func (s *Study) scenePlaces() (places []globe.Place) {
 		places = append(places, placed.Place)
 	}
 	for _, building := range s.job.Buildings {
-		places = append(places, globe.Place{Lon: building.Outline()[0][0], Lat: building.Outline()[0][1]})
+		places = append(places, placeAt(building.Outline()[0]))
 	}
 	for _, tree := range s.job.Trees {
 		places = append(places, globe.Place{Lon: tree.Lon, Lat: tree.Lat})

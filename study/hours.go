@@ -11,7 +11,7 @@ import (
 // sunlitShare is how much of the sun's light must get through for a sensor to be sunlit, or in a spell.
 const sunlitShare = 0.5
 
-// SunHours returns each sensor's hours of sun along a path. A minute counts by the share of its light that gets through.
+// SunHours returns each sensor's hours of sun along a path. A minute counts by the share of light that gets through.
 func SunHours(v raycast.Visibility, path SunPath) (hours []float64) {
 	for _, total := range Sum(v, path.Directions, func(i int, _ *raycast.Sensor) float64 { return path.Minutes[i] }) {
 		hours = append(hours, total.Shaded/60)

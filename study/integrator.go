@@ -1,7 +1,6 @@
 package study
 
 import (
-	"iter"
 	"time"
 
 	"gnomon/globe"
@@ -134,18 +133,16 @@ func (in *integrator) spell(path *DayPath, elapsed spell) Spell {
 	return Spell{in.zone.In(path.at(elapsed.from)), in.zone.In(path.at(elapsed.to))}
 }
 
-func datesOf(year int) iter.Seq[sun.Date] {
-	return func(yield func(sun.Date) bool) {
-		date := sun.Date{Year: year, Month: time.January, Day: 1}
-		for date.Year == year && yield(date) {
-			date = date.Plus(1)
-		}
+func datesOf(year int) (dates []sun.Date) {
+	for date := (sun.Date{Year: year, Month: time.January, Day: 1}); date.Year == year; date = date.Plus(1) {
+		dates = append(dates, date)
 	}
+	return dates
 }
 
 func (in *integrator) year(date sun.Date) *Year {
 	y := &Year{Year: date.Year, Horizon: in.tops()}
-	for each := range datesOf(date.Year) {
+	for _, each := range datesOf(date.Year) {
 		day := in.day(each).Day
 		y.Days = append(y.Days, day)
 		y.add(day)

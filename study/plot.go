@@ -45,9 +45,8 @@ func (s *Study) Plot(instant time.Time, progress Progress) (Plot, error) {
 	if err != nil {
 		return Plot{}, err
 	}
-	flat := flatten(s.job.Plot.Outline)
-	shadePatches, areaM2 := flat.scatter(shadeSensors)
-	hoursPatches, _ := flat.scatter(hoursSensors)
+	shadePatches, areaM2 := scatter(s.job.Plot.Outline, shadeSensors)
+	hoursPatches, _ := scatter(s.job.Plot.Outline, hoursSensors)
 	if len(hoursPatches) == 0 {
 		return Plot{}, errors.New("the plot encloses nothing")
 	}

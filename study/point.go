@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"gnomon/globe"
 	"gnomon/raycast"
 	"gnomon/study/spec"
 	"gnomon/sun"
@@ -14,6 +15,9 @@ import (
 
 // ErrUnderground is the answer for a point whose height is under that of the ground.
 const ErrUnderground = Refusal("the point is under the ground")
+
+// ErrNoSurface is the answer for a point whose building is pulled down, not yet built, or too low to reach it.
+const ErrNoSurface = Refusal("the roof or wall that this point is on is not there")
 
 // Report is the sun at one point: at an instant, over a day and, if asked for, over that day's year.
 type Report struct {
@@ -57,10 +61,11 @@ type Spell struct {
 // Point reports on a spot at an instant, over a date and, with year, over the date's year.
 // The zero date stands for that of the instant.
 func (s *Study) Point(spot spec.Spot, instant time.Time, date sun.Date, year bool) (Report, error) {
-	place, err := s.resolve(s.shown, spot.Location)
-	if err != nil {
-		return Report{}, err
+	position, err := s.resolve(s.shown, spot.Location)
+	if position == nil || err != nil {
+		return Report{}, cmp.Or[error](err, ErrNoSurface)
 	}
+	place := globe.Place(*position)
 	c := s.rayContext(s.shown, areaOf(place))
 	if c.isUnderground(place) {
 		return Report{}, cmp.Or[error](c.err(), ErrUnderground)
@@ -77,7 +82,7 @@ func (s *Study) Point(spot spec.Spot, instant time.Time, date sun.Date, year boo
 	}
 	day := in.day(date)
 	r := Report{
-		Position: Position(place), GroundM: c.GroundM(place.Lon, place.Lat), Zone: s.zone.Name,
+		Position: *position, GroundM: c.GroundM(place.Lon, place.Lat), Zone: s.zone.Name,
 		Time: s.zone.In(instant), Sun: sun.At(instant, place),
 		Sunlit: countSunlit(raycast.Exact{SensorGrid: v.Grid(), Caster: c.Caster}, instant) > 0,
 		Date:   day.Date, SunHours: day.SunHours, PossibleHours: day.PossibleHours, Energy: day.Energy,

@@ -8,7 +8,6 @@ import (
 	"math"
 	"runtime"
 	"sync"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -57,7 +56,8 @@ func layOut(area globe.Area, cell float64) (r *Raster, cells float64) {
 	const slack = 0.01 // of a cell: bounds are written to a few decimals
 	left, top := math.Floor(area.Left/cell+slack), math.Floor(area.Top/cell+slack)
 	columns, rows := max(1, math.Ceil(area.Right/cell-slack)-left), max(1, math.Ceil(area.Bottom/cell-slack)-top)
-	return &Raster{Left: left * cell, Top: top * cell, Cell: cell, Columns: int(columns), Rows: int(rows)}, columns * rows
+	r = &Raster{Left: left * cell, Top: top * cell, Cell: cell, Columns: int(columns), Rows: int(rows)}
+	return r, columns * rows
 }
 
 // Raster measures the job's period over an area, on all cores. With a cellM of 0, the cells are the terrain's own,
@@ -79,25 +79,22 @@ func (s *Study) Raster(area globe.Area, cellM float64, progress Progress) (*Rast
 	corner := image.Pt(int(math.Round(r.Left/r.Cell))%blockSide, int(math.Round(r.Top/r.Cell))%blockSide)
 	blocks := squares(image.Rect(-corner.X, -corner.Y, r.Columns, r.Rows), blockSide)
 	var done, coarse int
-	_ = s.step(progress, 0, len(blocks)) // the workers will notice if the context has ended
-	var next atomic.Int64
+	_ = s.step(progress, 0, len(blocks)) // an ended context is reported below
 	var lock sync.Mutex
 	workers, failed := errgroup.WithContext(s.ctx)
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() (err error) {
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < len(blocks) && failed.Err() == nil; i++ {
+		workers.Go(func() error {
 			own := s.rayContext(s.shown, r.Area().Grown(blockSide*r.Cell))
-			for i := next.Add(1); int(i) <= len(blocks) && err == nil; i = next.Add(1) {
-				count := s.fill(failed, own, r, blocks[i-1])
-				lock.Lock()
-				done++
-				coarse += count
-				err = cmp.Or(own.err(), s.step(progress, done, len(blocks)), failed.Err())
-				lock.Unlock()
-			}
-			return err
+			count := s.fill(failed, own, r, blocks[i])
+			lock.Lock()
+			defer lock.Unlock()
+			done++
+			coarse += count
+			return cmp.Or(own.err(), s.step(progress, done, len(blocks)))
 		})
 	}
-	if err := workers.Wait(); err != nil {
+	if err := cmp.Or(workers.Wait(), s.ctx.Err()); err != nil {
 		return nil, err
 	}
 

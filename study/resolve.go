@@ -1,16 +1,11 @@
 package study
 
 import (
-	"cmp"
-	"errors"
 	"math"
 
 	"gnomon/globe"
 	"gnomon/study/spec"
 )
-
-// ErrNoSurface is the answer for a point whose building is pulled down, not yet built, or too low to reach it.
-const ErrNoSurface = Refusal("the roof or wall that this point is on is not there")
 
 // Position is in degrees, and metres above sea level.
 type Position struct {
@@ -23,21 +18,17 @@ type Position struct {
 func (s *Study) Resolve(locations []spec.Location) ([]*Position, error) {
 	positions := make([]*Position, len(locations))
 	for i, location := range locations {
-		place, err := s.resolve(s.shown, location)
-		if errors.Is(err, ErrNoSurface) {
-			continue
-		}
-		if err != nil {
+		var err error
+		if positions[i], err = s.resolve(s.shown, location); err != nil {
 			return nil, err
 		}
-		positions[i] = new(Position(place))
 	}
 	return positions, nil
 }
 
-// resolve returns a location's place, to about a millimetre. Given that place again, it returns the very same,
-// so a printed position reproduces its answer.
-func (s *Study) resolve(v variant, location spec.Location) (globe.Place, error) {
+// resolve returns where a location is, to about a millimetre, or nil if its roof or wall is not there. Given that
+// position again, it returns exactly the same, so a printed position reproduces its answer.
+func (s *Study) resolve(v variant, location spec.Location) (*Position, error) {
 	place := roundedPlace(location.Place)
 	c := s.rayContext(v, areaOf(place))
 	switch {
@@ -45,7 +36,7 @@ func (s *Study) resolve(v variant, location spec.Location) (globe.Place, error) 
 		var isThere bool
 		place, isThere = s.follow(c, &location.On)
 		if !isThere {
-			return place, cmp.Or[error](c.err(), ErrNoSurface)
+			return nil, c.err()
 		}
 	case !location.HasHeight:
 		// Rounding takes off less than the ray's clearance.
@@ -55,7 +46,7 @@ func (s *Study) resolve(v variant, location spec.Location) (globe.Place, error) 
 		place.Height = max(place.Height, c.GroundM(place.Lon, place.Lat))
 	}
 	place.Height += location.AboveM
-	return roundedPlace(place), c.err()
+	return new(Position(roundedPlace(place))), c.err()
 }
 
 // rounded never returns a negative zero.

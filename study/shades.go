@@ -37,11 +37,12 @@ func (in *integrator) shades(c *rayContext, day timedDay) []Shade {
 	}
 	shades := []Shade{}
 	for first, end := 0, 0; first < len(ids); first = end {
-		from := day.shaded[first]
-		for end < len(ids) && ids[end] == ids[first] && day.shaded[end] == from+end-first {
+		run := spell{from: day.shaded[first], to: day.shaded[first]}
+		for end < len(ids) && ids[end] == ids[first] && day.shaded[end] == run.to {
 			end++
+			run.to++
 		}
-		shades = append(shades, Shade{in.spell(day.path, spell{from: from, to: from + end - first}), blockers[(first+end)/2]})
+		shades = append(shades, Shade{in.spell(day.path, run), blockers[(first+end)/2]})
 	}
 	return shades
 }

@@ -93,7 +93,7 @@ func equivalentElevation(horizon *raycast.Horizon, azimuth, top float64) (elevat
 }
 
 func (in *integrator) sunMinutes(year int) (minutes []sunMinute) {
-	for date := range datesOf(year) {
+	for _, date := range datesOf(year) {
 		yearDay := uint16(date.UTC().YearDay())
 		for _, seen := range in.path(date).Directions {
 			seen.Azimuth = math.Mod(seen.Azimuth+360, 360)

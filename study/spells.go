@@ -1,6 +1,8 @@
 package study
 
 import (
+	"slices"
+
 	"gnomon/raycast"
 	"gnomon/sun"
 )
@@ -41,8 +43,8 @@ func (s spells) sunMin(minLength int) (sum float64) {
 // If the schedule has a shortest spell, only the sun in spells of that length counts.
 func TimedHours(schedule *sun.Schedule) Measure {
 	return func(v raycast.Visibility) []float64 {
-		t := spellFinder{v: v, schedule: schedule}
-		hours := make([]float64, len(v.Grid().Sensors))
+		t := spellFinder{v: v, all: v.Grid().All, schedule: schedule, dark: make([]float64, len(v.Grid().All))}
+		hours := slices.Clone(t.dark)
 		for _, window := range schedule.Windows {
 			t.window = window
 			t.scan()
@@ -58,7 +60,7 @@ func TimedHours(schedule *sun.Schedule) Measure {
 		}
 		for _, probe := range schedule.Probes {
 			t.window = probe.Window
-			shares := t.light(v.Grid().All, probe.Minute)
+			shares := t.light(t.all, probe.Minute)
 			for _, i := range t.inLongSpell(shares, probe.Minute) {
 				hours[i] += probe.Hours * shares[i]
 			}
@@ -73,6 +75,9 @@ type spellFinder struct {
 	schedule *sun.Schedule
 	window   sun.Window
 	tracks   []track
+	// all has each sensor, and dark a share of 0 for each.
+	all  []int32
+	dark []float64
 }
 
 // track is one sensor's light so far.
@@ -86,22 +91,20 @@ type track struct {
 
 // light tries the sun in the middle of a minute. Outside the window, there is none.
 func (t *spellFinder) light(sensors []int32, minute int) []float64 {
-	grid := t.v.Grid()
 	if len(sensors) > 0 && minute >= 0 && minute < t.window.Minutes() {
-		if seen := apparent(t.window.Middle(minute), grid.Middle); seen.Elevation >= t.schedule.MinElevation {
+		if seen := apparent(t.window.Middle(minute), t.v.Grid().Middle); seen.Elevation >= t.schedule.MinElevation {
 			return t.v.Light(sensors, []raycast.Direction{seen})
 		}
 	}
-	return make([]float64, len(grid.Sensors))
+	return t.dark
 }
 
 // scan fills the tracks. It tries the window's first and last minutes, the steps between, and the darkness after it.
 func (t *spellFinder) scan() {
-	all := t.v.Grid().All
-	t.tracks = make([]track, len(all))
+	t.tracks = make([]track, len(t.all))
 	end := t.window.Minutes()
 	for last, minute := -1, 0; last < end; {
-		t.bisect(all, t.light(all, minute), last, minute)
+		t.bisect(t.all, t.light(t.all, minute), last, minute)
 		last = minute
 		minute = max(last+1, min(last+t.schedule.StepMin, end-1))
 	}
@@ -132,9 +135,9 @@ func (t *spellFinder) bisect(sensors []int32, shares []float64, from, to int) {
 // inLongSpell returns the sensors whose shares in a minute count: all, or those in a spell that is long enough.
 func (t *spellFinder) inLongSpell(shares []float64, minute int) (long []int32) {
 	if t.schedule.MinSpellMin == 0 {
-		return t.v.Grid().All
+		return t.all
 	}
-	lit, _ := partition(t.v.Grid().All, shares)
+	lit, _ := partition(t.all, shares)
 	wanted := t.schedule.MinSpellMin - 1
 	for ahead, sensors := range t.byRunLength(lit, minute, 1, wanted) {
 		long = append(long, t.byRunLength(sensors, minute, -1, wanted-ahead)[wanted-ahead]...)
@@ -160,6 +163,7 @@ func (t *spellFinder) byRunLength(sensors []int32, minute, sign, limit int) [][]
 }
 
 func partition(sensors []int32, shares []float64) (sunlit, shaded []int32) {
+	sunlit = make([]int32, 0, len(sensors))
 	for _, i := range sensors {
 		if shares[i] >= sunlitShare {
 			sunlit = append(sunlit, i)

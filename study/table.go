@@ -69,19 +69,27 @@ func (s *Study) Table(progress Progress) (Table, error) {
 }
 
 // row measures a point in each variant that has its surface, and notes in the table's data what that is based on.
+// The point has one place in all of them: where the first that has its surface puts it.
 func (s *Study) row(table *Table, point spec.MarkedPoint, variants []variant) (Row, error) {
-	place, isThere, err := s.resolveOnce(point.Location, variants)
-	if err != nil {
-		return Row{}, err
+	place := point.Place
+	place.Height += point.AboveM
+	place = roundedPlace(place)
+	var present []int
+	for i, v := range slices.Backward(variants) {
+		position, err := s.resolve(v, point.Location)
+		if err != nil {
+			return Row{}, err
+		}
+		if position != nil {
+			place = globe.Place(*position)
+			present = slices.Insert(present, 0, i)
+		}
 	}
 	c := s.rayContext(variants[0], areaOf(place))
 	schedule := s.schedule(place, 1, max(minInstants, tableInstants/len(s.job.Points)))
 	hours := make([]*float64, len(variants))
-	for i, v := range variants {
-		if !isThere[i] {
-			continue
-		}
-		c = s.rayContext(v, areaOf(place))
+	for _, i := range present {
+		c = s.rayContext(variants[i], areaOf(place))
 		if c.isUnderground(place) {
 			return Row{}, cmp.Or[error](c.err(), ErrUnderground)
 		}
@@ -91,7 +99,7 @@ func (s *Study) row(table *Table, point spec.MarkedPoint, variants []variant) (R
 		}
 	}
 	row := Row{Name: point.Name, Position: Position(place), Before: hours[0], After: hours[len(hours)-1]}
-	if row.Before != nil && row.After != nil {
+	if len(present) == len(variants) {
 		row.Lost = new(rounded(*row.Before-*row.After, 1e6))
 	}
 	table.StepMin = schedule.StepMin
@@ -99,24 +107,4 @@ func (s *Study) row(table *Table, point spec.MarkedPoint, variants []variant) (R
 	table.Data.Spread = schedule.IsSpread()
 	table.Data.Elsewhere = cmp.Or(table.Data.Elsewhere, s.Elsewhere(areaOf(place)))
 	return row, c.err()
-}
-
-// resolveOnce gives a marked point one place for all variants: where the first that has its surface puts it.
-func (s *Study) resolveOnce(location spec.Location, variants []variant) (place globe.Place, isThere []bool, _ error) {
-	place = location.Place
-	place.Height += location.AboveM
-	place = roundedPlace(place)
-	isThere = make([]bool, len(variants))
-	for i, v := range slices.Backward(variants) {
-		resolved, err := s.resolve(v, location)
-		if errors.Is(err, ErrNoSurface) {
-			continue
-		}
-		if err != nil {
-			return place, nil, err
-		}
-		place = resolved
-		isThere[i] = true
-	}
-	return place, isThere, nil
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"syscall/js"
-
 	"gnomon/internal/format/gltf"
 	"gnomon/scene"
 )
@@ -13,24 +11,22 @@ func (j *job) model(source scene.ModelSource) (*scene.Mesh, error) {
 	if err != nil {
 		return nil, err
 	}
-	return file.Model(decoders{host}, source.Layout)
+	return file.Model(decoders{}, source.Layout)
 }
 
 // decoders are those of the npm packages, which the host loads on first use.
-type decoders struct {
-	host js.Value
+type decoders struct{}
+
+func (decoders) Meshopt(data []byte, count, stride int, mode, filter string) ([]byte, error) {
+	return bytesOf(await(host.Call("meshopt", arrayOf(data), count, stride, mode, filter)))
 }
 
-func (d decoders) Meshopt(data []byte, count, stride int, mode, filter string) ([]byte, error) {
-	return bytesOf(await(d.host.Call("meshopt", arrayOf(data), count, stride, mode, filter)))
-}
-
-func (d decoders) Draco(data []byte, attributes []gltf.DracoAttribute) ([][]byte, error) {
+func (decoders) Draco(data []byte, attributes []gltf.DracoAttribute) ([][]byte, error) {
 	wanted := make([]any, len(attributes))
 	for i, attribute := range attributes {
 		wanted[i] = map[string]any{"id": attribute.ID, "componentType": attribute.ComponentType}
 	}
-	arrays, err := await(d.host.Call("draco", arrayOf(data), wanted))
+	arrays, err := await(host.Call("draco", arrayOf(data), wanted))
 	if err != nil {
 		return nil, err
 	}

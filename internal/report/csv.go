@@ -32,7 +32,8 @@ func (p *Point) CSV() []byte {
 			fixed(day.Energy.Shaded, 3), fixed(day.Energy.Unshaded, 3),
 		})
 	}
-	return csvFile("date,sun_hours,possible_hours,first_sun,last_sun,spells,energy_kwh_m2,unshaded_kwh_m2", rows, p.Data)
+	const header = "date,sun_hours,possible_hours,first_sun,last_sun,spells,energy_kwh_m2,unshaded_kwh_m2"
+	return csvFile(header, rows, p.Data)
 }
 
 // CSV has a row for each point, in mean hours a day.

@@ -49,7 +49,8 @@ func ofData(data study.Data) Data {
 			"Worldwide terrain is read less finely with distance, in cells of up to 1/128 of that distance.")
 	}
 	if data.Spread {
-		limits = append(limits, "The period has too many steps to try each, so fewer instants were spread evenly over it.")
+		limits = append(limits,
+			"The period has too many steps to try each, so fewer instants were spread evenly over it.")
 	}
 	return Data{data, limits}
 }
@@ -108,8 +109,9 @@ func (p *Point) HorizonFile() (file []byte, caveats []string) {
 	caveats = p.Data.caveats("here")
 	if d := skyline.Difference; d != nil {
 		caveats = slices.Insert(caveats, 0, fmt.Sprintf(
-			"A horizon file cannot show a roof, bridge or crown with sky beneath it, so it has the nearest skyline instead. "+
-				"That gives %.1f hours of sun on the date, where there are %.1f, and %.0f in the year, where there are %.0f; "+
+			"A horizon file cannot show a roof, bridge or crown with sky beneath it, "+
+				"so it has the nearest skyline instead. That gives %.1f hours of sun on the date, "+
+				"where there are %.1f, and %.0f in the year, where there are %.0f; "+
 				"the largest difference on a day is %.1f hours.",
 			d.Date.Skyline, d.Date.True, d.Year.Skyline, d.Year.True, d.MaxDayHours))
 	}

@@ -27,8 +27,8 @@ func NewStudy() Study { return Study{Period: sun.WholeDay(), ThresholdHours: 2} 
 // SamePlaces reports whether two studies have the same spot, points and plot.
 func (s *Study) SamePlaces(other *Study) bool {
 	sameSpot := s.Spot == other.Spot || s.Spot != nil && other.Spot != nil && *s.Spot == *other.Spot
-	samePlot := s.Plot == other.Plot ||
-		s.Plot != nil && other.Plot != nil && s.Plot.On == other.Plot.On && slices.Equal(s.Plot.Outline, other.Plot.Outline)
+	samePlot := s.Plot == other.Plot || s.Plot != nil && other.Plot != nil &&
+		s.Plot.On == other.Plot.On && slices.Equal(s.Plot.Outline, other.Plot.Outline)
 	return sameSpot && samePlot && slices.Equal(s.Points, other.Points)
 }
 
