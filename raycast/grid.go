@@ -31,15 +31,19 @@ type SensorGrid struct {
 // NewSensorGrid takes at least one sensor.
 func NewSensorGrid(sensors ...Sensor) *SensorGrid {
 	first := mapPointOf(sensors[0].Place)
-	g := &SensorGrid{Sensors: sensors, low: first, high: first}
+	n := len(sensors)
+	g := &SensorGrid{
+		Sensors: sensors, All: make([]int32, n), low: first, high: first,
+		points: make([]mapPoint, n), foci: make([]globe.Area, n), origins: make([]mgl64.Vec3, n),
+	}
 	for i, sensor := range sensors {
 		sensor.Height += ClearanceM
 		p := mapPointOf(sensor.Place)
 		p.x -= math.Round(p.x - g.low.x)
-		g.All = append(g.All, int32(i))
-		g.points = append(g.points, p)
-		g.foci = append(g.foci, p.focus())
-		g.origins = append(g.origins, sensor.World())
+		g.All[i] = int32(i)
+		g.points[i] = p
+		g.foci[i] = p.focus()
+		g.origins[i] = sensor.World()
 		g.low = mapPoint{min(g.low.x, p.x), min(g.low.y, p.y), min(g.low.heightM, p.heightM)}
 		g.high = mapPoint{max(g.high.x, p.x), max(g.high.y, p.y), max(g.high.heightM, p.heightM)}
 	}

@@ -39,8 +39,8 @@ type Marcher struct {
 	held   [heldTiles]*node
 	newest int
 	// These are scratch space for packets.
-	pending              []segment
-	waiting, active, lit []int32
+	pending     []segment
+	active, lit []int32
 }
 
 // node belongs to the terrain's quadtree, which grows as rays descend it.

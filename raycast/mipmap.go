@@ -107,7 +107,9 @@ func (m *mipmap) hits(column, row, heightM float64, s *segment, cellsPerMap, sha
 			if other := (float64((y+south)<<(level&63)) - row) * perRow; other < exit {
 				exit, edge = other, y+south
 			}
-			exit = lower(exit, end)
+			if exit > end {
+				exit = end
+			}
 			if level == 0 {
 				u, v := column+across*share-float64(i), row+down*share-float64(j)
 				if m.hitsCell(i, j, u, v, heightM+s.riseM*share, across, down, s.riseM, exit-share) {

@@ -2,6 +2,7 @@ package raycast
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -11,26 +12,28 @@ import (
 // castPacket returns those of some sensors whose rays in a world direction miss the terrain.
 // The next call overwrites the result.
 func (m *Marcher) castPacket(g *SensorGrid, sensors []int32, toLight mgl64.Vec3) []int32 {
-	m.lit = m.lit[:0]
-	m.waiting = append(m.waiting[:0], sensors...)
-	for len(m.waiting) > 0 {
-		// Worldwide terrain is read in more detail near the focus, so over it only rays with one focus share a packet.
-		split := m.sawWorldwide
-		m.refocus(g.foci[m.waiting[0]])
-		joins := func(i int32) bool { return !split || g.foci[i] == m.focus }
-		m.active = keep(append(m.active[:0], m.waiting...), joins)
+	if !m.sawWorldwide {
+		m.active = append(m.active[:0], sensors...)
 		m.castActive(g, toLight)
-		// A packet that was the first to reach such terrain is cast again.
-		if split == m.sawWorldwide {
-			m.lit = append(m.lit, m.active...)
-			m.waiting = keep(m.waiting, func(i int32) bool { return !joins(i) })
+		if !m.sawWorldwide {
+			return m.active
 		}
+	}
+	// Worldwide terrain is read in more detail near the focus, so over it only rays with one focus share a packet.
+	m.lit = m.lit[:0]
+	for rest := slices.Clone(sensors); len(rest) > 0; {
+		focus := g.foci[rest[0]]
+		m.active = keep(append(m.active[:0], rest...), func(i int32) bool { return g.foci[i] == focus })
+		rest = keep(rest, func(i int32) bool { return g.foci[i] != focus })
+		m.castActive(g, toLight)
+		m.lit = append(m.lit, m.active...)
 	}
 	return m.lit
 }
 
 // castActive keeps the active rays that miss the terrain. They share the segments of the grid's middle ray.
 func (m *Marcher) castActive(g *SensorGrid, toLight mgl64.Vec3) {
+	m.refocus(g.foci[m.active[0]])
 	m.pending = m.pending[:0]
 	// Most blocked rays go deep into the ground, where one sample finds them. Only the rest are marched.
 	for s := range segments(globe.Ray{Origin: g.box.Centre, Direction: toLight}, g.Middle.Height-g.low.heightM) {

@@ -72,13 +72,14 @@ func (f *Fast) Light(sensors []int32, directions []Direction) []float64 {
 	}
 	return f.answer(directions, func(from Direction, row []float64) {
 		switch {
+		case len(sensors) == 0:
 		case f.horizon == nil:
 			toLight := f.towards(from)
 			overTerrain := f.marcher.castPacket(f.SensorGrid, sensors, toLight)
 			for _, i := range f.caster.castPacket(f.SensorGrid, overTerrain, toLight) {
 				row[i] = 1
 			}
-		case len(sensors) > 0 && f.horizon.sees(from):
+		case f.horizon.sees(from):
 			row[0] = 1
 		}
 	})

@@ -24,12 +24,12 @@ type Total struct {
 
 // Sum adds up the light that reaches each sensor from some directions. The weight is given a direction's index.
 func Sum(v raycast.Visibility, directions []raycast.Direction, weight func(int, *raycast.Sensor) float64) []Total {
-	grid := v.Grid()
-	totals := make([]Total, len(grid.Sensors))
-	shares := v.Light(grid.All, directions)
+	sensors := v.Grid().Sensors
+	totals := make([]Total, len(sensors))
+	shares := v.Light(v.Grid().All, directions)
 	for direction := range directions {
-		for i, share := range shares[direction*len(totals):][:len(totals)] {
-			w := weight(direction, &grid.Sensors[i])
+		for i, share := range shares[direction*len(sensors):][:len(sensors)] {
+			w := weight(direction, &sensors[i])
 			totals[i].Shaded += w * share
 			totals[i].Unshaded += w
 		}
