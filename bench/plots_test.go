@@ -30,10 +30,10 @@ func eachPeriod(b *testing.B, ask func(*testing.B, *study.Study) error) {
 	}
 	for _, p := range []struct{ days, stepMin, minSpellMin int }{{1, 5, 0}, {1, 1, 5}, {365, 5, 0}, {365, 5, 5}} {
 		b.Run(fmt.Sprintf("days=%d,step=%d,minSpell=%d", p.days, p.stepMin, p.minSpellMin), func(b *testing.B) {
-			s.Study.From = equinox
-			s.Study.To = equinox.Plus(p.days - 1)
-			s.Study.StepMin = p.stepMin
-			s.Study.MinSpellMin = p.minSpellMin
+			s.From = equinox
+			s.To = equinox.Plus(p.days - 1)
+			s.StepMin = p.stepMin
+			s.MinSpellMin = p.minSpellMin
 			made, err := study.New(b.Context(), world, s.Job(), nil, source.ZoneAt(street.Lon, street.Lat))
 			if err == nil {
 				err = ask(b, made)

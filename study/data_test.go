@@ -81,7 +81,7 @@ func TestARastersCellsHaveTheHoursOfTheirCentres(t *testing.T) {
 	tile := TileAt(15, at50N)
 	centre := PlaceIn(tile, 0.5, 0.5)
 	hills := func(eastM, northM float64) float64 { return 200 + 90*math.Sin(eastM/200)*math.Sin(northM/130) }
-	s := studyOf(worldOf(World(t, Town(centre, 10), Terrain(centre, 13, 1, hills))), utc, func(s *state.State) { s.Study.StepMin = 30 })
+	s := studyOf(worldOf(World(t, Town(centre, 10), Terrain(centre, 13, 1, hills))), utc, func(s *state.State) { s.StepMin = 30 })
 	done := 0
 	r := must(s.Raster(tile.Area(), 10, func(now, total int) { done = 100 * now / total }))
 	Near(t, "the cell", r.CellM(), 10, 0.001)

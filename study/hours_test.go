@@ -23,7 +23,7 @@ func screen(westM, eastM, bottomM, topM float64) scene.Footprint {
 
 func overDays(days, stepMin int) func(*state.State) {
 	return func(s *state.State) {
-		s.Study.From, s.Study.To, s.Study.StepMin = equinox, equinox.Plus(days-1), stepMin
+		s.From, s.To, s.StepMin = equinox, equinox.Plus(days-1), stepMin
 	}
 }
 
@@ -36,7 +36,7 @@ func TestAPlotAndATableDoNotDependOnACoarseStep(t *testing.T) {
 	street := func(s *state.State) {
 		plotOver(Ring(equator, -5, -5, 5, -5, 5, 5, -5, 5), spec.OnGround)(s)
 		marked(spotAt(local(1, 0, 0)).Location)(s)
-		s.Study.ThresholdHours = 2
+		s.ThresholdHours = 2
 	}
 	for _, days := range []int{1, 4, 12} {
 		var plots []study.Plot
@@ -60,7 +60,7 @@ func TestAPlotAtFiveMinutesIsTimedToTheMinute(t *testing.T) {
 	var plots []study.Plot
 	for _, stepMin := range []int{1, 5} {
 		s := studyOf(world, utc, plotOver(Square(at45N, 40), spec.OnGround), overDays(1, stepMin), func(s *state.State) {
-			s.Study.ThresholdHours = 10
+			s.ThresholdHours = 10
 		})
 		plots = append(plots, must(s.Plot(noonAt45, nil)))
 		Near(t, "the step", float64(plots[len(plots)-1].StepMin), float64(stepMin), 0)
@@ -75,7 +75,7 @@ func TestBuildingOverTheShadeRaisesTheShareButNotTheSunnyArea(t *testing.T) {
 	s := studyOf(worldOf(World(t, []scene.Footprint{wall})), utc, func(s *state.State) {
 		plotOver(Ring(at45N, -20, 0, 20, 0, 20, 40, -20, 40), spec.OnGround)(s)
 		s.Buildings = []scene.Footprint{{Polygons: []scene.Polygon{{Ring(at45N, -20, 0, 20, 0, 20, 8, -20, 8)}}, HeightM: 1}}
-		s.Study.StartMin, s.Study.EndMin, s.Study.Clock = 9*60, 15*60, sun.SolarClock
+		s.StartMin, s.EndMin, s.Clock = 9*60, 15*60, sun.SolarClock
 	})
 	plot := must(s.Plot(noonAt45, nil))
 	Near(t, "the share before", plot.Before.Share, 30.0/40, 0.005)
@@ -93,7 +93,7 @@ func TestShortSpellsAreLeftOut(t *testing.T) {
 	for _, days := range []int{1, 40} {
 		for minSpell, wantMin := range map[int]float64{2: 33, 5: 30, 33: 0} {
 			s := studyOf(world, utc, overDays(days, 1), func(s *state.State) {
-				s.Study.StartMin, s.Study.EndMin, s.Study.Clock, s.Study.MinSpellMin = 10*60, 14*60, sun.SolarClock, minSpell
+				s.StartMin, s.EndMin, s.Clock, s.MinSpellMin = 10*60, 14*60, sun.SolarClock, minSpell
 				plotOver(Square(equator, 0.1), spec.OnGround)(s)
 				marked(spotAt(equator).Location)(s)
 				s.Points[0].HasHeight = true
@@ -110,7 +110,7 @@ func TestARasterLeavesOutShortSpellsWhateverItsStep(t *testing.T) {
 	world := worldOf(World(t, []scene.Footprint{screen(-15, -0.5, 0, 20), screen(0.5, 15, 0, 20)}))
 	x, y := globe.MercatorOf(local(0.05, 0, 0).Lon, 0)
 	for minSpell, wantMin := range map[int]float64{10: 11.5, 13: 0} {
-		s := studyOf(world, utc, overDays(1, 60), func(s *state.State) { s.Study.MinSpellMin = minSpell })
+		s := studyOf(world, utc, overDays(1, 60), func(s *state.State) { s.MinSpellMin = minSpell })
 		raster := must(s.Raster(globe.Area{Left: x, Top: y, Right: x, Bottom: y}, 0.1, nil))
 		Near(t, "the minutes", 60*float64(raster.Hours[0]), wantMin, 0.6)
 	}
@@ -122,7 +122,7 @@ func TestNoPrintedFigureIsRoundedAcrossAThreshold(t *testing.T) {
 	}
 	// Ten minutes are 0.16667 hours, which miss this threshold.
 	s := studyOf(worldOf(World(t, nil)), utc, marked(spotAt(equator).Location), func(s *state.State) {
-		s.Study.StartMin, s.Study.EndMin, s.Study.ThresholdHours = 720, 730, 0.167
+		s.StartMin, s.EndMin, s.ThresholdHours = 720, 730, 0.167
 	})
 	table := must(s.Table(nil))
 	if text := csvOf(table); !strings.Contains(text, ",0.166667,0.166667,0.000,") {

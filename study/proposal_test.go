@@ -57,7 +57,7 @@ func TestTheShareBehindALongWallIsWhatItsShadowLeaves(t *testing.T) {
 	// On the equinox the tip of a shadow runs due east all day, here as far north as the wall is high.
 	wall := scene.Footprint{Polygons: []scene.Polygon{{Ring(at45N, -2000, -1, 2000, -1, 2000, 0, -2000, 0)}}, HeightM: 10}
 	s := studyOf(worldOf(World(t, []scene.Footprint{wall})), utc, plotOver(Ring(at45N, -20, 0, 20, 0, 20, 40, -20, 40), spec.OnGround), func(s *state.State) {
-		s.Study.StartMin, s.Study.EndMin, s.Study.Clock = 9*60, 15*60, sun.SolarClock
+		s.StartMin, s.EndMin, s.Clock = 9*60, 15*60, sun.SolarClock
 	})
 	plot := must(s.Plot(noonAt45, nil)).After
 	Near(t, "the share", plot.Share, 0.75, 0.005)
@@ -73,7 +73,7 @@ func TestATableHasWhatAProposalTakesFromPointsThatStayPut(t *testing.T) {
 	equator := globe.Place{}
 	corrected := Beside(equator, 0, 1000)
 	s := studyOf(worldOf(World(t, []scene.Footprint{Tower(corrected, 20, 5)})), utc, drawn(equator, 20, 10), func(s *state.State) {
-		s.Study.StepMin, s.ShowsProposal = 1, false
+		s.StepMin, s.ShowsProposal = 1, false
 		s.Edits = []scene.Edit{{Lon: corrected.Lon, Lat: corrected.Lat, HasHeight: true, HeightM: 10 * math.Sqrt(3)}}
 		for name, place := range map[string]globe.Place{"=west": Beside(equator, -20, 0), "under; @it": equator, "Tür": Beside(corrected, 20, 0)} {
 			s.Points = append(s.Points, spec.MarkedPoint{Name: name, Location: spotAt(place).Location})
