@@ -132,7 +132,8 @@ func (s *State) resetCompare() {
 func shadowRecord(s *shadows.Settings) record {
 	return record{
 		choice("technique", &s.Technique, techniques()...),
-		choice("filter", &s.Filter, shadows.Hard, shadows.Linear, shadows.PCF4, shadows.PCF16, shadows.VSM, shadows.PCSS),
+		choice("filter", &s.Filter,
+			shadows.Hard, shadows.Linear, shadows.PCF4, shadows.PCF16, shadows.VSM, shadows.PCSS),
 		choice("prefilter", &s.Prefilter, shadows.Mipmap, shadows.Gaussian, shadows.SummedArea),
 		number("bleed", &s.Bleed, unitless, 0, 0.95),
 		flag("soft", &s.Soft),
@@ -211,8 +212,9 @@ func located(lon, lat *float64, others ...Field) record {
 
 // positioned puts a position before some other fields. A null height is on the ground.
 func positioned(p *scene.Position, others ...Field) record {
+	height := number("height", &p.Height, metres, globe.LowestGroundM, maxPositionM)
 	return append(located(&p.Lon, &p.Lat,
-		number("height", &p.Height, metres, globe.LowestGroundM, maxPositionM).orNull(&p.HasHeight, func() { p.Height = 0 }),
+		height.orNull(&p.HasHeight, func() { p.Height = 0 }),
 		number("above", &p.AboveM, metres, -maxPositionM, maxPositionM),
 	), others...)
 }
@@ -244,7 +246,8 @@ func lightRecord(l *Light) record {
 }
 
 func newBuilding() scene.Footprint {
-	return scene.Footprint{Polygons: []scene.Polygon{{nil}}, HeightM: 9, Roof: scene.Roof{Shape: scene.Flat, HeightM: 3}}
+	roof := scene.Roof{Shape: scene.Flat, HeightM: 3}
+	return scene.Footprint{Polygons: []scene.Polygon{{nil}}, HeightM: 9, Roof: roof}
 }
 
 func buildingRecord(b *scene.Footprint) record {

@@ -79,7 +79,8 @@ func flag(name string, to *bool) Field {
 
 func choice[T ~string](name string, to *T, choices ...T) Field {
 	names := each(choices, func(c T) string { return string(c) })
-	return checked(Field{Name: name, Choices: names}, to, "one of "+strings.Join(names, ", "), func(value any) (T, bool) {
+	f := Field{Name: name, Choices: names}
+	return checked(f, to, "one of "+strings.Join(names, ", "), func(value any) (T, bool) {
 		text, _ := value.(string)
 		return T(text), slices.Contains(names, text)
 	}, func(chosen T) any { return string(chosen) })

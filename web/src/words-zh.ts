@@ -169,7 +169,7 @@ export const CHINESE = {
   "Marked points": "测点",
   Stops: "站点",
 
-  // Notes and warnings on the data behind a result.
+  // The data behind a result
   "Working…": "计算中…",
   "Cancelled.": "已取消。",
   "There is no answer: {reason}.": "无法得出结果：{reason}。",

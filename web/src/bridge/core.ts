@@ -1,7 +1,7 @@
 import "wasm_exec";
 import { BUILD_QUERY, type Config } from "../config";
 import { reasonOf } from "../page";
-import type { LonLat, Place, Shadows, State, Stats } from "../state";
+import type { LonLat, Place, Sensor, Shadows, State, Stats } from "../state";
 import type { Files } from "../work/files";
 import type { GpuHost } from "./gpu-host";
 import { Waker } from "./waker";
@@ -19,7 +19,7 @@ export interface ShadowControl {
 }
 
 /** With no height, it is on the ground. */
-export type Located = LonLat & { height?: number | null; above?: number };
+export type Located = LonLat & Partial<Sensor>;
 export type Point = [x: number, y: number];
 
 /** The civil day of the place in view. Its minutes count from its start. */

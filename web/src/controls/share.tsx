@@ -1,4 +1,3 @@
-import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { app } from "../app/app";
 import { ALLOW } from "../embed/protocol";
@@ -7,7 +6,7 @@ import { saveScreenshot } from "../overlay/screenshot";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Flag } from "../ui/fields";
-import { Note, Row } from "../ui/parts";
+import { Note, type Parent, Row } from "../ui/parts";
 import { t } from "../words";
 import { stateQuery } from "../work/query";
 
@@ -28,7 +27,7 @@ function snippetFor(src: string): string {
   return frame.outerHTML;
 }
 
-function Shown({ label, text, rows }: { label: string; text: string; rows: number }) {
+function TextToCopy({ label, text, rows }: { label: string; text: string; rows: number }) {
   return (
     <label class="field">
       <span>{label}</span>
@@ -37,7 +36,7 @@ function Shown({ label, text, rows }: { label: string; text: string; rows: numbe
   );
 }
 
-function CopyRow({ label, text, children }: { label: string; text: string; children?: ComponentChildren }) {
+function CopyRow({ label, text, children }: Parent & { label: string; text: string }) {
   const [copied, setCopied] = useState("");
   const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(text));
   return (
@@ -62,7 +61,7 @@ function ShareDialog({ query, whole }: { query: string; whole: boolean }) {
   return (
     <Dialog title={t("Share")}>
       <section>
-        <Shown label={t("Link")} text={link} rows={2} />
+        <TextToCopy label={t("Link")} text={link} rows={2} />
         <CopyRow label={t("Copy the link")} text={link}>
           <Button onPress={saveScreenshot}>{t("Save a picture")}</Button>
         </CopyRow>
@@ -71,7 +70,7 @@ function ShareDialog({ query, whole }: { query: string; whole: boolean }) {
         )}
       </section>
       <section>
-        <Shown label={t("To embed in a page")} text={snippet} rows={5} />
+        <TextToCopy label={t("To embed in a page")} text={snippet} rows={5} />
         <fieldset class="grid">
           <legend>{t("Controls")}</legend>
           {OFFERED.map(([control, label]) => (

@@ -52,8 +52,9 @@ export function mapWarning(hours: Stats["hours"]): string {
 
 /** Names one side of a comparison by its technique and filter, and by each other setting that the sides differ in. */
 export function sideCaption(core: Core, side: Shadows, other: Shadows): string[] {
-  const isTraced = side.technique === "raytraced";
-  const names = (core.shadowControls(side) as ShadowControl[]).flatMap(({ name, unread }) =>
+  const controls = core.shadowControls(side) as ShadowControl[];
+  const isTraced = controls.some(({ name, unread }) => name === "filter" && unread);
+  const names = controls.flatMap(({ name, unread }) =>
     ["technique", "filter", "soft"].includes(name) || (isTraced && unread) ? [] : name,
   );
   const wordFor = (value: unknown) => (typeof value === "boolean" ? (value ? t("on") : t("off")) : String(value));

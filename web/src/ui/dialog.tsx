@@ -1,21 +1,15 @@
-import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { app } from "../app/app";
 import { t } from "../words";
 import { IconButton } from "./button";
-
-interface DialogProps {
-  title: string;
-  class?: string;
-  children: ComponentChildren;
-}
+import type { Parent } from "./parts";
 
 export function clearDialog(): void {
   app.dialog.value = null;
 }
 
 /** A modal dialog, for `app.dialog`. */
-export function Dialog({ title, class: kind = "", children }: DialogProps) {
+export function Dialog({ title, class: kind = "", children }: Parent & { title: string; class?: string }) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   // The close event comes a frame late, and by then another dialog may have been opened.

@@ -13,7 +13,7 @@ export interface ExistingBuilding {
   kind: "existing";
   at: LonLat;
   /** As it was picked. */
-  thing?: PickedFeature;
+  feature?: PickedFeature;
 }
 
 export function isAt(place: LonLat, other: LonLat): boolean {
@@ -41,10 +41,10 @@ export function keyOf(selection: Selection | null): string {
 
 const LISTS = { drawn: "buildings", tree: "trees", model: "models" } as const;
 
-export function selectionOf(scene: Scene, thing: PickedFeature | null | undefined): Selection | null {
-  if (!thing || thing.kind === "terrain") return null;
-  if (thing.kind !== "building") return { kind: LISTS[thing.kind], index: thing.index };
-  const [insideLon = 0, insideLat = 0] = thing.inside ?? [];
-  const { lon, lat } = scene.edits[thing.index] ?? { lon: insideLon, lat: insideLat };
-  return { kind: "existing", at: { lon, lat }, thing };
+export function selectionOf(scene: Scene, feature: PickedFeature | null | undefined): Selection | null {
+  if (!feature || feature.kind === "terrain") return null;
+  if (feature.kind !== "building") return { kind: LISTS[feature.kind], index: feature.index };
+  const [insideLon = 0, insideLat = 0] = feature.inside ?? [];
+  const { lon, lat } = scene.edits[feature.index] ?? { lon: insideLon, lat: insideLat };
+  return { kind: "existing", at: { lon, lat }, feature };
 }

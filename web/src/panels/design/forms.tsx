@@ -76,12 +76,12 @@ export function PlanForm({ of, write }: FormProps<Plan>) {
 }
 
 export function ExistingForm({
-  thing,
+  feature,
   of,
   write,
-}: FormProps<Pick<Edit, "hidden" | "height">> & { thing?: PickedFeature }) {
+}: FormProps<Pick<Edit, "hidden" | "height">> & { feature?: PickedFeature }) {
   const bind = binder(of, write, EDIT_RANGES);
-  const height = of.height ?? thing?.height ?? null;
+  const height = of.height ?? feature?.height ?? null;
   return (
     <>
       <NumberField label={t("True height (m)")} {...bind("height")} value={height} />

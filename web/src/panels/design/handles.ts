@@ -44,7 +44,7 @@ export function paintSelection(painter: Painter): void {
   const selection = app.store.selection.value;
   if (!selection || app.tool.value) return;
   const handles = handlesOf(app.scene, selection);
-  const outline = selection.kind === "existing" ? cornersOf(selection.thing?.outline ?? []) : handles.slice(1);
+  const outline = selection.kind === "existing" ? cornersOf(selection.feature?.outline ?? []) : handles.slice(1);
   if (outline.length > 0) painter.ring(outline, WHITE);
   else if (selection.kind === "existing") painter.dot(painter.core.project([selection.at])[0], WHITE, 5);
   for (const [i, at] of painter.core.project(handles).entries())

@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { app } from "../../app/app";
 import { type Building, EDIT_DEFAULTS, type Model, type Plan, type Tree } from "../../state";
 import { Button, IconButton } from "../../ui/button";
-import { Grid, Note, Row } from "../../ui/parts";
+import { Grid, Note, type Parent, Row } from "../../ui/parts";
 import { t } from "../../words";
 import { change, changeExisting, remove } from "../../work/edits";
 import { type ExistingBuilding, editAt, keyOf, type Selection } from "../../work/selection";
@@ -18,18 +18,18 @@ const NUDGES = [
 ];
 
 function Existing({ selection }: { selection: ExistingBuilding }) {
-  const { at, thing } = selection;
+  const { at, feature } = selection;
   const edit = editAt(app.scene, at);
   return (
     <>
       <Grid>
         <ExistingForm
           of={edit ?? EDIT_DEFAULTS}
-          thing={thing}
+          feature={feature}
           write={(partial, gesture) => app.store.edit(changeExisting(app.scene, at, partial), gesture)}
         />
       </Grid>
-      {thing?.guessed && !edit?.height && (
+      {feature?.guessed && !edit?.height && (
         <Note>{t("The data has no height for this building, so it is a guess.")}</Note>
       )}
       {edit && (
@@ -41,14 +41,8 @@ function Existing({ selection }: { selection: ExistingBuilding }) {
   );
 }
 
-interface MovableProps {
-  selection: Selection;
-  form: ComponentChildren;
-  /** More buttons. */
-  children?: ComponentChildren;
-}
-
-function Movable({ selection, form, children }: MovableProps) {
+/** The form of an entry, over the buttons that move and delete it. `children` are more buttons. */
+function Movable({ selection, form, children }: Parent & { selection: Selection; form: ComponentChildren }) {
   return (
     <>
       <Grid>{form}</Grid>

@@ -45,10 +45,10 @@ function Distances(props: Props) {
   return <input {...attributesOf(props)} {...draft.props} data-edits type="text" class="distances" />;
 }
 
-export function SettingInput(props: Props & { side: string }) {
-  const { control, value, change, side } = props;
-  const first = { ...props, label: props.label + side };
-  const second = { ...props, label: props.label + t(" values") + side };
+export function SettingInput(props: Props & { labelSuffix: string }) {
+  const { control, value, change, labelSuffix } = props;
+  const first = { ...props, label: props.label + labelSuffix };
+  const second = { ...props, label: props.label + t(" values") + labelSuffix };
   if (control.name === "splits") {
     const choose = (scheme: Value) => change(scheme === EXPLICIT ? [30, 150, 800] : scheme);
     const isExplicit = Array.isArray(value);

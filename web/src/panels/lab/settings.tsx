@@ -42,7 +42,7 @@ export function Settings({ apply }: { apply: Apply }) {
             control={control}
             value={settings[control.name]}
             label={SHADOW_LABELS[control.name]}
-            side={group === "compare" ? t(", right") : ""}
+            labelSuffix={group === "compare" ? t(", right") : ""}
             unread={localiseReason(control.unread)}
             change={change}
           />
