@@ -131,10 +131,10 @@ func (a Address) WidthM() float64 {
 
 // MapWidthM returns the length on the ground of the unit map's side, at the scale of a latitude.
 func MapWidthM(lat float64) float64 {
-	return 2 * math.Pi * EquatorRadiusM * math.Cos(min(math.Abs(lat), MercatorLimit)*math.Pi/180)
+	return EquatorM * math.Cos(min(math.Abs(lat), MercatorLimit)*math.Pi/180)
 }
 
 // EquatorWidthM returns the side that a tile of this zoom has on the equator.
 func (a Address) EquatorWidthM() float64 {
-	return 2 * math.Pi * EquatorRadiusM / float64(int(1)<<a.Z)
+	return EquatorM / float64(int(1)<<a.Z)
 }

@@ -19,6 +19,7 @@ import (
 // The WGS84 ellipsoid.
 const (
 	EquatorRadiusM = 6378137.0
+	EquatorM       = 2 * math.Pi * EquatorRadiusM
 	PolarRadiusM   = EquatorRadiusM * (1 - flattening)
 	Eccentricity2  = flattening * (2 - flattening)
 	flattening     = 1 / 298.257223563
@@ -29,6 +30,9 @@ const (
 	LowestGroundM  = -12000.0
 	HighestGroundM = 10000.0
 )
+
+// DegreeM is the length of a degree of latitude, to within 0.6%.
+const DegreeM = 111_200
 
 // Place is a geodetic position in degrees and metres above sea level.
 type Place struct {

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/globe"
 )
 
 // This file finds the true ground beside a building where the terrain is a digital surface model. Such a model shows
@@ -122,11 +124,10 @@ func (f *Footprint) footM(across transect, reachM float64) (footM float64, found
 
 // longestWalls returns the longest edge of the outer rings for each facing.
 func longestWalls(polygons []Polygon) []wall {
-	const degreeM = 111_200
 	var byFacing [facings]wall
 	for _, polygon := range polygons {
 		ring := polygon[0]
-		scale := mgl64.Vec2{degreeM * math.Cos(mgl64.DegToRad(ring[0][1])), degreeM}
+		scale := mgl64.Vec2{globe.DegreeM * math.Cos(mgl64.DegToRad(ring[0][1])), globe.DegreeM}
 		outwards := math.Copysign(1, Area(ring))
 		for i, from := range ring {
 			to := ring[(i+1)%len(ring)]

@@ -88,7 +88,7 @@ func (o *opener) openConverted(layer *format.Layer, converted gdal.Tiles) error 
 		return err
 	}
 	p.Name = layer.Name()
-	p.Focus = &converted.Sight
+	p.Focus = &converted.InitialView
 	layer.Tiles = p
 	o.record(p.Edition, p.Credit)
 	return nil

@@ -92,7 +92,7 @@ func (o *opener) addImagery(layer *format.Layer) error {
 		if err := layer.RefuseOptions("a picture", "unit", "heights", "offset", "nodata"); err != nil {
 			return err
 		}
-		converted, err := o.converter().Pictures(o.ctx, rastersOf(layer))
+		converted, err := o.converter().Imagery(o.ctx, rastersOf(layer))
 		if err != nil {
 			return err
 		}

@@ -107,7 +107,7 @@ func FuzzAnyVectorTileGivesAnErrorOrCanBePainted(f *testing.F) {
 			t.Error("the image has the wrong size")
 		}
 		// Each tile around is the same, so that cuts meet.
-		for _, quadrant := range content.Quarters(seaTile) {
+		for _, quadrant := range content.Quadrants(seaTile) {
 			found, _ := mvt.Buildings(quadrant.Address, func(globe.Address) (*mvt.Content, error) { return content, nil })
 			for _, building := range found {
 				if len(building.Polygons) == 0 || len(building.Polygons[0][0]) < 3 {

@@ -1,7 +1,5 @@
 package main
 
-// Conversions between JavaScript's values and Go's.
-
 import (
 	"maps"
 	"slices"
@@ -14,6 +12,8 @@ import (
 	"gnomon/internal/viewer/frame"
 	"gnomon/scene"
 )
+
+// Conversions between JavaScript's values and Go's.
 
 // maxDepth is how deep the state nests: a corner's longitude, in a hole of a building.
 const maxDepth = 6

@@ -27,8 +27,8 @@ type Mesher struct {
 	Vertices []Vertex
 	// Indices lists the skirt, the ground and the caster skirt, in that order.
 	// A camera draws the first two, and a light the last two.
-	Indices                     []uint16
-	SkirtIndices, FlangeIndices int
+	Indices                          []uint16
+	SkirtIndices, CasterSkirtIndices int
 
 	patch  *Patch
 	steps  int     // of the lattice, along a side

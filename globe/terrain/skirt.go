@@ -63,7 +63,7 @@ func (m *Mesher) closeGaps() {
 	// It rises at 45° at most, or a cliff beside the rim would become a wall that casts.
 	widthM := min(cellM, 4*errorM) + 4*errorM
 	m.surround(widthM, func(u, v, rimM float64) float64 { return min(m.heightM(u, v), rimM+widthM) })
-	m.FlangeIndices = len(m.Indices) - m.SkirtIndices - len(m.ground)
+	m.CasterSkirtIndices = len(m.Indices) - m.SkirtIndices - len(m.ground)
 }
 
 // surround adds a band outside the rim. Its vertices keep the rim's texture coordinates and heights for shading.

@@ -163,7 +163,7 @@ func TestAMeshDoesNotCarryACliffOnItsEdgeUpIntoAPeak(t *testing.T) {
 // measureMesh returns the area that a mesh covers and how far it strays, and fails if it has a crack.
 func measureMesh(t *testing.T, mesh *terrain.Mesher, patch *terrain.Patch) (area, worstM float64) {
 	open := map[[2]uint16]bool{}
-	for corners := range slices.Chunk(mesh.Indices[:len(mesh.Indices)-mesh.FlangeIndices], 3) {
+	for corners := range slices.Chunk(mesh.Indices[:len(mesh.Indices)-mesh.CasterSkirtIndices], 3) {
 		var flat [3]mgl64.Vec3
 		var centre mgl64.Vec3
 		for i, index := range corners {

@@ -93,7 +93,7 @@ func (r *Renderer) lighting(v *shadowView, onCanvas bool) pass.Lighting {
 	switch frame.Mode {
 	case state.Shaded, state.Frusta:
 		shader = "shaded"
-		if frame.Plan.Picture != nil {
+		if frame.Plan.Texture != nil {
 			shader = "planned"
 			v.bindPlan(&frame.Plan)
 		}

@@ -12,8 +12,8 @@ import (
 // planSidePx is the side of the square that the page stretches every plan to.
 const planSidePx = 2048
 
-// PlanPicture is the texture of a site plan.
-type PlanPicture struct {
+// PlanTexture is the texture of a site plan.
+type PlanTexture struct {
 	*Texture
 	// aspect is the plan's height over its width.
 	aspect float64
@@ -21,7 +21,7 @@ type PlanPicture struct {
 
 // Plan is a site plan on the ground. There is none while Picture is nil.
 type Plan struct {
-	Picture *PlanPicture
+	Texture *PlanTexture
 	Centre  globe.Place
 	state.Plan
 }
@@ -33,12 +33,12 @@ type planUniforms struct {
 }
 
 // AddPlan moves an image into a texture.
-func (r *Renderer) AddPlan(image gpu.Image, aspect float64) *PlanPicture {
-	return &PlanPicture{r.textureFrom(image, planSidePx), aspect}
+func (r *Renderer) AddPlan(image gpu.Image, aspect float64) *PlanTexture {
+	return &PlanTexture{r.textureFrom(image, planSidePx), aspect}
 }
 
 // RemovePlan frees what AddPlan returned.
-func (r *Renderer) RemovePlan(plan *PlanPicture) {
+func (r *Renderer) RemovePlan(plan *PlanTexture) {
 	if plan != nil {
 		r.removeTexture(plan.Texture)
 	}
@@ -51,8 +51,8 @@ func (v *shadowView) bindPlan(plan *Plan) {
 		return globe.Float32(direction).Vec4(float32(0.5 + toEye.Dot(direction)))
 	}
 	u := planUniforms{
-		across: axis(90, plan.WidthM), down: axis(180, plan.WidthM*plan.Picture.aspect), opacity: float32(plan.Opacity),
+		across: axis(90, plan.WidthM), down: axis(180, plan.WidthM*plan.Texture.aspect), opacity: float32(plan.Opacity),
 	}
 	v.Inputs.Set(8, gpu.ReadOnlyBuffer, v.Upload(raw.Of(&u), gpu.Storage))
-	v.Inputs.Set(9, gpu.FloatTexture, plan.Picture.texture)
+	v.Inputs.Set(9, gpu.FloatTexture, plan.Texture.texture)
 }

@@ -76,7 +76,7 @@ func (s *staging) meshOf(patch *terrain.Patch, lod terrain.GeometricError) *patc
 	m.Build(patch, lod)
 	mesh := &patchMesh{
 		Mesh:    s.gpu.Meshes.Add(raw.Bytes(m.Vertices), raw.Bytes(m.Indices), 2),
-		seen:    scene.Span{Count: uint32(len(m.Indices) - m.FlangeIndices)},
+		seen:    scene.Span{Count: uint32(len(m.Indices) - m.CasterSkirtIndices)},
 		casting: scene.Span{First: uint32(m.SkirtIndices), Count: uint32(len(m.Indices) - m.SkirtIndices)},
 	}
 	s.patchMeshes.Put(key|uint64(lod), mesh, mesh.Bytes())

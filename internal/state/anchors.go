@@ -1,8 +1,5 @@
 package state
 
-// An anchor ties a point to an entry of a proposal's list. Entries have no stored ids and lists are replaced whole,
-// so each change of a list must match its old entries to its new ones.
-
 import (
 	"slices"
 
@@ -11,6 +8,9 @@ import (
 	"gnomon/scene"
 	"gnomon/study/spec"
 )
+
+// An anchor ties a point to an entry of a proposal's list. Entries have no stored ids and lists are replaced whole,
+// so each change of a list must match its old entries to its new ones.
 
 // dropStaleAnchor clears the anchor of a point that has been given another position. So a program can move
 // a point without knowing about anchors.

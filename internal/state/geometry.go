@@ -1,7 +1,5 @@
 package state
 
-// The kinds of field that hold coordinates.
-
 import (
 	"math"
 	"strconv"
@@ -11,6 +9,8 @@ import (
 	"gnomon/globe"
 	"gnomon/scene"
 )
+
+// The kinds of field that hold coordinates.
 
 func vector(name string, to *mgl64.Vec3) Field {
 	parse := func(value any) (parsed mgl64.Vec3, good bool) {

@@ -1,7 +1,5 @@
 package state
 
-// The JSON form, which window.gnomon, the worker's jobs and scene files use.
-
 import (
 	"maps"
 	"slices"
@@ -10,6 +8,8 @@ import (
 	"gnomon/scene"
 	"gnomon/study/spec"
 )
+
+// The JSON form, which window.gnomon, the worker's jobs and scene files use.
 
 // Fields is a decoded JSON object. Its values are Fields, []any, float64, string, bool and nil.
 type Fields = map[string]any

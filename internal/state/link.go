@@ -1,7 +1,5 @@
 package state
 
-// The state as a link's query parameters.
-
 import (
 	"errors"
 	"maps"
@@ -13,6 +11,8 @@ import (
 	"gnomon/scene"
 	"gnomon/shadows"
 )
+
+// The state as a link's query parameters.
 
 // Parameter is a name and a value in a URL's query, unescaped. The value is a
 // string, or a list or an object that the page reads and writes as JSON.

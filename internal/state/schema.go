@@ -1,9 +1,5 @@
 package state
 
-// The schema: each field's name, unit, range, choices and default. The JSON form, links, scene files, error
-// messages and the page's TypeScript (tools/schema) all follow from it. To add a field, add it to its Go type
-// and to its record here.
-
 import (
 	"cmp"
 	"math"
@@ -18,6 +14,10 @@ import (
 	"gnomon/study/spec"
 	"gnomon/sun"
 )
+
+// The schema: each field's name, unit, range, choices and default. The JSON form, links, scene files, error
+// messages and the page's TypeScript (tools/schema) all follow from it. To add a field, add it to its Go type
+// and to its record here.
 
 // The limits of a state.
 const (
@@ -131,7 +131,7 @@ func (s *State) resetCompare() {
 
 func shadowRecord(s *shadows.Settings) record {
 	return record{
-		choice("technique", &s.Technique, techniques()...),
+		choice("technique", &s.Technique, shadows.Techniques()...),
 		choice("filter", &s.Filter,
 			shadows.Hard, shadows.Linear, shadows.PCF4, shadows.PCF16, shadows.VSM, shadows.PCSS),
 		choice("prefilter", &s.Prefilter, shadows.Mipmap, shadows.Gaussian, shadows.SummedArea),

@@ -6,8 +6,6 @@ import (
 	"gnomon/shadows"
 )
 
-func techniques() []shadows.Technique { return shadows.Techniques() }
-
 // whyUnread says why some settings make no use of a field, or nothing if they do.
 func whyUnread(s *shadows.Settings, name string) string {
 	among := func(names ...string) bool { return slices.Contains(names, name) }

@@ -1,7 +1,5 @@
 package state
 
-// The kinds of single value that the schema is made of. Each constructor binds a field to a variable.
-
 import (
 	"encoding/hex"
 	"errors"
@@ -14,6 +12,8 @@ import (
 	"gnomon/globe"
 	"gnomon/sun"
 )
+
+// The kinds of single value that the schema is made of. Each constructor binds a field to a variable.
 
 // checked makes a field that stores what parse accepts. Its error gives the description of a good value.
 func checked[T any](f Field, to *T, description string, parse func(any) (T, bool), format func(T) any) Field {

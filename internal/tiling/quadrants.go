@@ -95,7 +95,7 @@ func (b *Buildings) linksToQuadrants(ctx context.Context, source *Vectors, tile 
 	if err != nil {
 		return nil, err
 	}
-	quadrants := content.Quarters(tile)
+	quadrants := content.Quadrants(tile)
 	if len(quadrants) == 0 {
 		return nil, nil
 	}
@@ -107,8 +107,8 @@ func (b *Buildings) linksToQuadrants(ctx context.Context, source *Vectors, tile 
 	lowM -= mvt.OverhangM
 	var links []scene.Link
 	for _, q := range quadrants {
-		tallestM := max(q.MaxHeightM, q.MaxLevelM-lowM)
-		box := boxOver(q.Area, lowM, max(highM+q.MaxHeightM, q.MaxLevelM))
+		tallestM := max(q.MaxHeightM, q.MaxElevationM-lowM)
+		box := boxOver(q.Area, lowM, max(highM+q.MaxHeightM, q.MaxElevationM))
 		bounds := scene.Bounds{Box: box, GeometricErrorM: max(q.LongestM, tallestM), TallestM: tallestM}
 		links = append(links, scene.Link{Address: q.Address, Bounds: bounds})
 	}

@@ -115,7 +115,7 @@ func (v *Vectors) decode(tile globe.Address, data []byte) (*mvt.Content, error) 
 		return layers.Content(tile, nil)
 	}
 	if !v.verified {
-		if err := layers.CheckAlone(v.schema); err != nil {
+		if err := layers.CheckSingleTile(v.schema); err != nil {
 			return nil, err
 		}
 	}

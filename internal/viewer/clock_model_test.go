@@ -81,8 +81,8 @@ func (u *clockUser) check(t *rapid.T) {
 	if u.wantTime != "" && u.state.Time != u.wantTime {
 		t.Fatalf("the time is %s, not %s", u.state.Time, u.wantTime)
 	}
-	if u.Clock.Day(u.Frame.PlaceInView())["timeSets"] != u.wantSets {
-		t.Fatalf("the time was set %d times, not %d", u.wantSets, u.Clock.Day(u.Frame.PlaceInView())["timeSets"])
+	if u.Clock.Sets() != u.wantSets {
+		t.Fatalf("the time was set %d times, not %d", u.wantSets, u.Clock.Sets())
 	}
 }
 

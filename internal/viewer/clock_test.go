@@ -197,9 +197,9 @@ func TestEachSettingOfTheTimeIsCountedEvenIfItChangesNothing(t *testing.T) {
 		"showTour":   func() { p.ShowTour(0, true) },
 	}
 	for name, setTime := range setters {
-		before := p.Clock.Day(p.Frame.PlaceInView())["timeSets"].(int)
-		if setTime(); p.Clock.Day(p.Frame.PlaceInView())["timeSets"] != before+1 {
-			t.Errorf("%s took the count from %d to %d", name, before, p.Clock.Day(p.Frame.PlaceInView())["timeSets"])
+		before := p.Clock.Sets()
+		if setTime(); p.Clock.Sets() != before+1 {
+			t.Errorf("%s took the count from %d to %d", name, before, p.Clock.Sets())
 		}
 	}
 }

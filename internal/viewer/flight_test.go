@@ -17,7 +17,7 @@ func TestAVisitEndsLookingAtGroundThatWasNotKnownAtItsStart(t *testing.T) {
 	p.Clock.Zone()
 	p.settle(t).Visit(gorge, 800, true, true)
 	place, _ := p.settle(t).Frame.GroundAt(mgl64.Vec2{})
-	gorge.Height = demoSite().World.Tracer().GroundM(gorge.Lon, gorge.Lat)
+	gorge.Height = demoSite().World.Caster(t.Context()).GroundM(gorge.Lon, gorge.Lat)
 	Near(t, "the miss", place.World().Sub(gorge.World()).Len(), 0, 3)
 	if p.state.Time != "2026-10-22T15:00:00+05:45" {
 		t.Errorf("it is %s there", p.state.Time)

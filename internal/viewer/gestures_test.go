@@ -87,8 +87,8 @@ func TestOrbitingKeepsItsDistanceAndPinchingHalvesIt(t *testing.T) {
 }
 
 func TestTheCameraNeverGoesUnderTheGround(t *testing.T) {
-	p, tracer := openPage(t, demoHandler(), "camera=85.5,28.1,0,0,-10&sun=0,90").settle(t), demoSite().World.Tracer()
-	clearance := func() float64 { return p.state.Camera.Height - tracer.GroundM(p.state.Camera.Lon, p.state.Camera.Lat) }
+	p, caster := openPage(t, demoHandler(), "camera=85.5,28.1,0,0,-10&sun=0,90").settle(t), demoSite().World.Caster(t.Context())
+	clearance := func() float64 { return p.state.Camera.Height - caster.GroundM(p.state.Camera.Lon, p.state.Camera.Lat) }
 	Near(t, "the height above the ground", clearance(), frame.ClearanceM, 0.01)
 	for i := range 90 {
 		p.Camera.Key([]string{"ArrowUp", "+", "ArrowLeft"}[i%3], i%5 == 0)
@@ -100,7 +100,7 @@ func TestTheCameraNeverGoesUnderTheGround(t *testing.T) {
 }
 
 func TestCoarseTilesDoNotPushTheCameraOutOfAValley(t *testing.T) {
-	heightM := demoSite().World.Tracer().GroundM(85.345, 28.165) + 2
+	heightM := demoSite().World.Caster(t.Context()).GroundM(85.345, 28.165) + 2
 	p := openPage(t, demoHandler(), "sun=0,90&camera=85.345,28.165,"+fmt.Sprint(heightM)+",0,-90").settle(t)
 	Near(t, "the height", p.state.Camera.Height, heightM, 0)
 }

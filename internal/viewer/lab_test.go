@@ -110,6 +110,6 @@ func TestABrokenModelIsNamedAndTheSceneStaysAsItWas(t *testing.T) {
 
 func TestAModelStandsOnTheGroundInFull(t *testing.T) {
 	p := openPage(t, demoHandler(), roofs).withModel(t).set(t, onTheStreet("a.glb"))
-	pose := p.state.Models[0].Pose(demoSite().World.Tracer().GroundM)
+	pose := p.state.Models[0].Pose(demoSite().World.Caster(t.Context()).GroundM)
 	Near(t, "its distance from the ray caster's", p.Frame.Proposal.Added.Clusters[0].Features[0].Instance.Pose.Origin.Sub(pose.Origin).Len(), 0, 0.02)
 }

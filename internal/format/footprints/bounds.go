@@ -6,14 +6,14 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/paulmach/orb"
 
+	"gnomon/globe"
 	"gnomon/scene"
 )
 
 // metresPerDegree returns the lengths of a degree of longitude and a degree of latitude, at a latitude.
 func metresPerDegree(lat float64) mgl64.Vec2 {
-	const degreeM = 111_200 // of latitude, accurate enough for tolerances
-	const minCosine = 1e-6  // avoids a scale of 0 at a pole
-	return mgl64.Vec2{degreeM * max(math.Cos(mgl64.DegToRad(lat)), minCosine), degreeM}
+	const minCosine = 1e-6 // avoids a scale of 0 at a pole
+	return mgl64.Vec2{globe.DegreeM * max(math.Cos(mgl64.DegToRad(lat)), minCosine), globe.DegreeM}
 }
 
 // boundsOf returns the bounding box of some polygons, in longitude and latitude.

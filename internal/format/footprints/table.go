@@ -168,7 +168,7 @@ func (t *Table) HasAreas() bool {
 	return slices.ContainsFunc(t.entries, func(e entry) bool { return !e.isLine || t.IsDrawing })
 }
 
-// IsRaised reports whether every polygon is a solid or has a KML altitude mode, which only buildings do.
-func (t *Table) IsRaised() bool {
+// HasOwnHeights reports whether every polygon is a solid or has a KML altitude mode, which only buildings do.
+func (t *Table) HasOwnHeights() bool {
 	return !slices.ContainsFunc(t.entries, func(e entry) bool { return !e.isLine && !e.z.areHeights() })
 }

@@ -20,15 +20,15 @@ const rasterVersion = 1
 // Tiles describes a converted layer of rasters. It is stored in the cache as JSON, so its keys must not change.
 type Tiles struct {
 	Folder string `json:"-"`
-	// Sight is the area for the initial view.
-	Sight globe.Area `json:"Sight"`
+	// InitialView is the area for the initial view.
+	InitialView globe.Area `json:"Sight"`
 	// CellM is the cell size of the finest raster.
 	CellM float64
 
 	// UnitStated says that the height unit of every raster was declared or given by the user, and not assumed.
 	UnitStated bool
-	// PlanUnitM is the horizontal unit of a projected CRS, or else 0.
-	PlanUnitM float64 `json:"PlanUnitM"`
+	// HorizontalUnitM is the horizontal unit of a projected CRS, or else 0.
+	HorizontalUnitM float64 `json:"PlanUnitM"`
 	// Datum is the vertical datum that the CRS declares.
 	Datum vertical.Datum
 }
@@ -82,7 +82,7 @@ func (c *Converter) convert(ctx context.Context, layer Rasters, key any, f *form
 		if err := locateAll(ctx, rasters); err != nil {
 			return Tiles{}, err
 		}
-		tiles := Tiles{Sight: initialView(rasters), CellM: math.Inf(1)}
+		tiles := Tiles{InitialView: initialView(rasters), CellM: math.Inf(1)}
 		steps := 0
 		for _, r := range rasters {
 			tiles.CellM = min(tiles.CellM, r.cellM)

@@ -17,8 +17,6 @@ import (
 	"gnomon/internal/tiling/vertical"
 )
 
-const equatorM = 2 * math.Pi * globe.EquatorRadiusM
-
 // crs holds the horizontal and vertical properties of a coordinate reference system.
 type crs struct {
 	horizontal *horizontalCRS
@@ -122,7 +120,7 @@ func (h *horizontalCRS) readNode(node projJSON) {
 		h.unitM = size
 	}
 	if cylindricalMethod.MatchString(node.Conversion.Method.Name) {
-		h.period = equatorM / size
+		h.period = globe.EquatorM / size
 	}
 }
 

@@ -65,7 +65,7 @@ func byHorizontalCRS(rasters []*raster) map[*horizontalCRS][]*raster {
 func (r *raster) sampleSteps() int {
 	unitM := r.crs.horizontal.unitM
 	if r.crs.horizontal.period != 0 {
-		unitM = equatorM / r.crs.horizontal.period
+		unitM = globe.EquatorM / r.crs.horizontal.period
 	}
 	return int(mgl64.Clamp(r.extent.size().Len()*unitM/sampleSpacingM, 2, maxSampleSteps))
 }
@@ -101,7 +101,7 @@ func (r *raster) locate(samples []mgl64.Vec2) error {
 	r.zoom = int(mgl64.Clamp(math.Ceil(-math.Log2(cell*tilePx)-0.1), 0, pyramid.DeepestZoom))
 	r.cellM = r.measureCellM(samples)
 	if math.IsNaN(r.cellM) {
-		r.cellM = cell * equatorM
+		r.cellM = cell * globe.EquatorM
 	}
 	margin := math.Ldexp(1.5/tilePx, -r.zoom)
 	if len(places) < len(samples) {
@@ -146,7 +146,7 @@ func (r *raster) measureCellM(samples []mgl64.Vec2) float64 {
 	from := samples[middle]
 	lengthM := func(to mgl64.Vec2) float64 {
 		east := math.Remainder(to[0]-from[0], 360) * math.Cos(mgl64.DegToRad(from[1]))
-		return math.Hypot(east, to[1]-from[1]) / 360 * equatorM
+		return math.Hypot(east, to[1]-from[1]) / 360 * globe.EquatorM
 	}
 	areaM2 := lengthM(samples[middle+1]) * lengthM(samples[middle+steps+1])
 	return float64(steps) * math.Sqrt(areaM2/(float64(r.Columns)*float64(r.Rows)))

@@ -57,12 +57,12 @@ func (c *Converter) Heights(ctx context.Context, layer Rasters, o HeightOptions,
 // describeHeights records the layer's units and vertical datum. It fails if the bands' datums differ.
 func (t *Tiles) describeHeights(bands []*band) error {
 	t.UnitStated = true
-	t.PlanUnitM = bands[0].crs.horizontal.unitM
+	t.HorizontalUnitM = bands[0].crs.horizontal.unitM
 	var withDatum *band
 	for _, b := range bands {
 		if !b.unitStated {
 			t.UnitStated = false
-			t.PlanUnitM = b.crs.horizontal.unitM
+			t.HorizontalUnitM = b.crs.horizontal.unitM
 		}
 		if b.crs.datum == "" {
 			continue

@@ -12,8 +12,8 @@ import (
 	"gnomon/globe"
 )
 
-// Pictures converts a layer of rasters to RGBA imagery tiles.
-func (c *Converter) Pictures(ctx context.Context, layer Rasters) (Tiles, error) {
+// Imagery converts a layer of rasters to RGBA imagery tiles.
+func (c *Converter) Imagery(ctx context.Context, layer Rasters) (Tiles, error) {
 	prepare := func(scratch string, rasters []*raster, _ *Tiles) (opener, error) {
 		err := writeColourVRTs(ctx, scratch, rasters, "-scale")
 		if err == nil && len(rasters) > 1 {

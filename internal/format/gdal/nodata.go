@@ -252,7 +252,7 @@ func (c *candidate) classify(allCells int, earth LowestGround) (isNoData bool, e
 	if c.edges == [4]bool{} || c.edges == [4]bool{true, true, true, true} {
 		radiusM = 5000
 	}
-	parallelM := equatorM * math.Cos(mgl64.DegToRad(c.areas[0].Centre().Lat))
+	parallelM := globe.EquatorM * math.Cos(mgl64.DegToRad(c.areas[0].Centre().Lat))
 	earthM, err := earth(c.areas[0].Grown(radiusM / parallelM).Intersection(globe.Everywhere))
 	if err != nil {
 		return false, err

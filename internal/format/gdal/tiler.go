@@ -42,7 +42,7 @@ type block struct {
 type opener func(context.Context, *block) error
 
 // mercatorM returns a position on the unit map in Web Mercator's metres.
-func mercatorM(x, y float64) mgl64.Vec2 { return mgl64.Vec2{x - 0.5, 0.5 - y}.Mul(equatorM) }
+func mercatorM(x, y float64) mgl64.Vec2 { return mgl64.Vec2{x - 0.5, 0.5 - y}.Mul(globe.EquatorM) }
 
 // tiler writes the tile pyramid of one layer.
 type tiler struct {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"slices"
 
@@ -48,9 +47,8 @@ func fieldOf[T any](tag, kind uint16, values ...T) field {
 
 // Write encodes the image with one strip for each row, so that a reader need not load all of it.
 func (m *Image) Write(to io.Writer) error {
-	const equatorM = 2 * math.Pi * globe.EquatorRadiusM
 	rows := len(m.Values) / m.Columns
-	cellM := equatorM * (m.Area.Right - m.Area.Left) / float64(m.Columns)
+	cellM := globe.EquatorM * (m.Area.Right - m.Area.Left) / float64(m.Columns)
 	offsets := make([]uint32, rows) // filled in below: the field shares their memory
 	fields := []field{
 		fieldOf(256, long, uint32(m.Columns)),
@@ -66,7 +64,7 @@ func (m *Image) Write(to io.Writer) error {
 		fieldOf(305, ascii, []byte(software[:len(software)-1])...),
 		fieldOf(339, short, uint16(3)), // samples are floats
 		fieldOf(33550, double, cellM, cellM, 0),
-		fieldOf(33922, double, 0, 0, 0, (m.Area.Left-0.5)*equatorM, (0.5-m.Area.Top)*equatorM, 0),
+		fieldOf(33922, double, 0, 0, 0, (m.Area.Left-0.5)*globe.EquatorM, (0.5-m.Area.Top)*globe.EquatorM, 0),
 		// Three GeoKeys: a projected CRS, PixelIsArea, and the EPSG code.
 		fieldOf[uint16](34735, short, 1, 1, 0, 3, 1024, 0, 1, 1, 1025, 0, 1, 1, 3072, 0, 1, 3857),
 	}

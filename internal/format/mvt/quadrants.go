@@ -9,15 +9,15 @@ import (
 	"gnomon/scene"
 )
 
-// Quarter gives bounds for the buildings that belong to one quadrant of a tile, without reading the tiles around it.
-type Quarter struct {
+// Quadrant gives bounds for the buildings that belong to one quadrant of a tile, without reading the tiles around it.
+type Quadrant struct {
 	Address globe.Address
 	// Area is on the unit map.
 	Area globe.Area
 	// LongestM is the longest side of any piece.
 	LongestM float64
 	// MaxHeightM is the greatest height above the ground. MaxLevelM is the highest of the roofs given above sea level.
-	MaxHeightM, MaxLevelM float64
+	MaxHeightM, MaxElevationM float64
 }
 
 // quadrant returns the quadrant of the tile that contains the piece's centre.
@@ -32,10 +32,10 @@ func (p *piece) quadrant() (quadrant int) {
 	return quadrant
 }
 
-// Quarters returns the quadrants of the tile that may own buildings.
-func (c *Content) Quarters(tile globe.Address) (quarters []Quarter) {
+// Quadrants returns the quadrants of the tile that may own buildings.
+func (c *Content) Quadrants(tile globe.Address) (quarters []Quadrant) {
 	widthM := tile.WidthM()
-	var found [4]*Quarter
+	var found [4]*Quadrant
 	for i := range c.pieces {
 		p := &c.pieces[i]
 		bounds := p.bounds
@@ -44,13 +44,13 @@ func (c *Content) Quarters(tile globe.Address) (quarters []Quarter) {
 		}
 		quadrant := p.quadrant()
 		if found[quadrant] == nil {
-			found[quadrant] = &Quarter{Address: tile.Child(quadrant), Area: bounds, MaxLevelM: globe.LowestGroundM}
+			found[quadrant] = &Quadrant{Address: tile.Child(quadrant), Area: bounds, MaxElevationM: globe.LowestGroundM}
 		}
 		q := found[quadrant]
 		q.Area = q.Area.Union(bounds)
 		q.LongestM = max(q.LongestM, widthM*(p.bounds.Right-p.bounds.Left), widthM*(p.bounds.Bottom-p.bounds.Top))
 		if p.heights.AboveSea {
-			q.MaxLevelM = max(q.MaxLevelM, p.heights.HeightM)
+			q.MaxElevationM = max(q.MaxElevationM, p.heights.HeightM)
 		} else {
 			q.MaxHeightM = max(q.MaxHeightM, p.heights.HeightM)
 		}

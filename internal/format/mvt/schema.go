@@ -84,9 +84,9 @@ func (s *Sample) Check(schema *Schema) error {
 		schema.Layer, footprints.List(s.others))
 }
 
-// CheckAlone is Check for a single tile, of a source that could not be sampled in advance. One tile may be unusual by
+// CheckSingleTile is Check for a single tile, of a source that could not be sampled in advance. One tile may be unusual by
 // chance, so this fails only if nothing in it is recognised and the user gave no option.
-func (l Layers) CheckAlone(schema *Schema) error {
+func (l Layers) CheckSingleTile(schema *Schema) error {
 	var sample Sample
 	sample.Add(l, schema)
 	isKnown := func(layer *mvt.Layer) bool { return isAmong(layer.Name, mapLayers) }

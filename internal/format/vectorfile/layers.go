@@ -48,7 +48,7 @@ func chooseTables(tables []*footprints.Table, wanted string, layers []gdal.Layer
 	if slices.ContainsFunc(tables, (*footprints.Table).HasAreas) {
 		tables = slices.DeleteFunc(tables, func(table *footprints.Table) bool { return !table.HasAreas() })
 	}
-	hasFlat := slices.ContainsFunc(tables, func(table *footprints.Table) bool { return !table.IsRaised() })
+	hasFlat := slices.ContainsFunc(tables, func(table *footprints.Table) bool { return !table.HasOwnHeights() })
 	if len(tables) > 1 && wanted == "" && (hasFlat || !layers[0].IsFolder()) {
 		return nil, askLayer(namesOf(tables, tableName))
 	}

@@ -14,7 +14,7 @@ type Plan struct {
 	renderer  *render.Renderer
 	onArrival func()
 	url       string
-	texture   *render.PlanPicture
+	texture   *render.PlanTexture
 }
 
 // SetDevice starts afresh with a device's renderer, which is nil if the device is lost.
@@ -23,7 +23,7 @@ func (p *Plan) SetDevice(host Host, renderer *render.Renderer, onArrival func())
 }
 
 // Texture returns a plan's image once it has loaded. Asking for another plan, or for nil, frees the last.
-func (p *Plan) Texture(plan *state.Plan) *render.PlanPicture {
+func (p *Plan) Texture(plan *state.Plan) *render.PlanTexture {
 	url := ""
 	if plan != nil {
 		url = plan.URL
@@ -45,7 +45,7 @@ func (p *Plan) fetch(renderer *render.Renderer, url string) {
 		if renderer != p.renderer {
 			return
 		}
-		var texture *render.PlanPicture
+		var texture *render.PlanTexture
 		if err == nil {
 			texture = renderer.AddPlan(image, aspect)
 		}

@@ -66,7 +66,7 @@ func (c *Clock) Day(place globe.Place) state.Fields {
 		"zone": zone.Name, "offset": local.Format("-07:00"),
 		"date": local.Format(time.DateOnly), "clock": local.Format("15:04"),
 		"minute": minuteOf(instant), "minutes": minuteOf(end), "lights": lights, "events": events,
-		"polar": polar, "seasons": seasons, "timeSets": c.sets, "zoneFailed": c.lookup.failed,
+		"polar": polar, "seasons": seasons, "zoneFailed": c.lookup.failed,
 	}
 }
 

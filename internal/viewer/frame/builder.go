@@ -57,7 +57,7 @@ type Input struct {
 	// Meshes has the mesh of each of the state's models, or nil.
 	Meshes []*scene.Mesh
 	// Plan is the state's site plan, once that has loaded.
-	Plan *render.PlanPicture
+	Plan *render.PlanTexture
 	// Accumulates says that the frame is a sample of a map of hours, with its sun at ToSun.
 	Accumulates bool
 	ToSun       mgl64.Vec3
@@ -95,7 +95,7 @@ func (b *Builder) Build(in Input) {
 	b.streamer.Focus = globe.Place{Lon: camera.Lon, Lat: camera.Lat, Height: camera.Height - groundM}
 
 	b.applyProposal(&s.Proposal, in.Meshes)
-	b.Plan.Picture = in.Plan
+	b.Plan.Texture = in.Plan
 	if plan := s.Plan; plan != nil {
 		b.Plan.Plan = *plan
 		b.Plan.Centre = globe.Place{Lon: plan.Lon, Lat: plan.Lat, Height: b.GroundM(plan.Lon, plan.Lat)}

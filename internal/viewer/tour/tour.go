@@ -2,29 +2,22 @@
 package tour
 
 import (
-	"slices"
 	"time"
 
 	"gnomon/internal/state"
 	"gnomon/internal/viewer/camera"
 )
 
-// The camera takes legS to reach a stop, or all the time until the next stop if that is less.
-const legS = 3.0
-
 // Seek sets a state's view to that of its tour, which must have a stop, at some seconds from the start.
 func Seek(s *state.State, atS float64, smoothly bool) {
 	stops := s.Tour.Stops
-	index := len(stops) - 1
-	if later := slices.IndexFunc(stops, func(stop state.Stop) bool { return stop.AtS > atS }); later >= 0 {
-		index = max(later-1, 0)
-	}
+	index := s.Tour.StopAt(atS)
 	stop := &stops[index]
 	s.Camera = stop.Camera
 	s.ShowsProposal = stop.Proposal
 	s.SetInstant(stop.Instant)
 
-	lengthS := legS
+	lengthS := state.LegS
 	if index+1 < len(stops) {
 		lengthS = min(lengthS, stops[index+1].AtS-stop.AtS)
 	}
