@@ -15,15 +15,16 @@ import (
 	. "gnomon/internal/fixture"
 	"gnomon/internal/state"
 	"gnomon/internal/tiling"
+	"gnomon/internal/tiling/remote"
 	"gnomon/scene"
 	"gnomon/study"
 	"gnomon/study/spec"
 	"gnomon/sun"
 )
 
-// remote reads a world by its URLs, but for those that start a certain way.
-func remote(world *tiling.World, failing string) study.World {
-	return study.Remote(func(path string) ([]byte, error) {
+// byURL reads a world by its URLs, but for those that start a certain way.
+func byURL(world *tiling.World, failing string) study.World {
+	return remote.World(func(path string) ([]byte, error) {
 		var name string
 		var tile globe.Address
 		if _, err := fmt.Sscan(strings.ReplaceAll(strings.TrimPrefix(path, "tiles/"), "/", " "), &name, &tile.Z, &tile.X, &tile.Y); err != nil || strings.HasPrefix(path, failing) {
@@ -50,7 +51,7 @@ func TestDataSaysWhereTheGroundIsCoarseAndWhatIsGuessed(t *testing.T) {
 	if outside := dayAt(s, spotAt(PlaceIn(tile, 1.1, 0.5)), equinox); !outside.Data.Coarse || outside.Data.Buildings > 0 || !strings.Contains(string(outside.CSV()), "here is only the coarse globe") {
 		t.Errorf("outside, the data is %+v", outside.Data)
 	}
-	fetched := must(json.Marshal(dayAt(studyOf(remote(world, "none"), utc), spotAt(centre), equinox)))
+	fetched := must(json.Marshal(dayAt(studyOf(byURL(world, "none"), utc), spotAt(centre), equinox)))
 	if direct := must(json.Marshal(r)); !bytes.Equal(fetched, direct) {
 		t.Errorf("by URL the report is %s, and directly %s", fetched, direct)
 	}
@@ -60,7 +61,7 @@ func TestDataThatFailsToLoadIsAnErrorEverywhere(t *testing.T) {
 	world, beside := World(t, Town(Beside(at45N, 30, 0), 2), Terrain(at45N, 12, 1, Level(0))), TileAt(12, at45N)
 	beside.X++
 	for _, failing := range []string{"tiles/elevation/" + beside.String(), "tiles/buildings/12/"} {
-		s := studyOf(remote(world, failing), utc, plotOver(Square(at45N, 20), spec.OnGround), func(s *state.State) {
+		s := studyOf(byURL(world, failing), utc, plotOver(Square(at45N, 20), spec.OnGround), func(s *state.State) {
 			s.Points = []spec.MarkedPoint{{Location: spotAt(at45N).Location}}
 		})
 		eye := globe.Place{Lat: at45N.Lat, Height: 5}

@@ -13,6 +13,7 @@ import (
 	"gnomon/globe"
 	"gnomon/internal/report"
 	"gnomon/internal/state"
+	"gnomon/internal/tiling/remote"
 	"gnomon/scene"
 	"gnomon/study"
 	"gnomon/study/spec"
@@ -37,7 +38,7 @@ func (j *job) study(question string) (any, error) {
 	if world == nil {
 		query := "?v=" + j.Version
 		fetch := func(path string) ([]byte, error) { return bytesOf(await(host.Call("tile", path+query))) }
-		world = new(study.Remote(fetch))
+		world = new(remote.World(fetch))
 	}
 	maps.DeleteFunc(models, func(source scene.ModelSource, _ *scene.Mesh) bool {
 		return !slices.ContainsFunc(merged.Models, func(m scene.Model) bool { return m.Source() == source })

@@ -19,6 +19,7 @@ import (
 	"gnomon/internal/server/places"
 	"gnomon/internal/server/site"
 	"gnomon/internal/state"
+	"gnomon/internal/tiling/remote"
 	"gnomon/scene"
 	"gnomon/study"
 	"gnomon/sun"
@@ -68,7 +69,7 @@ func TestAnExportHasTheBuildingsWhoseShadowsReachIt(t *testing.T) {
 		}
 		folder := t.TempDir()
 		check(t, write(t.Context(), data, folder, app))
-		files := study.Remote(func(path string) ([]byte, error) { return os.ReadFile(filepath.Join(folder, path)) })
+		files := remote.World(func(path string) ([]byte, error) { return os.ReadFile(filepath.Join(folder, path)) })
 		made, err := study.New(t.Context(), files, new(state.New(time.Unix(0, 0))).Job(), nil, sun.ZoneOf(time.UTC))
 		check(t, err)
 		tracer := made.Tracer()

@@ -1,4 +1,5 @@
-package study
+// Package remote reads the tiles of a server or an export, for studies.
+package remote
 
 import (
 	"context"
@@ -7,11 +8,14 @@ import (
 	"gnomon/globe/terrain"
 	"gnomon/internal/tiling/wire"
 	"gnomon/scene"
+	"gnomon/study"
 )
 
-// Remote returns the world of a server or an export, whose tiles are fetched by their paths.
+// World returns the world whose tiles are fetched by their paths.
 // Several goroutines may call fetch at once.
-func Remote(fetch func(path string) ([]byte, error)) World { return NewWorld(fetcher(fetch)) }
+func World(fetch func(path string) ([]byte, error)) study.World {
+	return study.NewWorld(fetcher(fetch))
+}
 
 type fetcher func(path string) ([]byte, error)
 
