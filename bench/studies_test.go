@@ -82,7 +82,7 @@ func BenchmarkExactYear(b *testing.B) {
 		if err != nil {
 			return err
 		}
-		caster := study.Tracer()
+		caster := study.Caster()
 		zone := source.ZoneAt(place.Lon, place.Lat)
 		point := globe.Place(report.Position)
 		var all, differing float64

@@ -26,7 +26,7 @@ func expectLight(t *testing.T, caster *raycast.Caster, place globe.Place, toSun 
 func TestARidgeShadesAsFarAsGeometrySays(t *testing.T) {
 	for _, centre := range []globe.Place{origin, {Lon: 179.95, Lat: 0.01}} {
 		ridge := func(eastM, _ float64) float64 { return mgl64.Clamp(2200-math.Abs(eastM), 0, 2000) }
-		caster := World(t, nil, Terrain(centre, 11, 1, ridge)).Tracer()
+		caster := World(t, nil, Terrain(centre, 11, 1, ridge)).Caster(t.Context())
 		// From d east of the ridge's edge, its top stands 2,000 − d²/2R above the level, which is d·tan 8° at d = 14,120 m.
 		for eastM, lit := range map[float64]bool{10000: false, 200 + 14000: false, 200 + 14200: true} {
 			place := Beside(centre, eastM, 0)
@@ -36,7 +36,7 @@ func TestARidgeShadesAsFarAsGeometrySays(t *testing.T) {
 }
 
 func TestASummitSeesTheSunUntilItsHorizonsDip(t *testing.T) {
-	caster := World(t, nil).Tracer()
+	caster := World(t, nil).Caster(t.Context())
 	summit := globe.Place{Height: 3000}
 	dip := mgl64.RadToDeg(math.Acos(globe.EquatorRadiusM / (globe.EquatorRadiusM + 3000)))
 	if frame := summit.Frame(); !caster.Sunlit(summit, frame.Direction(270, 0.001-dip)) || caster.Sunlit(summit, frame.Direction(270, -0.001-dip)) {
@@ -47,7 +47,7 @@ func TestASummitSeesTheSunUntilItsHorizonsDip(t *testing.T) {
 func TestRaysStopAtTheFirstGroundTheyMeet(t *testing.T) {
 	caster := World(t, nil, Terrain(origin, 13, 1, func(eastM, northM float64) float64 {
 		return 300 + 150*math.Sin(eastM/90)*math.Sin(northM/70)
-	})).Tracer()
+	})).Caster(t.Context())
 	Check(t, func(t *rapid.T) {
 		eye := Beside(origin, Between(t, "east", -2000, 2000), Between(t, "north", -2000, 2000))
 		eye.Height = 460
@@ -69,12 +69,12 @@ func TestRaysStopAtTheFirstGroundTheyMeet(t *testing.T) {
 
 func TestPolarCapsAreGround(t *testing.T) {
 	eye := globe.Place{Lat: -89, Height: 5000}
-	hit, _ := World(t, nil).Tracer().Cast(globe.Ray{Origin: eye.World(), Direction: eye.Up().Mul(-1)})
+	hit, _ := World(t, nil).Caster(t.Context()).Cast(globe.Ray{Origin: eye.World(), Direction: eye.Up().Mul(-1)})
 	Near(t, "the drop", hit.DistanceM, 5000-globe.CapHeightM(-89), 0.001)
 }
 
 func TestABoxShadesItsHeightAtFortyFiveDegrees(t *testing.T) {
-	caster := World(t, []scene.Footprint{Tower(origin, 10, 20)}).Tracer()
+	caster := World(t, []scene.Footprint{Tower(origin, 10, 20)}).Caster(t.Context())
 	for northM, lit := range map[float64]bool{-5.01: true, 0: true, 5.01: false, 24.99: false, 25.01: true} {
 		expectLight(t, caster, Beside(origin, 0, northM), origin.Frame().Direction(180, 45), lit)
 	}
@@ -86,7 +86,7 @@ func TestSunFallsIntoCourtyardsAndUnderBridges(t *testing.T) {
 	under := Beside(origin, 200, 0)
 	bridge := Tower(under, 10, 30)
 	bridge.MinHeightM = 20
-	caster, toSun := World(t, []scene.Footprint{court, bridge}).Tracer(), origin.Frame().Direction(180, 45)
+	caster, toSun := World(t, []scene.Footprint{court, bridge}).Caster(t.Context()), origin.Frame().Direction(180, 45)
 
 	Near(t, "the courtyard", caster.SurfaceM(origin.Lon, origin.Lat), 0, 1e-6)
 	expectLight(t, caster, Beside(origin, 0, -0.1), toSun, false)
@@ -97,7 +97,7 @@ func TestSunFallsIntoCourtyardsAndUnderBridges(t *testing.T) {
 
 func TestPiecesOnASlopeShareTheLowestCornersBase(t *testing.T) {
 	pieces := scene.Footprint{Polygons: []scene.Polygon{{Square(origin, 10)}, {Square(Beside(origin, 10, 0), 10)}}, HeightM: 12}
-	caster := World(t, []scene.Footprint{pieces}, Terrain(origin, 15, 1, func(eastM, _ float64) float64 { return 1000 + eastM/4 })).Tracer()
+	caster := World(t, []scene.Footprint{pieces}, Terrain(origin, 15, 1, func(eastM, _ float64) float64 { return 1000 + eastM/4 })).Caster(t.Context())
 	for _, place := range []globe.Place{origin, Beside(origin, 12, 0)} {
 		Near(t, "the roof", caster.SurfaceM(place.Lon, place.Lat), 1000-5.0/4+12, 0.01)
 	}

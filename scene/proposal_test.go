@@ -31,7 +31,7 @@ func added(proposal scene.Proposal) *scene.Instance {
 func volumeM3(t rapid.TB, shape *scene.Instance) (sum float64) {
 	s := shape.Mesh.BVH()
 	for i, triangle := range s.Triangles {
-		if slices.Contains(s.Neighbours[i][:], bvh.NoNeighbour) {
+		if slices.Contains(s.Neighbours()[i][:], bvh.NoNeighbour) {
 			t.Fatalf("the triangle %v has an open edge", triangle)
 		}
 		sum += float64(triangle.A.Dot(triangle.Normal())) / 6

@@ -53,7 +53,7 @@ func AppendVolume(indices []uint32, mesh *bvh.Mesh, toSun mgl32.Vec3) []uint32 {
 		}
 		add(corners[0], corners[1], corners[2])
 		add(corners[2]+1, corners[1]+1, corners[0]+1)
-		for edge, neighbour := range mesh.Neighbours[i] {
+		for edge, neighbour := range mesh.Neighbours()[i] {
 			if neighbour == bvh.NoNeighbour || facings[neighbour] != facing {
 				from, to := corners[edge], corners[(edge+1)%3]
 				add(to, from, from+1)

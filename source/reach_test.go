@@ -81,7 +81,7 @@ func TestFarTowersCastFromWorldwideTiles(t *testing.T) {
 		t.Fatalf("the towers are in the way for only %g minutes", shadeMin)
 	}
 	data, asked := online(t, files, "")
-	question, _ := (&site.Wording{At: "4.9,52.37", Date: solstice.String(), Time: "2026-12-21T12:00:00Z"}).Question("")
+	question, _ := (&site.QueryParameters{At: "4.9,52.37", Date: solstice.String(), Time: "2026-12-21T12:00:00Z"}).Question("")
 	day, err := data.Studies().Answer(t.Context(), question)
 	if err != nil {
 		t.Fatal(err)
@@ -136,7 +136,7 @@ func TestWhatReachesACellDoesNotDependOnTheBoxRoundIt(t *testing.T) {
 func TestAWorldwideTileOfAnUnknownSchemaAsks(t *testing.T) {
 	files := cutIntoTiles(TileAt(14, onPlain), 8, mapped{"pand", nil, block(100, 100, 50), tags{"height": 9}})
 	data, _ := online(t, files, "")
-	question, _ := (&site.Wording{At: "4.9,52.37"}).Question("")
+	question, _ := (&site.QueryParameters{At: "4.9,52.37"}).Question("")
 	if _, err := data.Studies().Answer(t.Context(), question); !strings.Contains(fmt.Sprint(err), "#layer=") {
 		t.Errorf("it gave %v", err)
 	}

@@ -87,7 +87,7 @@ func TestARastersCellsHaveTheHoursOfTheirCentres(t *testing.T) {
 	r := must(s.Raster(tile.Area(), 10, func(now, total int) { done = 100 * now / total }))
 	Near(t, "the cell", r.CellM(), 10, 0.001)
 	Near(t, "the progress", float64(done), 100, 0)
-	caster, wrong := s.Tracer(), 0
+	caster, wrong := s.Caster(), 0
 	for i := 0; i < len(r.Hours); i += 23 {
 		var place globe.Place
 		place.Lon, place.Lat = globe.LonLatOf(r.Left+(float64(i%r.Columns)+0.5)*r.Cell, r.Top+(float64(i/r.Columns)+0.5)*r.Cell)

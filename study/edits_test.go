@@ -25,7 +25,7 @@ func TestAnEditFindsALongBuildingWithManyCornersAtOneEnd(t *testing.T) {
 			12: {Lon: at.Lon, Lat: at.Lat, HasHeight: true, HeightM: 12},
 		} {
 			s := studyOf(world, utc, func(s *state.State) { s.Edits = []scene.Edit{edit} })
-			Near(t, "the surface", s.Tracer().SurfaceM(at50N.Lon, at50N.Lat), wantM, 0.01)
+			Near(t, "the surface", s.Caster().SurfaceM(at50N.Lon, at50N.Lat), wantM, 0.01)
 		}
 	}
 }

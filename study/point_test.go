@@ -165,7 +165,7 @@ func TestAYearsMinutesAreThoseOfExactRays(t *testing.T) {
 		s.Trees = []scene.Tree{{Lon: tree.Lon, Lat: tree.Lat, HeightM: 9, WidthM: 4}}
 		s.Models = []scene.Model{{Position: scene.Position{Place: awning, AboveM: 3}, Scale: 1, Shadows: "both"}}
 	})
-	caster := s.Tracer()
+	caster := s.Caster()
 	for _, aboveM := range []float64{1, 25} {
 		spot := spotAt(at50N)
 		spot.AboveM = aboveM

@@ -106,8 +106,8 @@ func (s *Study) variants() ([]variant, error) {
 	return []variant{before, after}, cmp.Or(beforeErr, afterErr)
 }
 
-// Tracer returns an exact ray caster of the scene in the job's phase.
-func (s *Study) Tracer() *raycast.Caster { return s.rayContext(s.shown, globe.Everywhere).Caster }
+// Caster returns an exact ray caster of the scene in the job's phase.
+func (s *Study) Caster() *raycast.Caster { return s.rayContext(s.shown, globe.Everywhere).Caster }
 
 // step reports progress, and returns an error if the context has ended.
 func (s *Study) step(progress Progress, done, total int) error {

@@ -10,7 +10,7 @@ import (
 )
 
 type sunCommand struct {
-	site.Wording
+	site.QueryParameters
 	JSON    bool `xor:"form" help:"Print one JSON object."`
 	CSV     bool `xor:"form" help:"Print a row for the date or, with --year, for each day."`
 	Horizon bool `xor:"form" help:"Print the skyline as PVGIS takes it: an elevation for each degree, clockwise from north."`

@@ -58,7 +58,7 @@ func run(ctx context.Context, o *options) error {
 	if err != nil {
 		return err
 	}
-	caster := study.Tracer()
+	caster := study.Caster()
 	if o.Date != "" {
 		return cmp.Or(writeHours(caster, o, rayAt), caster.Err())
 	}

@@ -46,9 +46,9 @@ func (to towards) Select(p *terrain.Patch, among globe.ViewMask, details *[globe
 	return among
 }
 
-func selection(quadtree *terrain.Quadtree, observer terrain.LODSelector) []terrain.Selected {
+func selection(quadtree *terrain.Quadtree, selector terrain.LODSelector) []terrain.Selected {
 	lists := make([][]terrain.Selected, 1)
-	quadtree.Select(observer, lists)
+	quadtree.Select(selector, lists)
 	return lists[0]
 }
 
@@ -71,7 +71,7 @@ func TestGridSurvivesTheWire(t *testing.T) {
 	}
 	for _, square := range []globe.Address{{Z: 12}, {Z: 14, X: 1, Y: 3}, {Z: 16, X: 9, Y: 2}} {
 		if again.Relief(square) != grid.Relief(square) {
-			t.Errorf("the survey gives %v for %v, and the samples %v", again.Relief(square), square, grid.Relief(square))
+			t.Errorf("the blocks give %v for %v, and the samples %v", again.Relief(square), square, grid.Relief(square))
 		}
 	}
 	for _, bad := range [][]byte{nil, data[:len(data)-1], append(slices.Clone(data), 0), []byte("<html>")} {
@@ -86,13 +86,13 @@ func TestEveryRayThatMeetsTheEarthMeetsASelectedPatch(t *testing.T) {
 	Check(t, func(t *rapid.T) {
 		camera := Camera(t)
 		camera.Lat = max(camera.Lat, -80)
-		sight := terrain.CameraView{View: globe.NewView(camera, 60, 960, 540)}
-		selected := selection(quadtree, &sight)
+		view := terrain.CameraView{View: globe.NewView(camera, 60, 960, 540)}
+		selected := selection(quadtree, &view)
 		if len(selected) > 500 {
 			t.Fatalf("%d patches for a bare sea", len(selected))
 		}
 		for i := range 25 {
-			ray := sight.Ray(float64(i%5)/2-1, float64(i/5)/2-1)
+			ray := view.Ray(float64(i%5)/2-1, float64(i/5)/2-1)
 			wantM, _, hit := ray.Shell(0)
 			if !hit || wantM < 0 || globe.PlaceOf(ray.At(wantM)).Lat < -globe.MercatorLimit {
 				continue

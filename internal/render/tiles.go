@@ -26,12 +26,10 @@ func (r *Renderer) AddTile(tile *scene.Tile) (bytes int) {
 	prisms := tile.PrismMesh()
 	held := &heldTile{origin: prisms.Origin, walls: prisms.Walls, roofs: prisms.Roofs}
 	r.tiles[tile] = held
-	for _, cluster := range tile.Clusters {
-		for i := range cluster.Features {
-			if instance := cluster.Features[i].Instance; instance != nil {
-				r.gpu.Models.Acquire(instance.Mesh)
-				held.meshes = append(held.meshes, instance.Mesh)
-			}
+	for f := range tile.Features() {
+		if f.Instance != nil {
+			r.gpu.Models.Acquire(f.Instance.Mesh)
+			held.meshes = append(held.meshes, f.Instance.Mesh)
 		}
 	}
 	if len(prisms.Indices) == 0 {

@@ -72,7 +72,7 @@ func parseQuestion(query string) (none site.Question, format string, _ error) {
 	if err != nil || len(query) > maxQuestionBytes {
 		return none, "", fmt.Errorf("the query must be well formed, and of at most %d bytes", maxQuestionBytes)
 	}
-	var p site.Wording
+	var p site.QueryParameters
 	var year string
 	known := map[string]*string{
 		"at": &p.At, "time": &p.Time, "date": &p.Date, "above": &p.Above, "height": &p.Height,

@@ -86,6 +86,3 @@ func (w *World) earthTile(_ context.Context, address globe.Address) ([]byte, err
 	file, _ := fs.ReadFile(w.Earth, address.String()+".jpg") // embedded: it can only be absent
 	return file, nil
 }
-
-// Tracer returns a Caster that never gives up.
-func (w *World) Tracer() *raycast.Caster { return w.Caster(context.Background()) }

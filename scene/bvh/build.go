@@ -18,12 +18,11 @@ type Node struct {
 	Leaf uint32
 }
 
-// Build sorts the triangles into a hierarchy, and finds their neighbours.
+// Build sorts the triangles into a hierarchy.
 func (s *Mesh) Build() {
 	if len(s.Triangles) > 0 {
 		s.addNode(0, s.Triangles, 0)
 	}
-	s.findNeighbours()
 }
 
 func (s *Mesh) addNode(first int, triangles []Triangle, depth int) {
@@ -91,10 +90,13 @@ func (b *bounds) include(point *mgl32.Vec3) {
 	}
 }
 
-// findNeighbours pairs edges that run between the same points in opposite
-// directions. Any that are left count as open, which is right for any mesh.
-func (s *Mesh) findNeighbours() {
-	s.Neighbours = make([][3]uint32, len(s.Triangles))
+// Neighbours returns the triangle across each edge of each triangle: AB, BC and CA. It pairs the edges that run between
+// the same points in opposite directions, and the rest count as open. The first call is not safe for concurrent use.
+func (s *Mesh) Neighbours() [][3]uint32 {
+	if s.neighbours != nil {
+		return s.neighbours
+	}
+	s.neighbours = make([][3]uint32, len(s.Triangles))
 	open := map[[2]mgl32.Vec3]uint32{}
 	for i := range s.Triangles {
 		corners := [3]mgl32.Vec3{s.Triangles[i].A, s.Triangles[i].B, s.Triangles[i].C}
@@ -102,12 +104,13 @@ func (s *Mesh) findNeighbours() {
 			to := corners[(edge+1)%3]
 			if other, found := open[[2]mgl32.Vec3{to, from}]; found {
 				delete(open, [2]mgl32.Vec3{to, from})
-				s.Neighbours[i][edge] = other / 3
-				s.Neighbours[other/3][other%3] = uint32(i)
+				s.neighbours[i][edge] = other / 3
+				s.neighbours[other/3][other%3] = uint32(i)
 			} else {
 				open[[2]mgl32.Vec3{from, to}] = uint32(3*i + edge)
-				s.Neighbours[i][edge] = NoNeighbour
+				s.neighbours[i][edge] = NoNeighbour
 			}
 		}
 	}
+	return s.neighbours
 }

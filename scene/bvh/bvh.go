@@ -18,8 +18,9 @@ type Mesh struct {
 	Cutouts   []Cutout
 	// Masks has a bit for each texel of the cutouts, set where light is stopped.
 	Masks []uint32
-	// Neighbours names the triangle across each edge: AB, BC and CA.
-	Neighbours [][3]uint32
+
+	// neighbours is found on demand, since only shadow volumes need it and it takes longer than the hierarchy.
+	neighbours [][3]uint32
 }
 
 // NoNeighbour is the neighbour across an open edge.
@@ -48,8 +49,7 @@ type Instance struct {
 // Bounds returns the bounding volume of an instance whose mesh is not empty.
 func (p *Instance) Bounds() globe.Box { return p.Box(p.Nodes[0].Low, p.Nodes[0].High) }
 
-// Bytes returns the memory that the mesh holds.
+// Bytes returns the size of what the GPU reads.
 func (s *Mesh) Bytes() int {
-	return len(raw.Bytes(s.Nodes)) + len(raw.Bytes(s.Triangles)) + len(raw.Bytes(s.Cutouts)) +
-		len(raw.Bytes(s.Masks)) + len(raw.Bytes(s.Neighbours))
+	return len(raw.Bytes(s.Nodes)) + len(raw.Bytes(s.Triangles)) + len(raw.Bytes(s.Cutouts)) + len(raw.Bytes(s.Masks))
 }

@@ -20,7 +20,7 @@ const rasterVersion = 1
 // Tiles describes a converted layer of rasters. It is stored in the cache as JSON, so its keys must not change.
 type Tiles struct {
 	Folder string `json:"-"`
-	// InitialView is the area for the initial view.
+	// InitialView is the area that the page opens on.
 	InitialView globe.Area `json:"Sight"`
 	// CellM is the cell size of the finest raster.
 	CellM float64

@@ -52,7 +52,7 @@ func arraysOf(mesh *bvh.Mesh) [][]byte {
 func bindBVHs(v *pass.View, in *pass.Inputs) (buffer gpu.Buffer, held []bvh.Instance) {
 	var pieces []pass.Piece
 	for _, b := range v.BVHs {
-		bytes := pass.Batches(b.Bytes()-len(raw.Bytes(b.Neighbours)), vectorBytes) * vectorBytes
+		bytes := pass.Batches(b.Bytes(), vectorBytes) * vectorBytes
 		parts := func() [][]byte { return arraysOf(b.Mesh) }
 		pieces = append(pieces, pass.Piece{Key: b.Mesh, Bytes: bytes, Parts: parts})
 	}

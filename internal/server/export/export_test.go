@@ -72,11 +72,11 @@ func TestAnExportHasTheBuildingsWhoseShadowsReachIt(t *testing.T) {
 		files := remote.World(func(path string) ([]byte, error) { return os.ReadFile(filepath.Join(folder, path)) })
 		made, err := study.New(t.Context(), files, new(state.New(time.Unix(0, 0))).Job(), nil, sun.ZoneOf(time.UTC))
 		check(t, err)
-		tracer := made.Tracer()
+		caster := made.Caster()
 		for place, wantM := range wantsM {
-			Near(t, "the surface", tracer.SurfaceM(place.Lon, place.Lat), wantM, 0.01)
+			Near(t, "the surface", caster.SurfaceM(place.Lon, place.Lat), wantM, 0.01)
 		}
-		check(t, tracer.Err())
+		check(t, caster.Err())
 	}
 }
 

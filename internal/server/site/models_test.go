@@ -68,7 +68,7 @@ func TestAnImplausibleModelIsRefusedUntilItsFieldsSettleIt(t *testing.T) {
 			// The house is 12 m by 10 and 8 m tall.
 			for offsetM, wantM := range map[[2]float64]float64{{5.98, 4.98}: 8, {-5.98, -4.98}: 8, {6.02, 0}: 0, {0, 5.02}: 0} {
 				place := Beside(atSea, offsetM[0], offsetM[1])
-				Near(t, fmt.Sprint("the surface at ", offsetM), settled.Tracer().SurfaceM(place.Lon, place.Lat), wantM, 0.01)
+				Near(t, fmt.Sprint("the surface at ", offsetM), settled.Caster().SurfaceM(place.Lon, place.Lat), wantM, 0.01)
 			}
 		})
 	}
@@ -86,8 +86,8 @@ func TestEachPlacementOfAFileHasItsOwnUpAxis(t *testing.T) {
 		t.Fatal(err)
 	}
 	onItsSide := Beside(second, 0, 4)
-	Near(t, "with y up", s.Tracer().SurfaceM(atSea.Lon, atSea.Lat), 8, 0.01)
-	Near(t, "with z up", s.Tracer().SurfaceM(onItsSide.Lon, onItsSide.Lat), 5, 0.01)
+	Near(t, "with y up", s.Caster().SurfaceM(atSea.Lon, atSea.Lat), 8, 0.01)
+	Near(t, "with z up", s.Caster().SurfaceM(onItsSide.Lon, onItsSide.Lat), 5, 0.01)
 }
 
 func TestARightLargeModelIsBelieved(t *testing.T) {
@@ -113,7 +113,7 @@ func TestARightLargeModelIsBelieved(t *testing.T) {
 		if err != nil {
 			t.Fatal(name, err)
 		}
-		Near(t, name, made.Tracer().SurfaceM(atSea.Lon, atSea.Lat), c.topM, 0.01)
+		Near(t, name, made.Caster().SurfaceM(atSea.Lon, atSea.Lat), c.topM, 0.01)
 	}
 }
 
@@ -146,15 +146,15 @@ func TestAQuestionFarFromTheDataSaysWhereThatIs(t *testing.T) {
 		t.Fatal(err)
 	}
 	data := open(t, source.Options{Buildings: []string{path}})
-	if near := answer(t, data, site.Wording{At: "52.38,4.9"}); near.Data.Elsewhere != nil {
+	if near := answer(t, data, site.QueryParameters{At: "52.38,4.9"}); near.Data.Elsewhere != nil {
 		t.Errorf("a kilometre away, it says %v", near.Data.Elsewhere)
 	}
-	far := answer(t, data, site.Wording{At: "52.37,14.9"})
+	far := answer(t, data, site.QueryParameters{At: "52.37,14.9"})
 	Near(t, "ten degrees of a meridian", far.Data.Elsewhere.DistanceM, 1_112_000, 1000)
 	if far.Data.Elsewhere.Swapped || !strings.Contains(far.Text(), "at longitude 52.3700, latitude 4.9000") {
 		t.Error(far.Text())
 	}
-	question, _ := (&site.Wording{At: "4.9,52.37"}).Question("--")
+	question, _ := (&site.QueryParameters{At: "4.9,52.37"}).Question("--")
 	_, err := data.Studies().Answer(t.Context(), question)
 	if err == nil || !strings.Contains(err.Error(), "swapped in --at or in your buildings") {
 		t.Error(err)

@@ -23,8 +23,8 @@ type Question struct {
 	prefix string
 }
 
-// Wording holds the query parameters of a question as they are typed, in flags or in a URL.
-type Wording struct {
+// QueryParameters holds the query parameters of a question as they are typed, in flags or in a URL.
+type QueryParameters struct {
 	At   string `required:"" placeholder:"LON,LAT" help:"The place, in degrees."`
 	Time string `placeholder:"T" help:"An RFC 3339 time, such as 2026-06-21T17:30:00+02:00. The default is now."`
 	Date string `placeholder:"D" help:"A day on the place's clocks, such as 2026-06-21. The default is that of the time."`
@@ -38,7 +38,7 @@ type Wording struct {
 }
 
 // Question parses the parameters. An error puts the prefix, such as "--", before the name of the bad one.
-func (p *Wording) Question(prefix string) (q Question, err error) {
+func (p *QueryParameters) Question(prefix string) (q Question, err error) {
 	q = Question{Instant: time.Now().Truncate(time.Second), Year: p.Year, prefix: prefix}
 	spot := &q.Spot
 	lon, lat, _ := strings.Cut(p.At, ",")

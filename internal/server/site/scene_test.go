@@ -102,13 +102,13 @@ func TestTheRayCasterSeesAModelWhereItIsPlaced(t *testing.T) {
 			t.Fatal(err)
 		}
 		study, _ := data.Studies().At(t.Context(), globe.Place{}, sun.WholeDay())
-		tracer := study.Tracer()
+		caster := study.Caster()
 		southSun := atSea.Frame().Direction(180, 45)
-		if tracer.Sunlit(Beside(atSea, 10, 9.5), southSun) == casts || !tracer.Sunlit(Beside(atSea, 10, 8), southSun) || !tracer.Sunlit(Beside(atSea, 1, 10.5), southSun) {
+		if caster.Sunlit(Beside(atSea, 10, 9.5), southSun) == casts || !caster.Sunlit(Beside(atSea, 10, 8), southSun) || !caster.Sunlit(Beside(atSea, 1, 10.5), southSun) {
 			t.Errorf("with the role %s, the shadow is wrong", role)
 		}
 		if under := Beside(atSea, 1, -1); casts {
-			Near(t, "the topmost surface", tracer.SurfaceM(under.Lon, under.Lat), 10, 1e-3)
+			Near(t, "the topmost surface", caster.SurfaceM(under.Lon, under.Lat), 10, 1e-3)
 		}
 		view := globe.NewView(openingState(t, data).Camera, 60, 960, 540)
 		Near(t, "how far off centre the page shows it", view.Project(globe.Place{Lon: -40, Lat: 30, Height: 10}.World()).Len(), 0, 0.5)

@@ -15,9 +15,9 @@ import (
 	"gnomon/source"
 )
 
-func answer(t *testing.T, data site.Site, wording site.Wording) report.Point {
+func answer(t *testing.T, data site.Site, query site.QueryParameters) report.Point {
 	t.Helper()
-	question, err := wording.Question("")
+	question, err := query.Question("")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +42,7 @@ func TestAWorldwideSourceIsReadWithinBoundsAndTheResultSaysSo(t *testing.T) {
 	}))
 	defer service.Close()
 	data := open(t, source.Options{Online: true, OnlineTerrain: service.URL + "/{z}/{x}/{y}.png#maxzoom=17", OnlineVectors: service.URL + "/{z}/{x}/{y}.pbf"})
-	report := answer(t, data, site.Wording{At: "11.3,47.2", Date: "2026-03-20"})
+	report := answer(t, data, site.QueryParameters{At: "11.3,47.2", Date: "2026-03-20"})
 	Near(t, "the cell", report.Data.CellM, TileAt(17, globe.Place{Lat: 47.2}).WidthM()/256, 0.001)
 	Near(t, "the hours", report.SunHours, 12.1, 0.1)
 	if len(report.Data.Limits) != 1 || report.Data.CoarseBeyondM != nil || heights.Load() > 600 || vectors.Load() > 120 {
@@ -57,25 +57,25 @@ func TestAnAnswerSeesWhatASceneDrawsUnlessItsProposalIsOff(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		report := answer(t, data, site.Wording{At: "-40,30"})
+		report := answer(t, data, site.QueryParameters{At: "-40,30"})
 		Near(t, "the point's height over the ground", report.Height-report.GroundM, wantM, 0.01)
 	}
 }
 
 func TestAQuestionIsReadAsPeopleTypeIt(t *testing.T) {
 	for _, at := range []string{"-70.6,-33.4", " -70.6 , -33.4 ", "−70.6°, −33.4°", "-7.06e1,-33.40"} {
-		q, err := (&site.Wording{At: at, Date: " 2026-06-21", Time: "2026-06-21 12:00z", Tilt: "30°"}).Question("--")
+		q, err := (&site.QueryParameters{At: at, Date: " 2026-06-21", Time: "2026-06-21 12:00z", Tilt: "30°"}).Question("--")
 		if err != nil || q.Spot.Place != (globe.Place{Lon: -70.6, Lat: -33.4}) || q.Spot.Tilt != 30 || q.Spot.Azimuth != 0 || q.Date.Day != 21 {
 			t.Errorf("%q gave %+v, %v", at, q, err)
 		}
 	}
-	for named, wording := range map[string]site.Wording{
+	for named, query := range map[string]site.QueryParameters{
 		"--at \"11,4,47,2\"": {At: "11,4,47,2"}, "--at \"NaN,0\"": {At: "NaN,0"}, "--at \"11 47\"": {At: "11 47"}, "--at \"0,Inf\"": {At: "0,Inf"},
 		"--date \"01/02": {At: "0,0", Date: "01/02/2026"}, "--date \"2026-02-30": {At: "0,0", Date: "2026-02-30"}, "--time": {At: "0,0", Time: "2026-06-21T12:00"},
 		"--above": {At: "0,0", Above: "1,5"}, "--azimuth": {At: "0,0", Azimuth: "-90"}, "--tilt": {At: "0,0", Tilt: "nan"},
 	} {
-		if _, err := wording.Question("--"); err == nil || !strings.HasPrefix(err.Error(), named) {
-			t.Errorf("%+v gave %v", wording, err)
+		if _, err := query.Question("--"); err == nil || !strings.HasPrefix(err.Error(), named) {
+			t.Errorf("%+v gave %v", query, err)
 		}
 	}
 }
