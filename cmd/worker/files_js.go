@@ -10,61 +10,39 @@ import (
 	"gnomon/scene"
 )
 
-var errNotDropped = errors.New("drop that file with it, or their folder")
-
-// modelFiles reads a model and the files that it names.
-type modelFiles struct {
-	job *job
-	url string
-	// used has the path of each dropped file that was read.
-	used []string
-}
-
-func (f *modelFiles) parse() (*gltf.File, error) {
-	data, err := f.job.read(f.url, "", gltf.MaxBytes)
+// parseModel reads a model and the files that it names. It also returns the paths of those that were dropped.
+func (j *job) parseModel(url string) (*gltf.File, []string, error) {
+	data, err := j.read(url, "", gltf.MaxBytes)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return gltf.Parse(data, f.readBeside)
+	model, dropped := strings.CutPrefix(url, scene.DroppedPrefix)
+	used := []string{}
+	file, err := gltf.Parse(data, func(relative string) ([]byte, error) {
+		if !dropped {
+			return j.read(url, relative, gltf.MaxBytes)
+		}
+		found, err := j.locate(model, path.Join(path.Dir(model), relative))
+		if err != nil {
+			return nil, err
+		}
+		used = append(used, found)
+		return j.read(scene.DroppedPrefix+found, "", gltf.MaxBytes)
+	})
+	return file, used, err
 }
 
-func (f *modelFiles) readBeside(relative string) ([]byte, error) {
-	model, dropped := strings.CutPrefix(f.url, scene.DroppedPrefix)
-	if !dropped {
-		return f.job.read(f.url, relative, gltf.MaxBytes)
-	}
-	found, ok := scenefile.Locate(f.job.droppedWith(model), model, path.Join(path.Dir(model), relative))
-	if !ok {
-		return nil, errNotDropped
-	}
-	f.used = append(f.used, found)
-	return f.job.read(scene.DroppedPrefix+found, "", gltf.MaxBytes)
-}
-
-// droppedWith returns the paths of the files that came with one. They share its first folder.
-func (j *job) droppedWith(file string) []string {
-	drop, _, _ := strings.Cut(file, "/")
+// locate finds the dropped file that another refers to, among those that came with it. They share its first folder.
+func (j *job) locate(from, wanted string) (string, error) {
+	drop, _, _ := strings.Cut(from, "/")
 	list := j.client.Call("pathsIn", drop+"/")
 	paths := make([]string, list.Length())
 	for i := range paths {
 		paths[i] = list.Index(i).String()
 	}
-	return paths
-}
-
-// locate returns the path of the dropped file that the job's URL means.
-func (j *job) locate() (string, error) {
-	wanted := strings.TrimPrefix(j.URL, scene.DroppedPrefix)
-	found, ok := scenefile.Locate(j.droppedWith(wanted), wanted, wanted)
+	found, ok := scenefile.Locate(paths, from, wanted)
 	if !ok {
-		return "", errNotDropped
+		return "", errors.New("drop that file with it, or their folder")
 	}
 	return found, nil
-}
-
-// needs returns the paths of the dropped files that the job's model reads.
-func (j *job) needs() ([]string, error) {
-	files := modelFiles{job: j, url: j.URL, used: []string{}}
-	_, err := files.parse()
-	return files.used, err
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"encoding/json"
+	"strings"
 	"sync"
 	"syscall/js"
 
@@ -64,9 +65,11 @@ func (j *job) run(name string) (any, error) {
 		}
 		return wire.EncodeMesh(loaded), nil
 	case "locate":
-		return j.locate()
+		wanted := strings.TrimPrefix(j.URL, scene.DroppedPrefix)
+		return j.locate(wanted, wanted)
 	case "needs":
-		return j.needs()
+		_, used, err := j.parseModel(j.URL)
+		return used, err
 	case "narration":
 		file, err := j.read(j.URL, "", mp3.MaxBytes)
 		if err != nil {

@@ -6,8 +6,7 @@ import (
 )
 
 func (j *job) model(source scene.ModelSource) (*scene.Mesh, error) {
-	files := modelFiles{job: j, url: source.URL}
-	file, err := files.parse()
+	file, _, err := j.parseModel(source.URL)
 	if err != nil {
 		return nil, err
 	}
