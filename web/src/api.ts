@@ -1,6 +1,8 @@
-import { measureCanvas, sizeOf } from "./bridge/canvas";
+import { globeSize, measureCanvas } from "./bridge/canvas";
 import type { Core } from "./bridge/core";
+import type { Config } from "./config";
 import { whenIdle } from "./idle";
+import { takeScreenshot } from "./overlay/screenshot";
 import { smoothly } from "./page";
 import type { Gnomon, SunQuestion } from "./state";
 import type { StudyWorker } from "./study/worker";
@@ -25,12 +27,7 @@ function without<T, Key extends keyof T & string>(list: T[], key: Key, value: T[
   return rest;
 }
 
-export function publicApi(
-  core: Core,
-  canvas: HTMLCanvasElement,
-  studyWorker: StudyWorker,
-  image: () => Promise<Blob>,
-): Gnomon {
+export function publicApi(core: Core, config: Config, studyWorker: StudyWorker): Gnomon {
   const point = (question: SunQuestion) => studyWorker.point({ ...plain(question) });
   const gnomon: Gnomon = {
     set: (partial) => check(core.set(plain(partial))),
@@ -51,7 +48,12 @@ export function publicApi(
       check(isCamera ? core.flyTo(given, smoothly()) : core.visit(given, smoothly(), false));
       await gnomon.idle();
     },
-    screenshot: image,
+    async screenshot() {
+      core.day(); // so that idle waits for the time zone too
+      await gnomon.idle();
+      gnomon.draw();
+      return takeScreenshot(core, config);
+    },
     sun: async (question) => (await point(question)).report,
     async sunFile(question, format) {
       check(format === "csv" || format === "horizon" ? null : "format must be csv or horizon");
@@ -61,7 +63,7 @@ export function publicApi(
     plot: () => studyWorker.plot(),
     hoursAt(x, y) {
       check(Number.isFinite(x) && Number.isFinite(y) ? null : "x and y must be numbers of pixels");
-      const { width, height } = sizeOf(canvas);
+      const { width, height } = globeSize();
       return core.hoursAt((2 * x) / width - 1, 1 - (2 * y) / height);
     },
     stats() {
@@ -70,11 +72,11 @@ export function publicApi(
     },
     // A resize may not have been observed yet.
     draw() {
-      measureCanvas(canvas, core);
+      measureCanvas(core);
       core.draw();
     },
     idle() {
-      measureCanvas(canvas, core);
+      measureCanvas(core);
       return whenIdle(core);
     },
   };

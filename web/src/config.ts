@@ -1,10 +1,5 @@
 import type { PartialState } from "./state";
 
-export interface NamedView {
-  name: string;
-  state: PartialState;
-}
-
 /** The server's config.json. */
 export interface Config {
   /** Goes in the address of each tile, so that caches may keep them. */
@@ -14,7 +9,7 @@ export interface Config {
   overlay: number[][];
   credits: string[];
   /** The page opens on the first. */
-  views: NamedView[];
+  views: { name: string; state: PartialState }[];
   online: boolean;
   /** The paths of the files that a scene has the server hold. */
   files: string[];

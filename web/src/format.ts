@@ -51,11 +51,11 @@ export function position(place: Place): string {
 }
 
 /** Writes a date such as 2026-06-21 in words. */
-export function date(text: string, parts: Intl.DateTimeFormatOptions = { dateStyle: "long" }): string {
-  return new Date(text).toLocaleDateString(locale, { ...parts, timeZone: "UTC" });
+export function date(text: string, dateStyle: "long" | "medium" = "long"): string {
+  return new Date(text).toLocaleDateString(locale, { dateStyle, timeZone: "UTC" });
 }
 
-export function month(index: number, style: "narrow" | "short" | "long"): string {
+export function month(index: number, style: "narrow" | "short"): string {
   return new Date(Date.UTC(2000, index)).toLocaleDateString(locale, { month: style, timeZone: "UTC" });
 }
 
@@ -85,9 +85,7 @@ export function fileName(url: string): string {
 
 /** Describes a study's dates and daily window. `today` stands in if it has no dates. */
 export function period({ from, to, start, end, clock: kind, minElevation, minSpell }: Study, today: string): string {
-  const days = [...new Set([from ?? today, to ?? from ?? today])]
-    .map((day) => date(day, { dateStyle: "medium" }))
-    .join(" – ");
+  const days = [...new Set([from ?? today, to ?? from ?? today])].map((day) => date(day, "medium")).join(" – ");
   const window = `${start}–${end}${kind === "solar" ? ` ${t("true solar time")}` : ""}`;
   const elevation = minElevation > 0 && t("sun over {degrees}°", { degrees: minElevation });
   const spells = minSpell > 0 && t("spells of {minutes} min or more", { minutes: minSpell });

@@ -1,5 +1,5 @@
 /** The URL's parameters that are not the viewer's state. */
-import { showNotice } from "./page";
+import { embedded, showNotice } from "./page";
 import { preference } from "./preferences";
 import { t } from "./words";
 
@@ -7,8 +7,6 @@ const CONTROLS = ["search", "time", "navigation", "point", "map", "design", "tou
 export type Control = (typeof CONTROLS)[number];
 
 const parameters = new URLSearchParams(location.search);
-
-export const embedded = "embed" in document.body.dataset;
 
 function refuse(name: string, choices: readonly string[]): void {
   showNotice(
@@ -23,16 +21,11 @@ function choice(name: string, choices: string[]): string | undefined {
   return undefined;
 }
 
-function controls(): Set<Control> {
-  const names = (parameters.get("controls") ?? (embedded ? "time,navigation,tour" : "all")).split(/[\s,]+/);
-  const choices = ["all", "none", ...CONTROLS];
-  if (names.some((name) => name && !choices.includes(name))) refuse("controls", choices);
-  return new Set(CONTROLS.filter((name) => names.includes(name) || names.includes("all")));
-}
+export const bare = choice("ui", ["0", "1"]) === "0";
+export const theme = choice("theme", ["light", "dark"]) ?? preference("theme");
+export const poster = parameters.get("poster");
 
-export const options = {
-  bare: choice("ui", ["0", "1"]) === "0",
-  theme: choice("theme", ["light", "dark"]) ?? preference("theme"),
-  controls: controls(),
-  poster: parameters.get("poster"),
-};
+const names = (parameters.get("controls") ?? (embedded ? "time,navigation,tour" : "all")).split(/[\s,]+/);
+const validNames = ["all", "none", ...CONTROLS];
+if (names.some((name) => name && !validNames.includes(name))) refuse("controls", validNames);
+export const controls = new Set(CONTROLS.filter((name) => names.includes(name) || names.includes("all")));

@@ -5,6 +5,11 @@ export function element<T extends HTMLElement>(id: string): T {
   return document.getElementById(id) as T;
 }
 
+export const globe = element<HTMLCanvasElement>("globe");
+
+/** Whether the page is a widget, for another site's frame. */
+export const embedded = "embed" in document.body.dataset;
+
 export function create<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   properties: Partial<HTMLElementTagNameMap[Tag]>,
@@ -20,18 +25,14 @@ export function isCancelled(error: unknown): boolean {
   return error instanceof DOMException && error.name === "AbortError";
 }
 
-/** Fires a "problem" event for each failure and notice, with the message as its detail. */
-export const problems = new EventTarget();
-
-export function reportProblem(message: string): void {
-  problems.dispatchEvent(new CustomEvent("problem", { detail: message }));
-}
+/** A widget sets this, to tell its host of each failure and notice. */
+export const problems: { report?(message: string): void } = {};
 
 /** Shows a fatal error. */
 export function showFailure(message: string): void {
   element("failure").replaceChildren(create("span", { textContent: message }));
   document.body.dataset.phase = "failed";
-  reportProblem(message);
+  problems.report?.(message);
 }
 
 export const notices = signal<string[]>([]);
@@ -39,7 +40,7 @@ export const notices = signal<string[]>([]);
 /** Shows a problem that is not fatal, until it is dismissed. */
 export function showNotice(message: string): void {
   notices.value = [...notices.peek().filter((shown) => shown !== message), message];
-  reportProblem(message);
+  problems.report?.(message);
 }
 
 export function hideNotice(message: string): void {

@@ -1,15 +1,14 @@
 /** The theme and the language that were chosen in this browser. A widget follows its address alone. */
 
+import { embedded } from "./page";
 import { tryStorage } from "./web-storage";
 
 type Name = "theme" | "lang";
 
-const isWidget = "embed" in document.body.dataset;
-
 export function preference(name: Name): string | null {
-  return isWidget ? null : tryStorage(() => localStorage.getItem(`gnomon.${name}`));
+  return embedded ? null : tryStorage(() => localStorage.getItem(`gnomon.${name}`));
 }
 
 export function prefer(name: Name, value: string): void {
-  if (!isWidget) tryStorage(() => localStorage.setItem(`gnomon.${name}`, value));
+  if (!embedded) tryStorage(() => localStorage.setItem(`gnomon.${name}`, value));
 }

@@ -8,15 +8,14 @@ import { showNotice, smoothly } from "../page";
 import type { Panel } from "../panels/panel";
 import type { Gnomon, PartialState, Scene } from "../state";
 import type { StudyWorker } from "../study/worker";
-import { Player } from "../tour/player";
+import * as player from "../tour/player";
 import { t } from "../words";
 import type { Change } from "../work/edits";
 import type { Files } from "../work/files";
 import type { Link } from "../work/link";
 import { arriving, displacedBy, leaving } from "../work/views";
-import { Destination, type SearchTarget } from "./destination";
+import * as destination from "./destination";
 import { Store } from "./store";
-import { TimeLapse } from "./time-lapse";
 
 /** A mode, such as drawing an outline, that takes the clicks on the globe while it is active. */
 export interface Tool {
@@ -33,9 +32,6 @@ export interface Tool {
 /** The state and the services that the controls share. Each control renders from these signals and the store's. */
 export class App {
   readonly store: Store;
-  readonly player: Player;
-  readonly timeLapse: TimeLapse;
-  readonly destination: Destination;
   readonly panel = signal<Panel>();
   readonly tool = signal<Tool>();
   readonly dialog = signal<ComponentChild>(null);
@@ -51,9 +47,6 @@ export class App {
     readonly panels: Panel[],
   ) {
     this.store = new Store(core);
-    this.player = new Player(core, this.store, files);
-    this.timeLapse = new TimeLapse(core, this.store);
-    this.destination = new Destination(this.store);
     if (this.scene.spot) this.open("point");
   }
 
@@ -80,6 +73,10 @@ export class App {
     else this.store.redo();
   }
 
+  readonly endTool = () => {
+    this.tool.value = undefined;
+  };
+
   /** A click goes to the tool, else to the open panel, else to Sun here. */
   click(point: Point): void {
     const tool = this.tool.value;
@@ -101,17 +98,17 @@ export class App {
   open(name?: string): void {
     batch(() => {
       this.panel.value = this.panels.find((panel) => panel.name === name);
-      this.tool.value = undefined;
+      this.endTool();
     });
   }
 
   /** Flies to a place that was searched for, at the same time of day. */
-  visit(place: SearchTarget): void {
+  visit(place: destination.SearchTarget): void {
     const { lon, lat, height, distance } = place;
     this.leaveView();
-    this.destination.set(place);
+    destination.set(place);
     const { spot } = this.scene;
-    if (spot && !this.destination.contains(spot)) this.store.set({ spot: null });
+    if (spot && !destination.contains(spot)) this.store.set({ spot: null });
     this.core.visit({ lon, lat, height, distance }, smoothly(), true);
   }
 
@@ -128,7 +125,7 @@ export class App {
     this.store.set({ spot: null, ...(time && { time }) });
     this.edit(isFirst ? content : arriving(own, content), gesture);
     if (!isFirst) this.link.displaced = displaced;
-    if (content.tour?.stops?.length) this.player.play(0);
+    if (content.tour?.stops?.length) player.play(0);
     else this.core.flyTo(camera, smoothly());
   }
 
@@ -141,9 +138,9 @@ export class App {
   /** Resets the tool, the tour and the destination, which belong to the place or the scene that is being left. */
   forgetView(): void {
     this.link.displaced = {};
-    this.tool.value = undefined;
-    this.player.rewind();
-    this.destination.set();
+    this.endTool();
+    player.rewind();
+    destination.set();
   }
 
   private leavingFields(): PartialState {
@@ -158,5 +155,6 @@ export let app: App;
 
 export function startApp(...services: ConstructorParameters<typeof App>): App {
   app = new App(...services);
+  player.watchTour();
   return app;
 }

@@ -5,20 +5,14 @@ const QUICK_MS = 600;
 
 export type Compute<Result> = (progress: (share: number) => void) => Promise<Result>;
 
-/** A result or an error, with the inputs that gave it. */
-export interface Outcome<Result> {
-  inputs: unknown[];
-  result?: Result;
-  error?: unknown;
-}
-
 export function sameInputs(a: unknown[], b: unknown[]): boolean {
   return a.length === b.length && a.every((value, i) => value === b[i]);
 }
 
 /** Keeps the result of a slow computation up to date with its inputs. At most one run is under way at a time. */
 export class Computation<Result> {
-  readonly outcome = signal<Outcome<Result>>();
+  /** A result or an error, with the inputs that gave it. */
+  readonly outcome = signal<{ inputs: unknown[]; result?: Result; error?: unknown }>();
   readonly progress = signal<number>();
   readonly slow = signal(false);
   private wanted: { inputs: unknown[]; compute: Compute<Result> } | undefined;

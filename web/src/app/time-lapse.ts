@@ -1,8 +1,10 @@
+/** Plays the time through a day, or through a year at one clock time. It stops when anything else sets the time. */
+
 import { signal } from "@preact/signals";
-import type { Core, Day } from "../bridge/core";
+import type { Day } from "../bridge/core";
 import * as format from "../format";
 import { isIdleAwaited } from "../idle";
-import type { Store } from "./store";
+import { app } from "./app";
 
 const MINUTES_A_SECOND = 45;
 const DAYS_A_SECOND = 20;
@@ -17,55 +19,47 @@ function daylightOf({ events, minutes }: Day): [first: number, last: number] {
   return [Math.max(rise.minute - TWILIGHT_MINUTES, 0), Math.min(set.minute + TWILIGHT_MINUTES, minutes)];
 }
 
-/** Plays the time through a day, or through a year at one clock time. It stops when anything else sets the time. */
-export class TimeLapse {
-  readonly mode = signal<"day" | "year">();
-  private frame = 0;
+export const mode = signal<"day" | "year">();
+let frame = 0;
 
-  constructor(
-    private readonly core: Core,
-    private readonly store: Store,
-  ) {}
+export function stop(): void {
+  cancelAnimationFrame(frame);
+  mode.value = undefined;
+}
 
-  stop(): void {
-    cancelAnimationFrame(this.frame);
-    this.mode.value = undefined;
-  }
+export function play(span: "day" | "year"): void {
+  stop();
+  mode.value = span;
+  const start = app.core.day();
+  const advance = span === "day" ? throughDay(start) : throughYear(start);
+  let { timeSets } = app.core.viewSettings();
+  let lastMs = performance.now();
+  const step = () => {
+    if (app.core.viewSettings().timeSets !== timeSets) return stop();
+    const seconds = Math.min((performance.now() - lastMs) / 1000, MAX_STEP_S);
+    lastMs = performance.now();
+    if (!isIdleAwaited()) {
+      advance(seconds);
+      timeSets = app.core.viewSettings().timeSets;
+    }
+    frame = requestAnimationFrame(step);
+  };
+  frame = requestAnimationFrame(step);
+}
 
-  play(mode: "day" | "year"): void {
-    this.stop();
-    this.mode.value = mode;
-    const start = this.core.day();
-    const advance = mode === "day" ? this.throughDay(start) : this.throughYear(start);
-    let { timeSets } = this.core.viewSettings();
-    let lastMs = performance.now();
-    const step = () => {
-      if (this.core.viewSettings().timeSets !== timeSets) return this.stop();
-      const seconds = Math.min((performance.now() - lastMs) / 1000, MAX_STEP_S);
-      lastMs = performance.now();
-      if (!isIdleAwaited()) {
-        advance(seconds);
-        timeSets = this.core.viewSettings().timeSets;
-      }
-      this.frame = requestAnimationFrame(step);
-    };
-    this.frame = requestAnimationFrame(step);
-  }
+function throughDay({ minute }: Day): (seconds: number) => void {
+  return (seconds) => {
+    const [first, last] = daylightOf(app.store.day.value);
+    minute += seconds * MINUTES_A_SECOND;
+    if (minute < first || minute >= last) minute = first;
+    app.core.showMinute(minute);
+  };
+}
 
-  private throughDay({ minute }: Day): (seconds: number) => void {
-    return (seconds) => {
-      const [first, last] = daylightOf(this.store.day.value);
-      minute += seconds * MINUTES_A_SECOND;
-      if (minute < first || minute >= last) minute = first;
-      this.core.showMinute(minute);
-    };
-  }
-
-  private throughYear({ date, clock }: Day): (seconds: number) => void {
-    let days = 0;
-    return (seconds) => {
-      days = (days + seconds * DAYS_A_SECOND) % 365;
-      this.core.showClock(date, format.clockMinutes(clock), Math.floor(days));
-    };
-  }
+function throughYear({ date, clock }: Day): (seconds: number) => void {
+  let days = 0;
+  return (seconds) => {
+    days = (days + seconds * DAYS_A_SECOND) % 365;
+    app.core.showClock(date, format.clockMinutes(clock), Math.floor(days));
+  };
 }

@@ -4,7 +4,7 @@ import { reasonOf } from "../page";
 import type { LonLat, Place, Sensor, Shadows, State, Stats } from "../state";
 import type { Files } from "../work/files";
 import type { GpuHost } from "./gpu-host";
-import { Waker } from "./waker";
+import { waker } from "./waker";
 import { zoneAt, zoneNamed } from "./zones";
 
 /** One shadow setting, as the lab offers it. */
@@ -41,7 +41,7 @@ export interface Day {
 }
 
 /** What may change in every frame, and is cheap to read. */
-export interface ViewSettings {
+interface ViewSettings {
   heading: number;
   time: string;
   placedSun: boolean;
@@ -51,7 +51,7 @@ export interface ViewSettings {
   revision: number;
 }
 
-export interface SunPaths extends Record<"ring" | "day" | "june" | "december", Point[][]> {
+interface SunPaths extends Record<"ring" | "day" | "june" | "december", Point[][]> {
   compass: (Point | null)[];
   hours: { label: string; at: Point | null }[];
   sun: Point | null;
@@ -113,7 +113,7 @@ export interface Core {
   parameters(): [string, unknown][];
 }
 
-export interface CoreOptions {
+interface CoreOptions {
   wasm: Promise<Response>;
   gpu: GpuHost;
   config: Config;
@@ -136,11 +136,9 @@ export function fetchViewer(): Promise<Response> {
 /** Starts a viewer. The page has one, and a report starts another. */
 export async function startCore({ wasm, gpu, config, files, ...listeners }: CoreOptions): Promise<Core> {
   const core = {} as Core;
-  const waker = new Waker(() => core.tick());
   const page = {
     nowMs: () => performance.now(),
-    wake: (afterMs: number) => waker.after(afterMs),
-    wakeForFrame: () => waker.forFrame(),
+    ...waker(() => core.tick()),
     changed: () => listeners.onChange?.(),
     watchGpu: () => {
       const { device } = gpu;

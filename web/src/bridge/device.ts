@@ -1,5 +1,4 @@
-import { embedded } from "../options";
-import { showNotice } from "../page";
+import { embedded, showNotice } from "../page";
 import { t } from "../words";
 import type { Core } from "./core";
 import type { GpuHost } from "./gpu-host";

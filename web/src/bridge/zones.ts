@@ -12,11 +12,11 @@ export async function zoneAt(config: Config, { lon, lat }: LonLat): Promise<stri
 }
 
 /** Returns the JavaScript side of a sun.Zone, which uses the browser's time zone database. */
-export function zoneNamed(name: string): { name: string; offsetS(unixS: number): number } {
+export function zoneNamed(name: string) {
   const format = new Intl.DateTimeFormat("en", { timeZone: name, timeZoneName: "longOffset" });
   return {
     name,
-    offsetS(unixS) {
+    offsetS(unixS: number) {
       const [, sign, hours = 0, minutes = 0, seconds = 0] =
         /GMT([+\-−])(\d+):(\d+)(?::(\d+))?/.exec(format.format(1000 * unixS)) ?? [];
       return (sign === "+" ? 1 : -1) * (3600 * Number(hours) + 60 * Number(minutes) + Number(seconds));

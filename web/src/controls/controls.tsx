@@ -1,7 +1,7 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { app } from "../app/app";
-import { options } from "../options";
+import { controls } from "../options";
 import { element } from "../page";
 import { Dialogs } from "../ui/dialog";
 import { connectDrop } from "../work/drop";
@@ -17,20 +17,6 @@ import { SearchBar } from "./search";
 import { Panels, Tools } from "./shell";
 import { TimeBar } from "./time-bar";
 import { Caption, TourBar } from "./tour-bar";
-
-const { controls } = options;
-
-function Dock() {
-  return (
-    <div id="dock" class="chrome">
-      <Caption />
-      <Legend />
-      {controls.has("tour") && <TourBar />}
-      {controls.has("time") && <TimeBar />}
-      <Footer />
-    </div>
-  );
-}
 
 /** The controls over the globe, limited to those that the URL asks for. */
 function Controls() {
@@ -48,7 +34,13 @@ function Controls() {
         <CoarseGround />
       </Notices>
       {controls.has("navigation") && <Navigation />}
-      <Dock />
+      <div id="dock" class="chrome">
+        <Caption />
+        <Legend />
+        {controls.has("tour") && <TourBar />}
+        {controls.has("time") && <TimeBar />}
+        <Footer />
+      </div>
     </>
   );
 }

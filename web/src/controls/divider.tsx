@@ -1,6 +1,6 @@
 import { app } from "../app/app";
 import { sideCaption } from "../overlay/legends";
-import { element } from "../page";
+import { globe } from "../page";
 import { t } from "../words";
 
 const KEY_STEPS: Record<string, number> = { ArrowLeft: -0.02, ArrowRight: 0.02, Home: -1, End: 1 };
@@ -11,7 +11,7 @@ export function Divider() {
   if (!compare) return null;
   const moveTo = (share: number) => app.store.set({ divider: Math.min(Math.max(share, 0), 1) });
   const follow = ({ clientX }: PointerEvent) => {
-    const { left, width } = element("globe").getBoundingClientRect();
+    const { left, width } = globe.getBoundingClientRect();
     moveTo((clientX - left) / width);
   };
   return (

@@ -1,7 +1,7 @@
 /** The credits, the scale, and the height under the pointer. */
 import { app } from "../app/app";
 import * as format from "../format";
-import { options } from "../options";
+import { controls } from "../options";
 import { credits } from "../overlay/legends";
 import { t } from "../words";
 import { pointer } from "./pointer";
@@ -28,7 +28,7 @@ export function Footer() {
   return (
     <div id="margin">
       <p id="credits">{credits(app.config)}</p>
-      {options.controls.has("navigation") && <Readout />}
+      {controls.has("navigation") && <Readout />}
     </div>
   );
 }

@@ -1,14 +1,11 @@
 import { app } from "../app/app";
-import { element } from "../page";
+import { isForGlobe } from "../input";
+import * as player from "../tour/player";
 import { remove } from "../work/edits";
 import { closePanel } from "./shell";
 
 /** Fields that hold no part of the scene, such as the search, keep the browser's own undo. */
 const OWN_UNDO = "input:not([type=range], [type=checkbox], [data-edits]), dialog";
-
-function isForGlobe({ target }: KeyboardEvent): boolean {
-  return target === element("globe") || target === document.body;
-}
 
 function press(event: KeyboardEvent): boolean {
   const { key, target } = event;
@@ -29,7 +26,7 @@ function press(event: KeyboardEvent): boolean {
 
 function dismiss(): void {
   if (document.querySelector("dialog[open], :popover-open")) return;
-  if (app.tool.value) app.tool.value = undefined;
+  if (app.tool.value) app.endTool();
   else closePanel();
 }
 
@@ -37,7 +34,7 @@ export function connectKeys(): void {
   addEventListener("keydown", (event) => {
     if (event.key === "Escape") return dismiss();
     // The key has moved the camera, which interrupts a tour.
-    if (event.defaultPrevented && isForGlobe(event)) app.player.interrupt();
+    if (event.defaultPrevented && isForGlobe(event)) player.interrupt();
     else if (press(event)) event.preventDefault();
   });
 }

@@ -8,8 +8,7 @@ import { pointer } from "./pointer";
 const VIEWS_WITH_LEGEND = ["hours", "lost", "errors", "texels"];
 
 function LegendCard() {
-  const { store } = app;
-  const { scene } = app;
+  const { store, scene } = app;
   const { hours } = store.stats.value;
   const legend = legendOf(scene, hours, store.date.value);
   if (!legend) return null;

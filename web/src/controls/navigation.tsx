@@ -1,8 +1,9 @@
 /** The compass, and the zoom, location and full-screen buttons. */
+
 import { useComputed } from "@preact/signals";
 import { app } from "../app/app";
-import { embedded } from "../options";
-import { showNotice, smoothly } from "../page";
+import { embedded, showNotice, smoothly } from "../page";
+import * as player from "../tour/player";
 import { IconButton } from "../ui/button";
 import { t } from "../words";
 
@@ -32,11 +33,11 @@ function toggleFullScreen(): Promise<void> {
 export function Navigation() {
   const heading = useComputed(() => `--heading: ${-app.store.viewSettings.value.heading}deg`);
   const faceNorth = () => {
-    app.player.interrupt();
+    player.interrupt();
     app.core.faceNorth(smoothly());
   };
   const zoom = (steps: number) => {
-    app.player.interrupt();
+    player.interrupt();
     app.core.wheel(0, 0, steps * ZOOM_STEP_PX);
   };
   return (

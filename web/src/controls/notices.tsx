@@ -2,8 +2,7 @@ import { useComputed } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { app } from "../app/app";
 import * as format from "../format";
-import { embedded } from "../options";
-import { hideNotice, notices, reportProblem } from "../page";
+import { embedded, hideNotice, notices, problems } from "../page";
 import type { Stats } from "../state";
 import { Button, IconButton } from "../ui/button";
 import type { Parent } from "../ui/parts";
@@ -24,7 +23,7 @@ function missingDataText({ missing, tilesLeftOut }: Pick<Stats, "missing" | "til
 /** Reports a notice to a widget's host page when it appears. */
 function useReported(text: string): void {
   useEffect(() => {
-    if (text) reportProblem(text);
+    if (text) problems.report?.(text);
   }, [text]);
 }
 
@@ -58,9 +57,6 @@ export function CoarseGround() {
 export function Hint() {
   const tool = app.tool.value;
   if (!tool) return null;
-  const cancel = () => {
-    app.tool.value = undefined;
-  };
   return (
     <div id="hint" class="card chrome">
       <p>{tool.hint}</p>
@@ -70,7 +66,7 @@ export function Hint() {
           {t("Done")}
         </Button>
       )}
-      <Button onPress={cancel}>{t("Cancel")}</Button>
+      <Button onPress={app.endTool}>{t("Cancel")}</Button>
     </div>
   );
 }

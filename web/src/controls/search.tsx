@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { app } from "../app/app";
-import { element } from "../page";
+import * as destination from "../app/destination";
+import { globe } from "../page";
 import { Button } from "../ui/button";
 import { t, translated } from "../words";
 import { find, type SearchResult } from "./find";
@@ -25,7 +26,7 @@ function Search() {
   const typed = useSignal<string>();
   const suggestions = useSignal(NO_SUGGESTIONS);
   const latest = useRef(0);
-  const words = typed.value ?? app.destination.place.value?.name ?? "";
+  const words = typed.value ?? destination.place.value?.name ?? "";
   const { places, active, remark } = suggestions.value;
 
   const dismiss = () => {
@@ -36,7 +37,7 @@ function Search() {
     dismiss();
     typed.value = undefined;
     app.visit(place);
-    element("globe").focus({ focusVisible: false } as FocusOptions);
+    globe.focus({ focusVisible: false } as FocusOptions);
   };
   const ask = async (text: string, sent: boolean) => {
     const mine = ++latest.current;
@@ -61,7 +62,7 @@ function Search() {
   };
   const submit = (event: Event) => {
     event.preventDefault();
-    const chosen = places[active] ?? (typed.value === undefined ? app.destination.place.value : undefined);
+    const chosen = places[active] ?? (typed.value === undefined ? destination.place.value : undefined);
     if (chosen) go({ detail: "", sure: true, ...chosen });
     else ask(words, true);
   };

@@ -1,8 +1,8 @@
 /** The tool bar, and the one panel that is open. */
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { app } from "../app/app";
-import { options } from "../options";
-import { element } from "../page";
+import { controls } from "../options";
+import { element, globe } from "../page";
 import type { Panel } from "../panels/panel";
 import { Button, IconButton } from "../ui/button";
 import { Icon, type IconName } from "../ui/icon";
@@ -32,7 +32,7 @@ export function Tools() {
         onPress={() => app.open(open?.name === name ? undefined : name)}
       />
     );
-  const share = options.controls.has("share") && <ToolButton icon="share" label={t("Share")} onPress={openShare} />;
+  const share = controls.has("share") && <ToolButton icon="share" label={t("Share")} onPress={openShare} />;
   return (
     <nav id="tools" class="card" aria-label={t("Tools")} hidden={!share && app.panels.length === 0}>
       {app.panels.filter(({ name }) => name !== "menu").map(button)}
@@ -44,7 +44,7 @@ export function Tools() {
 
 export function closePanel(): void {
   const name = app.panel.value?.name;
-  if (name && element(name).contains(document.activeElement)) (element(`${name}-button`) ?? element("globe")).focus();
+  if (name && element(name).contains(document.activeElement)) (element(`${name}-button`) ?? globe).focus();
   app.open();
 }
 

@@ -1,6 +1,8 @@
 import { useRef } from "preact/hooks";
 import { app } from "../app/app";
+import * as timeLapse from "../app/time-lapse";
 import * as format from "../format";
+import * as player from "../tour/player";
 import { Button, IconButton } from "../ui/button";
 import { useDraft } from "../ui/draft";
 import { DATE_LIMITS } from "../ui/fields";
@@ -13,7 +15,7 @@ const MENU_WIDTH_PX = 250;
 
 /** Setting the time interrupts a tour. */
 function setTime(set: () => void): void {
-  app.player.interrupt();
+  player.interrupt();
   set();
   app.store.refresh();
 }
@@ -59,15 +61,14 @@ function Shortcuts() {
       <div id="dates" class="card list" popover ref={menu}>
         {choice(t("Now"), () => setTime(app.core.showNow))}
         {SEASONS.map((name, quarter) => choice(name, () => showDate(app.core.day().seasons[quarter] ?? "")))}
-        {choice(t("Play the year at this time"), () => setTime(() => app.timeLapse.play("year")))}
+        {choice(t("Play the year at this time"), () => setTime(() => timeLapse.play("year")))}
       </div>
     </>
   );
 }
 
 function PlayButton() {
-  const { timeLapse } = app;
-  if (timeLapse.mode.value) return <IconButton icon="pause" label={t("Pause")} onPress={() => timeLapse.stop()} />;
+  if (timeLapse.mode.value) return <IconButton icon="pause" label={t("Pause")} onPress={timeLapse.stop} />;
   return <IconButton icon="play" label={t("Play the day")} onPress={() => setTime(() => timeLapse.play("day"))} />;
 }
 

@@ -1,7 +1,10 @@
 /** The bar that plays and scrubs a tour, and its caption. */
+
 import { useEffect } from "preact/hooks";
 import { app } from "../app/app";
-import { embedded } from "../options";
+import { embedded } from "../page";
+import * as narrator from "../tour/narrator";
+import * as player from "../tour/player";
 import { IconButton } from "../ui/button";
 import { t, translated } from "../words";
 
@@ -12,8 +15,8 @@ function minutesAndSeconds(seconds: number): string {
 }
 
 function Wave() {
-  const { peaks = [], duration = 0 } = app.player.narrator.narration.value ?? {};
-  const x = (i: number) => ((1000 * i * duration) / peaks.length / app.player.duration.value).toFixed(1);
+  const { peaks = [], duration = 0 } = narrator.narration.value ?? {};
+  const x = (i: number) => ((1000 * i * duration) / peaks.length / player.duration.value).toFixed(1);
   return (
     <svg id="wave" viewBox="0 -1 1000 2" preserveAspectRatio="none" aria-hidden="true">
       <path d={`M0 0H1000${peaks.map((peak, i) => `M${x(i)} ${-peak}V${peak}`).join("")}`} />
@@ -24,15 +27,14 @@ function Wave() {
 function StopMarks() {
   return (
     <div id="stops">
-      {app.player.stops.value.map(({ at }) => (
-        <i style={{ left: `${(100 * at) / app.player.duration.value}%` }} />
+      {player.stops.value.map(({ at }) => (
+        <i style={{ left: `${(100 * at) / player.duration.value}%` }} />
       ))}
     </div>
   );
 }
 
 function Slider() {
-  const { player } = app;
   const seconds = player.seconds.value;
   const text = `${minutesAndSeconds(seconds)} / ${minutesAndSeconds(player.duration.value)}`;
   const move = (to: number) => (app.panel.value?.name === "tour" ? player.scrub(to) : player.seek(to));
@@ -66,15 +68,14 @@ function Slider() {
 }
 
 function Bar() {
-  const { player } = app;
   const { narration } = app.scene.tour;
   useEffect(() => {
-    player.narrator.load();
+    narrator.load();
   }, [narration]);
   useEffect(
     () => () => {
       player.interrupt();
-      if (!app.store.scene.peek().tour.narration) player.narrator.load(); // to unload the removed narration
+      if (!app.store.scene.peek().tour.narration) narrator.load(); // to unload the removed narration
     },
     [],
   );
@@ -99,14 +100,14 @@ function Bar() {
 
 export function TourBar() {
   const { stops, narration } = app.scene.tour;
-  const isWanted = app.player.offered.value || app.panel.value?.name === "tour";
+  const isWanted = player.offered.value || app.panel.value?.name === "tour";
   return isWanted && (stops.length > 0 || narration) ? <Bar /> : null;
 }
 
 export function Caption() {
   return (
     <p id="caption" aria-live="polite">
-      {translated(app.player.caption.value) || null}
+      {translated(player.caption.value) || null}
     </p>
   );
 }

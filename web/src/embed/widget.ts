@@ -1,5 +1,5 @@
 import type { Core, Point } from "../bridge/core";
-import { element, problems, reasonOf, showNotice } from "../page";
+import { element, globe, problems, reasonOf, showNotice } from "../page";
 import type { Gnomon, PartialState, Place } from "../state";
 import { t } from "../words";
 import {
@@ -34,18 +34,18 @@ export class Widget {
   private readonly unsent: Notice[] = [];
   private hintTimer = 0;
 
-  constructor(private readonly canvas: HTMLCanvasElement) {
-    problems.addEventListener("problem", (event) => this.report((event as CustomEvent<string>).detail));
+  constructor() {
+    problems.report = (message) => this.report(message);
     new IntersectionObserver((entries) => {
       this.visible = entries.at(-1)?.isIntersecting ?? false;
       this.core?.pause(!this.visible);
       if (this.visible) this.wanted.resolve();
       else this.release();
-    }).observe(canvas);
+    }).observe(globe);
     addEventListener("message", (event) => this.onMessage(event));
     addEventListener("blur", () => this.release());
-    canvas.addEventListener("click", () => {
-      canvas.classList.remove("passive");
+    globe.addEventListener("click", () => {
+      globe.classList.remove("passive");
       element("gesture").replaceChildren();
     });
     this.release();
@@ -84,7 +84,7 @@ export class Widget {
     const wheel = event instanceof WheelEvent;
     const passive = wheel
       ? !event.ctrlKey && !event.metaKey
-      : event.pointerType === "touch" && this.canvas.classList.contains("passive");
+      : event.pointerType === "touch" && globe.classList.contains("passive");
     if (!passive || document.fullscreenElement || parent === window) return false;
     const hint = element("gesture");
     hint.textContent = wheel ? t("Hold Ctrl or ⌘ and scroll to zoom") : t("Tap the globe to move it");
@@ -94,7 +94,7 @@ export class Widget {
   }
 
   private release(): void {
-    this.canvas.classList.toggle("passive", parent !== window);
+    globe.classList.toggle("passive", parent !== window);
   }
 
   private send(message: Answer | Notice | Snapshot): void {

@@ -1,5 +1,6 @@
 import type { Size } from "../bridge/canvas";
 import type { Core, Located, Point } from "../bridge/core";
+import { create } from "../page";
 
 export const SUN = "#ffc94d";
 export const WHITE = "#ffffff";
@@ -86,4 +87,12 @@ export class Painter {
   private stroke(strokeStyle: string, lineWidth: number): void {
     Object.assign(this.context, { strokeStyle, lineWidth }).stroke();
   }
+}
+
+/** Copies a globe with what is drawn over it. A WebGPU canvas can be read only in the task that drew it. */
+export function flatten(globe: HTMLCanvasElement, overlay: HTMLCanvasElement): HTMLCanvasElement {
+  const copy = create("canvas", { width: globe.width, height: globe.height });
+  const layers = overlay.hidden ? [globe] : [globe, overlay];
+  for (const layer of layers) copy.getContext("2d")?.drawImage(layer, 0, 0, copy.width, copy.height);
+  return copy;
 }

@@ -1,34 +1,19 @@
 /** A screenshot: the view as a PNG, with its legend, place, time and credits below it. */
-import { type App, app } from "../app/app";
-import type { Destination } from "../app/destination";
-import { sizeOf } from "../bridge/canvas";
+import { app } from "../app/app";
+import * as destination from "../app/destination";
+import { globeSize } from "../bridge/canvas";
+import type { Core } from "../bridge/core";
+import type { Config } from "../config";
 import * as format from "../format";
-import { create, element, hideNotice, saveFile, showNotice } from "../page";
+import { create, hideNotice, saveFile, showNotice } from "../page";
 import { t } from "../words";
 import { hasProposal } from "../work/edits";
-import { type ColourLegend, credits, legendOf, mapWarning, sideCaption } from "./legends";
-import { withoutTools } from "./overlay";
-
-/** A page with no controls has no App, and so no destination. */
-type Source = Pick<App, "core" | "gnomon" | "config"> & { destination?: Destination };
-
-interface Paragraph {
-  text: string;
-  sizePx: number;
-  colour: string;
-}
+import { credits, legendOf, mapWarning, sideCaption } from "./legends";
+import { copyView } from "./overlay";
 
 const MARGIN_PX = 12;
 const RAMP = { widthPx: 200, heightPx: 8 };
 const LINE_HEIGHT = 1.4;
-
-/** Copies a globe with what is drawn over it. A WebGPU canvas can be read only in the task that drew it. */
-export function flatten(globe: HTMLCanvasElement, overlay: HTMLCanvasElement): HTMLCanvasElement {
-  const copy = create("canvas", { width: globe.width, height: globe.height });
-  const layers = overlay.hidden ? [globe] : [globe, overlay];
-  for (const layer of layers) copy.getContext("2d")?.drawImage(layer, 0, 0, copy.width, copy.height);
-  return copy;
-}
 
 function wrapped(context: CanvasRenderingContext2D, text: string, widthPx: number): string[] {
   const lines = [""];
@@ -39,10 +24,7 @@ function wrapped(context: CanvasRenderingContext2D, text: string, widthPx: numbe
   return lines;
 }
 
-function describe({ core, config, destination }: Source): {
-  legend: ColourLegend | undefined;
-  paragraphs: Paragraph[];
-} {
+function describe(core: Core, config: Config) {
   const state = core.get();
   const { sun, shadows, compare } = state;
   const { hours } = core.stats();
@@ -53,7 +35,7 @@ function describe({ core, config, destination }: Source): {
     ? `${t("sun placed by hand")}: ${format.number(sun.azimuth)}°, ${format.number(sun.elevation)}°`
     : `${day.date} ${day.clock} ${format.zone(day)}`;
   const isBefore = hasProposal(state) && !state.proposal && state.view !== "lost";
-  const title = [destination?.nameAt(place), format.coordinates(place), !hours && when, isBefore && t("Before")];
+  const title = [destination.nameAt(place), format.coordinates(place), !hours && when, isBefore && t("Before")];
   const scale = legend?.ticks.length ? `: ${legend.ticks[0]} … ${legend.ticks.at(-1)}` : "";
   const remarks = [
     legend && `${legend.title}${scale}. ${legend.note}`,
@@ -76,12 +58,12 @@ function paintRamp(context: CanvasRenderingContext2D, colours: string[], topPx: 
   context.fillRect(MARGIN_PX, topPx, RAMP.widthPx, RAMP.heightPx);
 }
 
-function captioned(view: HTMLCanvasElement, source: Source): HTMLCanvasElement {
-  const { legend, paragraphs } = describe(source);
-  const { compare, divider } = source.core.get();
+function captioned(view: HTMLCanvasElement, core: Core, config: Config): HTMLCanvasElement {
+  const { legend, paragraphs } = describe(core, config);
+  const { compare, divider } = core.get();
   const image = create("canvas", { width: view.width });
   const context = image.getContext("2d") as CanvasRenderingContext2D;
-  const scale = Math.max(1, view.width / sizeOf(element("globe")).width);
+  const scale = Math.max(1, view.width / globeSize().width);
   const widthPx = view.width / scale;
   const viewHeightPx = view.height / scale;
   const lines = paragraphs.flatMap(({ text, sizePx, colour }) => {
@@ -109,14 +91,9 @@ function captioned(view: HTMLCanvasElement, source: Source): HTMLCanvasElement {
   return image;
 }
 
-export async function takeScreenshot(source: Source): Promise<Blob> {
-  source.core.day(); // so that idle waits for the time zone too
-  await source.gnomon.idle();
-  source.gnomon.draw();
-  const image = captioned(
-    withoutTools(() => flatten(element("globe"), element("sketch"))),
-    source,
-  );
+/** Call it in the task that drew the frame. */
+export function takeScreenshot(core: Core, config: Config): Promise<Blob> {
+  const image = captioned(copyView(), core, config);
   return new Promise((done, fail) =>
     image.toBlob((blob) => (blob ? done(blob) : fail(new Error("the picture could not be made")))),
   );
@@ -128,7 +105,6 @@ let isSaving = false;
 
 /** Saves a screenshot once the view has loaded, unless the view mode or the phase has changed by then. */
 export async function saveScreenshot(): Promise<void> {
-  const { gnomon } = app;
   if (isSaving) return;
   isSaving = true;
   const { date, clock } = app.core.day();
@@ -136,7 +112,7 @@ export async function saveScreenshot(): Promise<void> {
   const waiting = t("The picture will be saved once the view is complete.");
   const timer = setTimeout(() => showNotice(waiting), QUICK_MS);
   try {
-    const image = await gnomon.screenshot();
+    const image = await app.gnomon.screenshot();
     const now = app.scene;
     if (now.view !== view || now.proposal !== proposal)
       showNotice(t("The picture was not saved: the view was changed."));

@@ -19,7 +19,7 @@ export function DataWarnings({ data }: { data: Data }) {
       t("The ground here is only the coarse globe, so nearby hills are missing and the sun may be far less."),
     data.buildings === 0 && t("There are no buildings in the data within 500 m."),
   ];
-  return <>{warnings.map((text) => text && <Warning key={text}>{text}</Warning>)}</>;
+  return warnings.map((text) => text && <Warning key={text}>{text}</Warning>);
 }
 
 export function DataNote({ data }: { data: Data }) {

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { app } from "../app/app";
-import { options } from "../options";
+import { theme } from "../options";
 import { saveScreenshot } from "../overlay/screenshot";
 import { prefer } from "../preferences";
 import { Button } from "../ui/button";
@@ -11,15 +11,15 @@ import { pickFiles } from "../work/drop";
 import { saveScene } from "../work/scene-file";
 import type { Panel } from "./panel";
 
-const chosenTheme = signal<string>();
+const chosenTheme = signal(theme);
 
 function MenuBody() {
   const systemTheme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  const setTheme = (theme: string) => {
-    chosenTheme.value = theme;
-    document.documentElement.style.colorScheme = theme;
-    prefer("theme", theme);
-    app.link.write({ theme });
+  const setTheme = (chosen: string) => {
+    chosenTheme.value = chosen;
+    document.documentElement.style.colorScheme = chosen;
+    prefer("theme", chosen);
+    app.link.write({ theme: chosen });
   };
   const setLanguage = async (lang: string) => {
     prefer("lang", lang);
@@ -37,7 +37,7 @@ function MenuBody() {
       <Segments
         label={t("Theme")}
         choices={{ light: t("Light"), dark: t("Dark") }}
-        value={chosenTheme.value ?? options.theme ?? systemTheme}
+        value={chosenTheme.value ?? systemTheme}
         write={setTheme}
       />
       <Segments label={t("Language")} choices={{ en: "English", zh: "中文" }} value={language} write={setLanguage} />

@@ -1,4 +1,4 @@
-import { options } from "../options";
+import { controls } from "../options";
 import { designPanel } from "./design/design";
 import { labPanel } from "./lab/lab";
 import { mapPanel } from "./map";
@@ -10,4 +10,4 @@ import { tourPanel } from "./tour";
 const ALL_PANELS = [pointPanel, mapPanel, designPanel, tourPanel, menuPanel, labPanel];
 
 /** Those that the URL's controls allow. */
-export const PANELS = ALL_PANELS.filter(({ needs }) => needs.every((control) => options.controls.has(control)));
+export const PANELS = ALL_PANELS.filter(({ needs }) => needs.every((control) => controls.has(control)));

@@ -16,15 +16,15 @@ function endOf(text: string): string {
   return !text || text === "00:00" ? "24:00" : text;
 }
 
-interface Props {
-  study: Study;
-  today: string;
-  write(partial: Partial<Study>, gesture?: unknown): string | null;
+function write(study: Partial<Study>, gesture?: unknown) {
+  return app.store.edit({ study }, gesture);
 }
 
-/** A new start that is past the end also resets the end, but only once it has been typed in full. */
-function DatesAndWindow({ study, today, write }: Props) {
-  const from = study.from ?? today;
+function Settings() {
+  const { study } = app.scene;
+  const bind = binder(study, write, STUDY_RANGES);
+  const from = study.from ?? app.store.date.value;
+  // A new start that is past the end also resets the end, but only once it has been typed in full.
   const writeFrom = (date: string, gesture: unknown) =>
     write({ from: date || null, to: study.to && isPeriod(date, study.to) ? study.to : null }, gesture);
   const writeTo = (date: string, gesture: unknown) =>
@@ -36,7 +36,7 @@ function DatesAndWindow({ study, today, write }: Props) {
   const writeEnd = (time: string, gesture: unknown) =>
     endOf(time) > study.start ? write({ end: endOf(time) }, gesture) : t("“End” must be after “Start”.");
   return (
-    <>
+    <Grid>
       <DateField
         label={t("From")}
         value={from}
@@ -51,16 +51,6 @@ function DatesAndWindow({ study, today, write }: Props) {
         isLive={(time) => time !== "" && time < study.end}
       />
       <TimeField label={t("End")} value={study.end.replace("24:", "00:")} write={writeEnd} isLive={Boolean} />
-    </>
-  );
-}
-
-function Settings(props: Props) {
-  const { study, write } = props;
-  const bind = binder(study, write, STUDY_RANGES);
-  return (
-    <Grid>
-      <DatesAndWindow {...props} />
       <Choice label={t("Clock")} choices={{ civil: t("Local time"), solar: t("True solar time") }} {...bind("clock")} />
       <NumberField label={t("Step (min)")} {...bind("step")} />
       <NumberField label={t("Lowest sun (°)")} {...bind("minElevation")} />
@@ -75,9 +65,7 @@ export function Period() {
   const { store } = app;
   const [expanded, setExpanded] = useState(false);
   const { study } = app.scene;
-  const today = store.date.value;
-  const presets = presetsFor({ date: today, seasons: store.day.peek().seasons });
-  const write: Props["write"] = (partial, gesture) => store.edit({ study: partial }, gesture);
+  const presets = presetsFor(store.date.value, store.day.peek().seasons);
   const entries = Object.entries(presets);
   const names = Object.fromEntries(entries.map(([key, { name }]) => [key, name]));
   const choose = (key: string) => {
@@ -95,7 +83,7 @@ export function Period() {
       />
       <details open={expanded} onToggle={({ currentTarget }) => setExpanded(currentTarget.open)}>
         <summary>{t("Dates, window and threshold")}</summary>
-        <Settings study={study} today={today} write={write} />
+        <Settings />
         <Note>{t("Presets only fill in these settings. Gnomon does not judge compliance with any rule.")}</Note>
       </details>
     </>

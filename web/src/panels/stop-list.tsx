@@ -1,10 +1,13 @@
 /** A tour's stops, each with its moment and its caption. */
+
 import { type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { app } from "../app/app";
 import { isSame } from "../json";
 import { showError } from "../page";
 import { LEG_S, STOP_RANGES, type Stop } from "../state";
+import * as narrator from "../tour/narrator";
+import * as player from "../tour/player";
 import { Button, IconButton } from "../ui/button";
 import { NumberField, TextArea } from "../ui/fields";
 import { Row } from "../ui/parts";
@@ -27,11 +30,10 @@ function withStableKeys(stops: Stop[], before: Keyed[]): Keyed[] {
 }
 
 function changeStop(index: number, partial: Partial<Stop>, gesture?: unknown) {
-  return app.store.edit({ tour: { stops: changed(app.player.stops.value, index, partial) } }, gesture);
+  return app.store.edit({ tour: { stops: changed(player.stops.value, index, partial) } }, gesture);
 }
 
 function StopItem({ stop, index }: { stop: Stop; index: number }) {
-  const { player } = app;
   const n = index + 1;
   const show = () => {
     const nextS = player.stops.value[index + 1]?.at ?? Number.POSITIVE_INFINITY;
@@ -42,8 +44,7 @@ function StopItem({ stop, index }: { stop: Stop; index: number }) {
     const now = player.stops.value.findIndex((other) => isSame({ ...other, caption: "" }, { ...stop, caption: "" }));
     return changeStop(now, { at });
   };
-  const move = (at: number) =>
-    player.narrator.narration.value ? player.narrator.snapped(at).then(moveTo, showError) : moveTo(at);
+  const move = (at: number) => (narrator.narration.value ? narrator.snapped(at).then(moveTo, showError) : moveTo(at));
   const remove = () => app.edit({ tour: { stops: player.stops.value.toSpliced(index, 1) } });
   return (
     <li data-at={stop.at}>
@@ -68,7 +69,7 @@ export function StopList({ addedAt }: { addedAt: Signal<number | undefined> }) {
   const shown = useRef<Keyed[]>([]);
   const isInUse = useSignal(false);
   const before = shown.current;
-  const keyed = withStableKeys(app.player.stops.value, before);
+  const keyed = withStableKeys(player.stops.value, before);
   // Rows keep their order while one is being worked on, or the next click would land on another stop.
   const rowOf = ({ key }: Keyed) => before.findIndex((old) => old.key === key);
   const keepsOrder = isInUse.value && keyed.every((entry) => rowOf(entry) >= 0);

@@ -2,6 +2,8 @@ import { useSignal } from "@preact/signals";
 import { app } from "../app/app";
 import * as format from "../format";
 import { chooseFiles, reasonOf, showNotice } from "../page";
+import * as narrator from "../tour/narrator";
+import * as player from "../tour/player";
 import { Button, IconButton } from "../ui/button";
 import { Note, Row, Section } from "../ui/parts";
 import { t } from "../words";
@@ -17,14 +19,13 @@ const SAME_MOMENT_S = 0.5;
 
 /** Returns the moment of the new stop. */
 async function addView(): Promise<number> {
-  const { player } = app;
   player.pause();
   const { camera, time, proposal } = app.core.get();
   const barS = Number(player.seconds.value.toFixed(2));
   const isFree = (at: number) => player.stops.value.every((stop) => Math.abs(stop.at - at) >= SAME_MOMENT_S);
   const lastS = player.stops.value.at(-1)?.at ?? 0;
   const wantedS = isFree(barS) ? barS : lastS + STOP_GAP_S;
-  const snappedS = await player.narrator.snapped(wantedS);
+  const snappedS = await narrator.snapped(wantedS);
   const at = isFree(snappedS) ? snappedS : wantedS;
   app.edit({ tour: { stops: [...player.stops.value, { at, camera, time, proposal, caption: "" }] } });
   player.seconds.value = at;

@@ -28,7 +28,7 @@ export function drawOutline<Corner extends Place>(
   };
   const finish = () => {
     if (corners.value.length < 3) return showNotice(tooFew);
-    app.tool.value = undefined;
+    app.endTool();
     const outline: Outline = corners.value.map(({ lon, lat }) => [Number(lon.toFixed(8)), Number(lat.toFixed(8))]);
     drawn(outline, corners.value);
   };
@@ -42,7 +42,7 @@ export function drawOutline<Corner extends Place>(
     hideNotice(tooFew);
   };
   const undo = () => {
-    if (corners.value.length === 0) app.tool.value = undefined;
+    if (corners.value.length === 0) app.endTool();
     takenBack.push(...corners.value.slice(-1));
     corners.value = corners.value.slice(0, -1);
   };

@@ -2,13 +2,13 @@ import type { Day } from "../bridge/core";
 import { STUDY_DEFAULTS, type Study } from "../state";
 import { t } from "../words";
 
-export interface Preset {
+interface Preset {
   name: string;
   study: Study;
 }
 
 /** The periods that common sunlight standards ask for, in the year of a date. */
-export function presetsFor({ date, seasons }: Pick<Day, "date" | "seasons">): Record<string, Preset> {
+export function presetsFor(date: string, seasons: Day["seasons"]): Record<string, Preset> {
   const year = date.slice(0, 4);
   const on = (from: string, rest?: Partial<Study>): Study => ({ ...STUDY_DEFAULTS, from, ...rest });
   const en17037 = (threshold: number): Preset => ({

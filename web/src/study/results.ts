@@ -1,7 +1,7 @@
 /** The results that cmd/worker returns. docs/studies.md describes the fields. */
 import type { Anchor, LonLat, Outline, Place, Sensor } from "../state";
 
-export type Kind = "terrain" | Anchor["kind"];
+type Kind = "terrain" | Anchor["kind"];
 
 export interface PickedFeature {
   kind: Kind;

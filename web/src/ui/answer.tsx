@@ -7,24 +7,13 @@ import { t, translated } from "../words";
 import { Button } from "./button";
 import { Note, Row } from "./parts";
 
-export interface Answer<Result> {
-  computation: Computation<Result>;
-  /** The last good result, unless it is too old to show. */
-  result: Result | undefined;
-  error: unknown;
-  /** Whether the result or the error is for the present inputs. */
-  fresh: boolean;
-}
+type Answer<Result> = ReturnType<typeof useAnswer<Result>>;
 
 /**
  * Keeps a computation up to date while a component is mounted. The first of `inputs` identifies the subject, such as
  * the spot. An old result stays, greyed, until the next arrives. One for another subject is hidden if that is slow.
  */
-export function useAnswer<Result>(
-  computation: Computation<Result>,
-  inputs: unknown[],
-  compute: Compute<Result>,
-): Answer<Result> {
+export function useAnswer<Result>(computation: Computation<Result>, inputs: unknown[], compute: Compute<Result>) {
   useLayoutEffect(() => computation.request(inputs, compute), inputs);
   useLayoutEffect(() => () => computation.stop(), [computation]);
   const outcome = computation.outcome.value;
@@ -32,7 +21,9 @@ export function useAnswer<Result>(
   const isTooOld = computation.slow.value && outcome?.inputs[0] !== inputs[0];
   return {
     computation,
+    /** Whether the result or the error is for the present inputs. */
     fresh,
+    /** The last good result, unless it is too old to show. */
     result: isTooOld ? undefined : outcome?.result,
     error: fresh ? outcome.error : undefined,
   };

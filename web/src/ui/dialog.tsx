@@ -35,5 +35,5 @@ export function Dialog({ title, class: kind = "", children }: Parent & { title: 
 }
 
 export function Dialogs() {
-  return <>{app.dialog.value}</>;
+  return app.dialog.value;
 }

@@ -1,5 +1,5 @@
 import { pointOf } from "../bridge/canvas";
-import { chooseFiles, element, showError } from "../page";
+import { chooseFiles, showError } from "../page";
 import { t } from "../words";
 import { addFiles } from "./importer";
 
@@ -49,7 +49,7 @@ export function connectDrop(): void {
   addEventListener("drop", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    const point = pointOf(element("globe"), event);
+    const point = pointOf(event);
     filesOf(event.dataTransfer)
       .then((files) => addFiles(files, point))
       .catch(showError);

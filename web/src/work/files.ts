@@ -48,7 +48,10 @@ export class Files {
     try {
       return await use(DROPPED_PREFIX + folder);
     } finally {
-      this.forgetUnkept([...files.keys()].map((path) => folder + path));
+      const kept = filesIn(this.kept);
+      for (const path of files.keys()) {
+        if (!kept.has(folder + path)) this.held.delete(folder + path);
+      }
     }
   }
 
@@ -75,9 +78,7 @@ export class Files {
   /** Loads the files of stored work. A missing one is reported later, by whatever needs it. */
   async restore(manifest: Manifest): Promise<void> {
     Object.assign(this.kept, manifest);
-    for (const [path, digest] of filesIn(manifest)) {
-      this.hold(path, await storedFile(digest));
-    }
+    for (const [path, digest] of filesIn(manifest)) this.hold(path, await storedFile(digest));
   }
 
   /** Like restore, for a version 1 record, which has no manifest. Returns the state with exact URLs. */
@@ -114,7 +115,7 @@ export class Files {
     return readFile({ base: document.baseURI, files: this.held }, url, "", maxBytes);
   }
 
-  async plan(url: string): Promise<{ bitmap: ImageBitmap; aspect: number }> {
+  async plan(url: string) {
     const whole = await createImageBitmap(await this.read(url, MAX_IMAGE_BYTES)).catch(() => {
       throw new Error("it is not a PNG, JPEG or WebP picture that can be read");
     });
@@ -131,12 +132,5 @@ export class Files {
   private hold(path: string, file: Blob | undefined): void {
     this.lastFolder = Math.max(this.lastFolder, Number.parseInt(path, 10));
     if (file) this.held.set(path, file);
-  }
-
-  private forgetUnkept(paths: string[]): void {
-    const kept = filesIn(this.kept);
-    for (const path of paths) {
-      if (!kept.has(path)) this.held.delete(path);
-    }
   }
 }

@@ -128,7 +128,7 @@ class Importer {
     if (isInFolder && !namesLooseFiles && this.paths.some((path) => MODEL.test(path))) {
       throw new Error(t("it would replace your work, so open it by itself"));
     }
-    const fields = await unpackScene(app.files, url.replace(/[^/]*$/, ""), scene, packed);
+    const fields = await unpackScene(url.replace(/[^/]*$/, ""), scene, packed);
     app.forgetView();
     this.apply({ ...fields, selection: null });
     this.hasScene = true;

@@ -27,11 +27,7 @@ export function readJournal(address: string): Entry | undefined {
 /** Returns whether the entry was written. */
 export function writeJournal(address: string, entry: Entry): boolean {
   clearJournal(address); // an older entry must not outlast a write that fails
-  const written = tryStorage(() => {
-    sessionStorage.setItem(keyOf(address), JSON.stringify(entry));
-    return true;
-  });
-  return written ?? false;
+  return tryStorage(() => sessionStorage.setItem(keyOf(address), JSON.stringify(entry))) !== null;
 }
 
 export function clearJournal(address: string): void {

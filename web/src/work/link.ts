@@ -11,6 +11,7 @@ const SETTLE_MS = 400;
 /** An edit made while the time plays must be kept too. */
 const MAX_WAIT_MS = 3000;
 
+const NO_RECORD = { id: "", text: "", unread: false };
 const NOT_STORED = t("This browser could not store the study, so a reload will lose it. Save it as a scene file.");
 
 /** Keeps the state in the address bar, and in the browser's storage what does not fit there. */
@@ -22,7 +23,7 @@ export class Link {
   /** Each page load has its own id, so that no two tabs write to one record. Work that it opens is copied there. */
   private readonly workId = crypto.randomUUID().slice(0, 13);
   /** The stored record that the address names, with its fields as JSON. `unread` means that it could not be opened. */
-  private stored = { id: "", text: "", unread: false };
+  private stored = NO_RECORD;
   /** The JSON of the fields that last failed to be stored. */
   private refused = "";
   private isStoring = false;
@@ -117,7 +118,7 @@ export class Link {
     const unchanged = text === this.stored.text;
     if (unchanged && (this.stored.unread || (this.stored.id === this.workId && !fitsInLink))) return true;
     if (fitsInLink) {
-      this.stored = { id: "", text: "", unread: false };
+      this.stored = NO_RECORD;
       return true;
     }
     if (text === this.refused) return unchanged;

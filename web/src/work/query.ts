@@ -33,7 +33,7 @@ export function bulkOf(state: State): PartialState {
 }
 
 /** Returns the state as a query, and whether the query holds all of it. */
-export function stateQuery(core: Core, state: PartialState): { text: string; whole: boolean } {
+export function stateQuery(core: Core, state: PartialState) {
   const pairs = core
     .parameters()
     .map(([name, value]): Pair => [name, typeof value === "string" ? value : JSON.stringify(value)]);

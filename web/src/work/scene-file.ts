@@ -3,7 +3,7 @@ import * as format from "../format";
 import { reasonOf, saveFile } from "../page";
 import { DROPPED_PREFIX, MAX_SCENE_FILE_BYTES, type PartialState, SCENE_FILE_VERSION } from "../state";
 import { t } from "../words";
-import { type Files, isModelOf, urlsOf, withUrls } from "./files";
+import { isModelOf, urlsOf, withUrls } from "./files";
 
 function base64Of(file: Blob): Promise<string> {
   return new Promise((done, fail) => {
@@ -57,12 +57,12 @@ export async function saveScene(): Promise<void> {
 }
 
 /** Keeps the first of some files that can be read, and returns its URL. */
-async function keepFirst(files: Files, [first = "", ...others]: string[], isModel: boolean): Promise<string> {
+async function keepFirst([first = "", ...others]: string[], isModel: boolean): Promise<string> {
   try {
-    return await files.keep(first, isModel);
+    return await app.files.keep(first, isModel);
   } catch (error) {
     if (others.length === 0) throw error;
-    return keepFirst(files, others, isModel).catch(() => Promise.reject(error));
+    return keepFirst(others, isModel).catch(() => Promise.reject(error));
   }
 }
 
@@ -71,7 +71,6 @@ async function keepFirst(files: Files, [first = "", ...others]: string[], isMode
  * cannot be read. A plan or a narration that cannot be read is reported when it is needed.
  */
 export async function unpackScene(
-  files: Files,
   folder: string,
   scene: PartialState,
   packed: Record<string, string>,
@@ -80,14 +79,14 @@ export async function unpackScene(
   for (const [path, text] of Object.entries(packed)) {
     inside.set(path, await (await fetch(`data:;base64,${text}`)).blob());
   }
-  return files.borrow(inside, async (own) => {
+  return app.files.borrow(inside, async (own) => {
     const found = new Map<string, string>();
     for (const url of urlsOf(scene)) {
       const isModel = isModelOf(scene, url);
       const places = inside.has(url) ? [own + url] : [folder + url, own + url];
       try {
-        const exact = /^(https?|data):/.test(url) ? url : await keepFirst(files, places, isModel);
-        if (isModel) await files.reader.run("model", { url: exact });
+        const exact = /^(https?|data):/.test(url) ? url : await keepFirst(places, isModel);
+        if (isModel) await app.files.reader.run("model", { url: exact });
         found.set(url, exact);
       } catch (error) {
         if (isModel) throw new Error(`${format.fileName(url)}: ${reasonOf(error)}`);

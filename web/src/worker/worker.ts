@@ -24,18 +24,12 @@ async function tile(path: string): Promise<Uint8Array> {
   return new Uint8Array(await response.arrayBuffer());
 }
 
-async function meshopt(
-  source: Uint8Array,
-  count: number,
-  stride: number,
-  mode: string,
-  filter: string,
-): Promise<Uint8Array> {
+async function meshopt(source: Uint8Array, count: number, stride: number, mode: string, filter: string) {
   const { MeshoptDecoder } = await import("meshoptimizer/decoder");
   return MeshoptDecoder.decodeGltfBufferAsync(count, stride, source, mode, filter);
 }
 
-async function draco(source: Uint8Array, attributes: DracoAttribute[]): Promise<Uint8Array[]> {
+async function draco(source: Uint8Array, attributes: DracoAttribute[]) {
   return (await import("./draco")).decode(source, attributes);
 }
 

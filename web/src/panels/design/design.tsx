@@ -33,7 +33,7 @@ function plantTree(): void {
       const ground = app.core.groundAt(...point);
       if (!ground) return;
       const name = unusedName(app.scene, (n) => t("Tree {n}", { n }));
-      app.tool.value = undefined;
+      app.endTool();
       app.edit(add(app.scene, "trees", [{ name, lon: ground.lon, lat: ground.lat }]));
     },
   };

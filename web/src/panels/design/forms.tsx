@@ -2,8 +2,6 @@
 import {
   BUILDING_RANGES,
   type Building,
-  EDIT_RANGES,
-  type Edit,
   MODEL_RANGES,
   type Model,
   PLAN_RANGES,
@@ -11,7 +9,6 @@ import {
   TREE_RANGES,
   type Tree,
 } from "../../state";
-import type { PickedFeature } from "../../study/results";
 import { binder, Choice, Flag, NumberField, TextField } from "../../ui/fields";
 import { t } from "../../words";
 
@@ -71,21 +68,6 @@ export function PlanForm({ of, write }: FormProps<Plan>) {
       <NumberField label={t("Width (m)")} {...bind("width")} />
       <NumberField label={t("Heading (°)")} {...bind("heading")} range={HEADING_RANGE} />
       <NumberField label={t("Opacity")} {...bind("opacity")} />
-    </>
-  );
-}
-
-export function ExistingForm({
-  feature,
-  of,
-  write,
-}: FormProps<Pick<Edit, "hidden" | "height">> & { feature?: PickedFeature }) {
-  const bind = binder(of, write, EDIT_RANGES);
-  const height = of.height ?? feature?.height ?? null;
-  return (
-    <>
-      <NumberField label={t("True height (m)")} {...bind("height")} value={height} />
-      <Flag label={t("Pull it down")} {...bind("hidden")} />
     </>
   );
 }

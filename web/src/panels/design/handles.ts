@@ -12,8 +12,7 @@ import { selectionOf } from "../../work/selection";
 const HANDLE_PX = 16;
 
 export async function selectAt(point: Point): Promise<void> {
-  const { store } = app;
-  const { scene } = app;
+  const { store, scene } = app;
   const selection = store.selection.value;
   const picked = await app.pick(point).catch(showError);
   // The result's index refers to the lists as they were at the click.

@@ -15,8 +15,6 @@ import { t } from "../../words";
 import { change, markPoint, unusedName } from "../../work/edits";
 import { Caveats } from "../caveats";
 
-type TableRow = PointsTable["points"][number];
-
 const figures = new Computation<{ table: PointsTable; scene: Scene; today: string }>();
 
 export function markPosition(position: Omit<MarkedPoint, "name">): void {
@@ -32,15 +30,13 @@ function startMarking(): void {
   app.tool.value = {
     hint: t("Click each window, roof or place to mark."),
     click: (point) => mark(point).catch(showError),
-    finish() {
-      app.tool.value = undefined;
-    },
+    finish: app.endTool,
   };
 }
 
 export const TABLE_HEADS = [t("Point"), t("Before"), t("After"), t("Lost")];
 
-export function rowFigures({ before, after, lost }: TableRow, thresholdHours: number): string[] {
+export function rowFigures({ before, after, lost }: PointsTable["points"][number], thresholdHours: number): string[] {
   const text = (hours: number | null) => (hours === null ? t("not there") : format.duration(hours, thresholdHours));
   return [text(before), text(after), lost === null ? "–" : format.duration(lost)];
 }

@@ -1,13 +1,15 @@
 /** The fields and buttons of whatever is selected. */
+
 import type { ComponentChildren } from "preact";
 import { app } from "../../app/app";
-import { type Building, EDIT_DEFAULTS, type Model, type Plan, type Tree } from "../../state";
+import { type Building, EDIT_DEFAULTS, EDIT_RANGES, type Edit, type Model, type Plan, type Tree } from "../../state";
 import { Button, IconButton } from "../../ui/button";
+import { binder, Flag, NumberField } from "../../ui/fields";
 import { Grid, Note, type Parent, Row } from "../../ui/parts";
 import { t } from "../../words";
 import { change, changeExisting, remove } from "../../work/edits";
 import { type ExistingBuilding, editAt, keyOf, type Selection } from "../../work/selection";
-import { BuildingForm, ExistingForm, ModelForm, PlanForm, TreeForm } from "./forms";
+import { BuildingForm, ModelForm, PlanForm, TreeForm } from "./forms";
 import { nudge } from "./handles";
 
 const NUDGES = [
@@ -20,14 +22,14 @@ const NUDGES = [
 function Existing({ selection }: { selection: ExistingBuilding }) {
   const { at, feature } = selection;
   const edit = editAt(app.scene, at);
+  const write = (partial: Partial<Edit>, gesture: unknown) =>
+    app.store.edit(changeExisting(app.scene, at, partial), gesture);
+  const bind = binder(edit ?? { ...at, ...EDIT_DEFAULTS }, write, EDIT_RANGES);
   return (
     <>
       <Grid>
-        <ExistingForm
-          of={edit ?? EDIT_DEFAULTS}
-          feature={feature}
-          write={(partial, gesture) => app.store.edit(changeExisting(app.scene, at, partial), gesture)}
-        />
+        <NumberField label={t("True height (m)")} {...bind("height")} value={edit?.height ?? feature?.height ?? null} />
+        <Flag label={t("Pull it down")} {...bind("hidden")} />
       </Grid>
       {feature?.guessed && !edit?.height && (
         <Note>{t("The data has no height for this building, so it is a guess.")}</Note>

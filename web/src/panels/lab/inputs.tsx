@@ -1,7 +1,8 @@
 /** The controls of one shadow setting. */
-
+import type { ComponentProps } from "preact";
+import { localiseReason, SHADOW_LABELS } from "../../app/validation";
 import type { ShadowControl } from "../../bridge/core";
-import { useDraft } from "../../ui/draft";
+import { type DraftOptions, useDraft } from "../../ui/draft";
 import { Checkbox, Select } from "../../ui/fields";
 import { t } from "../../words";
 
@@ -10,68 +11,70 @@ export type Value = string | number | boolean | number[];
 interface Props {
   control: ShadowControl;
   value: Value;
-  label: string;
-  /** Why it has no effect, or "". */
-  unread: string;
+  labelSuffix: string;
   change(value: Value): undefined;
 }
 
 const EXPLICIT = "distances";
 
-function attributesOf({ label, unread }: Props) {
-  return { "aria-label": label, title: unread, disabled: unread !== "" };
+function DraftInput({ value, write, ...rest }: DraftOptions & ComponentProps<"input">) {
+  return <input {...rest} {...useDraft({ value, write }).props} data-edits />;
 }
 
-function ChoiceInput(props: Props & { choices: string[] }) {
-  const choices = Object.fromEntries(props.choices.map((choice) => [choice, choice]));
-  const choose = (text: string) => props.change(Number(text) || text);
-  return <Select {...attributesOf(props)} choices={choices} value={String(props.value)} write={choose} />;
-}
-
-function Switch(props: Props) {
-  return <Checkbox {...attributesOf(props)} value={Boolean(props.value)} write={props.change} />;
-}
-
-function NumberInput(props: Props) {
-  const { min, max } = props.control;
-  const draft = useDraft({ value: String(props.value), write: (text) => props.change(Number.parseFloat(text)) });
-  const step = max <= 1 ? 0.05 : "any";
-  return <input {...attributesOf(props)} {...draft.props} data-edits type="number" step={step} min={min} max={max} />;
-}
-
-function Distances(props: Props) {
-  const write = (text: string) => props.change((text.match(/[^\s,;]+/g) ?? []).map(Number));
-  const draft = useDraft({ value: String(props.value), write });
-  return <input {...attributesOf(props)} {...draft.props} data-edits type="text" class="distances" />;
-}
-
-export function SettingInput(props: Props & { labelSuffix: string }) {
-  const { control, value, change, labelSuffix } = props;
-  const first = { ...props, label: props.label + labelSuffix };
-  const second = { ...props, label: props.label + t(" values") + labelSuffix };
-  if (control.name === "splits") {
-    const choose = (scheme: Value) => change(scheme === EXPLICIT ? [30, 150, 800] : scheme);
+export function SettingInput({
+  control: { name, choices, min, max, fallback, unread },
+  value,
+  labelSuffix,
+  change,
+}: Props) {
+  const attributes = (part = "") => ({
+    "aria-label": SHADOW_LABELS[name] + part + labelSuffix,
+    title: localiseReason(unread),
+    disabled: unread !== "",
+  });
+  const select = (texts: string[], shown: Value, write: (text: string) => void) => (
+    <Select
+      {...attributes()}
+      choices={Object.fromEntries(texts.map((text) => [text, text]))}
+      value={String(shown)}
+      write={write}
+    />
+  );
+  const checkbox = (write: (on: boolean) => void) => (
+    <Checkbox {...attributes()} value={Boolean(value)} write={write} />
+  );
+  const number = (part?: string) => (
+    <DraftInput
+      {...attributes(part)}
+      type="number"
+      step={max <= 1 ? 0.05 : "any"}
+      min={min}
+      max={max}
+      value={String(value)}
+      write={(text) => change(Number.parseFloat(text))}
+    />
+  );
+  if (name === "splits") {
     const isExplicit = Array.isArray(value);
+    const choose = (scheme: string) => change(scheme === EXPLICIT ? [30, 150, 800] : scheme);
+    const write = (text: string) => change((text.match(/[^\s,;]+/g) ?? []).map(Number));
     return (
       <>
-        <ChoiceInput
-          {...first}
-          choices={[...control.choices, EXPLICIT]}
-          value={isExplicit ? EXPLICIT : value}
-          change={choose}
-        />
-        {isExplicit && <Distances {...second} />}
+        {select([...choices, EXPLICIT], isExplicit ? EXPLICIT : value, choose)}
+        {isExplicit && (
+          <DraftInput {...attributes(t(" values"))} type="text" class="distances" value={String(value)} write={write} />
+        )}
       </>
     );
   }
-  if (control.name.endsWith("Bias")) {
+  if (name.endsWith("Bias")) {
     return (
       <>
-        <Switch {...first} change={(on) => change(Number(on))} />
-        <NumberInput {...second} />
+        {checkbox((on) => change(Number(on)))}
+        {number(t(" values"))}
       </>
     );
   }
-  if (control.choices.length > 0) return <ChoiceInput {...first} choices={control.choices} />;
-  return typeof control.fallback === "boolean" ? <Switch {...first} /> : <NumberInput {...first} />;
+  if (choices.length > 0) return select(choices, value, (text) => change(Number(text) || text));
+  return typeof fallback === "boolean" ? checkbox(change) : number();
 }

@@ -41,9 +41,7 @@ export function Settings({ apply }: { apply: Apply }) {
           <SettingInput
             control={control}
             value={settings[control.name]}
-            label={SHADOW_LABELS[control.name]}
             labelSuffix={group === "compare" ? t(", right") : ""}
-            unread={localiseReason(control.unread)}
             change={change}
           />
         </div>

@@ -1,9 +1,11 @@
 /** What can be done with the spot of Sun here. */
+
 import { app } from "../../app/app";
 import type { Point } from "../../bridge/core";
 import * as format from "../../format";
 import { hideNotice, isCancelled, saveFile, showNotice, smoothly } from "../../page";
 import type { Spot } from "../../state";
+import * as player from "../../tour/player";
 import { noAnswer } from "../../ui/answer";
 import { t } from "../../words";
 
@@ -45,7 +47,7 @@ export async function standAt(spot: Spot): Promise<void> {
   // At a wall, this is the view from a window in it.
   const eye =
     spot.tilt > 60 ? { height, heading: spot.azimuth ?? azimuth } : { height: height + EYE_M, heading: azimuth };
-  app.player.interrupt();
+  player.interrupt();
   app.core.flyTo({ lon, lat, ...eye, pitch: 12 }, smoothly());
 }
 

@@ -1,7 +1,7 @@
 import { app } from "../../app/app";
 import { Computation } from "../../app/computation";
 import * as format from "../../format";
-import { options } from "../../options";
+import { controls } from "../../options";
 import { type Scene, SPOT_RANGES, type Spot } from "../../state";
 import type { Report } from "../../study/results";
 import { occluders } from "../../study/worker";
@@ -49,7 +49,7 @@ function Actions({ spot }: { spot: Spot }) {
   return (
     <Row>
       <Button onPress={() => standAt(spot)}>{t("Stand here")}</Button>
-      {options.controls.has("design") && <Button onPress={() => markPosition(position)}>{t("Mark this point")}</Button>}
+      {controls.has("design") && <Button onPress={() => markPosition(position)}>{t("Mark this point")}</Button>}
       <Button onPress={() => app.edit({ spot: null })}>{t("Clear")}</Button>
     </Row>
   );

@@ -1,8 +1,7 @@
 /** The report's shadow plans. */
 import * as format from "../../format";
 import { paintMarks, type ResolvedPlaces } from "../../overlay/marks";
-import { Painter } from "../../overlay/painter";
-import { flatten } from "../../overlay/screenshot";
+import { flatten, Painter } from "../../overlay/painter";
 import { create } from "../../page";
 import type { Place, State } from "../../state";
 import { t } from "../../words";
@@ -15,19 +14,8 @@ export const PLAN_SIDE_PX = 560;
 /** Three dates, before and after. */
 export const PLAN_COUNT = 6 * HOURS.length;
 
-export interface Plans {
-  place: Place;
-  sideM: number;
-  days: { title: string; images: { src: string; caption: string }[] }[];
-  incomplete: boolean;
-}
-
 /** Aims the camera straight down at the study. It takes two passes: the first loads the ground and the models. */
-async function aimCamera(
-  { core, show }: Offscreen,
-  state: State,
-  first: Place,
-): Promise<{ place: Place; side: number }> {
+async function aimCamera({ core, show }: Offscreen, state: State, first: Place) {
   const from = (place: Place) => ({ camera: { ...place, heading: 0, pitch: -90 } });
   core.day(); // makes idle wait for the time zone too
   await show({ ...state, ...from(first), fov: PLAN_FOV, view: "shaded", compare: null, proposal: true });
@@ -43,35 +31,35 @@ function capturePlan({ core, canvas }: Offscreen, state: State, resolved: Resolv
   return flatten(canvas, overlay).toDataURL("image/jpeg", 0.9);
 }
 
-export interface PlanRequest {
-  state: State;
-  /** Where to look from first. */
-  camera: Place;
-  marks: Record<"before" | "after", ResolvedPlaces>;
-  onImage(): void;
-}
-
-export async function drawPlans(viewer: Offscreen, { state, camera, marks, onImage }: PlanRequest): Promise<Plans> {
+/** `camera` is where to look from first. */
+export async function drawPlans(
+  viewer: Offscreen,
+  state: State,
+  camera: Place,
+  marks: Record<"before" | "after", ResolvedPlaces>,
+  onImage: () => void,
+) {
   const { core } = viewer;
   const { place, side } = await aimCamera(viewer, state, camera);
-  const plans: Plans = { place, sideM: side, days: [], incomplete: false };
+  const days = [];
+  let incomplete = false;
   const { seasons, zoneFailed } = core.day();
   if (zoneFailed) throw new Error("the place's time zone could not be had");
   const [march, june, , december] = seasons;
   const dates = { [t("March equinox")]: march, [t("June solstice")]: june, [t("December solstice")]: december };
   for (const [name, date] of Object.entries(dates)) {
-    const images: Plans["days"][number]["images"] = [];
+    const images = [];
     for (const proposal of [false, true]) {
       for (const hour of HOURS) {
         await viewer.show({ time: core.timeAt(date, 60 * hour), proposal });
         const caption = `${proposal ? t("After") : t("Before")}, ${String(hour).padStart(2, "0")}:00`;
         images.push({ caption, src: capturePlan(viewer, state, proposal ? marks.after : marks.before) });
         const { missing, tilesLeftOut } = core.stats();
-        plans.incomplete ||= missing.length + tilesLeftOut + viewer.problems.size > 0;
+        incomplete ||= missing.length + tilesLeftOut + viewer.problems.size > 0;
         onImage();
       }
     }
-    plans.days.push({ title: `${name}, ${format.date(date)}`, images });
+    days.push({ title: `${name}, ${format.date(date)}`, images });
   }
-  return plans;
+  return { place, sideM: side, days, incomplete };
 }
