@@ -16,7 +16,7 @@ function plain<T>(partial: T): T {
   return JSON.parse(text ?? "null");
 }
 
-function check(problem: string | null): void {
+function check(problem: string | null) {
   if (problem) throw new TypeError(problem);
 }
 

@@ -8,7 +8,7 @@ export function isIdleAwaited(): boolean {
 }
 
 /** Resolves once the view is loaded and drawn. */
-export async function whenIdle(core: Core): Promise<void> {
+export async function whenIdle(core: Core) {
   waiting++;
   await new Promise<void>((resolve) => core.idle(resolve));
   waiting--;

@@ -18,7 +18,7 @@ export function isForGlobe({ target }: KeyboardEvent): boolean {
   return target === globe || target === document.body;
 }
 
-export function connectInput(core: Core, app?: App, widget?: Widget): void {
+export function connectInput(core: Core, app?: App, widget?: Widget) {
   const click = (point: Point) => {
     widget?.clicked(point, core.groundAt(...point));
     app?.click(point);

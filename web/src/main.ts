@@ -18,7 +18,7 @@ import { t, translatePage } from "./words";
 import { Files } from "./work/files";
 import { Link } from "./work/link";
 
-function applyOptions(): void {
+function applyOptions() {
   translatePage();
   document.body.classList.toggle("bare", bare);
   document.documentElement.style.colorScheme = theme ?? "";
@@ -26,7 +26,7 @@ function applyOptions(): void {
   showNoticesAlone();
 }
 
-async function main(): Promise<void> {
+async function main() {
   applyOptions();
   const widget = embedded ? new Widget() : undefined;
   requireWebGpu();

@@ -8,7 +8,7 @@ export type Control = (typeof CONTROLS)[number];
 
 const parameters = new URLSearchParams(location.search);
 
-function refuse(name: string, choices: readonly string[]): void {
+function refuse(name: string, choices: readonly string[]) {
   showNotice(
     t("The link's “{name}” was ignored: {name} must be {choices}.", { name, choices: choices.join(t(" or ")) }),
   );

@@ -29,7 +29,7 @@ export function isCancelled(error: unknown): boolean {
 export const problems: { report?(message: string): void } = {};
 
 /** Shows a fatal error. */
-export function showFailure(message: string): void {
+export function showFailure(message: string) {
   element("failure").replaceChildren(create("span", { textContent: message }));
   document.body.dataset.phase = "failed";
   problems.report?.(message);
@@ -38,26 +38,26 @@ export function showFailure(message: string): void {
 export const notices = signal<string[]>([]);
 
 /** Shows a problem that is not fatal, until it is dismissed. */
-export function showNotice(message: string): void {
+export function showNotice(message: string) {
   notices.value = [...notices.peek().filter((shown) => shown !== message), message];
   problems.report?.(message);
 }
 
-export function hideNotice(message: string): void {
+export function hideNotice(message: string) {
   if (notices.peek().includes(message)) notices.value = notices.peek().filter((shown) => shown !== message);
 }
 
-export function showError(error: unknown): void {
+export function showError(error: unknown) {
   if (!isCancelled(error)) showNotice(reasonOf(error));
 }
 
-export function saveFile(name: string, content: Blob): void {
+export function saveFile(name: string, content: Blob) {
   const href = URL.createObjectURL(content);
   create("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function chooseFiles(accept: string, chosen: (files: File[]) => void): void {
+export function chooseFiles(accept: string, chosen: (files: File[]) => void) {
   const input = create("input", { type: "file", accept, multiple: true });
   input.onchange = () => chosen([...(input.files ?? [])]);
   input.click();

@@ -9,6 +9,6 @@ export function preference(name: Name): string | null {
   return embedded ? null : tryStorage(() => localStorage.getItem(`gnomon.${name}`));
 }
 
-export function prefer(name: Name, value: string): void {
+export function prefer(name: Name, value: string) {
   if (!embedded) tryStorage(() => localStorage.setItem(`gnomon.${name}`, value));
 }

@@ -24,7 +24,7 @@ export function t(phrase: Phrase, values: Record<string, string | number> = {}):
 }
 
 /** Translates the labels in index.html. */
-export function translatePage(): void {
+export function translatePage() {
   if (language === "en") return;
   document.documentElement.lang = "zh-Hans";
   for (const labelled of document.querySelectorAll("[aria-label]"))

@@ -56,18 +56,18 @@ export class App {
   }
 
   /** Makes a change that can be undone, or shows why it was refused. */
-  edit(change: Change, gesture?: unknown): void {
+  edit(change: Change, gesture?: unknown) {
     const problem = this.store.edit(change, gesture);
     if (problem) showNotice(problem);
   }
 
-  undo(): void {
+  undo() {
     const { undo } = this.tool.value ?? {};
     if (undo) undo();
     else this.store.undo();
   }
 
-  redo(): void {
+  redo() {
     const { redo } = this.tool.value ?? {};
     if (redo) redo();
     else this.store.redo();
@@ -78,7 +78,7 @@ export class App {
   };
 
   /** A click goes to the tool, else to the open panel, else to Sun here. */
-  click(point: Point): void {
+  click(point: Point) {
     const tool = this.tool.value;
     const panel = this.panel.value?.click ? this.panel.value : this.panels.find(({ name }) => name === "point");
     if (tool) tool.click(point);
@@ -95,7 +95,7 @@ export class App {
   }
 
   /** Opens a panel, or with no name closes the one that is open. */
-  open(name?: string): void {
+  open(name?: string) {
     batch(() => {
       this.panel.value = this.panels.find((panel) => panel.name === name);
       this.endTool();
@@ -103,7 +103,7 @@ export class App {
   }
 
   /** Flies to a place that was searched for, at the same time of day. */
-  visit(place: destination.SearchTarget): void {
+  visit(place: destination.SearchTarget) {
     const { lon, lat, height, distance } = place;
     this.leaveView();
     destination.set(place);
@@ -113,7 +113,7 @@ export class App {
   }
 
   /** Goes to one of the views that the server offers. The first, which the page opens with, replaces the work. */
-  showView(view: PartialState): void {
+  showView(view: PartialState) {
     const { camera, time, ...content } = view;
     const isFirst = view === this.config.views[0]?.state;
     const own = { ...this.scene, ...this.leavingFields() } as Scene;
@@ -130,13 +130,13 @@ export class App {
   }
 
   /** Removes what a named view added to the scene, and restores what it replaced. */
-  leaveView(gesture?: unknown): void {
+  leaveView(gesture?: unknown) {
     this.edit(this.leavingFields(), gesture);
     this.forgetView();
   }
 
   /** Resets the tool, the tour and the destination, which belong to the place or the scene that is being left. */
-  forgetView(): void {
+  forgetView() {
     this.link.displaced = {};
     this.endTool();
     player.rewind();

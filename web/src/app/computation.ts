@@ -19,23 +19,23 @@ export class Computation<Result> {
   private running = false;
 
   /** `inputs` must have all that the result depends on. They are compared by identity. */
-  request(inputs: unknown[], compute: Compute<Result>): void {
+  request(inputs: unknown[], compute: Compute<Result>) {
     this.wanted = { inputs, compute };
     this.run();
   }
 
   /** Stops updating. A good result is kept, in case it is wanted again. */
-  stop(): void {
+  stop() {
     this.wanted = undefined;
     if (this.outcome.peek()?.error) this.outcome.value = undefined;
   }
 
-  retry(): void {
+  retry() {
     this.outcome.value = undefined;
     this.run();
   }
 
-  private async run(): Promise<void> {
+  private async run() {
     const { wanted } = this;
     const last = this.outcome.peek();
     if (this.running || !wanted || (last && sameInputs(last.inputs, wanted.inputs))) return;

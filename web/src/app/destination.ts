@@ -26,7 +26,7 @@ effect(() => {
   else if (arrived.value) set();
 });
 
-export function set(target?: SearchTarget): void {
+export function set(target?: SearchTarget) {
   clearTimeout(timer);
   arrived.value = false;
   place.value = target;

@@ -43,7 +43,7 @@ export class Store {
   }
 
   /** Reads the viewer's state again. Clears the selection if the selected entry was changed from elsewhere. */
-  refresh(): void {
+  refresh() {
     batch(() => {
       const before = this.scene.peek();
       const selection = this.selection.peek();
@@ -54,7 +54,7 @@ export class Store {
     });
   }
 
-  frameDrawn(): void {
+  frameDrawn() {
     batch(() => {
       this.stats.value = this.core.stats();
       this.frames.value++;
@@ -88,15 +88,15 @@ export class Store {
     });
   }
 
-  undo(): void {
+  undo() {
     this.applyStep(this.history.peek().done.at(-1), afterUndo);
   }
 
-  redo(): void {
+  redo() {
     this.applyStep(this.history.peek().undone.at(-1), afterRedo);
   }
 
-  private applyStep(step: Step | undefined, after: typeof afterUndo): void {
+  private applyStep(step: Step | undefined, after: typeof afterUndo) {
     if (!step) return;
     batch(() => {
       this.refresh();
@@ -115,7 +115,7 @@ export class Store {
     return { fields: Object.fromEntries(names.map((name) => [name, state[name]])), selection: this.selection.peek() };
   }
 
-  private read(): void {
+  private read() {
     const before = this.viewSettings.peek();
     const viewSettings = this.core.viewSettings();
     if (viewSettings.revision !== before.revision) this.scene.value = sceneOf(this.core.get(), this.scene.peek());
@@ -129,7 +129,7 @@ export class Store {
     }, DAY_INTERVAL_MS);
   }
 
-  private readDay(): void {
+  private readDay() {
     const day = this.core.day();
     if (!isSame(day, this.day.peek())) this.day.value = day;
   }

@@ -22,12 +22,12 @@ function daylightOf({ events, minutes }: Day): [first: number, last: number] {
 export const mode = signal<"day" | "year">();
 let frame = 0;
 
-export function stop(): void {
+export function stop() {
   cancelAnimationFrame(frame);
   mode.value = undefined;
 }
 
-export function play(span: "day" | "year"): void {
+export function play(span: "day" | "year") {
   stop();
   mode.value = span;
   const start = app.core.day();

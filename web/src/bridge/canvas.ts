@@ -23,7 +23,7 @@ export function globeSize(): Size {
 }
 
 /** Tells the viewer the canvas's size in device pixels. */
-export function measureCanvas(core: Core): void {
+export function measureCanvas(core: Core) {
   const { width, height } = globeSize();
   const scale = Math.min(
     devicePixelRatio,

@@ -8,7 +8,7 @@ const NO_WEBGPU = t(
 );
 
 /** Throws, saying what to do, where WebGPU cannot be had. */
-export function requireWebGpu(): void {
+export function requireWebGpu() {
   if (!isSecureContext) {
     throw new Error(
       embedded

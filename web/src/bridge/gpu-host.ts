@@ -35,7 +35,7 @@ export class GpuHost {
   }
 
   /** Forgets the previous device's objects. onError is called for each error on this one, in a scope or not. */
-  attach(device: GPUDevice, onError: (message: string) => void): void {
+  attach(device: GPUDevice, onError: (message: string) => void) {
     this.device = device;
     this.onError = onError;
     // Safari has no onuncapturederror. Go must not be called back while it is running.
@@ -65,7 +65,7 @@ export class GpuHost {
     return this.objects[handle] as T;
   }
 
-  readBuffer(buffer: number, done: (bytes: Uint8Array | null) => void): void {
+  readBuffer(buffer: number, done: (bytes: Uint8Array | null) => void) {
     const source = this.object<GPUBuffer>(buffer);
     const copy = this.device.createBuffer({
       size: source.size,
@@ -83,11 +83,11 @@ export class GpuHost {
     });
   }
 
-  pushErrorScope(): void {
+  pushErrorScope() {
     for (const filter of ERROR_FILTERS) this.device.pushErrorScope(filter);
   }
 
-  popErrorScope(done: (failed: boolean) => void): void {
+  popErrorScope(done: (failed: boolean) => void) {
     const { device, onError } = this;
     const popped = ERROR_FILTERS.map(() =>
       device.popErrorScope().then(
@@ -109,7 +109,7 @@ export class GpuHost {
     return this.awaited.length > 0 ? Promise.allSettled([drawn, ...this.awaited.splice(0)]) : drawn;
   }
 
-  private openRenderPass(loadOp: GPULoadOp): void {
+  private openRenderPass(loadOp: GPULoadOp) {
     const { colorView, depthView, stencil } = this.renderPass;
     const descriptor: GPURenderPassDescriptor = {
       colorAttachments: colorView ? [{ view: this.object(colorView), loadOp, storeOp: "store" }] : [],
@@ -133,9 +133,9 @@ export class GpuHost {
   }
 
   readonly imports = {
-    keepCreated: (): number => this.keep(this.created),
+    keepCreated: () => this.keep(this.created),
 
-    destroy: (handle: number): void => {
+    destroy: (handle: number) => {
       const object = this.objects[handle];
       if (object instanceof GPUBuffer || object instanceof GPUTexture) object.destroy();
       if (object instanceof ImageBitmap) object.close();
@@ -143,10 +143,10 @@ export class GpuHost {
       this.freeHandles.push(handle);
     },
 
-    writeBuffer: (buffer: number, offset: number, data: number, size: number): void =>
+    writeBuffer: (buffer: number, offset: number, data: number, size: number) =>
       this.device.queue.writeBuffer(this.object(buffer), offset, this.memory.buffer, data >>> 0, size),
 
-    writeTexture: (handle: number, mipLevel: number, data: number, size: number): void => {
+    writeTexture: (handle: number, mipLevel: number, data: number, size: number) => {
       const texture = this.object<GPUTexture>(handle);
       const width = Math.max(texture.width >> mipLevel, 1);
       const height = Math.max(texture.height >> mipLevel, 1);
@@ -154,48 +154,48 @@ export class GpuHost {
       this.device.queue.writeTexture({ texture, mipLevel }, texels, { bytesPerRow: size / height }, [width, height]);
     },
 
-    copyExternalImage: (image: number, texture: number): void => {
+    copyExternalImage: (image: number, texture: number) => {
       const source = this.object<ImageBitmap>(image);
       const destination = { texture: this.object<GPUTexture>(texture), premultipliedAlpha: true };
       this.device.queue.copyExternalImageToTexture({ source }, destination, [source.width, source.height]);
     },
 
-    canvasView: (width: number, height: number): number => {
+    canvasView: (width: number, height: number) => {
       if (this.canvas.width !== width) this.canvas.width = width;
       if (this.canvas.height !== height) this.canvas.height = height;
       this.objects[this.canvasHandle] = this.context.getCurrentTexture().createView();
       return this.canvasHandle;
     },
 
-    beginRenderPass: (colorView: number, depthView: number, stencil: number): void => {
+    beginRenderPass: (colorView: number, depthView: number, stencil: number) => {
       this.renderPass = { colorView, depthView, stencil };
       this.openRenderPass("clear");
     },
 
-    resumeRenderPass: (): void => this.openRenderPass("load"),
+    resumeRenderPass: () => this.openRenderPass("load"),
 
-    beginComputePass: (): void => {
+    beginComputePass: () => {
       this.pass = this.commands().beginComputePass() as unknown as typeof this.pass;
     },
 
-    setViewport: (width: number, height: number): void => this.pass.setViewport(0, 0, width, height, 0, 1),
-    setScissor: (left: number, top: number, width: number, height: number): void =>
+    setViewport: (width: number, height: number) => this.pass.setViewport(0, 0, width, height, 0, 1),
+    setScissor: (left: number, top: number, width: number, height: number) =>
       this.pass.setScissorRect(left, top, width, height),
-    setPipeline: (pipeline: number): void => this.pass.setPipeline(this.object(pipeline)),
-    setBindGroup: (index: number, group: number): void => this.pass.setBindGroup(index, this.object(group)),
-    setVertexBuffer: (slot: number, buffer: number): void => this.pass.setVertexBuffer(slot, this.object(buffer)),
-    setIndexBuffer: (buffer: number, indexBytes: number): void =>
+    setPipeline: (pipeline: number) => this.pass.setPipeline(this.object(pipeline)),
+    setBindGroup: (index: number, group: number) => this.pass.setBindGroup(index, this.object(group)),
+    setVertexBuffer: (slot: number, buffer: number) => this.pass.setVertexBuffer(slot, this.object(buffer)),
+    setIndexBuffer: (buffer: number, indexBytes: number) =>
       this.pass.setIndexBuffer(this.object(buffer), indexBytes === 2 ? "uint16" : "uint32"),
-    draw: (vertexCount: number): void => this.pass.draw(vertexCount),
-    drawIndexed: (indices: number, instances: number, firstIndex: number, base: number, firstInstance: number): void =>
+    draw: (vertexCount: number) => this.pass.draw(vertexCount),
+    drawIndexed: (indices: number, instances: number, firstIndex: number, base: number, firstInstance: number) =>
       this.pass.drawIndexed(indices, instances, firstIndex, base, firstInstance),
-    dispatch: (x: number, y: number, z: number): void => this.pass.dispatchWorkgroups(x, y, z),
-    end: (): void => this.pass.end(),
-    clearBuffer: (buffer: number): void => this.commands().clearBuffer(this.object(buffer)),
-    copyBuffer: (from: number, to: number, bytes: number): void =>
+    dispatch: (x: number, y: number, z: number) => this.pass.dispatchWorkgroups(x, y, z),
+    end: () => this.pass.end(),
+    clearBuffer: (buffer: number) => this.commands().clearBuffer(this.object(buffer)),
+    copyBuffer: (from: number, to: number, bytes: number) =>
       this.commands().copyBufferToBuffer(this.object(from), 0, this.object(to), 0, bytes),
 
-    submit: (): void => {
+    submit: () => {
       if (this.encoder) this.device.queue.submit([this.encoder.finish()]);
       this.encoder = undefined;
       for (const read of this.unsubmittedReads.splice(0)) this.awaited.push(read());

@@ -45,11 +45,11 @@ function Controls() {
   );
 }
 
-export function showNoticesAlone(): void {
+export function showNoticesAlone() {
   render(<Notices />, element("controls"));
 }
 
-export function showControls(): void {
+export function showControls() {
   render(<Controls />, element("controls"));
   render(<Dialogs />, element("dialogs"));
   // The style sheets choose the layout by these attributes.

@@ -24,13 +24,13 @@ function press(event: KeyboardEvent): boolean {
   return true;
 }
 
-function dismiss(): void {
+function dismiss() {
   if (document.querySelector("dialog[open], :popover-open")) return;
   if (app.tool.value) app.endTool();
   else closePanel();
 }
 
-export function connectKeys(): void {
+export function connectKeys() {
   addEventListener("keydown", (event) => {
     if (event.key === "Escape") return dismiss();
     // The key has moved the camera, which interrupts a tour.

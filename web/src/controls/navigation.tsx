@@ -10,7 +10,7 @@ import { t } from "../words";
 const ZOOM_STEP_PX = 250;
 const HOME_DISTANCE_M = 400;
 
-function locate(): void {
+function locate() {
   const arrive = ({ coords: { longitude: lon, latitude: lat, accuracy } }: GeolocationPosition) => {
     const distance = Math.min(Math.max(HOME_DISTANCE_M, 2 * accuracy), 1e5);
     app.visit({ lon, lat, height: 0, distance, name: "", isNamed: false });

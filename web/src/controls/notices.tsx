@@ -21,7 +21,7 @@ function missingDataText({ missing, tilesLeftOut }: Pick<Stats, "missing" | "til
 }
 
 /** Reports a notice to a widget's host page when it appears. */
-function useReported(text: string): void {
+function useReported(text: string) {
   useEffect(() => {
     if (text) problems.report?.(text);
   }, [text]);

@@ -6,7 +6,7 @@ import { globe } from "../page";
 /** Where the mouse is on the globe, or a finger last was. Readouts fall back on the middle of the view. */
 export const pointer = signal<{ at: Point; isTouch: boolean }>();
 
-export function watchPointer(): void {
+export function watchPointer() {
   const follow = (event: PointerEvent) => {
     pointer.value = { at: pointOf(event), isTouch: event.pointerType === "touch" };
   };

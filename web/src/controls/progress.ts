@@ -6,13 +6,13 @@ import { element } from "../page";
 /** The share of the bar that the viewer's own download takes, before any tile. */
 const DOWNLOAD_SHARE = 0.5;
 
-function showProgress(share: number): void {
+function showProgress(share: number) {
   const bar = element("progress");
   bar.style.setProperty("--share", String(share));
   bar.ariaValueNow = (100 * share).toFixed(0);
 }
 
-export async function watchDownload(response: Response): Promise<void> {
+export async function watchDownload(response: Response) {
   const reader = response.clone().body?.getReader();
   const next = () => reader?.read().catch(() => undefined);
   for (let bytes = 0, part = await next(); part?.value; part = await next()) {
@@ -21,7 +21,7 @@ export async function watchDownload(response: Response): Promise<void> {
   }
 }
 
-export function watchTiles(): void {
+export function watchTiles() {
   let share = DOWNLOAD_SHARE;
   let heldBefore = 0;
   effect(() => {

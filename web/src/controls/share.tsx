@@ -88,7 +88,7 @@ function ShareDialog({ query, whole }: { query: string; whole: boolean }) {
   );
 }
 
-export function openShare(): void {
+export function openShare() {
   const { text, whole } = stateQuery(app.core, app.scene);
   app.dialog.value = <ShareDialog query={text} whole={whole} />;
 }

@@ -42,7 +42,7 @@ export function Tools() {
   );
 }
 
-export function closePanel(): void {
+export function closePanel() {
   const name = app.panel.value?.name;
   if (name && element(name).contains(document.activeElement)) (element(`${name}-button`) ?? globe).focus();
   app.open();

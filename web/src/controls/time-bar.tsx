@@ -14,13 +14,13 @@ const SEASONS = [t("March equinox"), t("June solstice"), t("September equinox"),
 const MENU_WIDTH_PX = 250;
 
 /** Setting the time interrupts a tour. */
-function setTime(set: () => void): void {
+function setTime(set: () => void) {
   player.interrupt();
   set();
   app.store.refresh();
 }
 
-function showDate(date: string): void {
+function showDate(date: string) {
   setTime(() => app.core.showClock(date, format.clockMinutes(app.core.day().clock), 0));
 }
 

@@ -43,14 +43,14 @@ class GnomonGlobe extends HTMLElement {
     this.root.adoptedStyleSheets = [sheet];
   }
 
-  connectedCallback(): void {
+  connectedCallback() {
     this.wasConnected = true;
     this.failure = undefined;
     this.nearView.observe(this);
     if (this.waiting.size > 0) this.openFrame();
   }
 
-  disconnectedCallback(): void {
+  disconnectedCallback() {
     this.nearView.disconnect();
     this.frame?.close();
     this.frame = undefined;
@@ -58,9 +58,9 @@ class GnomonGlobe extends HTMLElement {
   }
 
   /** With this defined, `moveBefore` leaves the frame running. */
-  connectedMoveCallback(): void {}
+  connectedMoveCallback() {}
 
-  attributeChangedCallback(name: string, _: string | null, value: string | null): void {
+  attributeChangedCallback(name: string, _: string | null, value: string | null) {
     if (!this.frame || value === null) return;
     this.applied.set(name, value);
     this.call("set", [{ [name]: value }]).catch(({ message }: Error) => {
@@ -81,18 +81,18 @@ class GnomonGlobe extends HTMLElement {
   }
 
   /** A move removes the element and inserts it again at once. One that was never inserted is given longer. */
-  private rejectIfOffPage(): void {
+  private rejectIfOffPage() {
     const check = () => this.isConnected || this.rejectAll("the globe is not on the page");
     if (this.wasConnected) queueMicrotask(check);
     else setTimeout(check, MAX_LOAD_MS);
   }
 
-  private rejectAll(message: string): void {
+  private rejectAll(message: string) {
     for (const { reject } of this.waiting.values()) reject(new Error(message));
     this.waiting.clear();
   }
 
-  private openFrame(): void {
+  private openFrame() {
     if (this.frame || this.failure || !this.isConnected) return;
     this.nearView.disconnect();
     const parameters = new Map([...this.attributes].map(({ name, value }) => [name, value]));
@@ -120,7 +120,7 @@ class GnomonGlobe extends HTMLElement {
   }
 
   /** Drops the saved fields whose attributes have changed since, so that the attributes win. */
-  private dropOverriddenFields(parameters: Map<string, string>): void {
+  private dropOverriddenFields(parameters: Map<string, string>) {
     for (const [name, value] of parameters) {
       if (value === this.applied.get(name)) continue;
       delete this.savedState[name.split(".")[0] as keyof PartialState];
@@ -129,19 +129,19 @@ class GnomonGlobe extends HTMLElement {
     this.applied = parameters;
   }
 
-  private resume(): void {
+  private resume() {
     this.failure = undefined; // a frame that was given up on may still arrive
     this.frame?.post({ gnomon: VERSION, resume: this.savedState });
     for (const { request } of this.waiting.values()) this.frame?.post(request);
   }
 
-  private fail(message: string): void {
+  private fail(message: string) {
     this.failure = message;
     this.rejectAll(message);
     this.emit("error", { message, fatal: true });
   }
 
-  private onMessage(reply: Reply): void {
+  private onMessage(reply: Reply) {
     if ("snapshot" in reply) {
       this.savedState = reply.snapshot;
     } else if ("event" in reply) {
@@ -157,7 +157,7 @@ class GnomonGlobe extends HTMLElement {
     }
   }
 
-  private emit(name: string, detail: unknown): void {
+  private emit(name: string, detail: unknown) {
     this.dispatchEvent(new CustomEvent(name, { detail }));
   }
 }

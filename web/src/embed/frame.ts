@@ -37,23 +37,23 @@ export class Frame {
   }
 
   /** Sends nothing until a widget has answered. */
-  post(request: Request): void {
+  post(request: Request) {
     if (this.widget && this.origin) this.iframe.contentWindow?.postMessage(request, this.origin);
   }
 
-  close(): void {
+  close() {
     clearTimeout(this.timer);
     removeEventListener("message", this.onMessage);
     this.iframe.remove();
   }
 
-  private sendHandshake(timeoutMs: number): void {
+  private sendHandshake(timeoutMs: number) {
     // The handshake holds none of the host's data, so it may go to any origin.
     this.iframe.contentWindow?.postMessage({ gnomon: VERSION, id: HELLO, call: HELLO } satisfies Request, "*");
     this.awaitAnswer(timeoutMs);
   }
 
-  private awaitAnswer(timeoutMs: number): void {
+  private awaitAnswer(timeoutMs: number) {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
       if (timeoutMs > 0) this.sendHandshake(timeoutMs - HANDSHAKE_INTERVAL_MS);
@@ -61,14 +61,14 @@ export class Frame {
     }, HANDSHAKE_INTERVAL_MS);
   }
 
-  private giveUp(): void {
+  private giveUp() {
     this.widget = undefined;
     const [page] = this.address.href.split("?");
     const causes = "the server is down, has no widget there, or does not let this site frame it";
     this.owner.failed(`The globe did not load from ${page}: ${causes}.`);
   }
 
-  private readonly onMessage = ({ source, origin, data }: MessageEvent<Reply | null>): void => {
+  private readonly onMessage = ({ source, origin, data }: MessageEvent<Reply | null>) => {
     if (source !== this.iframe.contentWindow || data?.gnomon !== VERSION) return;
     this.origin ??= origin;
     if (origin !== this.origin) return;
@@ -77,7 +77,7 @@ export class Frame {
   };
 
   /** An older server's widget answers the handshake with an error, which also shows that it has loaded. */
-  private onHandshake(loadedAt: unknown): void {
+  private onHandshake(loadedAt: unknown) {
     clearTimeout(this.timer);
     if (this.widget && this.widget.loadedAt === loadedAt) return;
     this.widget = { loadedAt };

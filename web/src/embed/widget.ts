@@ -74,7 +74,7 @@ export class Widget {
     };
   }
 
-  clicked([x, y]: Point, ground: Place | null): void {
+  clicked([x, y]: Point, ground: Place | null) {
     const detail = { x: ((1 + x) / 2) * innerWidth, y: ((1 - y) / 2) * innerHeight, ground };
     if (this.parentOrigin) this.send({ event: "click", detail });
   }
@@ -93,21 +93,21 @@ export class Widget {
     return true;
   }
 
-  private release(): void {
+  private release() {
     globe.classList.toggle("passive", parent !== window);
   }
 
-  private send(message: Answer | Notice | Snapshot): void {
+  private send(message: Answer | Notice | Snapshot) {
     if (this.parentOrigin) parent.postMessage({ gnomon: VERSION, ...message }, this.parentOrigin);
     else if ("event" in message) this.unsent.push(message);
   }
 
   /** The core's state, unlike the public one, tells a model's scale that was given from one that was not. */
-  private sendSnapshot(): void {
+  private sendSnapshot() {
     if (this.sendsSnapshots && this.core) this.send({ snapshot: this.core.get() });
   }
 
-  private report(message: string): void {
+  private report(message: string) {
     const fatal = document.body.dataset.phase === "failed";
     this.send({ event: "error", detail: { message, fatal } });
     if (!fatal) return;
@@ -115,13 +115,13 @@ export class Widget {
     for (const request of this.unanswered) this.answer(request, { error: message });
   }
 
-  private answer(request: Request, outcome: { result: unknown } | { error: string }): void {
+  private answer(request: Request, outcome: { result: unknown } | { error: string }) {
     if (!this.unanswered.has(request)) return;
     this.send({ id: request.id, ...outcome });
     this.unanswered.delete(request);
   }
 
-  private async onMessage({ source, origin, data }: MessageEvent<Request | null>): Promise<void> {
+  private async onMessage({ source, origin, data }: MessageEvent<Request | null>) {
     if (source !== parent || parent === window || data?.gnomon === undefined) return;
     // A file: page has no origin to target. "*" is safe, since this frame cannot outlive its parent.
     this.parentOrigin = origin === "null" ? "*" : origin;
@@ -140,7 +140,7 @@ export class Widget {
     }
   }
 
-  private async resume(state: PartialState): Promise<void> {
+  private async resume(state: PartialState) {
     const gnomon = await this.started.promise;
     try {
       gnomon.set(state);

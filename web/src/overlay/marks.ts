@@ -32,7 +32,7 @@ function located(place: Located, resolved?: ResolvedPlaces): Located | null {
   return found === undefined ? place : found;
 }
 
-export function paintSunPaths(painter: Painter, { spot }: Scene, resolved?: ResolvedPlaces): void {
+export function paintSunPaths(painter: Painter, { spot }: Scene, resolved?: ResolvedPlaces) {
   const place = spot && located(spot, resolved);
   const paths = place && painter.core.sunPaths(place);
   if (!paths) return;
@@ -51,7 +51,7 @@ export function paintSunPaths(painter: Painter, { spot }: Scene, resolved?: Reso
   painter.dot(centre, WHITE, 5);
 }
 
-export function paintMarks(painter: Painter, { points, plot }: Scene, resolved?: ResolvedPlaces): void {
+export function paintMarks(painter: Painter, { points, plot }: Scene, resolved?: ResolvedPlaces) {
   const corners = cornersOf(plot?.outline ?? []).map((corner) => located(corner, resolved) ?? corner);
   if (plot) painter.ring(corners, TEAL);
   for (const point of points) {

@@ -40,7 +40,7 @@ export class Painter {
     return [((1 + x) / 2) * this.size.width, ((1 - y) / 2) * this.size.height];
   }
 
-  lines(runs: Point[][], colour: string, widthPx: number, dashes: number[] = []): void {
+  lines(runs: Point[][], colour: string, widthPx: number, dashes: number[] = []) {
     const { context } = this;
     this.trace(runs);
     context.setLineDash(dashes);
@@ -50,17 +50,17 @@ export class Painter {
   }
 
   /** Dims the inside of a closed loop, so that lines over it stand out. A loop that is clipped is left alone. */
-  dim(runs: Point[][]): void {
+  dim(runs: Point[][]) {
     if (runs.length !== 1 || String(runs[0]?.[0]) !== String(runs[0]?.at(-1))) return;
     this.trace(runs);
     Object.assign(this.context, { fillStyle: "rgb(12 16 26 / 22%)" }).fill();
   }
 
-  ring(corners: Located[], colour: string): void {
+  ring(corners: Located[], colour: string) {
     this.lines(this.core.projectLine([...corners, ...corners.slice(0, 1)]), colour, 2);
   }
 
-  dot(at: Point | null | undefined, colour: string, radiusPx: number): void {
+  dot(at: Point | null | undefined, colour: string, radiusPx: number) {
     if (!at) return;
     this.context.beginPath();
     this.context.arc(...this.pixel(at), radiusPx, 0, 2 * Math.PI);
@@ -69,7 +69,7 @@ export class Painter {
     this.context.fill();
   }
 
-  label(at: Point | null | undefined, text: string, colour: string, upPx = 0): void {
+  label(at: Point | null | undefined, text: string, colour: string, upPx = 0) {
     if (!at) return;
     const [x, y] = this.pixel(at);
     Object.assign(this.context, { strokeStyle: HALO, lineWidth: 4, fillStyle: colour });
@@ -77,14 +77,14 @@ export class Painter {
     this.context.fillText(text, x, y - upPx);
   }
 
-  private trace(runs: Point[][]): void {
+  private trace(runs: Point[][]) {
     this.context.beginPath();
     for (const run of runs) {
       for (const [i, point] of run.entries()) this.context[i > 0 ? "lineTo" : "moveTo"](...this.pixel(point));
     }
   }
 
-  private stroke(strokeStyle: string, lineWidth: number): void {
+  private stroke(strokeStyle: string, lineWidth: number) {
     Object.assign(this.context, { strokeStyle, lineWidth }).stroke();
   }
 }

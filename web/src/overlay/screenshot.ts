@@ -51,7 +51,7 @@ function describe(core: Core, config: Config) {
   return { legend, paragraphs };
 }
 
-function paintRamp(context: CanvasRenderingContext2D, colours: string[], topPx: number): void {
+function paintRamp(context: CanvasRenderingContext2D, colours: string[], topPx: number) {
   const ramp = context.createLinearGradient(MARGIN_PX, 0, MARGIN_PX + RAMP.widthPx, 0);
   for (const [i, colour] of colours.entries()) ramp.addColorStop(i / (colours.length - 1), colour);
   context.fillStyle = ramp;
@@ -104,7 +104,7 @@ const QUICK_MS = 1000;
 let isSaving = false;
 
 /** Saves a screenshot once the view has loaded, unless the view mode or the phase has changed by then. */
-export async function saveScreenshot(): Promise<void> {
+export async function saveScreenshot() {
   if (isSaving) return;
   isSaving = true;
   const { date, clock } = app.core.day();

@@ -16,7 +16,7 @@ import { type PlotAnswer, PlotTable } from "./plot-table";
 
 const figures = new Computation<PlotAnswer>();
 
-function drawPlot(): void {
+function drawPlot() {
   drawOutline(
     TEAL,
     (point) => app.pick(point),

@@ -33,7 +33,7 @@ async function addView(): Promise<number> {
   return at;
 }
 
-function chooseNarration(): void {
+function chooseNarration() {
   chooseFiles(".mp3,audio/mpeg", ([file]) => {
     if (!file) return;
     app.files

@@ -17,7 +17,7 @@ export function drawOutline<Corner extends Place>(
   colour: string,
   cornerAt: (point: Point) => Promise<Corner | null> | Corner | null,
   drawn: (outline: Outline, corners: Corner[]) => void,
-): void {
+) {
   const corners = signal<Corner[]>([]);
   let takenBack: Corner[] = [];
   const tooFew = t("An outline needs three corners or more.");

@@ -72,12 +72,12 @@ export class StudyWorker {
   }
 
   /** Rejects the jobs that are under way. */
-  cancel(): void {
+  cancel() {
     for (const worker of [this.quick, this.slow]) if (worker.busy) worker.stop(new DOMException("", "AbortError"));
   }
 
   /** Like cancel, but also ends the workers that are idle. */
-  close(): void {
+  close() {
     for (const worker of [this.quick, this.slow]) worker.stop(new DOMException("", "AbortError"));
   }
 }

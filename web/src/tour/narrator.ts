@@ -35,11 +35,11 @@ export function secondsHeard(tourS: number): number | undefined {
   return covers(tourS) && !audio.ended ? audio.currentTime : undefined;
 }
 
-export function pause(): void {
+export function pause() {
   audio.pause();
 }
 
-export function seek(seconds: number, plays: boolean): void {
+export function seek(seconds: number, plays: boolean) {
   if (!covers(seconds)) {
     audio.pause();
     return;
@@ -57,7 +57,7 @@ export async function snapped(at: number): Promise<number> {
 }
 
 /** The audio element must release its blob before the URL is revoked, or a read that is under way fails. */
-function unload(): void {
+function unload() {
   const { src } = audio;
   audio.removeAttribute("src");
   audio.load();
@@ -68,7 +68,7 @@ function covers(seconds: number): boolean {
   return seconds < (narration.peek()?.duration ?? 0);
 }
 
-async function read(url: string): Promise<void> {
+async function read(url: string) {
   const decoded = await app.files.reader.run("narration", { url });
   // A blob can be scrubbed, whether or not its server takes ranges.
   const blob = await app.files.read(url, MAX_NARRATION_BYTES);
@@ -77,7 +77,7 @@ async function read(url: string): Promise<void> {
   narration.value = decoded;
 }
 
-function fail(url: string, error: unknown): void {
+function fail(url: string, error: unknown) {
   if (url !== source) return;
   narration.value = undefined;
   const values = { name: format.fileName(url), reason: reasonOf(error) };

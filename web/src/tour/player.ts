@@ -34,7 +34,7 @@ export const caption = computed(() => {
 let lastView = "";
 let frame = 0;
 
-export function watchTour(): void {
+export function watchTour() {
   let known: string[] = [];
   effect(() => {
     const keys = stops.value.map(keyOf);
@@ -45,7 +45,7 @@ export function watchTour(): void {
   });
 }
 
-export async function play(from = seconds.value < duration.value ? seconds.value : 0): Promise<void> {
+export async function play(from = seconds.value < duration.value ? seconds.value : 0) {
   batch(() => {
     playing.value = true;
     offered.value = true;
@@ -66,7 +66,7 @@ export async function play(from = seconds.value < duration.value ? seconds.value
   frame = requestAnimationFrame(step);
 }
 
-export function pause(): void {
+export function pause() {
   if (!playing.peek()) return;
   playing.value = false;
   cancelAnimationFrame(frame);
@@ -75,25 +75,25 @@ export function pause(): void {
 }
 
 /** Called when the user moves the camera or sets the time. Pauses the tour and hides its caption. */
-export function interrupt(): void {
+export function interrupt() {
   pause();
   showing.value = false;
 }
 
-export function rewind(): void {
+export function rewind() {
   interrupt();
   seconds.value = 0;
 }
 
 /** Shows the tour as it is at some moment. */
-export function seek(atS: number): void {
+export function seek(atS: number) {
   show(atS);
   narrator.seek(seconds.value, playing.value);
   claimView();
 }
 
 /** Moves the bar while stops are being edited. A view that the user has set up for a new stop is kept. */
-export function scrub(atS: number): void {
+export function scrub(atS: number) {
   if (playing.value || keyOf(app.core.get()) === lastView) {
     seek(atS);
     return;
@@ -103,18 +103,18 @@ export function scrub(atS: number): void {
 }
 
 /** Notes that the present view is the tour's. */
-export function claimView(): void {
+export function claimView() {
   lastView = keyOf(app.core.get());
 }
 
 /** Called for a new tour, which is one that shares no stop with the last. It starts from its beginning. */
-function onNewTour(hadStops: boolean): void {
+function onNewTour(hadStops: boolean) {
   if (hadStops) rewind();
   offered.value = stops.value.length > 0;
   if (offered.value) claimView();
 }
 
-function show(atS: number): void {
+function show(atS: number) {
   batch(() => {
     seconds.value = Math.min(atS, duration.value);
     showing.value = true;

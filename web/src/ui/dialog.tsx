@@ -4,7 +4,7 @@ import { t } from "../words";
 import { IconButton } from "./button";
 import type { Parent } from "./parts";
 
-export function clearDialog(): void {
+export function clearDialog() {
   app.dialog.value = null;
 }
 

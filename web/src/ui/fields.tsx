@@ -14,7 +14,7 @@ interface Labelled<T> {
 }
 
 /** Scrolls the focused field's error into view, since a short panel could hide it. */
-function reveal(problem: HTMLElement | null): void {
+function reveal(problem: HTMLElement | null) {
   if (problem?.parentElement?.contains(document.activeElement)) problem.scrollIntoView({ block: "nearest" });
 }
 

@@ -5,7 +5,7 @@ import { addFiles } from "./importer";
 
 const MAX_FILES = 5000;
 
-async function collect(entry: FileSystemEntry, files: Map<string, File>): Promise<void> {
+async function collect(entry: FileSystemEntry, files: Map<string, File>) {
   if (files.size >= MAX_FILES) throw new Error(t("Nothing was added: drop {max} files at most.", { max: MAX_FILES }));
   if (entry.isFile) {
     const file = await new Promise<File>((found, failed) => (entry as FileSystemFileEntry).file(found, failed));
@@ -21,7 +21,7 @@ async function collect(entry: FileSystemEntry, files: Map<string, File>): Promis
 }
 
 /** Loose files from two folders may have one name. */
-function addLoose(files: Map<string, File>, file: File): void {
+function addLoose(files: Map<string, File>, file: File) {
   files.set(files.has(file.name) ? `${files.size}/${file.name}` : file.name, file);
 }
 
@@ -36,7 +36,7 @@ async function filesOf({ items }: DataTransfer): Promise<Map<string, File>> {
 }
 
 /** Asks for files, and adds them at the middle of the view. */
-export function pickFiles(): void {
+export function pickFiles() {
   chooseFiles("", (picked) => {
     const files = new Map<string, File>();
     for (const file of picked) addLoose(files, file);
@@ -44,7 +44,7 @@ export function pickFiles(): void {
   });
 }
 
-export function connectDrop(): void {
+export function connectDrop() {
   addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
   addEventListener("drop", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;

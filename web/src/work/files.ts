@@ -76,7 +76,7 @@ export class Files {
   }
 
   /** Loads the files of stored work. A missing one is reported later, by whatever needs it. */
-  async restore(manifest: Manifest): Promise<void> {
+  async restore(manifest: Manifest) {
     Object.assign(this.kept, manifest);
     for (const [path, digest] of filesIn(manifest)) this.hold(path, await storedFile(digest));
   }
@@ -129,7 +129,7 @@ export class Files {
     return { bitmap, aspect };
   }
 
-  private hold(path: string, file: Blob | undefined): void {
+  private hold(path: string, file: Blob | undefined) {
     this.lastFolder = Math.max(this.lastFolder, Number.parseInt(path, 10));
     if (file) this.held.set(path, file);
   }

@@ -28,7 +28,7 @@ export async function narratedBy(dropped: string): Promise<Change> {
 /** The notices about the last drop. The next drop removes them. */
 let remarks: string[] = [];
 
-function remark(message: string): void {
+function remark(message: string) {
   remarks.push(message);
   showNotice(message);
 }
@@ -48,7 +48,7 @@ class Importer {
     this.ground = app.core.groundAt(...point);
   }
 
-  async run(): Promise<void> {
+  async run() {
     await this.addJson();
     await this.each(this.remaining(MODEL), (url) => this.addModel(url));
     // An image or an MP3 in a model's folder is not taken for a site plan or a narration.
@@ -72,19 +72,19 @@ class Importer {
     return this.paths.filter((path) => kind.test(path) && !this.handled.has(path) && !isUsed(path));
   }
 
-  private async each(paths: string[], addOne: (url: string) => Promise<void>): Promise<void> {
+  private async each(paths: string[], addOne: (url: string) => Promise<void>) {
     for (const path of paths) {
       this.handled.add(path);
       await addOne(this.folder + path).catch((error: unknown) => this.refuse([path], reasonOf(error)));
     }
   }
 
-  private async first(paths: string[], addOne: (url: string) => Promise<void>, whyNoMore: string): Promise<void> {
+  private async first(paths: string[], addOne: (url: string) => Promise<void>, whyNoMore: string) {
     await this.each(paths.slice(0, 1), addOne);
     this.refuse(paths.slice(1), whyNoMore);
   }
 
-  private refuse(paths: string[], cause: string): void {
+  private refuse(paths: string[], cause: string) {
     for (const path of paths) this.handled.add(path);
     const reason = cause.replace(/\.$/, "");
     const [name, second] = paths;
@@ -98,7 +98,7 @@ class Importer {
     );
   }
 
-  private apply(change: Change): void {
+  private apply(change: Change) {
     const problem = app.store.edit(change, this);
     if (problem) throw new Error(problem);
   }
@@ -109,7 +109,7 @@ class Importer {
   }
 
   /** A scene replaces the work, so it goes before the buildings that come with it. */
-  private async addJson(): Promise<void> {
+  private async addJson() {
     const later = new Map<string, () => void>();
     await this.each(this.remaining(JSON_FILE), async (url) => {
       const opened = await app.files.reader.run("open", { url });
@@ -120,7 +120,7 @@ class Importer {
     await this.each(paths, async (url) => later.get(url)?.());
   }
 
-  private async openScene(url: string, scene: PartialState, packed: Record<string, string>): Promise<void> {
+  private async openScene(url: string, scene: PartialState, packed: Record<string, string>) {
     if (this.hasScene) throw new Error(t("only one scene can be open"));
     // A scene that was once saved into a model's folder must not replace the work when that model is dropped.
     const namesLooseFiles = urlsOf(scene).some((named) => !(named in packed) && !named.includes(":"));
@@ -135,7 +135,7 @@ class Importer {
     if (!scene.camera) this.showProposal();
   }
 
-  private addBuildings({ buildings, guessed, skipped, refused }: OpenedBuildings): void {
+  private addBuildings({ buildings, guessed, skipped, refused }: OpenedBuildings) {
     const causes = refused.slice(0, MAX_NAMES_SHOWN).join("; ");
     if (buildings.length === 0) throw new Error(causes || t("it has no polygon"));
     this.apply(add(app.scene, "buildings", buildings));
@@ -148,13 +148,13 @@ class Importer {
     app.open("design");
   }
 
-  private showProposal(): void {
+  private showProposal() {
     const { place, side } = app.core.planCamera(60);
     app.core.visit({ lon: place.lon, lat: place.lat, distance: 1.5 * side }, smoothly(), false);
   }
 
   /** A model with an implausible size or origin is still listed, so that the user can correct its properties. */
-  private async addModel(dropped: string): Promise<void> {
+  private async addModel(dropped: string) {
     const { core, files, store } = app;
     const model = { ...this.place(), url: await files.keep(dropped, true) };
     const [problem, implausible] = await new Promise<[string | null, boolean]>((done) =>
@@ -167,7 +167,7 @@ class Importer {
     if (implausible) app.open("design");
   }
 
-  private async addPlan(dropped: string): Promise<void> {
+  private async addPlan(dropped: string) {
     const { core, files } = app;
     const place = this.place();
     (await files.plan(dropped)).bitmap.close();
@@ -178,7 +178,7 @@ class Importer {
     app.open("design");
   }
 
-  private async addNarration(dropped: string): Promise<void> {
+  private async addNarration(dropped: string) {
     this.apply(await narratedBy(dropped));
     app.open("tour");
   }

@@ -30,6 +30,6 @@ export function writeJournal(address: string, entry: Entry): boolean {
   return tryStorage(() => sessionStorage.setItem(keyOf(address), JSON.stringify(entry))) !== null;
 }
 
-export function clearJournal(address: string): void {
+export function clearJournal(address: string) {
   tryStorage(() => sessionStorage.removeItem(keyOf(address)));
 }

@@ -36,7 +36,7 @@ export class Link {
     private readonly files: Files,
   ) {}
 
-  async restore(): Promise<void> {
+  async restore() {
     const unsaved = readJournal(location.href);
     const query = unsaved?.query ?? location.search;
     applyQuery(this.core, query).forEach(showNotice);
@@ -55,7 +55,7 @@ export class Link {
   }
 
   /** Saves what is unsaved as the page closes, or else asks the user to stay. */
-  guard(): void {
+  guard() {
     // A reload keeps the address that it began with, whatever the old page does with its own meanwhile.
     let leavingFrom = location.href;
     addEventListener("beforeunload", (event) => {
@@ -68,7 +68,7 @@ export class Link {
   }
 
   /** Writes once the state has stopped changing, or has gone on for a while. */
-  changed(): void {
+  changed() {
     clearTimeout(this.timer);
     this.dueMs = Math.min(this.dueMs, performance.now() + MAX_WAIT_MS);
     this.timer = setTimeout(() => this.write(), Math.min(SETTLE_MS, this.dueMs - performance.now()));
@@ -82,7 +82,7 @@ export class Link {
     return this.writing;
   }
 
-  private async open(id: string): Promise<void> {
+  private async open(id: string) {
     const state = await this.read(id).catch(() => undefined);
     const problem = state
       ? this.core.set(state)
@@ -98,7 +98,7 @@ export class Link {
     return work?.state;
   }
 
-  private async save(options: Record<string, string>): Promise<void> {
+  private async save(options: Record<string, string>) {
     const state = this.core.get();
     const { text, whole } = stateQuery(this.core, state);
     const isKept = await this.store(bulkOf(state), whole);

@@ -38,14 +38,14 @@ async function filesToPack(state: PartialState): Promise<Map<string, Blob>> {
   return packed;
 }
 
-function refuseOver(bytes: number): void {
+function refuseOver(bytes: number) {
   if (bytes <= MAX_SCENE_FILE_BYTES) return;
   throw new Error(
     t("The scene was not saved: with its files it would be over {max} MB.", { max: MAX_SCENE_FILE_BYTES >> 20 }),
   );
 }
 
-export async function saveScene(): Promise<void> {
+export async function saveScene() {
   const state = app.core.get();
   const packed = [...(await filesToPack(state))];
   refuseOver(packed.reduce((sum, [, file]) => sum + file.size, 0));

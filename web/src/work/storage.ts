@@ -40,7 +40,7 @@ export function digestsOf(manifest: Manifest): string[] {
   return [...filesIn(manifest).values()];
 }
 
-function putMissing(store: IDBObjectStore, files: Map<string, Blob>): void {
+function putMissing(store: IDBObjectStore, files: Map<string, Blob>) {
   for (const [digest, file] of files) {
     const count = store.count(["file", digest]);
     count.onsuccess = () => count.result === 0 && store.put(file, ["file", digest]);

@@ -34,7 +34,7 @@ export class WorkerClient {
   }
 
   /** Fails every job that is under way. */
-  stop(reason: Error): void {
+  stop(reason: Error) {
     this.worker?.terminate();
     this.worker = undefined;
     for (const pending of this.waiting.values()) pending.reject(reason);
@@ -48,7 +48,7 @@ export class WorkerClient {
     return worker;
   }
 
-  private onMessage(reply: Reply): void {
+  private onMessage(reply: Reply) {
     const pending = this.waiting.get(reply.id);
     if ("progress" in reply) {
       pending?.progress?.(reply.progress);

@@ -15,7 +15,7 @@ import { grabHandle, paintSelection, selectAt } from "./handles";
 import { Points } from "./points";
 import { Properties } from "./properties";
 
-function drawBuilding(): void {
+function drawBuilding() {
   drawOutline(
     SUN,
     (point) => app.core.groundAt(...point),
@@ -26,7 +26,7 @@ function drawBuilding(): void {
   );
 }
 
-function plantTree(): void {
+function plantTree() {
   app.tool.value = {
     hint: t("Click where the tree stands."),
     click(point) {

@@ -11,7 +11,7 @@ import { selectionOf } from "../../work/selection";
 /** How near a press must be to take a handle. It is sized for a finger. */
 const HANDLE_PX = 16;
 
-export async function selectAt(point: Point): Promise<void> {
+export async function selectAt(point: Point) {
   const { store, scene } = app;
   const selection = store.selection.value;
   const picked = await app.pick(point).catch(showError);
@@ -32,14 +32,14 @@ export function grabHandle(point: Point): Drag | undefined {
   };
 }
 
-export function nudge(eastM: number, northM: number): void {
+export function nudge(eastM: number, northM: number) {
   const { scene } = app;
   const selection = app.store.selection.value;
   const [middle] = handlesOf(scene, selection);
   if (selection && middle) app.edit(moveHandle(scene, selection, 0, app.core.beside(middle, eastM, northM)));
 }
 
-export function paintSelection(painter: Painter): void {
+export function paintSelection(painter: Painter) {
   const selection = app.store.selection.value;
   if (!selection || app.tool.value) return;
   const handles = handlesOf(app.scene, selection);

@@ -17,12 +17,12 @@ import { Caveats } from "../caveats";
 
 const figures = new Computation<{ table: PointsTable; scene: Scene; today: string }>();
 
-export function markPosition(position: Omit<MarkedPoint, "name">): void {
+export function markPosition(position: Omit<MarkedPoint, "name">) {
   const { scene } = app;
   app.edit(markPoint(scene, { ...position, name: unusedName(scene, (n) => t("Point {n}", { n })) }));
 }
 
-function startMarking(): void {
+function startMarking() {
   const mark = async (point: Point) => {
     const picked = await app.pick(point);
     if (picked) markPosition(picked.position);

@@ -17,13 +17,13 @@ let spotNotice = "";
 let latestClick: Point | undefined;
 
 /** Shows a notice that lasts until the next click. */
-function showSpotNotice(message: string): void {
+function showSpotNotice(message: string) {
   hideNotice(spotNotice);
   spotNotice = message;
   showNotice(message);
 }
 
-export async function chooseSpot(point: Point): Promise<void> {
+export async function chooseSpot(point: Point) {
   latestClick = point;
   if (!app.core.groundAt(...point) && app.core.get().camera.height > ORBIT_M) return;
   hideNotice(spotNotice);
@@ -42,7 +42,7 @@ export async function chooseSpot(point: Point): Promise<void> {
   }
 }
 
-export async function standAt(spot: Spot): Promise<void> {
+export async function standAt(spot: Spot) {
   const { lon, lat, height, azimuth } = (await app.studyWorker.point(spot)).report;
   // At a wall, this is the view from a window in it.
   const eye =
@@ -51,12 +51,12 @@ export async function standAt(spot: Spot): Promise<void> {
   app.core.flyTo({ lon, lat, ...eye, pitch: 12 }, smoothly());
 }
 
-export async function saveYear(spot: Spot, kind: "csv" | "json"): Promise<void> {
+export async function saveYear(spot: Spot, kind: "csv" | "json") {
   const { csv, report } = await app.studyWorker.point({ ...spot, year: true });
   saveFile(`gnomon-sun.${kind}`, new Blob([kind === "csv" ? csv : JSON.stringify(report)]));
 }
 
-export async function saveHorizon(spot: Spot): Promise<void> {
+export async function saveHorizon(spot: Spot) {
   const { file, difference } = await app.studyWorker.horizon(spot);
   saveFile("gnomon-horizon.txt", new Blob([file]));
   if (!difference) return;

@@ -37,6 +37,6 @@ function ReportDialog() {
   );
 }
 
-export function openReport(): void {
+export function openReport() {
   app.dialog.value = <ReportDialog />;
 }
