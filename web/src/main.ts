@@ -15,7 +15,6 @@ import { coalesced, element, embedded, globe, hideNotice, reasonOf, showFailure,
 import { PANELS } from "./panels/panels";
 import { StudyWorker } from "./study/worker";
 import { t, translatePage } from "./words";
-import { Files } from "./work/files";
 import { Link } from "./work/link";
 
 function applyOptions() {
@@ -39,7 +38,6 @@ async function main() {
     fetch("config.json", { cache: "no-cache" }).then((response): Promise<Config> => response.json()),
   ]);
   const gpu = new GpuHost(globe);
-  const files = new Files();
   let app: App | undefined;
   let repaint: (() => void) | undefined;
   let announce: (() => void) | undefined;
@@ -51,7 +49,6 @@ async function main() {
     wasm,
     gpu,
     config,
-    files,
     onChange,
     onSubmit: () => repaint?.(),
     onFrame() {
@@ -63,13 +60,13 @@ async function main() {
     onCrash: () => showFailure(t("The viewer has stopped. Reload the page to go on.")),
   });
 
-  const studyWorker = new StudyWorker(() => core.get(), config, files.held);
-  const link = new Link(core, files);
+  const studyWorker = new StudyWorker(() => core.get(), config);
+  const link = new Link(core);
   const gnomon = publicApi(core, config, studyWorker);
   gnomon.set(config.views[0]?.state ?? {});
   await link.restore();
   if (!bare) {
-    app = startApp(core, gnomon, config, files, studyWorker, link, PANELS);
+    app = startApp(core, gnomon, config, studyWorker, link, PANELS);
     repaint = connectOverlay();
   }
   measureCanvas(core);

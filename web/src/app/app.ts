@@ -11,7 +11,6 @@ import type { StudyWorker } from "../study/worker";
 import * as player from "../tour/player";
 import { t } from "../words";
 import type { Change } from "../work/edits";
-import type { Files } from "../work/files";
 import type { Link } from "../work/link";
 import { arriving, displacedBy, leaving } from "../work/views";
 import * as destination from "./destination";
@@ -40,7 +39,6 @@ export class App {
     readonly core: Core,
     readonly gnomon: Gnomon,
     readonly config: Config,
-    readonly files: Files,
     readonly studyWorker: StudyWorker,
     readonly link: Link,
     /** Those that the URL's controls allow. */

@@ -1,8 +1,8 @@
+import { fileWorker, readPlan } from "../work/files";
 import "wasm_exec";
 import { BUILD_QUERY, type Config } from "../config";
 import { reasonOf } from "../page";
 import type { LonLat, Place, Sensor, Shadows, State, Stats } from "../state";
-import type { Files } from "../work/files";
 import type { GpuHost } from "./gpu-host";
 import { waker } from "./waker";
 import { zoneAt, zoneNamed } from "./zones";
@@ -117,7 +117,6 @@ interface CoreOptions {
   wasm: Promise<Response>;
   gpu: GpuHost;
   config: Config;
-  files: Files;
   onChange?(): void;
   /** Called when a frame has been submitted, and onFrame when the GPU has finished it. */
   onSubmit?(): void;
@@ -134,7 +133,7 @@ export function fetchViewer(): Promise<Response> {
 }
 
 /** Starts a viewer. The page has one, and a report starts another. */
-export async function startCore({ wasm, gpu, config, files, ...listeners }: CoreOptions): Promise<Core> {
+export async function startCore({ wasm, gpu, config, ...listeners }: CoreOptions): Promise<Core> {
   const core = {} as Core;
   const page = {
     nowMs: () => performance.now(),
@@ -169,9 +168,9 @@ export async function startCore({ wasm, gpu, config, files, ...listeners }: Core
     fetchBytes: tileFetcher(async (response) => new Uint8Array(await response.arrayBuffer())),
     fetchImage: tileFetcher(async (response) => gpu.keep(await createImageBitmap(await response.blob()))),
     fetchModel: (url: string, zUp: boolean, centred: boolean) =>
-      files.reader.run("model", { url, zUp, centred }).catch(reasonOf),
+      fileWorker.run("model", { url, zUp, centred }).catch(reasonOf),
     fetchPlan: (url: string) =>
-      files.plan(url).then(({ bitmap, aspect }) => ({ image: gpu.keep(bitmap), aspect }), reasonOf),
+      readPlan(url).then(({ bitmap, aspect }) => ({ image: gpu.keep(bitmap), aspect }), reasonOf),
     fetchZone: (lon: number, lat: number) => zoneAt(config, { lon, lat }).then(zoneNamed).catch(reasonOf),
   };
   Object.assign(globalThis, { gnomonHost });

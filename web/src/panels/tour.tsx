@@ -7,6 +7,7 @@ import * as player from "../tour/player";
 import { Button, IconButton } from "../ui/button";
 import { Note, Row, Section } from "../ui/parts";
 import { t } from "../words";
+import { borrowFiles } from "../work/files";
 import { narratedBy } from "../work/importer";
 import { saveScene } from "../work/scene-file";
 import type { Panel } from "./panel";
@@ -36,11 +37,10 @@ async function addView(): Promise<number> {
 function chooseNarration() {
   chooseFiles(".mp3,audio/mpeg", ([file]) => {
     if (!file) return;
-    app.files
-      .borrow(new Map([[file.name, file]]), async (folder) => app.edit(await narratedBy(folder + file.name)))
-      .catch((error: unknown) =>
-        showNotice(t("{name} was not added: {reason}.", { name: file.name, reason: reasonOf(error) })),
-      );
+    const narrate = async (folder: string) => app.edit(await narratedBy(folder + file.name));
+    borrowFiles(new Map([[file.name, file]]), narrate).catch((error: unknown) =>
+      showNotice(t("{name} was not added: {reason}.", { name: file.name, reason: reasonOf(error) })),
+    );
   });
 }
 

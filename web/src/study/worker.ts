@@ -1,6 +1,7 @@
 import { zoneAt } from "../bridge/zones";
 import type { Config } from "../config";
 import type { LonLat, Scene, State, SunQuestion } from "../state";
+import { heldFiles } from "../work/files";
 import { WorkerClient } from "../worker/client";
 
 /** How long an idle worker lives, so that it keeps its tiles from one job to the next. */
@@ -18,17 +19,13 @@ export function comparisonInputs({ buildings, trees, edits, models, study }: Sce
 
 /** Runs studies of the state as it is at each call. It has two workers, so that a long job never delays a click. */
 export class StudyWorker {
-  private readonly quick: WorkerClient;
-  private readonly slow: WorkerClient;
+  private readonly quick = new WorkerClient(heldFiles, IDLE_LIFETIME_MS);
+  private readonly slow = new WorkerClient(heldFiles, IDLE_LIFETIME_MS);
 
   constructor(
     private readonly state: () => State,
     private readonly config: Config,
-    files: Map<string, Blob>,
-  ) {
-    this.quick = new WorkerClient(files, IDLE_LIFETIME_MS);
-    this.slow = new WorkerClient(files, IDLE_LIFETIME_MS);
-  }
+  ) {}
 
   private async inputAt(place?: LonLat) {
     const state = this.state();

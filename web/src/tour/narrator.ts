@@ -7,6 +7,7 @@ import { hideNotice, reasonOf, showNotice } from "../page";
 import { MAX_NARRATION_BYTES } from "../state";
 import type { Narration } from "../study/results";
 import { t } from "../words";
+import { fileWorker, readUrl } from "../work/files";
 
 export const narration = signal<Narration>();
 const audio = new Audio();
@@ -53,7 +54,7 @@ export function seek(seconds: number, plays: boolean) {
 export async function snapped(at: number): Promise<number> {
   await load();
   const pauses = narration.peek()?.pauses;
-  return Number((pauses && at > 0 ? await app.files.reader.run("snap", { at, pauses }) : at).toFixed(2));
+  return Number((pauses && at > 0 ? await fileWorker.run("snap", { at, pauses }) : at).toFixed(2));
 }
 
 /** The audio element must release its blob before the URL is revoked, or a read that is under way fails. */
@@ -69,9 +70,9 @@ function covers(seconds: number): boolean {
 }
 
 async function read(url: string) {
-  const decoded = await app.files.reader.run("narration", { url });
+  const decoded = await fileWorker.run("narration", { url });
   // A blob can be scrubbed, whether or not its server takes ranges.
-  const blob = await app.files.read(url, MAX_NARRATION_BYTES);
+  const blob = await readUrl(url, MAX_NARRATION_BYTES);
   if (url !== source) return;
   audio.src = URL.createObjectURL(new Blob([blob], { type: "audio/mpeg" }));
   narration.value = decoded;

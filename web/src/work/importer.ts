@@ -7,7 +7,7 @@ import { DROPPED_PREFIX, type LonLat, type PartialState } from "../state";
 import { t } from "../words";
 import type { OpenedBuildings } from "../worker/messages";
 import { add, type Change } from "./edits";
-import { urlsOf } from "./files";
+import { borrowFiles, filesNeededBy, fileWorker, keepFile, readPlan, urlsOf } from "./files";
 import { unpackScene } from "./scene-file";
 
 /** A plan first takes this share of the view's width, until it is given its own. */
@@ -21,8 +21,8 @@ const MP3 = /\.mp3$/i;
 
 /** Decoding an MP3 is slow, so it is checked first only if it would replace another narration. */
 export async function narratedBy(dropped: string): Promise<Change> {
-  if (app.scene.tour.narration) await app.files.reader.run("narration", { url: dropped });
-  return { tour: { narration: await app.files.keep(dropped, false) } };
+  if (app.scene.tour.narration) await fileWorker.run("narration", { url: dropped });
+  return { tour: { narration: await keepFile(dropped, false) } };
 }
 
 /** The notices about the last drop. The next drop removes them. */
@@ -67,7 +67,7 @@ class Importer {
   }
 
   private remaining(kind: RegExp): string[] {
-    const needed = app.files.neededBy(app.scene);
+    const needed = filesNeededBy(app.scene);
     const isUsed = (path: string) => needed.has((this.folder + path).slice(DROPPED_PREFIX.length));
     return this.paths.filter((path) => kind.test(path) && !this.handled.has(path) && !isUsed(path));
   }
@@ -112,7 +112,7 @@ class Importer {
   private async addJson() {
     const later = new Map<string, () => void>();
     await this.each(this.remaining(JSON_FILE), async (url) => {
-      const opened = await app.files.reader.run("open", { url });
+      const opened = await fileWorker.run("open", { url });
       if ("scene" in opened) await this.openScene(url, opened.scene, opened.files ?? {});
       else later.set(url, () => this.addBuildings(opened));
     });
@@ -155,8 +155,8 @@ class Importer {
 
   /** A model with an implausible size or origin is still listed, so that the user can correct its properties. */
   private async addModel(dropped: string) {
-    const { core, files, store } = app;
-    const model = { ...this.place(), url: await files.keep(dropped, true) };
+    const { core, store } = app;
+    const model = { ...this.place(), url: await keepFile(dropped, true) };
     const [problem, implausible] = await new Promise<[string | null, boolean]>((done) =>
       core.addModel(model, (...outcome) => done(outcome)),
     );
@@ -168,10 +168,10 @@ class Importer {
   }
 
   private async addPlan(dropped: string) {
-    const { core, files } = app;
+    const { core } = app;
     const place = this.place();
-    (await files.plan(dropped)).bitmap.close();
-    const url = await files.keep(dropped, false);
+    (await readPlan(dropped)).bitmap.close();
+    const url = await keepFile(dropped, false);
     const width = Math.min(Math.max(core.scaleBar(PLAN_SHARE)[0], 10), 1000);
     const heading = Math.round(core.viewSettings().heading);
     this.apply({ plan: { url, ...place, width, heading }, selection: { kind: "plan" } });
@@ -188,5 +188,5 @@ export function addFiles(files: Map<string, File>, point: Point): Promise<void> 
   remarks.forEach(hideNotice);
   remarks = [];
   if (files.size === 0) remark(t("Nothing was added: there is no file in what was dropped."));
-  return app.files.borrow(files, (folder) => new Importer(folder, [...files.keys()].sort(), point).run());
+  return borrowFiles(files, (folder) => new Importer(folder, [...files.keys()].sort(), point).run());
 }

@@ -2,7 +2,7 @@ import type { Core } from "../bridge/core";
 import { hideNotice, showNotice } from "../page";
 import type { PartialState, State } from "../state";
 import { t } from "../words";
-import type { Files } from "./files";
+import { filesByDigest, manifestOf, restoreFiles, restoreVersion1 } from "./files";
 import { clearJournal, readJournal, writeJournal } from "./journal";
 import { applyQuery, bulkOf, type Pair, queryOf, stateQuery } from "./query";
 import { storedWork, storeWork } from "./storage";
@@ -31,10 +31,7 @@ export class Link {
   private timer = 0;
   private dueMs = Number.POSITIVE_INFINITY;
 
-  constructor(
-    private readonly core: Core,
-    private readonly files: Files,
-  ) {}
+  constructor(private readonly core: Core) {}
 
   async restore() {
     const unsaved = readJournal(location.href);
@@ -42,11 +39,11 @@ export class Link {
     applyQuery(this.core, query).forEach(showNotice);
     const id = new URLSearchParams(query).get("work");
     if (unsaved?.aside) {
-      await this.files.restore(unsaved.aside.manifest).catch(() => {});
+      await restoreFiles(unsaved.aside.manifest).catch(() => {});
       this.displaced = unsaved.aside.state;
     }
     if (unsaved?.work) {
-      await this.files.restore(unsaved.work.manifest).catch(() => {});
+      await restoreFiles(unsaved.work.manifest).catch(() => {});
       const problem = this.core.set(unsaved.work.state);
       if (problem) showNotice(problem);
     } else if (id !== null) {
@@ -93,8 +90,8 @@ export class Link {
 
   private async read(id: string): Promise<PartialState | undefined> {
     const work = await storedWork(id);
-    if (work?.version === 1) return this.files.restoreVersion1(work.state, work.files);
-    if (work) await this.files.restore(work.manifest);
+    if (work?.version === 1) return restoreVersion1(work.state, work.files);
+    if (work) await restoreFiles(work.manifest);
     return work?.state;
   }
 
@@ -123,9 +120,9 @@ export class Link {
     }
     if (text === this.refused) return unchanged;
     try {
-      const manifest = this.files.manifestOf(state);
+      const manifest = manifestOf(state);
       this.isStoring = true;
-      await storeWork(this.workId, { state, manifest }, this.files.byDigest(manifest));
+      await storeWork(this.workId, { state, manifest }, filesByDigest(manifest));
       this.stored = { id: this.workId, text, unread: false };
       this.refused = "";
       return true;
@@ -145,10 +142,10 @@ export class Link {
     const present = this.core.get();
     const state = bulkOf(present);
     const { text, whole } = stateQuery(this.core, present);
-    const manifest = this.files.manifestOf(state);
+    const manifest = manifestOf(state);
     const isStored = !this.isStoring && JSON.stringify(state) === this.stored.text;
     const query = isStored ? `${text}&work=${this.stored.id}` : text;
-    const aside = { state: this.displaced, manifest: this.files.manifestOf(this.displaced) };
+    const aside = { state: this.displaced, manifest: manifestOf(this.displaced) };
     const written = writeJournal(address, { query, aside, ...(!whole && !isStored && { work: { state, manifest } }) });
     this.journaled.add(address);
     const losesFiles = this.refused !== "" && Object.keys(manifest).length > 0;

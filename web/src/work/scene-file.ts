@@ -3,7 +3,7 @@ import * as format from "../format";
 import { reasonOf, saveFile } from "../page";
 import { DROPPED_PREFIX, MAX_SCENE_FILE_BYTES, type PartialState, SCENE_FILE_VERSION } from "../state";
 import { t } from "../words";
-import { isModelOf, urlsOf, withUrls } from "./files";
+import { borrowFiles, filesNeededBy, fileWorker, isModelOf, keepFile, readUrl, urlsOf, withUrls } from "./files";
 
 function base64Of(file: Blob): Promise<string> {
   return new Promise((done, fail) => {
@@ -25,14 +25,13 @@ function savedUrl(url: string): string {
 
 /** The files to embed in a scene file: the user's own and this server's, but not those elsewhere on the web. */
 async function filesToPack(state: PartialState): Promise<Map<string, Blob>> {
-  const { files } = app;
-  const packed = files.neededBy(state);
+  const packed = filesNeededBy(state);
   for (const url of urlsOf(state)) {
-    if (url.startsWith("blob:")) packed.set(savedUrl(url), await files.read(url, MAX_SCENE_FILE_BYTES));
+    if (url.startsWith("blob:")) packed.set(savedUrl(url), await readUrl(url, MAX_SCENE_FILE_BYTES));
     if (!isServed(url)) continue;
     const folder = `${url.split("/", 2).join("/")}/`;
     for (const path of app.config.files.filter((served) => served.startsWith(folder))) {
-      packed.set(path, await files.read(path.split("/").map(encodeURIComponent).join("/"), MAX_SCENE_FILE_BYTES));
+      packed.set(path, await readUrl(path.split("/").map(encodeURIComponent).join("/"), MAX_SCENE_FILE_BYTES));
     }
   }
   return packed;
@@ -59,7 +58,7 @@ export async function saveScene() {
 /** Keeps the first of some files that can be read, and returns its URL. */
 async function keepFirst([first = "", ...others]: string[], isModel: boolean): Promise<string> {
   try {
-    return await app.files.keep(first, isModel);
+    return await keepFile(first, isModel);
   } catch (error) {
     if (others.length === 0) throw error;
     return keepFirst(others, isModel).catch(() => Promise.reject(error));
@@ -79,14 +78,14 @@ export async function unpackScene(
   for (const [path, text] of Object.entries(packed)) {
     inside.set(path, await (await fetch(`data:;base64,${text}`)).blob());
   }
-  return app.files.borrow(inside, async (own) => {
+  return borrowFiles(inside, async (own) => {
     const found = new Map<string, string>();
     for (const url of urlsOf(scene)) {
       const isModel = isModelOf(scene, url);
       const places = inside.has(url) ? [own + url] : [folder + url, own + url];
       try {
         const exact = /^(https?|data):/.test(url) ? url : await keepFirst(places, isModel);
-        if (isModel) await app.files.reader.run("model", { url: exact });
+        if (isModel) await fileWorker.run("model", { url: exact });
         found.set(url, exact);
       } catch (error) {
         if (isModel) throw new Error(`${format.fileName(url)}: ${reasonOf(error)}`);

@@ -11,7 +11,7 @@ export async function gatherReportData(signal: AbortSignal, progress: (share: nu
   const state = app.core.get();
   const camera = app.core.planCamera(PLAN_FOV).place;
   let proposal = true;
-  const studyWorker = new StudyWorker(() => ({ ...state, proposal }), app.config, app.files.held);
+  const studyWorker = new StudyWorker(() => ({ ...state, proposal }), app.config);
   signal.addEventListener("abort", () => studyWorker.close());
   const unlessAborted = async <T>(answer: Promise<T>) => {
     const result = await answer;

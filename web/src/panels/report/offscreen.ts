@@ -30,7 +30,6 @@ export async function withOffscreen<T>(
     wasm: fetchViewer(),
     gpu,
     config: app.config,
-    files: app.files,
     onProblem: (message) => problems.add(message),
     onSolved: (message) => problems.delete(message),
     onCrash: () => fail(new Error("the viewer has stopped")),
