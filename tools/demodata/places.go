@@ -117,20 +117,21 @@ func distinct(all []string) (names []string) {
 	return names
 }
 
-// addAreas adds each country and region that has a listed city.
-func (g *gazetteer) addAreas(towns, cities []town) {
+// byArea groups towns by the codes of their countries and of their regions.
+func byArea(towns []town) map[string][]town {
 	within := map[string][]town{}
 	for _, t := range towns {
 		for _, code := range []string{t.country, t.country + "." + t.region} {
 			within[code] = append(within[code], t)
 		}
 	}
-	isWanted := map[string]bool{}
-	for _, city := range cities {
-		isWanted[city.country] = true
-		isWanted[city.country+"."+city.region] = true
-	}
-	for _, code := range slices.Sorted(maps.Keys(isWanted)) {
+	return within
+}
+
+// addAreas adds each country and region that has a listed city.
+func (g *gazetteer) addAreas(towns, cities []town) {
+	within := byArea(towns)
+	for _, code := range slices.Sorted(maps.Keys(byArea(cities))) {
 		kind, names, abbreviations := g.describe(code)
 		if len(names) == 0 {
 			continue

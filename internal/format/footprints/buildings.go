@@ -95,15 +95,8 @@ func (t *Table) dropNonBuildings() {
 // dropGroundBases handles columns such as base_height, which may hold the underside or the elevation of the ground. It
 // is the ground, and is ignored, if over a tenth of the roofs are below it, or if nearly all buildings would float.
 func (t *Table) dropGroundBases() {
-	withBase, inverted := 0, 0
-	for i := range t.entries {
-		if e := &t.entries[i]; e.hasBase {
-			withBase++
-			if e.MinHeightM > e.HeightM {
-				inverted++
-			}
-		}
-	}
+	withBase := t.count(func(e *entry) bool { return e.hasBase })
+	inverted := t.count(func(e *entry) bool { return e.hasBase && e.MinHeightM > e.HeightM })
 	nearlyAllFloat := withBase >= minSample && 10*withBase > 9*len(t.entries)
 	if 10*inverted <= withBase && !nearlyAllFloat {
 		return

@@ -171,9 +171,6 @@ func (t *Table) followGroundColumn() bool {
 	return 10*following > 8*t.count(isMeasured)
 }
 
-var errNoTerrain = errors.New("its heights count from the sea, and the ground under it is not known well enough: " +
-	"give --terrain or --online, or add #heights=ground if they count from that")
-
 // checkAboveSea fails unless the roofs that are given above sea level are at a plausible height over the terrain.
 func checkAboveSea(list []scene.Footprint, ground *Ground) error {
 	s := sampleHeights(list, ground, func(f *scene.Footprint) (*scene.Footprint, float64) {
@@ -186,7 +183,8 @@ func checkAboveSea(list []scene.Footprint, ground *Ground) error {
 	case s == nil:
 		return nil
 	case ground == nil || ground.IsCoarse && s.groundsM.median > coastM:
-		return errNoTerrain
+		return errors.New("its heights count from the sea, and the ground under it is not known well enough: " +
+			"give --terrain or --online, or add #heights=ground if they count from that")
 	case s.risesM.median < -toleranceM:
 		return fmt.Errorf("its roofs, about %.0f m above the sea, lie under ground of %.0f m: "+
 			"check #heights= and #offset=", s.heightsM.median, s.groundsM.median)

@@ -22,8 +22,6 @@ const (
 	cornerVisitsPerFootprint = 64
 )
 
-var errStacked = errors.New("too many buildings and parts lie on top of each other")
-
 // ResolveParts removes the outlines that are covered by their parts. It works in place, and keeps the order. A part
 // with neither height nor levels takes the height of its outline.
 func ResolveParts(list []scene.Footprint) ([]scene.Footprint, error) {
@@ -60,7 +58,7 @@ func ResolveParts(list []scene.Footprint) ([]scene.Footprint, error) {
 			return true
 		})
 		if visitsLeft < 0 {
-			return nil, errStacked
+			return nil, errors.New("too many buildings and parts lie on top of each other")
 		}
 		if len(parts) > 0 && coveredShare(outline, parts...) >= minCoveredShare {
 			for _, part := range parts {

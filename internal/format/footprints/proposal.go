@@ -77,20 +77,17 @@ func (p *Proposal) add(f *scene.Footprint) {
 
 // outlineOf returns a ring as the state takes it. One with too many corners, such as a fine curve, is simplified.
 func outlineOf(ring []mgl64.Vec2) []any {
-	if len(ring) > state.MaxCorners {
-		closed := make(orb.LineString, len(ring)+1)
-		for i := range closed {
-			closed[i] = orb.Point(ring[i%len(ring)])
-		}
-		// Visvalingam ranks corners by triangle area, and working in degrees does not change that order.
-		kept := simplify.VisvalingamKeep(state.MaxCorners + 1).LineString(closed)
-		ring = nil
-		for _, corner := range kept[:len(kept)-1] {
-			ring = append(ring, mgl64.Vec2(corner))
-		}
-	}
-	corners := make([]any, len(ring))
+	line := make(orb.LineString, len(ring))
 	for i, corner := range ring {
+		line[i] = orb.Point(corner)
+	}
+	if len(line) > state.MaxCorners {
+		// Visvalingam ranks corners by triangle area, and working in degrees does not change that order.
+		closed := simplify.VisvalingamKeep(state.MaxCorners + 1).LineString(append(line, line[0]))
+		line = closed[:len(closed)-1]
+	}
+	corners := make([]any, len(line))
+	for i, corner := range line {
 		corners[i] = []any{math.Remainder(corner[0], 360), corner[1]}
 	}
 	return corners

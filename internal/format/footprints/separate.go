@@ -3,6 +3,7 @@ package footprints
 import (
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/planar"
 	"github.com/tidwall/rtree"
 
 	"gnomon/scene"
@@ -76,9 +77,7 @@ func touch(a, b scene.Polygon) bool {
 
 // isNear reports whether a point lies within touchM of the edge from a to b.
 func isNear(point, a, b mgl64.Vec2) bool {
-	edge := b.Sub(a)
-	share := mgl64.Clamp(point.Sub(a).Dot(edge)/edge.LenSqr(), 0, 1)
-	return a.Add(edge.Mul(share)).Sub(point).LenSqr() <= touchM*touchM
+	return planar.DistanceFromSegmentSquared(orb.Point(a), orb.Point(b), orb.Point(point)) <= touchM*touchM
 }
 
 // straddles reports whether p and q lie on opposite sides of the line through a and b.

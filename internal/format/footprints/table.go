@@ -60,22 +60,17 @@ func newTable(options Options, layer Layer, capacity int) *Table {
 	return &Table{Layer: layer, options: options, entries: make([]entry, 0, capacity), columns: columnStatistics{}}
 }
 
-var (
-	errBrokenGeometry = errors.New("its geometry is cut short, or has a coordinate that is not a number")
-	errLostGeometry   = errors.New("its geometry is made of links, which GDAL does not follow: " +
-		"give footprints with heights instead")
-)
-
 func (t *Table) add(number int, text []byte) error {
 	var one feature
 	if json.Unmarshal(text, &one) != nil || one.Attributes != nil && one.Properties == nil {
 		return errShape
 	}
 	if one.Geometry == nil && (t.IsFiltered || hasWKT(one.Properties)) {
-		return errBrokenGeometry
+		return errors.New("its geometry is cut short, or has a coordinate that is not a number")
 	}
 	if t.MayLoseShapes && one.Geometry.isEmpty() {
-		return errLostGeometry
+		return errors.New("its geometry is made of links, which GDAL does not follow: " +
+			"give footprints with heights instead")
 	}
 	shape, err := shapeOf(one.Geometry)
 	if err != nil {

@@ -55,20 +55,17 @@ func (z *zValues) withAltitudeMode(r *row) *zValues {
 	return found
 }
 
-// clamped marks Z coordinates that the file says to ignore. Only #heights= overrides that.
-const clamped vertical.Datum = "clamped"
+// Z coordinates have two more datums than heights do. With an empty datum, they are not used.
+const (
+	// clamped marks Z coordinates that the file says to ignore. Only #heights= overrides that.
+	clamped vertical.Datum = "clamped"
+	// ownFloor puts a feature's lowest point on the ground, whatever its Z.
+	ownFloor vertical.Datum = "own floor"
+)
 
 // areHeights reports whether the file itself shows that the Z coordinates are a building's heights.
 func (z *zValues) areHeights() bool {
 	return z != nil && z.datum != clamped && (z.isSolid || z.datum != "")
-}
-
-// zReference says how to convert Z coordinates to heights.
-type zReference struct {
-	// datum is empty if they are to be ignored.
-	datum vertical.Datum
-	// standsOnGround says that a feature's lowest point is put on the ground, whatever its Z.
-	standsOnGround bool
 }
 
 func (o *Options) metresOf(z float64) float64 {
@@ -103,25 +100,25 @@ func (t *Table) heightsFromZ(ground *Ground) error {
 			return &e.Footprint, t.options.metresOf(e.z.low)
 		})
 	}
-	solids := t.solidsReference(lowestPoints(true), ground)
-	surfaces, err := t.surfacesReference(lowestPoints(false), ground)
+	solids := t.solidsDatum(lowestPoints(true), ground)
+	surfaces, err := t.surfacesDatum(lowestPoints(false), ground)
 	if err != nil {
 		return err
 	}
 
 	entries := make([]entry, 0, len(t.entries))
 	for _, e := range t.entries {
-		reference := zReference{}
+		var datum vertical.Datum
 		switch {
 		case !isUsed(&e):
 		case e.z.datum != "" && usersDatum == "":
-			reference.datum = e.z.datum
+			datum = e.z.datum
 		case e.z.isSolid:
-			reference = solids
+			datum = solids
 		default:
-			reference = surfaces
+			datum = surfaces
 		}
-		prisms, err := t.prismsOf(e, reference, ground)
+		prisms, err := t.prismsOf(e, datum, ground)
 		if err != nil {
 			return err
 		}
@@ -131,48 +128,48 @@ func (t *Table) heightsFromZ(ground *Ground) error {
 	return nil
 }
 
-// solidsReference decides what the Z coordinates of solids count from, by comparing their floors with the ground.
-func (t *Table) solidsReference(floors *heightStatistics, ground *Ground) zReference {
+// solidsDatum decides what the Z coordinates of solids count from, by comparing their floors with the ground.
+func (t *Table) solidsDatum(floors *heightStatistics, ground *Ground) vertical.Datum {
 	switch {
 	case floors == nil:
-		return zReference{}
+		return ""
 	case t.options.isAboveSea():
-		return zReference{datum: t.options.Vertical.Datum}
+		return t.options.Vertical.Datum
 	case math.Abs(floors.heightsM.low) < 1:
-		return zReference{datum: vertical.Ground}
+		return vertical.Ground
 	}
 	isOnTerrain := ground != nil && !ground.IsCoarse && math.Abs(floors.risesM.low) <= toleranceM
 	if isOnTerrain && t.options.Vertical.Datum == "" {
-		return zReference{datum: vertical.SeaLevel}
+		return vertical.SeaLevel
 	}
-	return zReference{datum: vertical.Ground, standsOnGround: true}
+	return ownFloor
 }
 
-// surfacesReference decides whether polygons without walls lie on the ground or at roof level, and in the second case
+// surfacesDatum decides whether polygons without walls lie on the ground or at roof level, and in the second case
 // what their Z coordinates count from.
-func (t *Table) surfacesReference(s *heightStatistics, ground *Ground) (zReference, error) {
+func (t *Table) surfacesDatum(s *heightStatistics, ground *Ground) (vertical.Datum, error) {
 	if s == nil || t.options.Vertical.Datum != "" {
-		return zReference{datum: t.options.Vertical.Datum}, nil
+		return t.options.Vertical.Datum, nil
 	}
 	if s.heightsM.low > -toleranceM && s.heightsM.high < toleranceM {
-		return zReference{}, nil
+		return "", nil
 	}
 	if ground != nil {
-		reference, isClear := t.compareSurfaces(s, ground)
+		datum, isClear := t.compareSurfaces(s, ground)
 		if isClear {
-			return reference, nil
+			return datum, nil
 		}
 	}
 	if t.options.GuessM != 0 || t.options.LevelsColumn != "" {
-		return zReference{}, nil
+		return "", nil
 	}
-	return zReference{}, fmt.Errorf("its polygons lie at about %.0f m, which may be their roofs or the ground: add "+
+	return "", fmt.Errorf("its polygons lie at about %.0f m, which may be their roofs or the ground: add "+
 		"#heights=ground, #heights=sea-level or #heights=ellipsoid for roofs, or #guess=%d to ignore it",
 		s.heightsM.median, defaultGuessM)
 }
 
 // compareSurfaces makes that decision from the terrain. isClear is false if the evidence is not enough.
-func (t *Table) compareSurfaces(s *heightStatistics, ground *Ground) (reference zReference, isClear bool) {
+func (t *Table) compareSurfaces(s *heightStatistics, ground *Ground) (datum vertical.Datum, isClear bool) {
 	const (
 		// A lower Z could be the real ground of a coast, which the coarse global terrain puts at 0.
 		minCoastRoofM = 6
@@ -187,40 +184,41 @@ func (t *Table) compareSurfaces(s *heightStatistics, ground *Ground) (reference 
 		draped := t.count(func(e *entry) bool { return e.z != nil && e.z.faces[0].low != e.z.faces[0].high })
 		isOnCoast := groundM <= coastM && heightM >= minCoastRoofM
 		isFarBelow := groundM >= highlandM && heightM > toleranceM && coarseTimes*heightM < groundM
-		return zReference{datum: vertical.Ground}, (isOnCoast || isFarBelow) && 2*draped < len(t.entries)
+		return vertical.Ground, (isOnCoast || isFarBelow) && 2*draped < len(t.entries)
 	}
 	mayBeEllipsoidal := s.undulationM > 2*toleranceM && s.risesM.low > s.undulationM-toleranceM
 	switch {
 	case math.Abs(s.risesM.median) <= toleranceM:
-		return zReference{}, true
+		return "", true
 	case math.Abs(groundM) <= 1 && heightM > 0:
-		return zReference{datum: vertical.Ground}, true
+		return vertical.Ground, true
 	case s.followGround():
-		return zReference{datum: vertical.SeaLevel}, !mayBeEllipsoidal
+		return vertical.SeaLevel, !mayBeEllipsoidal
 	}
 	isFarBelow := heightM > 0 && 2*heightM < groundM+min(s.undulationM, 0)
-	return zReference{datum: vertical.Ground}, isFarBelow
+	return vertical.Ground, isFarBelow
 }
 
 // prismsOf splits a feature into one prism for each roof level. It returns the feature unchanged if it has no roofs. A
 // sloping face is taken at its highest point.
-func (t *Table) prismsOf(e entry, reference zReference, ground *Ground) ([]entry, error) {
-	if reference.datum == "" {
+func (t *Table) prismsOf(e entry, datum vertical.Datum, ground *Ground) ([]entry, error) {
+	if datum == "" {
 		return []entry{e}, nil
 	}
 	floorM := t.options.metresOf(e.z.low)
 	shiftM := 0.0
-	if reference.standsOnGround {
+	if datum == ownFloor {
+		datum = vertical.Ground
 		shiftM = -floorM
 	}
 	prism := e
 	prism.Guessed = false
 	prism.Heightless = false
-	prism.AboveSea = reference.datum != vertical.Ground
+	prism.AboveSea = datum != vertical.Ground
 	if e.z.isSolid || prism.AboveSea != e.AboveSea {
 		prism.MinHeightM = 0
 	}
-	if e.z.isSolid && !e.z.isExtruded && floorM+shiftM > groundUnderM(&e, reference, ground)+toleranceM {
+	if e.z.isSolid && !e.z.isExtruded && floorM+shiftM > groundUnderM(&e, datum, ground)+toleranceM {
 		prism.MinHeightM = floorM + shiftM
 	}
 
@@ -254,12 +252,12 @@ func (t *Table) prismsOf(e entry, reference zReference, ground *Ground) ([]entry
 }
 
 // groundUnderM returns the highest ground under a feature, in the datum of its Z coordinates.
-func groundUnderM(e *entry, reference zReference, ground *Ground) float64 {
-	if reference.datum == vertical.Ground || ground == nil {
+func groundUnderM(e *entry, datum vertical.Datum, ground *Ground) float64 {
+	if datum == vertical.Ground || ground == nil {
 		return 0
 	}
 	_, highM := ground.rangeUnderM(&e.Footprint)
-	if reference.datum == vertical.Ellipsoid {
+	if datum == vertical.Ellipsoid {
 		highM += ground.undulationAtM(&e.Footprint)
 	}
 	return highM

@@ -40,9 +40,13 @@ type job[Result any] func(folder, scratch string, rasters []*raster) (Result, er
 
 // cached returns a job's result and its folder. It runs the job only if the files or the key have changed.
 func cached[R any](ctx context.Context, c *Converter, layer Rasters, key any, do job[R]) (result R, _ string, _ error) {
-	inputs, err := layer.inputs()
-	if err != nil {
-		return result, "", err
+	var inputs []input
+	for _, given := range layer.Paths {
+		found, err := inputsOf(given)
+		if err != nil {
+			return result, "", &PathError{given, err}
+		}
+		inputs = append(inputs, found...)
 	}
 	var files []string
 	for _, i := range inputs {

@@ -39,7 +39,7 @@ type horizontalCRS struct {
 
 // projJSON is the part of PROJ's JSON encoding of a CRS that is read.
 type projJSON struct {
-	Type, Name string
+	Type       string
 	ID         any
 	Components []projJSON
 	Source     *projJSON `json:"source_crs"`

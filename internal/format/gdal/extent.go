@@ -26,7 +26,7 @@ func locateAll(ctx context.Context, rasters []*raster) error {
 	for horizontal, group := range byHorizontalCRS(rasters) {
 		var points []mgl64.Vec2
 		for _, r := range group {
-			points = append(points, r.samplePoints()...)
+			points = append(points, r.samplePoints(r.sampleSteps())...)
 		}
 		places, err := horizontal.toLonLat(ctx, points)
 		if err != nil {
@@ -71,8 +71,7 @@ func (r *raster) sampleSteps() int {
 }
 
 // samplePoints returns a regular grid of points that covers the raster, in rows, in its CRS.
-func (r *raster) samplePoints() (points []mgl64.Vec2) {
-	steps := r.sampleSteps()
+func (r *raster) samplePoints(steps int) (points []mgl64.Vec2) {
 	for row := range steps + 1 {
 		for column := range steps + 1 {
 			cell := mgl64.Vec2{float64(column * r.Columns), float64(row * r.Rows)}.Mul(1 / float64(steps))
@@ -109,7 +108,9 @@ func (r *raster) locate(samples []mgl64.Vec2) error {
 	}
 	// A raster that ends on the antimeridian may overhang it by half a cell, which does not need a second area.
 	for _, shift := range []float64{0, -1} {
-		part := globe.Area{Left: area.Left + shift, Top: area.Top, Right: area.Right + shift, Bottom: area.Bottom}
+		part := area
+		part.Left += shift
+		part.Right += shift
 		if part.Right > cell/2 && part.Left < 1-cell/2 || shift == 0 && area.Right <= 1 {
 			r.areas = append(r.areas, part.Grown(margin).Intersection(globe.Everywhere))
 		}

@@ -148,15 +148,16 @@ type pamElement struct {
 
 // settings returns a line for each value under the element that may affect a conversion.
 func (e *pamElement) settings(parent string) string {
-	if e.isDerived() {
-		return ""
+	isDerived := func(a xml.Attr) bool { return derivedMetadata.MatchString(a.Value) }
+	if e.XMLName.Local == "Histograms" || slices.ContainsFunc(e.Attributes, isDerived) {
+		return "" // GDAL computed it from the raster itself
 	}
 	own := fmt.Sprint(parent, "/", e.XMLName.Local, e.Attributes)
-	var lines strings.Builder
 	isContainer := slices.Contains([]string{"PAMDataset", "PAMRasterBand", "Metadata"}, e.XMLName.Local)
 	if len(e.Children) == 0 && !isContainer {
-		lines.WriteString(own + strings.TrimSpace(e.Text) + "\n")
+		return own + strings.TrimSpace(e.Text) + "\n"
 	}
+	var lines strings.Builder
 	for _, child := range e.Children {
 		lines.WriteString(child.settings(own))
 	}
@@ -165,10 +166,3 @@ func (e *pamElement) settings(parent string) string {
 
 // derivedMetadata matches the keys and domains that GDAL copies from a file when it saves statistics.
 var derivedMetadata = regexp.MustCompile(`^(STATISTICS_.*|IMAGE_STRUCTURE|ENVI|AREA_OR_POINT|Band_\d+)$`)
-
-// isDerived reports whether GDAL computed the element from the raster itself.
-func (e *pamElement) isDerived() bool {
-	return e.XMLName.Local == "Histograms" || slices.ContainsFunc(e.Attributes, func(a xml.Attr) bool {
-		return derivedMetadata.MatchString(a.Value)
-	})
-}

@@ -36,8 +36,6 @@ type input struct {
 	given, member string
 	// file is the absolute path on disk, and dataset is GDAL's name for the raster.
 	file, dataset string
-	// isUnknownType says that its extension is not that of a georeferenced raster format.
-	isUnknownType bool
 }
 
 func (i *input) name() string { return filepath.Join(i.given, i.member) }
@@ -64,18 +62,7 @@ func IsSidecar(name string) bool {
 	return sidecarName.MatchString(name) || noticeName.MatchString(filepath.Base(name))
 }
 
-// inputs lists the files in the layer's paths that may be rasters. It does not need GDAL.
-func (r Rasters) inputs() (all []input, err error) {
-	for _, given := range r.Paths {
-		found, err := inputsOf(given)
-		if err != nil {
-			return nil, &PathError{given, err}
-		}
-		all = append(all, found...)
-	}
-	return all, nil
-}
-
+// inputsOf lists the files at a path that may be rasters. It does not need GDAL.
 func inputsOf(given string) ([]input, error) {
 	// An absolute path also cannot start with a dash, which GDAL would parse as an option.
 	file, err := filepath.Abs(given)
@@ -110,7 +97,7 @@ func (i input) inFolder() (found []input, err error) {
 		if inVRT[file] || geotiff.IsResult(file) {
 			continue
 		}
-		within, err := input{i.given, member, file, gunzipped(file), isUnknownType(member)}.expandZip()
+		within, err := input{i.given, member, file, gunzipped(file)}.expandZip()
 		if err != nil {
 			return nil, inMember(member, err)
 		}
@@ -135,11 +122,12 @@ func (i input) expandZip() (found []input, err error) {
 		if hasExtension(member, ".zip") && !strings.HasSuffix(member, ".hgt.zip") {
 			dataset = "/vsizip/{" + dataset + "}"
 		}
-		found = append(found, input{i.given, path.Join(i.member, member), i.file, dataset, isUnknownType(member)})
+		found = append(found, input{i.given, path.Join(i.member, member), i.file, dataset})
 	}
 	return found, err
 }
 
+// isUnknownType reports whether an extension is not that of a georeferenced raster format.
 func isUnknownType(name string) bool {
 	name = strings.TrimSuffix(name, ".gz")
 	return !rasterName.MatchString(name) && !hasExtension(name, ".zip")

@@ -130,7 +130,7 @@ func openRasters(ctx context.Context, folder string, inputs []input, userCRS str
 		if err != nil {
 			return nil, r.wrapError(err)
 		}
-		if r.isUnknownType && r.GeoTransform == "" && previewName.MatchString(r.member) {
+		if r.GeoTransform == "" && previewName.MatchString(r.member) {
 			continue
 		}
 		if err := r.georeference(ctx, systems); err != nil {
@@ -141,9 +141,9 @@ func openRasters(ctx context.Context, folder string, inputs []input, userCRS str
 	return rasters, nil
 }
 
-// isUnrecognised reports whether the input is of unknown type, and GDAL has no raster driver for it.
+// isUnrecognised reports whether the input is a member of unknown type, for which GDAL has no raster driver.
 func (i *input) isUnrecognised(ctx context.Context) bool {
-	if !i.isUnknownType || previewName.MatchString(i.member) {
+	if i.member == "" || !isUnknownType(i.member) || previewName.MatchString(i.member) {
 		return false
 	}
 	_, err := run(ctx, "gdalinfo", "-nomd", "-noct", i.dataset)
@@ -158,11 +158,7 @@ func (r *raster) georeference(ctx context.Context, known map[string]*crs) (err e
 	if err != nil || !isFinite(t[0]+t[3]+r.cellSize()) || r.crsFromCell.Det() == 0 {
 		return errors.New("it does not say where it lies: georeference it first, with gdal_translate -a_ullr")
 	}
-	var corners []mgl64.Vec2
-	for i := range 4 {
-		corners = append(corners, apply(r.crsFromCell, mgl64.Vec2{float64(i % 2 * r.Columns), float64(i / 2 * r.Rows)}))
-	}
-	r.extent = boxOf(corners)
+	r.extent = boxOf(r.samplePoints(1))
 	if r.SRS == "" {
 		return errors.New("it names no CRS: add one to its name, as in #crs=EPSG:25832")
 	}

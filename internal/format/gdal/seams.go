@@ -13,14 +13,9 @@ import (
 
 // checkSeams rejects a mosaic whose rasters disagree where they meet, since they are then not one data set.
 func checkSeams(bands []*band) error {
-
 	for i, b := range bands {
 		for _, earlier := range bands[:i] {
-			relation := relationOf(earlier.raster, b.raster)
-			if relation == disjoint || earlier.crs.horizontal != b.crs.horizontal {
-				continue
-			}
-			if err := checkSeam(earlier, b, relation == stacked); err != nil {
+			if err := checkSeam(earlier, b); err != nil {
 				return err
 			}
 		}
@@ -29,8 +24,12 @@ func checkSeams(bands []*band) error {
 }
 
 // checkSeam compares two bands at some points in the intersection of their extents, which may be only an edge.
-func checkSeam(a, b *band, areStacked bool) error {
+func checkSeam(a, b *band) error {
 	const samples, minCompared, minSeamCells, toleranceM = 16, 4, 4, 1
+	relation := relationOf(a.raster, b.raster)
+	if relation == disjoint || a.crs.horizontal != b.crs.horizontal {
+		return nil
+	}
 	shared := a.extent.intersection(b.extent, 0)
 	size := shared.size()
 	if max(size[0], size[1]) < minSeamCells*a.cellSize() { // they meet only at a corner
@@ -66,7 +65,7 @@ func checkSeam(a, b *band, areStacked bool) error {
 		return b.wrapError(fmt.Errorf("its heights are 3.28 times those of %s where they meet: "+
 			"give each its own --terrain, with its #unit=", a.name()))
 	}
-	if areStacked && haveSimilarResolution(a.raster, b.raster) && differing > 0 {
+	if relation == stacked && haveSimilarResolution(a.raster, b.raster) && differing > 0 {
 		return b.wrapError(fmt.Errorf("it has other heights than %s for the same ground: "+
 			"name those that you want, each after its own --terrain", a.name()))
 	}

@@ -112,14 +112,14 @@ func checkedIndex(index float32, count int) int {
 func (r *reader) view(index integer) []byte {
 	view := item(r.BufferViews, index, "buffer view")
 	packed := cmp.Or(view.Extensions.EXTMeshopt, view.Extensions.KHRMeshopt)
-	if packed != nil && (r.decoders != nil || *item(r.buffers, view.Buffer, "buffer") == nil) {
+	if packed != nil && (r.decoders != nil || item(r.Buffers, view.Buffer, "buffer").data == nil) {
 		return r.meshoptView(index, packed)
 	}
 	return r.bytesIn(view.bufferRange)
 }
 
 func (f *File) bytesIn(span bufferRange) []byte {
-	buffer := *item(f.buffers, span.Buffer, "buffer")
+	buffer := item(f.Buffers, span.Buffer, "buffer").data
 	if end := int(span.ByteOffset + span.ByteLength); end > len(buffer) {
 		fail("buffer %d is cut short: it has %d bytes of at least %d", span.Buffer, len(buffer), end)
 	}

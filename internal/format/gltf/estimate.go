@@ -38,7 +38,7 @@ func (f *File) Bytes() (_ int, err error) {
 			total += scene.TextureBytes(size.Width, size.Height, f.maxTextures())
 		}
 	}
-	return max(total, MaxBytes-f.leftBytes), nil
+	return max(total, f.spentBytes), nil
 }
 
 func (f *File) instanceCount(n *node) int {

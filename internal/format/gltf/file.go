@@ -42,9 +42,8 @@ var supportedExtensions = []string{
 // File is a parsed glTF, with the buffers and images that it needs.
 type File struct {
 	document
-	buffers    [][]byte
-	imageFiles map[integer][]byte // the images that have a URI, by index
-	leftBytes  int
+	// spentBytes is what counts towards MaxBytes so far.
+	spentBytes int
 	// texturedGlass counts the materials whose transmission varies by a texture.
 	texturedGlass int
 	// defect is an error that makes the model unusable, but does not stop a saved scene that includes it from opening.
@@ -78,18 +77,16 @@ func item[T any](list []T, index integer, name string) *T {
 // Parse reads a file's JSON. It calls open with the relative path of each other file that the model needs.
 func Parse(data []byte, open func(path string) ([]byte, error)) (f *File, err error) {
 	defer catch(&err)
-	f = &File{imageFiles: map[integer][]byte{}, leftBytes: MaxBytes}
+	f = &File{}
 	f.addFile("it", data)
 	text, chunk := splitGLB(data)
 	f.readJSON(text)
 	for i, buffer := range f.Buffers {
-		switch {
-		case buffer.URI != "":
-			f.buffers = append(f.buffers, f.resolve(buffer.URI, open))
-		case i == 0:
-			f.buffers = append(f.buffers, chunk)
-		default: // a meshopt fallback buffer with no data
-			f.buffers = append(f.buffers, nil)
+		// A later buffer with no URI is a meshopt fallback, and has no data.
+		if buffer.URI != "" {
+			f.Buffers[i].data = f.resolve(buffer.URI, open)
+		} else if i == 0 {
+			f.Buffers[i].data = chunk
 		}
 	}
 	for _, m := range f.Materials {
@@ -115,9 +112,9 @@ func (f *File) loadImages(open func(path string) ([]byte, error), infos ...*text
 		if f.withImage(info) == nil {
 			continue
 		}
-		source := *f.sourceOf(info)
-		if f.imageFiles[source] == nil && item(f.Images, source, "image").URI != "" {
-			f.imageFiles[source] = f.resolve(f.Images[source].URI, open)
+		image := item(f.Images, *f.sourceOf(info), "image")
+		if image.data == nil && image.URI != "" {
+			image.data = f.resolve(image.URI, open)
 		}
 	}
 }
@@ -138,8 +135,8 @@ func (f *File) addFile(name string, data []byte) {
 }
 
 func (f *File) spend(bytes int) {
-	f.leftBytes -= bytes
-	if f.leftBytes < 0 {
+	f.spentBytes += bytes
+	if f.spentBytes > MaxBytes {
 		panic(readError{ErrTooLarge})
 	}
 }

@@ -139,7 +139,7 @@ func (f *File) imageFile(source integer) []byte {
 	if view := item(f.Images, source, "image").BufferView; view != nil {
 		return f.bytesIn(item(f.BufferViews, *view, "buffer view").bufferRange)
 	}
-	return f.imageFiles[source]
+	return f.Images[source].data
 }
 
 // maxTextures bounds the model's textures: one for each image, or for each material with textured glass.

@@ -21,13 +21,17 @@ type document struct {
 	Meshes             []struct{ Primitives []primitive }
 	Accessors          []accessor
 	BufferViews        []bufferView
-	Buffers            []struct{ URI string }
-	Materials          []material
-	Textures           []texture
-	Samplers           []struct{ WrapS, WrapT integer }
-	Images             []struct {
+	Buffers            []struct {
+		URI  string
+		data []byte
+	}
+	Materials []material
+	Textures  []texture
+	Samplers  []struct{ WrapS, WrapT integer }
+	Images    []struct {
 		URI        string
 		BufferView *integer
+		data       []byte // what the URI refers to, if the image is needed
 	}
 }
 

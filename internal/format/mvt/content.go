@@ -15,7 +15,7 @@ import (
 
 // Content holds the buildings and the base map of one tile.
 type Content struct {
-	pieces []piece
+	pieces []*piece
 	// spans lists, for each side of the tile, where the pieces meet it.
 	spans [sides][]*edgeSpan
 	// buffered says that the tile has a buffer: its buildings extend past its edges.

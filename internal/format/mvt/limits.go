@@ -23,12 +23,6 @@ const (
 	maxTagBytes = 10_000_000
 )
 
-var (
-	errCutShort       = errors.New("the vector tile is damaged: a shape is cut short")
-	errStacked        = errors.New("too many of the vector tile's buildings lie on top of each other")
-	errTooManyCorners = errors.New("too many of the vector tile's buildings have thousands of corners")
-)
-
 // counts is what the decoder would have to allocate for a tile. A shape is a ring, a line or a set of points.
 type counts struct {
 	features, shapes, points, values, tagBytes int
@@ -74,7 +68,7 @@ func (c *counts) addCommands(commands []byte) error {
 	for parametersLeft := uint64(0); len(commands) > 0 || parametersLeft > 0; {
 		number, length := binary.Uvarint(commands)
 		if length <= 0 {
-			return errCutShort
+			return errors.New("the vector tile is damaged: a shape is cut short")
 		}
 		commands = commands[length:]
 		switch {
@@ -153,11 +147,11 @@ func (c *Content) checkCrowding(tile globe.Address) error {
 		covered += (bounds.Right - bounds.Left) * (bounds.Bottom - bounds.Top)
 		squaredCorners += corners * corners
 		if stacked[cell] > maxStacked || covered > maxCoverage {
-			return errStacked
+			return errors.New("too many of the vector tile's buildings lie on top of each other")
 		}
 	}
 	if squaredCorners > maxSquaredCorners {
-		return errTooManyCorners
+		return errors.New("too many of the vector tile's buildings have thousands of corners")
 	}
 	if slices.ContainsFunc(c.spans[:], func(spans []*edgeSpan) bool { return len(spans) > maxSpans }) {
 		return tooMany(maxSpans, "buildings on one edge")

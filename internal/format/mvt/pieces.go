@@ -26,6 +26,8 @@ type piece struct {
 	step float64
 	// isCut says that it meets an edge of the tile, and so may continue in the next tile.
 	isCut bool
+	// index is its place among the pieces of its tile.
+	index int
 }
 
 // addBuildings makes a piece of each polygon separately, since one feature may merge all the buildings of one height.
@@ -98,14 +100,14 @@ func (c *Content) addPiece(p *piece, feature *geojson.Feature) {
 	}
 	for side := range sides {
 		for _, span := range p.spansAt(side) {
-			span.piece = len(c.pieces)
 			span.identity = identityOf(feature)
 			c.spans[side] = append(c.spans[side], span)
 			p.isCut = true
 		}
 	}
 	if p.isCut || slices.ContainsFunc(p.polygon[0], isInTile) {
-		c.pieces = append(c.pieces, *p)
+		p.index = len(c.pieces)
+		c.pieces = append(c.pieces, p)
 		c.points += p.corners()
 	}
 }

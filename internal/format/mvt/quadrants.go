@@ -36,8 +36,7 @@ func (p *piece) quadrant() (quadrant int) {
 func (c *Content) Quadrants(tile globe.Address) (quarters []Quadrant) {
 	widthM := tile.WidthM()
 	var found [4]*Quadrant
-	for i := range c.pieces {
-		p := &c.pieces[i]
+	for _, p := range c.pieces {
 		bounds := p.bounds
 		if p.isCut {
 			bounds = bounds.Union(p.inTile().Grown(OverhangM / widthM))

@@ -84,8 +84,8 @@ func (s *Sample) Check(schema *Schema) error {
 		schema.Layer, footprints.List(s.others))
 }
 
-// CheckSingleTile is Check for a single tile, of a source that could not be sampled in advance. One tile may be unusual by
-// chance, so this fails only if nothing in it is recognised and the user gave no option.
+// CheckSingleTile is Check for a single tile, of a source that could not be sampled in advance. One tile may be unusual
+// by chance, so this fails only if nothing in it is recognised and the user gave no option.
 func (l Layers) CheckSingleTile(schema *Schema) error {
 	var sample Sample
 	sample.Add(l, schema)

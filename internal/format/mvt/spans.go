@@ -28,7 +28,7 @@ func (s side) opposite() side { return s ^ 1 }
 
 // edgeSpan is an interval of a tile's edge that a piece covers.
 type edgeSpan struct {
-	piece    int
+	piece    *piece
 	from, to float64
 	// flush says that the piece ends exactly on the edge: either the tile has no buffer, or a wall stands there.
 	flush bool
@@ -36,7 +36,7 @@ type edgeSpan struct {
 	identity uint64
 }
 
-// spansAt returns the piece's spans on a side of its tile, with only from, to and flush set.
+// spansAt returns the piece's spans on a side of its tile, without their identity.
 func (p *piece) spansAt(s side) (spans []*edgeSpan) {
 	farthest := [sides]float64{p.bounds.Left, p.bounds.Right, p.bounds.Top, p.bounds.Bottom}[s]
 	if farthest > 0 && farthest < 1 {
@@ -59,7 +59,7 @@ func (p *piece) spansAt(s side) (spans []*edgeSpan) {
 	}
 	slices.Sort(crossings)
 	for pair := range slices.Chunk(crossings, 2) {
-		c := &edgeSpan{from: max(pair[0], 0), to: min(pair[1], 1), flush: flush}
+		c := &edgeSpan{piece: p, from: max(pair[0], 0), to: min(pair[1], 1), flush: flush}
 		if c.from < c.to {
 			spans = append(spans, c)
 		}
@@ -110,7 +110,7 @@ func possibleMatches(first, second *Content, s side) (matches []match) {
 			// Each tile is rounded and simplified separately, so the two spans need only mostly overlap.
 			overlap := min(a.to, b.to) - max(a.from, b.from)
 			if 2*overlap < min(a.to-a.from, b.to-b.from) || buffered && (a.flush || b.flush) ||
-				!sameHeights(&first.pieces[a.piece].heights, &second.pieces[b.piece].heights) {
+				!sameHeights(&a.piece.heights, &b.piece.heights) {
 				continue
 			}
 			m := match{[2]*edgeSpan{a, b}, overlap / (max(a.to, b.to) - min(a.from, b.from))}

@@ -20,11 +20,10 @@ const (
 // Reader returns the content of a tile. It returns nil only with an error.
 type Reader func(globe.Address) (*Content, error)
 
-// placedPiece is a piece with its tile, and its index in that tile's content.
+// placedPiece is a piece with its tile.
 type placedPiece struct {
 	*piece
-	tile  globe.Address
-	index int
+	tile globe.Address
 }
 
 // shiftTo returns the offset from its coordinates to those of a nearby tile, across the antimeridian if that is nearer.
@@ -55,10 +54,6 @@ func (s *stitcher) content(tile globe.Address) *Content {
 	return cmp.Or(s.contents[tile], &Content{})
 }
 
-func (s *stitcher) place(tile globe.Address, index int) placedPiece {
-	return placedPiece{&s.content(tile).pieces[index], tile, index}
-}
-
 // neighbour wraps at the antimeridian. Past the top or bottom of the map, the result is not valid.
 func neighbour(tile globe.Address, s side) globe.Address {
 	step := int(2*s.position() - 1)
@@ -75,7 +70,7 @@ func (s *stitcher) across(p placedPiece, side side) (others []placedPiece) {
 	here := s.content(p.tile)
 	continues := func(c *edgeSpan) bool {
 		endsOnEdge := c.flush && here.buffered
-		return c.piece == p.index && !endsOnEdge
+		return c.piece == p.piece && !endsOnEdge
 	}
 	if !slices.ContainsFunc(here.spans[side], continues) {
 		return nil
@@ -89,8 +84,8 @@ func (s *stitcher) across(p placedPiece, side side) (others []placedPiece) {
 		s.matches[shared] = matchAcross(s.content(tiles[0]), s.content(tiles[1]), shared.side)
 	}
 	for _, m := range s.matches[shared] {
-		if m.spans[1-far].piece == p.index {
-			others = append(others, s.place(tiles[far], m.spans[far].piece))
+		if m.spans[1-far].piece == p.piece {
+			others = append(others, placedPiece{m.spans[far].piece, tiles[far]})
 		}
 	}
 	return others
@@ -101,8 +96,9 @@ type stitched []placedPiece
 
 // stitchAll returns the building of each selected piece of a tile. A building may be repeated.
 func (s *stitcher) stitchAll(tile globe.Address, isSelected func(placedPiece) bool) (all []stitched) {
-	for i := range s.content(tile).pieces {
-		if p := s.place(tile, i); isSelected(p) {
+	for _, piece := range s.content(tile).pieces {
+		p := placedPiece{piece, tile}
+		if isSelected(p) {
 			all = append(all, s.stitch(p))
 		}
 	}
