@@ -18,7 +18,6 @@ import (
 	"gnomon/internal/demo"
 	"gnomon/internal/server/zones"
 	"gnomon/internal/tiling"
-	"gnomon/internal/tiling/wire"
 	"gnomon/scene"
 	"gnomon/study"
 	"gnomon/sun"
@@ -78,7 +77,7 @@ type handle = tiling.Handle
 func Open(ctx context.Context, options Options) (*Data, error) {
 	o := &opener{ctx: ctx, Options: options, cache: openCache(&options)}
 	o.world = &tiling.World{Earth: demo.Imagery(), EarthZoom: demo.ImageryZoom, Web: o.cache.Web}
-	o.handle = tiling.NewHandle(o.world)
+	o.handle = o.world
 	if err := o.open(); err != nil {
 		return nil, err
 	}
@@ -88,27 +87,23 @@ func Open(ctx context.Context, options Options) (*Data, error) {
 // Grid returns the heights of a terrain tile, rounded exactly as the browser receives them.
 // Every valid address has a grid. Deeper tiles add no detail to one that is Final.
 func (d *Data) Grid(ctx context.Context, address globe.Address) (*terrain.HeightGrid, error) {
-	return read(ctx, address, tiling.WorldOf(d).ElevationTile, terrain.DecodeHeightGrid)
-}
-
-// Tile returns a tile of the buildings' tileset, as the browser receives it, or nil if there is none at the address.
-// The root is at the zero address, and each tile links to its children.
-func (d *Data) Tile(ctx context.Context, address globe.Address) (*scene.Tile, error) {
-	return read(ctx, address, tiling.WorldOf(d).BuildingsTile, wire.Decode)
-}
-
-// read decodes what the server would send, so that a program and the browser work from the same numbers.
-func read[T any](
-	ctx context.Context, address globe.Address, stream tiling.Stream, decode func(globe.Address, []byte) (*T, error),
-) (*T, error) {
 	if !address.Valid() {
-		return nil, fmt.Errorf("%s is not a tile address", address)
+		return nil, notAnAddress(address)
 	}
-	encoded, err := stream(ctx, address)
-	if encoded == nil {
-		return nil, err
+	return tiling.WorldOf(d).Grid(ctx, address)
+}
+
+// Tile returns a tile of the buildings' tileset, or nil if there is none at the address. It is shared, so the caller
+// must not change it. The root is at the zero address, and each tile links to its children.
+func (d *Data) Tile(ctx context.Context, address globe.Address) (*scene.Tile, error) {
+	if !address.Valid() {
+		return nil, notAnAddress(address)
 	}
-	return decode(address, encoded)
+	return tiling.WorldOf(d).Tile(ctx, address)
+}
+
+func notAnAddress(address globe.Address) error {
+	return fmt.Errorf("%s is not a tile address", address)
 }
 
 // ZoneAt returns the time zone of a place. That of the open sea is nautical, such as Etc/GMT+2.

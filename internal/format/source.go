@@ -38,6 +38,8 @@ var optionForms = []string{
 	"unit=m|cm|mm|ft|us-ft", "heights=sea-level|ellipsoid|ground", "offset=METRES", "nodata=NUMBER|none",
 }
 
+var unitsM = map[string]float64{"m": 1, "cm": 0.01, "mm": 0.001, "ft": vertical.FootM, "us-ft": vertical.USFootM}
+
 // optionsPattern finds the options. A file's name may hold a #, but is unlikely to go on like this.
 var optionsPattern = regexp.MustCompile(`#[a-z]+=[^#/\\]*(?:&.*)?$|#credit=.*$`)
 
@@ -104,9 +106,11 @@ func (s *Source) set(name, value string) (valid bool) {
 		s.GuessM = number
 		return number > 0 && number <= maxGuessM
 	case "unit":
-		s.Vertical.UnitM, valid = vertical.ParseUnit(value)
+		s.Vertical.UnitM, valid = unitsM[strings.ToLower(value)]
 	case "heights":
-		s.Vertical.Datum, valid = vertical.ParseDatum(value)
+		datum := vertical.Datum(strings.ToLower(value))
+		s.Vertical.Datum = datum
+		return datum == vertical.SeaLevel || datum == vertical.Ellipsoid || datum == vertical.Ground
 	case "offset":
 		s.Vertical.OffsetM = number
 		return isNumber

@@ -2,7 +2,6 @@ package server
 
 import (
 	"fmt"
-	"net/http"
 	"regexp"
 	"strings"
 )
@@ -20,16 +19,4 @@ func ParseOrigins(given []string) (origins []string, err error) {
 		origins = append(origins, origin)
 	}
 	return origins, nil
-}
-
-// framedBy lets only the given origins, and the server's own, frame a page. With none given, any may.
-func framedBy(origins []string, page http.Handler) http.Handler {
-	if len(origins) == 0 {
-		return page
-	}
-	policy := "frame-ancestors 'self' " + strings.Join(origins, " ")
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", policy)
-		page.ServeHTTP(w, r)
-	})
 }

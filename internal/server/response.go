@@ -49,8 +49,9 @@ func (r *response) bytes() (total int) {
 	return total
 }
 
-func (s *server) serving(found *response) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) { s.send(w, r, found) }
+// serve answers a path with a response that never changes.
+func (s *server) serve(name string, fixed *response) {
+	s.HandleFunc("GET /"+name, func(w http.ResponseWriter, r *http.Request) { s.send(w, r, fixed) })
 }
 
 // send answers 404 for nil.
@@ -90,13 +91,21 @@ func (s *server) send(w http.ResponseWriter, request *http.Request, found *respo
 
 var pageRoutes = map[string]string{web.Page: "GET /{$}", web.Widget: "GET /embed"}
 
-// addApp serves the app's files, with the .br and .gz that the build made of each.
+// addApp serves the app's files, with the .br and .gz that the build made of each. Only the framers and the server's
+// own origin may frame a page. With no framers, any origin may.
 func (s *server) addApp(app fs.FS, framers []string) error {
+	policy := "frame-ancestors 'self' " + strings.Join(framers, " ")
 	files, err := web.Read(app, s.version)
 	for name, body := range files {
 		file := newResponse(mime.TypeByExtension(path.Ext(name)), body)
 		if route, isPage := pageRoutes[name]; isPage {
-			s.Handle(route, framedBy(framers, s.serving(file.gzipped())))
+			page := file.gzipped()
+			s.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
+				if len(framers) > 0 {
+					w.Header().Set("Content-Security-Policy", policy)
+				}
+				s.send(w, r, page)
+			})
 			continue
 		}
 		for encoding, extension := range map[string]string{"br": ".br", "gzip": ".gz"} {
@@ -105,7 +114,7 @@ func (s *server) addApp(app fs.FS, framers []string) error {
 				return err
 			}
 		}
-		s.Handle("GET /"+name, s.serving(file))
+		s.serve(name, file)
 	}
 	return err
 }

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strings"
 
+	"golang.org/x/sync/semaphore"
+
 	"gnomon/internal/server/places"
 	"gnomon/internal/server/site"
 )
@@ -17,7 +19,7 @@ const (
 )
 
 func (s *server) addSearch(data *site.Site) {
-	searches := make(slots, searchesAtOnce)
+	searches := semaphore.NewWeighted(searchesAtOnce)
 	s.HandleFunc("GET /search", func(w http.ResponseWriter, r *http.Request) {
 		query := r.URL.Query()
 		words := strings.TrimSpace(query.Get("q"))
@@ -27,10 +29,11 @@ func (s *server) addSearch(data *site.Site) {
 		}
 		online := query.Get("online") == "1" && data.Geocoder != nil
 		if online {
-			if !searches.admit(w, r) {
+			if !searches.TryAcquire(1) {
+				refuse(w, r, errBusy)
 				return
 			}
-			defer searches.release()
+			defer searches.Release(1)
 		}
 		w.Header().Set("Vary", "Accept-Language")
 		languages := cmp.Or(query.Get("lang"), r.Header.Get("Accept-Language"))

@@ -46,7 +46,7 @@ func New(data site.Site, options Options) (http.Handler, error) {
 	if err := cmp.Or(err, s.addApp(options.App, options.Framers)); err != nil {
 		return nil, err
 	}
-	s.Handle("GET /config.json", s.serving(newResponse("application/json", config).gzipped()))
+	s.serve("config.json", newResponse("application/json", config).gzipped())
 	s.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok\n")) })
 	s.addStreams(data.World.Streams())
 	s.addModelFiles(data.Files)

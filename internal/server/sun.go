@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"gnomon/internal/server/site"
 	"gnomon/study"
 )
@@ -27,17 +29,18 @@ const (
 )
 
 func (s *server) addSun(studies site.Studies) {
-	answers := make(slots, maxAnswers)
+	answers := semaphore.NewWeighted(maxAnswers)
 	s.HandleFunc("GET /sun", func(w http.ResponseWriter, r *http.Request) {
 		question, format, err := parseQuestion(r.URL.RawQuery)
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
-		if !answers.admit(w, r) {
+		if !answers.TryAcquire(1) {
+			refuse(w, r, errBusy)
 			return
 		}
-		defer answers.release()
+		defer answers.Release(1)
 		ctx, cancel := context.WithTimeout(r.Context(), maxAnswerTime)
 		defer cancel()
 		report, err := studies.Answer(ctx, question)

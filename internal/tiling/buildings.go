@@ -36,15 +36,7 @@ func NewBuildings(
 	b := &Buildings{vectors: vectors, elevation: elevation}
 	b.quadrants = memo.New(buildingsCacheBytes, scene.Quadtree.Bytes, b.extrudeQuadrant)
 	b.merged = memo.New(buildingsCacheBytes/2, (*scene.Tile).Bytes, b.merge)
-	buildings, err := b.extrude(ctx, footprints)
-	if err != nil {
-		return nil, err
-	}
-	b.fromFiles = scene.NewQuadtree(globe.Address{}, buildings)
-	return b, nil
-}
 
-func (b *Buildings) extrude(ctx context.Context, footprints []scene.Footprint) ([]scene.Feature, error) {
 	const batch = 4096
 	buildings := make([]scene.Feature, len(footprints))
 	var workers errgroup.Group
@@ -58,7 +50,11 @@ func (b *Buildings) extrude(ctx context.Context, footprints []scene.Footprint) (
 			return ground.Err()
 		})
 	}
-	return buildings, workers.Wait()
+	if err := workers.Wait(); err != nil {
+		return nil, err
+	}
+	b.fromFiles = scene.NewQuadtree(globe.Address{}, buildings)
+	return b, nil
 }
 
 // Tile returns the tile at an address, or nil.

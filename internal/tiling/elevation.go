@@ -43,13 +43,15 @@ func (l lazyHeights) open(ctx context.Context) (*HeightSource, error) { return l
 
 // Elevation is the terrain: its sources, composited into height grids. It is safe for concurrent use.
 type Elevation struct {
+	// Grid returns the heights of any valid tile. Callers must not change them.
+	Grid memo.Func[globe.Address, *terrain.HeightGrid]
+
 	earth   *HeightSource
 	sources []HeightLayer
 	// regional has the sources that do not cover the whole Earth.
 	regional []*HeightSource
 	// backdrop is what lies under all sources, lowest first: the coarse Earth, and the regional sources' margins.
 	backdrop []layer
-	grid     memo.Func[globe.Address, *terrain.HeightGrid]
 }
 
 // NewElevation lays each source over those before it, and the first over the coarse Earth. A nil Earth is all sea.
@@ -64,13 +66,8 @@ func NewElevation(earth *HeightSource, sources ...HeightLayer) *Elevation {
 			e.backdrop = append(e.backdrop, marginsOf(source)...)
 		}
 	}
-	e.grid = memo.New(gridCacheBytes, (*terrain.HeightGrid).Bytes, e.compose)
+	e.Grid = memo.New(gridCacheBytes, (*terrain.HeightGrid).Bytes, e.compose)
 	return e
-}
-
-// Grid returns the heights of any valid tile. Callers must not change them.
-func (e *Elevation) Grid(ctx context.Context, tile globe.Address) (*terrain.HeightGrid, error) {
-	return e.grid(ctx, tile)
 }
 
 // Ground returns the same terrain for a ray caster. Its reads fail once the context ends.
@@ -95,7 +92,7 @@ func (e *Elevation) FinalGrid(ctx context.Context, x, y float64) (*terrain.Heigh
 		}
 		if err != nil {
 			// The failure does not matter if the sources above this one cover it completely.
-			grid, gridErr := e.grid(ctx, globe.AddressAt(zoom, x, y))
+			grid, gridErr := e.Grid(ctx, globe.AddressAt(zoom, x, y))
 			if gridErr == nil && grid.Final {
 				return grid, nil
 			}
@@ -107,7 +104,7 @@ func (e *Elevation) FinalGrid(ctx context.Context, x, y float64) (*terrain.Heigh
 			return nil, err
 		}
 	}
-	return e.grid(ctx, globe.AddressAt(zoom, x, y))
+	return e.Grid(ctx, globe.AddressAt(zoom, x, y))
 }
 
 // stack gathers the windows that show on a tile, from the top down.

@@ -11,12 +11,26 @@ import (
 	"gnomon/internal/tiling/pyramid"
 )
 
+// maxZoomsAbove is how many zooms up one of the deepest tiles still fills a whole pixel.
+const maxZoomsAbove = 8
+
 // listed is the layout of a source whose deepest tiles are known. It covers exactly their area.
 type listed struct {
-	files    *heightFiles
-	deepest  []globe.Address
-	coverage coverage
-	loaded   pixelsFunc
+	files   *heightFiles
+	deepest []globe.Address
+	zoom    int
+	// holds has the deepest tiles and their ancestors. reaches also has the ring of tiles around them, since the
+	// border of a height grid extends over its neighbours.
+	holds, reaches tileSet
+	loaded         pixelsFunc
+}
+
+type tileSet map[globe.Address]bool
+
+func (set tileSet) addWithAncestors(tile globe.Address) {
+	for zoom := tile.Z; zoom >= 0 && !set[tile.Ancestor(zoom)]; zoom-- {
+		set[tile.Ancestor(zoom)] = true
+	}
 }
 
 func newListed(files *heightFiles) *listed {
@@ -24,31 +38,56 @@ func newListed(files *heightFiles) *listed {
 	if files.extraZoom > 0 {
 		deepest = pyramid.Children(deepest...)
 	}
-	l := &listed{files: files, deepest: deepest, coverage: newCoverage(deepest)}
+	l := &listed{files: files, deepest: deepest, zoom: deepest[0].Z, holds: tileSet{}, reaches: tileSet{}}
 	l.loaded = memo.New(pixelCacheBytes, heightsBytes, l.load)
+	for _, tile := range deepest {
+		l.holds.addWithAncestors(tile)
+	}
+	var holes []globe.Address
+	for _, tile := range deepest {
+		for i := range 9 {
+			east, south := i%3-1, i/3-1
+			beside := neighbour(tile, east, south)
+			if beside.Valid() {
+				l.reaches.addWithAncestors(beside)
+				// A gap of one tile in a row or column is a lost file, not an edge.
+				if east*south == 0 && !l.holds[beside] && l.holds[neighbour(beside, east, south)] {
+					holes = append(holes, beside)
+				}
+			}
+		}
+	}
+	for _, hole := range holes {
+		l.holds.addWithAncestors(hole)
+	}
 	return l
 }
 
+// neighbour wraps around the antimeridian. Past a pole the result is not valid.
+func neighbour(tile globe.Address, east, south int) globe.Address {
+	return globe.Address{Z: tile.Z, X: (tile.X + east) & (1<<tile.Z - 1), Y: tile.Y + south}
+}
+
 func (l *listed) depth(_ context.Context, tile globe.Address) (int, error) {
-	if !l.coverage.touches(tile) {
+	if !l.reaches[tile.Ancestor(min(tile.Z, l.zoom))] {
 		return -1, nil
 	}
-	return l.coverage.zoom, nil
+	return l.zoom, nil
 }
 
 func (l *listed) pixels(ctx context.Context, tile globe.Address) ([]float32, error) {
-	if !l.coverage.holds[tile] || tile.Z < l.coverage.zoom-maxZoomsAbove {
+	if !l.holds[tile] || tile.Z < l.zoom-maxZoomsAbove {
 		return nil, nil
 	}
 	return l.loaded(ctx, tile)
 }
 
 func (l *listed) mayHold(_ context.Context, tile globe.Address) bool {
-	return l.coverage.holds[tile.Ancestor(min(tile.Z, l.coverage.zoom))]
+	return l.holds[tile.Ancestor(min(tile.Z, l.zoom))]
 }
 
 func (l *listed) top() (tiles []globe.Address) {
-	seen := map[globe.Address]bool{}
+	seen := tileSet{}
 	for _, tile := range l.deepest {
 		above := tile.Ancestor(max(0, tile.Z-maxZoomsAbove))
 		if !seen[above] {
@@ -63,7 +102,7 @@ func (l *listed) top() (tiles []globe.Address) {
 // zoom from an ancestor.
 func (l *listed) load(ctx context.Context, tile globe.Address) ([]float32, error) {
 	heightsM, err := l.files.own(ctx, tile)
-	isUpper := tile.Z < l.coverage.zoom
+	isUpper := tile.Z < l.zoom
 	switch {
 	case isUpper && heightsM != nil:
 		return l.withoutPadding(tile, heightsM), nil
@@ -89,11 +128,11 @@ func (l *listed) load(ctx context.Context, tile globe.Address) ([]float32, error
 // withoutPadding drops the pixels of an upper tile that have no deepest tile under them.
 func (l *listed) withoutPadding(tile globe.Address, heightsM []float32) []float32 {
 	heightsM = slices.Clone(heightsM)
-	across := 1 << (l.coverage.zoom - tile.Z)
+	across := 1 << (l.zoom - tile.Z)
 	spanPx := tilePx / across
 	for i := range across * across {
 		x, y := i%across, i/across
-		if l.coverage.holds[globe.Address{Z: l.coverage.zoom, X: tile.X*across + x, Y: tile.Y*across + y}] {
+		if l.holds[globe.Address{Z: l.zoom, X: tile.X*across + x, Y: tile.Y*across + y}] {
 			continue
 		}
 		for pixel := range spanPx * spanPx {

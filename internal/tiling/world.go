@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"gnomon/globe"
+	"gnomon/globe/terrain"
 	"gnomon/internal/format"
 	"gnomon/internal/tiling/upstream"
 	"gnomon/internal/tiling/wire"
@@ -37,20 +38,31 @@ type Focus struct {
 	Role format.Role
 }
 
-// Handle holds a World where only this module can reach it. The public source.Data embeds one.
-type Handle struct{ world *World }
+// Handle is a World that only this module can reach. The public source.Data embeds one.
+type Handle interface{ unwrap() *World }
 
-// NewHandle is the inverse of WorldOf.
-func NewHandle(w *World) Handle { return Handle{w} }
+func (w *World) unwrap() *World { return w }
 
-func (h Handle) unwrap() *World { return h.world }
+// WorldOf returns the World behind a Handle.
+func WorldOf(h Handle) *World { return h.unwrap() }
 
-// WorldOf returns the World of a value that embeds a Handle.
-func WorldOf(holder interface{ unwrap() *World }) *World { return holder.unwrap() }
+// Grid goes through the wire format, which rounds heights, so that Go and the browser get the same answers.
+func (w *World) Grid(ctx context.Context, address globe.Address) (*terrain.HeightGrid, error) {
+	encoded, err := w.ElevationTile(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	return terrain.DecodeHeightGrid(address, encoded)
+}
+
+// Tile returns a tile of the buildings, or nil. With Grid, it makes a World a study.Source.
+func (w *World) Tile(ctx context.Context, address globe.Address) (*scene.Tile, error) {
+	return w.Buildings.Tile(ctx, address)
+}
 
 // Caster returns a new ray caster of the world, which waits for the tiles that it needs until the context ends.
 func (w *World) Caster(ctx context.Context) *raycast.Caster {
-	buildings := func(address globe.Address) (*scene.Tile, error) { return w.Buildings.Tile(ctx, address) }
+	buildings := func(address globe.Address) (*scene.Tile, error) { return w.Tile(ctx, address) }
 	return raycast.New(w.Elevation.Ground(ctx), buildings)
 }
 
@@ -60,7 +72,7 @@ type Stream func(context.Context, globe.Address) ([]byte, error)
 // Streams returns each by its name in a URL. Imagery travels as the Earth's base image and an overlay.
 func (w *World) Streams() map[string]Stream {
 	return map[string]Stream{
-		"elevation": w.ElevationTile, "imagery": w.earthTile, "overlay": w.Overlay.Tile, "buildings": w.BuildingsTile,
+		"elevation": w.ElevationTile, "imagery": w.earthTile, "overlay": w.Overlay.Tile, "buildings": w.buildingsTile,
 	}
 }
 
@@ -73,9 +85,8 @@ func (w *World) ElevationTile(ctx context.Context, address globe.Address) ([]byt
 	return grid.Encode(), nil
 }
 
-// BuildingsTile is the Stream of buildings.
-func (w *World) BuildingsTile(ctx context.Context, address globe.Address) ([]byte, error) {
-	tile, err := w.Buildings.Tile(ctx, address)
+func (w *World) buildingsTile(ctx context.Context, address globe.Address) ([]byte, error) {
+	tile, err := w.Tile(ctx, address)
 	if tile == nil {
 		return nil, err
 	}

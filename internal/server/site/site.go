@@ -17,7 +17,6 @@ import (
 	"gnomon/internal/state"
 	"gnomon/internal/tiling"
 	"gnomon/source"
-	"gnomon/study"
 )
 
 const (
@@ -35,18 +34,15 @@ type Options struct {
 
 // Site is the data to serve, and what the page says of it.
 type Site struct {
-	World   *tiling.World
-	Credits []string
+	source.Data
+	World *tiling.World
 	// Views are the page's buttons. It opens on the first.
 	Views []View
 	// Files has the scene's models and its other files, by the path that they are served at.
 	Files map[string][]byte
 	// Geocoder is nil unless the site is online.
 	Geocoder *places.Geocoder
-	// Edition changes when the tiles do, and is the same wherever the same data is opened.
-	Edition string
 
-	coverage study.Coverage
 	// scene is nil without a scene file. Its models are by the URLs that it gives them.
 	scene  *state.State
 	models map[string]*sceneModel
@@ -65,7 +61,7 @@ func Open(ctx context.Context, sources source.Options, options Options) (Site, e
 	if err != nil {
 		return Site{}, err
 	}
-	s := Site{World: tiling.WorldOf(data), Credits: data.Credits, Edition: data.Edition, coverage: data.Coverage}
+	s := Site{Data: *data, World: tiling.WorldOf(data)}
 	s.Views = s.defaultViews(ctx, len(sources.Imagery) > 0)
 	if sources.Online {
 		s.Geocoder = &places.Geocoder{URL: search, Web: s.World.Web}
@@ -92,7 +88,7 @@ func (s *Site) Config(version string, overlay globe.Extents) map[string]any {
 	}
 	return map[string]any{
 		"version": version, "imageryZoom": s.World.EarthZoom, "overlay": extents, "credits": s.Credits,
-		"views": s.Views, "online": s.Geocoder != nil, "coverage": s.coverage,
+		"views": s.Views, "online": s.Geocoder != nil, "coverage": s.Coverage,
 		"files": append([]string{}, slices.Sorted(maps.Keys(s.Files))...),
 	}
 }

@@ -6,11 +6,8 @@ import (
 	"time"
 
 	"gnomon/globe"
-	"gnomon/globe/terrain"
 	"gnomon/internal/report"
 	"gnomon/internal/state"
-	"gnomon/internal/tiling"
-	"gnomon/scene"
 	"gnomon/source"
 	"gnomon/study"
 	"gnomon/sun"
@@ -23,23 +20,7 @@ type Studies struct {
 }
 
 // Studies starts with empty caches.
-func (s *Site) Studies() Studies { return Studies{s, study.NewWorld(studySource{s.World})} }
-
-// studySource implements study.Source.
-type studySource struct{ world *tiling.World }
-
-// Grid goes through the wire format, which rounds heights, so that the server and the browser get the same answers.
-func (s studySource) Grid(ctx context.Context, address globe.Address) (*terrain.HeightGrid, error) {
-	encoded, err := s.world.ElevationTile(ctx, address)
-	if err != nil {
-		return nil, err
-	}
-	return terrain.DecodeHeightGrid(address, encoded)
-}
-
-func (s studySource) Tile(ctx context.Context, address globe.Address) (*scene.Tile, error) {
-	return s.world.Buildings.Tile(ctx, address)
-}
+func (s *Site) Studies() Studies { return Studies{s, study.NewWorld(s.World)} }
 
 // At returns the study of a period, on the clocks of a place.
 func (s Studies) At(ctx context.Context, place globe.Place, period sun.Period) (*study.Study, error) {
@@ -49,7 +30,7 @@ func (s Studies) At(ctx context.Context, place globe.Place, period sun.Period) (
 	if err != nil {
 		return nil, err
 	}
-	made.Coverage = s.site.coverage
+	made.Coverage = s.site.Coverage
 	return made, nil
 }
 

@@ -3,7 +3,6 @@ package memo
 
 import (
 	"context"
-	"sync/atomic"
 
 	"github.com/maypok86/otter/v2"
 )
@@ -43,22 +42,8 @@ func New[K comparable, V any](budgetBytes uint64, sizeBytes func(V) int, compute
 
 // Once is sync.OnceValues for what may fail for a while: it tries again until it succeeds.
 func Once[V any](compute func(context.Context) (V, error)) func(context.Context) (V, error) {
-	var kept atomic.Pointer[V]
-	var flights Flights[struct{}, V]
-	load := func(ctx context.Context) (V, error) {
-		if kept.Load() == nil {
-			value, err := compute(ctx)
-			if err != nil || ctx.Err() != nil {
-				return value, err
-			}
-			kept.CompareAndSwap(nil, &value)
-		}
-		return *kept.Load(), nil
-	}
-	return func(ctx context.Context) (V, error) {
-		if value := kept.Load(); value != nil {
-			return *value, nil
-		}
-		return flights.Do(ctx, struct{}{}, load)
-	}
+	const budgetBytes = 1 << 20 // far more than its one entry weighs, so that is never evicted
+	weightless := func(V) int { return 0 }
+	cached := New(budgetBytes, weightless, func(ctx context.Context, _ struct{}) (V, error) { return compute(ctx) })
+	return func(ctx context.Context) (V, error) { return cached(ctx, struct{}{}) }
 }

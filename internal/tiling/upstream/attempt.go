@@ -14,20 +14,18 @@ import (
 	"time"
 )
 
-// attemptError is why one attempt failed. A transient one is retried.
-type attemptError struct {
-	cause      error
-	transient  bool
+// transient is a failure after which the request is tried again.
+type transient struct {
+	error
 	retryAfter time.Duration
 }
 
 var (
-	tooLarge = &attemptError{cause: fmt.Errorf("its reply is larger than %d MB", MaxBytes>>20)}
-	noRanges = &attemptError{cause: errors.New("it does not serve byte ranges")}
-	cutShort = &attemptError{cause: errors.New("the connection failed or the reply was cut short"), transient: true}
+	errTooLarge = fmt.Errorf("its reply is larger than %d MB", MaxBytes>>20)
+	errCutShort = transient{error: errors.New("the connection failed or the reply was cut short")}
 )
 
-func (c *Client) attempt(ctx context.Context, request Request) (Reply, *attemptError) {
+func (c *Client) attempt(ctx context.Context, request Request) (Reply, error) {
 	client := c.http
 	client.Timeout = c.Timeout
 	response, err := client.Do(request.asHTTP(ctx))
@@ -47,14 +45,14 @@ func (c *Client) attempt(ctx context.Context, request Request) (Reply, *attemptE
 	case status == http.StatusNoContent && !request.MustExist:
 		return Reply{}, nil
 	case status == http.StatusTooManyRequests || status >= 500:
-		return Reply{}, &attemptError{byStatus, true, retryAfter(response.Header.Get("Retry-After"))}
+		return Reply{}, transient{byStatus, retryAfter(response.Header.Get("Retry-After"))}
 	case request.existenceOnly && (served || status == http.StatusRequestedRangeNotSatisfiable):
 		_, _ = io.CopyN(io.Discard, response.Body, 2) // to the end of its one byte, which frees the connection
 		return Reply{}, nil
 	case status == http.StatusRequestedRangeNotSatisfiable && request.Version != Version{}:
-		return Reply{}, &attemptError{cause: ErrChanged}
+		return Reply{}, ErrChanged
 	case !served:
-		return Reply{}, &attemptError{cause: byStatus}
+		return Reply{}, byStatus
 	}
 	return request.accept(response)
 }
@@ -74,24 +72,24 @@ func (r *Request) asHTTP(ctx context.Context) *http.Request {
 }
 
 // accept reads a response of status 200 or 206, and checks that it is all of what was asked for.
-func (r *Request) accept(response *http.Response) (Reply, *attemptError) {
+func (r *Request) accept(response *http.Response) (Reply, error) {
 	var reply Reply
 	if r.Length > 0 {
 		if !servesRange(response, r.Offset, r.Length) {
-			return Reply{}, noRanges
+			return Reply{}, errors.New("it does not serve byte ranges")
 		}
 		reply.Version = versionOf(response)
 		if !r.Version.matches(reply.Version) {
-			return Reply{}, &attemptError{cause: ErrChanged}
+			return Reply{}, ErrChanged
 		}
 	}
 	zipped := r.Length == 0 && strings.EqualFold(response.Header.Get("Content-Encoding"), "gzip")
-	body, failed := readBody(response, zipped)
-	if failed != nil {
-		return Reply{}, failed
+	body, err := readBody(response, zipped)
+	if err != nil {
+		return Reply{}, err
 	}
 	if r.Length > 0 && int64(len(body)) < min(r.Length, reply.Version.SizeBytes-r.Offset) {
-		return Reply{}, cutShort
+		return Reply{}, errCutShort
 	}
 	if len(body) > 0 {
 		reply.Body = body
@@ -99,15 +97,15 @@ func (r *Request) accept(response *http.Response) (Reply, *attemptError) {
 	}
 	if (len(body) > 0 || r.MustExist) && r.Check != nil {
 		if err := r.Check(body); err != nil {
-			return Reply{}, &attemptError{cause: fmt.Errorf("its reply is no good: %w", err)}
+			return Reply{}, fmt.Errorf("its reply is no good: %w", err)
 		}
 	}
 	return reply, nil
 }
 
-func readBody(response *http.Response, zipped bool) ([]byte, *attemptError) {
+func readBody(response *http.Response, zipped bool) ([]byte, error) {
 	if response.ContentLength > MaxBytes {
-		return nil, tooLarge
+		return nil, errTooLarge
 	}
 	var reader io.Reader = response.Body
 	var err error
@@ -122,11 +120,11 @@ func readBody(response *http.Response, zipped bool) ([]byte, *attemptError) {
 	endsByClosing := response.ContentLength < 0 && response.TransferEncoding == nil && response.ProtoMajor == 1
 	switch {
 	case nothingCame && endsByClosing:
-		return nil, cutShort
+		return nil, errCutShort
 	case err != nil && !nothingCame:
 		return nil, networkError(err)
 	case len(body) > MaxBytes:
-		return nil, tooLarge
+		return nil, errTooLarge
 	}
 	return body, nil
 }
@@ -140,14 +138,14 @@ func blamesKey(body io.Reader) bool {
 }
 
 // networkError writes its own message, since those of net/http may quote a URL with its key.
-func networkError(err error) *attemptError {
+func networkError(err error) error {
 	if slow, is := errors.AsType[net.Error](err); is && slow.Timeout() {
-		return &attemptError{cause: errors.New("it timed out"), transient: true}
+		return transient{error: errors.New("it timed out")}
 	}
 	if network, is := errors.AsType[*net.OpError](err); is {
-		return &attemptError{cause: errors.New(network.Error()), transient: true}
+		return transient{error: errors.New(network.Error())}
 	}
-	return cutShort
+	return errCutShort
 }
 
 func retryAfter(header string) time.Duration {

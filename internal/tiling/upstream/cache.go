@@ -38,7 +38,7 @@ type diskCache struct {
 
 func (c *diskCache) path(key string) string {
 	hash := sha256.Sum256([]byte(key))
-	return filepath.Join(c.folder, fmt.Sprintf("%x", hash[:1]), fmt.Sprintf("%x", hash[1:16]))
+	return filepath.Join(c.folder, fmt.Sprintf("%x/%x", hash[:1], hash[1:16]))
 }
 
 func (c *diskCache) read(key string) (reply Reply, age time.Duration, held bool) {

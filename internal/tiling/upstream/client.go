@@ -118,10 +118,7 @@ func FailureAt(address string, cause error) error {
 }
 
 // IsFailure reports whether an error is a host's, and so may be temporary.
-func IsFailure(err error) bool {
-	_, is := errors.AsType[*Failure](err)
-	return is
-}
+func IsFailure(err error) bool { return errors.As(err, new(*Failure)) }
 
 // Log records an error that does not end the program, if it is a host's.
 func Log(err error) {
@@ -216,19 +213,20 @@ func (c *Client) download(ctx context.Context, request Request) (Reply, error) {
 		case <-ctx.Done():
 			return Reply{}, ctx.Err()
 		}
-		reply, failed := c.attempt(ctx, request)
-		if failed == nil {
+		reply, err := c.attempt(ctx, request)
+		if err == nil {
 			h.recordSuccess()
 			return reply, nil
 		}
 		if ctx.Err() != nil { // the host is not at fault
 			return Reply{}, ctx.Err()
 		}
-		if failed.transient {
+		failed, isTransient := errors.AsType[transient](err)
+		if isTransient {
 			h.recordFailure(c.FirstPause, failed)
 		}
-		if !failed.transient || attempt == attempts {
-			return Reply{}, &Failure{address.Host, failed.cause}
+		if !isTransient || attempt == attempts {
+			return Reply{}, &Failure{address.Host, err}
 		}
 	}
 }

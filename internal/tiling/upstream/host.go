@@ -24,14 +24,14 @@ func (h *host) backoff() (wait time.Duration, cause error) {
 }
 
 // recordFailure doubles the pause. Failures during one pause count as one.
-func (h *host) recordFailure(first time.Duration, failed *attemptError) {
+func (h *host) recordFailure(first time.Duration, failed transient) {
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	if time.Now().After(h.resumeAt) {
 		h.pause = min(max(2*h.pause, first), maxPause/10)
 	}
 	h.resumeAt = time.Now().Add(min(max(h.pause, failed.retryAfter, time.Until(h.resumeAt)), maxPause))
-	h.cause = failed.cause
+	h.cause = failed.error
 }
 
 func (h *host) recordSuccess() {
