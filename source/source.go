@@ -76,7 +76,7 @@ type handle = tiling.Handle
 // An error names the source, and its option as the gnomon command spells it, such as --terrain.
 func Open(ctx context.Context, options Options) (*Data, error) {
 	o := &opener{ctx: ctx, Options: options, cache: openCache(&options)}
-	o.world = &tiling.World{Earth: demo.Imagery(), EarthZoom: demo.ImageryZoom, Web: o.cache.Web}
+	o.world = &tiling.World{Earth: demo.Imagery, EarthZoom: demo.ImageryZoom, Web: o.cache.Web}
 	o.handle = o.world
 	if err := o.open(); err != nil {
 		return nil, err

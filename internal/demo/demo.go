@@ -42,8 +42,8 @@ func folder(name string) fs.FS {
 // Sites names the height layers of the two sites.
 var Sites = []string{"langtang", "haight"}
 
-// Imagery returns the base image of the whole Earth, as z/x/y tiles.
-func Imagery() fs.FS { return folder("imagery") }
+// Imagery is the base image of the whole Earth, as z/x/y tiles.
+var Imagery = folder("imagery")
 
 // Heights opens "earth", which is the coarse global terrain, or one of Sites.
 func Heights(ctx context.Context, name string) (*tiling.HeightSource, error) {

@@ -107,59 +107,52 @@ func (e *Elevation) FinalGrid(ctx context.Context, x, y float64) (*terrain.Heigh
 	return e.Grid(ctx, globe.AddressAt(zoom, x, y))
 }
 
-// stack gathers the windows that show on a tile, from the top down.
-type stack struct {
-	tile        globe.Address
-	windows     []*window
-	deepestZoom int
-	// regional says that deeper tiles add detail from a source that is not worldwide.
-	regional bool
-}
-
-func (s *stack) isOpaque() bool { return len(s.windows) > 0 && s.windows[len(s.windows)-1].opaque }
-
-func (s *stack) add(ctx context.Context, l layer, worldwide bool) error {
-	depth, err := l.depth(ctx, s.tile)
-	if depth < 0 || err != nil {
-		return err
-	}
-	s.deepestZoom = max(s.deepestZoom, depth)
-	s.regional = s.regional || depth > s.tile.Z && !worldwide
-	w, err := l.window(ctx, s.tile, min(depth, s.tile.Z))
-	if w != nil {
-		s.windows = append(s.windows, w)
-	}
-	return err
-}
+// isOpaque reports whether some windows, given from the top down, hide all that is beneath them.
+func isOpaque(windows []*window) bool { return len(windows) > 0 && windows[len(windows)-1].opaque }
 
 func (e *Elevation) compose(ctx context.Context, tile globe.Address) (*terrain.HeightGrid, error) {
-	shown := stack{tile: tile, deepestZoom: -1}
-	for i := len(e.sources) - 1; i >= 0 && !shown.isOpaque(); i-- {
+	var shown []*window // from the top down
+	var regional bool   // deeper tiles add detail from a source that is not worldwide
+	deepestZoom := -1
+	add := func(l layer, worldwide bool) error {
+		depth, err := l.depth(ctx, tile)
+		if depth < 0 || err != nil {
+			return err
+		}
+		deepestZoom = max(deepestZoom, depth)
+		regional = regional || depth > tile.Z && !worldwide
+		w, err := l.window(ctx, tile, min(depth, tile.Z))
+		if w != nil {
+			shown = append(shown, w)
+		}
+		return err
+	}
+	for i := len(e.sources) - 1; i >= 0 && !isOpaque(shown); i-- {
 		source, err := e.sources[i].open(ctx)
 		if err == nil {
-			err = shown.add(ctx, source, source.isWorldwide())
+			err = add(source, source.isWorldwide())
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	data := shown
-	for i := len(e.backdrop) - 1; i >= 0 && !shown.isOpaque(); i-- {
-		if err := shown.add(ctx, e.backdrop[i], false); err != nil {
+	data := shown // without the backdrop
+	for i := len(e.backdrop) - 1; i >= 0 && !isOpaque(shown); i-- {
+		if err := add(e.backdrop[i], false); err != nil {
 			return nil, err
 		}
 	}
 	grid := &terrain.HeightGrid{
 		Address:   tile,
-		Final:     shown.deepestZoom <= tile.Z,
-		Centred:   shown.deepestZoom >= tile.Z,
-		Enlarged:  uint8(max(0, tile.Z-max(0, shown.deepestZoom))),
-		Worldwide: shown.deepestZoom > tile.Z && !shown.regional,
+		Final:     deepestZoom <= tile.Z,
+		Centred:   deepestZoom >= tile.Z,
+		Enlarged:  uint8(max(0, tile.Z-max(0, deepestZoom))),
+		Worldwide: deepestZoom > tile.Z && !regional,
 	}
-	grid.HeightsM = blend(grid, shown.windows...)
-	markProvenance(grid, data.windows)
-	if data.isOpaque() {
+	grid.HeightsM = blend(grid, shown...)
+	markProvenance(grid, data)
+	if isOpaque(data) {
 		return grid, nil
 	}
-	return grid, e.addOccluder(ctx, grid, data.windows)
+	return grid, e.addOccluder(ctx, grid, data)
 }

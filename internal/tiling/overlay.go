@@ -23,8 +23,7 @@ type ImageLayer interface {
 type Overlay []ImageLayer
 
 // Extents tells the viewer where the overlay has tiles.
-func (o Overlay) Extents() globe.Extents {
-	extents := globe.Extents{}
+func (o Overlay) Extents() (extents globe.Extents) {
 	for _, layer := range o {
 		extents = append(extents, layer.Extent())
 	}
