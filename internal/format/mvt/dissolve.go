@@ -74,7 +74,8 @@ func (w stitched) dissolve(polygons []scene.Polygon) (dissolved []scene.Polygon)
 		for _, points := range shape.Coordinates() {
 			polygon = append(polygon, withoutCollinear(ringOf(points), isOriginal, math.Sqrt2*w[0].step))
 		}
-		if polygon = withoutDegenerateRings(polygon); polygon != nil {
+		polygon = withoutDegenerateRings(polygon)
+		if polygon != nil {
 			dissolved = append(dissolved, polygon)
 		}
 	}
