@@ -32,9 +32,8 @@ func NewQuadtree(root globe.Address, features []Feature) Quadtree {
 	if len(features) == 0 {
 		return Quadtree{root: {Link: Link{Address: root}}}
 	}
-	slices.SortStableFunc(features, func(a, b Feature) int { return cmp.Compare(b.sizeM(), a.sizeM()) })
 	q := Quadtree{}
-	q.add(root, features, make([]Feature, len(features)))
+	q.add(root, features)
 	return q
 }
 
@@ -49,9 +48,8 @@ func (q Quadtree) Bytes() (bytes int) {
 	return bytes
 }
 
-// add takes features with the largest first, and scratch space for as many.
-func (q Quadtree) add(address globe.Address, features, scratch []Feature) *Tile {
-	tile := &Tile{Link: Link{address, features[0].Bounds()}}
+func (q Quadtree) add(address globe.Address, features []Feature) *Tile {
+	tile := &Tile{Link: Link{Address: address}}
 	kept := 0
 	switch {
 	case address.Z < MinContentZoom:
@@ -59,9 +57,9 @@ func (q Quadtree) add(address globe.Address, features, scratch []Feature) *Tile 
 		kept = len(features)
 	default:
 		landmarkM := landmarkShare * address.WidthM()
-		for kept < featuresPerTile && features[kept].sizeM() >= landmarkM {
-			kept++
-		}
+		landmarks, _ := partition(features, func(f *Feature) bool { return f.sizeM() >= landmarkM })
+		slices.SortFunc(landmarks, func(a, b Feature) int { return cmp.Compare(b.sizeM(), a.sizeM()) })
+		kept = min(len(landmarks), featuresPerTile)
 	}
 	if kept > 0 {
 		tile.Clusters = appendClusters(nil, features[:kept])
@@ -71,9 +69,9 @@ func (q Quadtree) add(address globe.Address, features, scratch []Feature) *Tile 
 	for i := range tile.Clusters {
 		parts = append(parts, tile.Clusters[i].Bounds)
 	}
-	for i, quadrant := range byQuadrant(address, features[kept:], scratch) {
+	for i, quadrant := range byQuadrant(address, features[kept:]) {
 		if len(quadrant) > 0 {
-			parts = append(parts, q.add(address.Child(i), quadrant, scratch).Bounds)
+			parts = append(parts, q.add(address.Child(i), quadrant).Bounds)
 		}
 	}
 	tile.Bounds = Union(features[0].Box.Axes, parts...)
@@ -135,36 +133,26 @@ func Union(axes globe.Frame, parts ...Bounds) (union Bounds) {
 	return union
 }
 
-// byQuadrant sorts prisms by the quadrant of a tile that they are in or beside, and keeps their order within each.
-func byQuadrant(address globe.Address, features, scratch []Feature) (quadrants [4][]Feature) {
+// byQuadrant groups prisms by the quadrant of a tile that they are in or beside.
+func byQuadrant(address globe.Address, features []Feature) (quadrants [4][]Feature) {
 	middle := address.Area().Centre()
-	quadrantOf := func(f *Feature) (quadrant int) {
-		if f.Prism.Base.Lon >= middle.Lon {
-			quadrant++
-		}
-		if f.Prism.Base.Lat <= middle.Lat {
-			quadrant += 2
-		}
-		return quadrant
-	}
-	var counts [4]int
-	for i := range features {
-		counts[quadrantOf(&features[i])]++
-	}
-	if only := slices.Index(counts[:], len(features)); only >= 0 {
-		quadrants[only] = features
-		return quadrants
-	}
-	scratch = scratch[:copy(scratch, features)]
-	for i, count := range counts {
-		quadrants[i] = features[:0:count]
-		features = features[count:]
-	}
-	for i := range scratch {
-		quadrant := &quadrants[quadrantOf(&scratch[i])]
-		*quadrant = append(*quadrant, scratch[i])
-	}
+	isWest := func(f *Feature) bool { return f.Prism.Base.Lon < middle.Lon }
+	north, south := partition(features, func(f *Feature) bool { return f.Prism.Base.Lat > middle.Lat })
+	quadrants[0], quadrants[1] = partition(north, isWest)
+	quadrants[2], quadrants[3] = partition(south, isWest)
 	return quadrants
+}
+
+// partition moves the features that pass a test to the front. It works in place, since a city may have millions.
+func partition(features []Feature, passes func(*Feature) bool) (passed, rest []Feature) {
+	count := 0
+	for i := range features {
+		if passes(&features[i]) {
+			features[count], features[i] = features[i], features[count]
+			count++
+		}
+	}
+	return features[:count:count], features[count:]
 }
 
 // appendClusters halves the features along their longer side, until they are few and fill their box.
