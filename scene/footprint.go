@@ -42,8 +42,8 @@ type Footprint struct {
 	// HeightM and MinHeightM are the heights of the top and of the underside. They count from the lowest ground
 	// under the corners of the outer rings.
 	HeightM, MinHeightM float64
-	// Roof shapes the top of a proposal's building. The buildings of a data set are flat.
-	Roof Roof
+	// Roof shapes the top of a proposal's building. It is nil, which means flat, for the millions in a data set.
+	Roof *Roof
 	// AboveSea says that the heights count from sea level instead. A MinHeightM of 0 still means the ground.
 	AboveSea bool
 	// Part marks a part of a building, whose whole outline may be a footprint too.
@@ -66,8 +66,15 @@ type Marks struct {
 // Outline returns the outer ring of the first polygon. A proposal's building has no other polygon.
 func (f *Footprint) Outline() Outline { return f.Polygons[0][0] }
 
+func (f *Footprint) roof() Roof {
+	if f.Roof == nil {
+		return Roof{}
+	}
+	return *f.Roof
+}
+
 // sameDrawing compares the fields that a proposal's building has.
 func sameDrawing(a, b Footprint) bool {
-	return a.Name == b.Name && a.HeightM == b.HeightM && a.MinHeightM == b.MinHeightM && a.Roof == b.Roof &&
+	return a.Name == b.Name && a.HeightM == b.HeightM && a.MinHeightM == b.MinHeightM && a.roof() == b.roof() &&
 		slices.EqualFunc(a.Polygons, b.Polygons, Polygon.Equal)
 }

@@ -49,7 +49,7 @@ func topM(shape *scene.Instance, eastM, northM float64) float64 {
 func TestRoofsFallSquareToTheLongestWall(t *testing.T) {
 	for roof, want := range map[scene.RoofShape][4]float64{scene.Flat: {1600, 10, 10, 10}, scene.Shed: {1200, 7, 8, 9}, scene.Gable: {1200, 8, 10, 8}} {
 		house := scene.Footprint{Polygons: []scene.Polygon{{Ring(inland, -10, -5, 10, -5, 10, 5, -10, 5)}}, HeightM: 10, MinHeightM: 2}
-		house.Roof = scene.Roof{Shape: roof, HeightM: 4}
+		house.Roof = &scene.Roof{Shape: roof, HeightM: 4}
 		shape := added(scene.Proposal{Buildings: []scene.Footprint{house}})
 		Near(t, "the volume", volumeM3(t, shape), want[0], 0.1)
 		for i, northM := range []float64{-2.5, 0, 2.5} {
@@ -68,7 +68,7 @@ func TestAnyOutlineWithACourtyardGivesAClosedBodyUnderItsRoof(t *testing.T) {
 			star = append(star, radiusM*sin, radiusM*cos)
 		}
 		b := scene.Footprint{Polygons: []scene.Polygon{{Ring(inland, star...), Ring(inland, -2, -1, 2.1, -1.3, 0.2, 2)}}, HeightM: 12, MinHeightM: 2}
-		b.Roof = scene.Roof{HeightM: 5, HasHeading: true, Heading: Between(t, "heading", 0, 360)}
+		b.Roof = &scene.Roof{HeightM: 5, HasHeading: true, Heading: Between(t, "heading", 0, 360)}
 		b.Roof.Shape = rapid.SampledFrom([]scene.RoofShape{scene.Flat, scene.Shed, scene.Gable}).Draw(t, "roof")
 		var flat []mgl64.Vec2
 		for pair := range slices.Chunk(star, 2) {
@@ -83,7 +83,7 @@ func TestAnyOutlineWithACourtyardGivesAClosedBodyUnderItsRoof(t *testing.T) {
 
 func TestAnOutlineThatIsALineHasNoModel(t *testing.T) {
 	line := scene.Footprint{Polygons: []scene.Polygon{{{{11, 47}, {11, 47.0001}, {11, 47.0002}}}}, HeightM: 9}
-	line.Roof = scene.Roof{Shape: scene.Gable, HeightM: 3}
+	line.Roof = &scene.Roof{Shape: scene.Gable, HeightM: 3}
 	if proposal := (scene.Proposal{Buildings: []scene.Footprint{line}}); len(proposal.Apply(siteOf(nil), nil).Added.Clusters) > 0 {
 		t.Error("it has one")
 	}

@@ -65,7 +65,7 @@ func longestWallNormal(ring []mgl64.Vec2) mgl64.Vec2 {
 }
 
 func roofPlanesOf(building *Footprint, ring []mgl64.Vec2) roofPlanes {
-	roof := building.Roof
+	roof := building.roof()
 	r := roofPlanes{topM: building.HeightM}
 	if roof.Shape != Shed && roof.Shape != Gable {
 		return r

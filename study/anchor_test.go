@@ -148,7 +148,7 @@ func TestPointsFollowADrawnBuilding(t *testing.T) {
 		}, mgl64.Vec3{6, 1, 11.01}, mgl64.Vec3{10.01, 5, 6}},
 		"lowered": {func(_ *state.State, b *scene.Footprint) { b.HeightM = 4 }, mgl64.Vec3{6, 1, 4.01}, nowhere},
 		"gabled": {func(_ *state.State, b *scene.Footprint) {
-			b.Roof = scene.Roof{Shape: scene.Gable, HeightM: 3, HasHeading: true, Heading: 90}
+			b.Roof = &scene.Roof{Shape: scene.Gable, HeightM: 3, HasHeading: true, Heading: 90}
 		}, mgl64.Vec3{6, 1, 10.01 - 0.6*3}, mgl64.Vec3{10.01, 5, 6}},
 		"moved and renamed": {func(_ *state.State, b *scene.Footprint) {
 			b.Polygons, b.Name = []scene.Polygon{{moved}}, "Hall"

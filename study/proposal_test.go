@@ -99,7 +99,7 @@ func TestPickingNamesEachKindOfFeature(t *testing.T) {
 	east := func(eastM float64) globe.Place { return Beside(at45N, eastM, 0) }
 	slope := Terrain(at45N, 14, 1, func(_, northM float64) float64 { return 100 + mgl64.Clamp(northM-100, 0, 200) })
 	s := studyOf(worldOf(World(t, []scene.Footprint{Tower(east(30), 10, 7)}, slope)), utc, drawn(east(60), 10, 12), func(s *state.State) {
-		s.Buildings[0].Roof = scene.Roof{Shape: scene.Shed, HeightM: 10, HasHeading: true, Heading: 90}
+		s.Buildings[0].Roof = &scene.Roof{Shape: scene.Shed, HeightM: 10, HasHeading: true, Heading: 90}
 		s.Trees = []scene.Tree{{Name: "Oak", Lon: east(90).Lon, Lat: east(90).Lat, HeightM: 15, WidthM: 20}}
 		s.Models = []scene.Model{{URL: "a/b.glb?key=1", Position: scene.Position{Place: Beside(at45N, 119, -1)}, Scale: 1, Shadows: "both"}}
 	})

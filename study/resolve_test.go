@@ -31,7 +31,7 @@ func TestAPrintedPositionReproducesItsAnswer(t *testing.T) {
 	world := worldOf(World(t, []scene.Footprint{turned}, cliff))
 	gabled := func(s *state.State) {
 		s.Buildings = []scene.Footprint{{
-			Polygons: []scene.Polygon{{Ring(at45N, 2, -8, 12, -5, 10, 3, 0, 0)}}, HeightM: 12, Roof: scene.Roof{Shape: scene.Gable, HeightM: 8},
+			Polygons: []scene.Polygon{{Ring(at45N, 2, -8, 12, -5, 10, 3, 0, 0)}}, HeightM: 12, Roof: &scene.Roof{Shape: scene.Gable, HeightM: 8},
 		}}
 	}
 	plain := studyOf(world, utc, gabled)

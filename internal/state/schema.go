@@ -246,7 +246,7 @@ func lightRecord(l *Light) record {
 }
 
 func newBuilding() scene.Footprint {
-	roof := scene.Roof{Shape: scene.Flat, HeightM: 3}
+	roof := &scene.Roof{Shape: scene.Flat, HeightM: 3}
 	return scene.Footprint{Polygons: []scene.Polygon{{nil}}, HeightM: 9, Roof: roof}
 }
 
