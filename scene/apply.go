@@ -45,6 +45,7 @@ func (p *Proposal) Apply(site Site, last *Applied) *Applied {
 	if last == nil {
 		last = &Applied{Edited: &Tile{}}
 	} else if last.final && last.proposal.Equal(p) && slices.Equal(last.meshes, site.Meshes) {
+		last.proposal = *p // the next comparison is then of the same slices, which is quick
 		return last
 	}
 	a := &Applied{
