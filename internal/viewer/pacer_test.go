@@ -50,6 +50,29 @@ func TestAFastGPUIsNotSlowedByATimerOnItsReports(t *testing.T) {
 	}
 }
 
+// openBusy opens a page that is blocked for lateMs across every other tick of the timer, and has had no rest.
+func openBusy(t *testing.T, takesMs, lateMs float64) *page {
+	p := openTimed(t, takesMs, 0)
+	for range 3 {
+		p.Draw()
+		p.nowMs = nextTickMs(p.nowMs+takesMs, firefoxTimerMs) + lateMs
+		p.runFor(firefoxTimerMs - lateMs + 1)
+	}
+	return p
+}
+
+func TestABusyPageDoesNotHoldBackTheDragThatFollows(t *testing.T) {
+	for _, takesMs := range []float64{1, 14} {
+		for lateMs := 5.0; lateMs < firefoxTimerMs; lateMs += 10 {
+			p := openBusy(t, takesMs, lateMs)
+			p.drag(2000)
+			if perSecond, widthPx := p.drag(1000); perSecond < 58 || widthPx != 960 {
+				t.Errorf("at %g ms a frame and %g ms late: %g a second, %d px wide", takesMs, lateMs, perSecond, widthPx)
+			}
+		}
+	}
+}
+
 func TestLoneFramesUnderATimerKeepTheirPixels(t *testing.T) {
 	p := openTimed(t, 5, 0)
 	for range 30 {
@@ -103,13 +126,39 @@ func TestPixelsComeBackUnderATimerWhenTheGPUSpeedsUp(t *testing.T) {
 	}
 }
 
-func TestAMapKeepsSeveralSamplesInFlightUnderATimer(t *testing.T) {
-	p := openTimed(t, 5, 0)
+// mapHours makes a whole map of hours, and returns its samples a second.
+func (p *page) mapHours(t *testing.T) (perSecond float64) {
+	t.Helper()
 	startMs, frames := p.nowMs, p.drawn.frames
 	p.set(t, state.Fields{"view": "hours", "study": state.Fields{"step": 2.0}})
 	samples := p.drawn.frames - frames
-	perSecond := float64(samples) * 1000 / (p.nowMs - startMs)
-	if samples < 300 || perSecond < 100 || p.mapProgress() != 1 {
-		t.Errorf("%d samples at %g a second reach %g", samples, perSecond, p.mapProgress())
+	if samples < 300 || p.mapProgress() != 1 {
+		t.Errorf("%d samples reach %g", samples, p.mapProgress())
+	}
+	return float64(samples) * 1000 / (p.nowMs - startMs)
+}
+
+func TestAMapKeepsSeveralSamplesInFlightUnderATimer(t *testing.T) {
+	if perSecond := openTimed(t, 5, 0).mapHours(t); perSecond < 100 {
+		t.Errorf("%g samples a second", perSecond)
+	}
+}
+
+func TestABusyPageDoesNotHoldBackTheMapThatFollows(t *testing.T) {
+	if perSecond := openBusy(t, 5, 85).mapHours(t); perSecond < 100 {
+		t.Errorf("%g samples a second", perSecond)
+	}
+}
+
+func TestADragAfterARestWaitsForNoProbe(t *testing.T) {
+	p := openTimed(t, 70, 0)
+	probes := 0
+	p.device.OnQueueWatch = func(done func()) {
+		probes++
+		p.report(done)
+	}
+	p.drag(5000)
+	if probes > 0 {
+		t.Errorf("%d probes", probes)
 	}
 }

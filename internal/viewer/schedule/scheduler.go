@@ -174,9 +174,7 @@ func (s *Scheduler) GPUFinished(mapRunning bool) {
 		return
 	}
 	frame := s.pacer.finish(s.host.NowMs())
-	if delay := &s.pacer.delay; delay.probes == 0 || !frame.moving && !mapRunning {
-		s.probeReportDelay(len(delay.probesMs))
-	}
+	s.measureReportDelay(frame.moving || mapRunning)
 	s.wakeAfterGPU()
 }
 
