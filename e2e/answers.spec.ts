@@ -15,7 +15,7 @@ test("Sun here drops a point's hours when another place is searched for", async 
   await expect(page.locator(".headline")).toBeVisible();
   await person.type("Search for a place", "Madrid", "combobox");
   await expect(page.locator("#zone")).toContainText("Madrid");
-  await expect(page.locator(".headline")).toBeHidden({ timeout: 5000 });
+  await expect(page.locator(".headline")).toBeHidden();
 
   await globe.settle({ camera: lookingAt(SITE, 200, 0, -60) });
   await expect(person.find("combobox", "Search for a place")).toHaveValue("");

@@ -43,6 +43,8 @@ onEachDevice(() => {
     await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(20);
     expect((await street.evaluate((globe) => globe.get())).camera).toEqual(camera);
     await page.evaluate(() => scrollTo(0, 0));
+    // Until the scrolled page is painted, Chromium may send a press on the iframe to the page around it.
+    await page.screenshot();
 
     await street[person.touches ? "tap" : "click"]({ position: { x: 40, y: 60 } });
     await expect(page.locator("#answer")).toHaveText(/^\d\.\d hours of sun on 2026-12-21/);

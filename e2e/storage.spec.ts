@@ -84,7 +84,7 @@ test("a full store is reported, and leaving asks first", async ({ globe, yard, p
   await expect(page.locator("#notices")).toContainText("This browser could not store the study");
 
   await person.press("More");
-  const asked = page.waitForEvent("dialog", { timeout: 10_000 });
+  const asked = page.waitForEvent("dialog");
   await page.evaluate(() => setTimeout(() => location.reload()));
   await (await asked).dismiss();
   expect(namesInside(await person.download("Save as a scene file"))).toEqual(["plan.png"]);

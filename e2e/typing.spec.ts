@@ -43,7 +43,7 @@ test("a refusal names the field's label, and the field goes back to what is set"
   await person.press("Proposal");
   await page.getByText("Dates, window and threshold").click();
   await page.getByLabel("End", { exact: true }).fill("09:00");
-  await expect(page.locator("body")).toContainText("“End” must be after “Start”.", { timeout: 5000 });
+  await expect(page.locator("body")).toContainText("“End” must be after “Start”.");
   await person.find("combobox", "Edit").selectOption("Hall");
   await person.type("Height (m)", "9000");
   await expect(page.locator("body")).toContainText("Height (m) must be a number from 0.1 to 2000.");
@@ -57,7 +57,7 @@ test("Enter flies only to a sure match, and otherwise offers the choices", async
   await globe.open(yard, above(SITE));
   const { camera } = await globe.get();
   await person.type("Search for a place", "Portland", "combobox");
-  await expect(page.locator("#search-remark")).toHaveText("Choose one of these.", { timeout: 5000 });
+  await expect(page.locator("#search-remark")).toHaveText("Choose one of these.");
   await expect(page.getByRole("option")).toContainText([/Portland Oregon, United States/, /Portland Maine/]);
   expect((await globe.get()).camera).toEqual(camera);
   await person.type("Search for a place", "Portland, Maine", "combobox");
@@ -68,5 +68,5 @@ test("a time zone that cannot be had is said", async ({ globe, yard, page }) => 
   globe.expected.push(/status of 502/);
   await page.route(/\/zone\//, (route) => route.fulfill({ status: 502 }));
   await globe.open(yard, above(SITE));
-  await expect(page.locator("#zone")).toContainText("the time zone is unknown", { timeout: 10_000 });
+  await expect(page.locator("#zone")).toContainText("the time zone is unknown");
 });

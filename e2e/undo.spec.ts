@@ -76,7 +76,7 @@ test("the table follows an undone rename", async ({ page, person }) => {
   await page.locator("#design table input").first().fill("Kitchen");
   await page.keyboard.press("Enter");
   await person.press("Undo");
-  await expect.poll(() => namesIn(page), { timeout: 5000 }).toEqual(["A", "B", "C"]);
+  await expect.poll(() => namesIn(page)).toEqual(["A", "B", "C"]);
 });
 
 test("the table and the selection follow a scene that is opened", async ({ page, person }, info) => {
