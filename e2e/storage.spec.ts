@@ -1,6 +1,7 @@
 // Work survives reloads, other tabs and later releases, or the page says that it will not.
 
 import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { plainSheet } from "./support/gltf.ts";
 import { drop, test } from "./support/person.ts";
 import { above, blankPicture, DESK, flattenedSheet, MIDDLE, namesInside, SITE, write } from "./support/site.ts";
@@ -153,4 +154,55 @@ test("an edit survives a slow reload, in which the old page changes its address 
     await reloadNow(globe, (given) => gnomon.set({ trees: given }), trees);
     expect((await globe.get()).trees).toMatchObject(trees);
   }
+});
+
+test("an edit survives a reload that begins just before the page changes its address", async ({
+  globe,
+  yard,
+  page,
+}) => {
+  await globe.open(yard, ORBIT);
+  for (const [fov, trees] of [
+    [40, forest("Ash")],
+    [50, [{ name: "Oak", ...SITE }]],
+  ]) {
+    await globe.settle({ fov });
+    await page.waitForURL((url) => url.searchParams.get("fov") === String(fov));
+    const blocked = new Promise((hold) => page.route("**/block", hold, { times: 1 }));
+    await page.evaluate((given) => {
+      const { replaceState } = history;
+      history.replaceState = (...args) => {
+        const request = new XMLHttpRequest();
+        request.open("GET", "block", false); // the page hears nothing of the reload until this is answered
+        request.send();
+        replaceState.apply(history, args);
+      };
+      gnomon.set({ trees: given });
+    }, trees);
+    const route = await blocked;
+    const reloaded = page.reload();
+    await sleep(500);
+    await route.fulfill({ body: "" });
+    await reloaded;
+    await page.waitForFunction(() => window.gnomon);
+    expect((await globe.get()).trees).toMatchObject(trees);
+  }
+});
+
+test("Back and Forward each find their own last edit, with or without a fragment", async ({ globe, yard, page }) => {
+  const plantAndGo = async (name, go) => {
+    const loaded = page.waitForEvent("load");
+    await page.evaluate(`gnomon.set({ trees: ${JSON.stringify(forest(name))} }); ${go}`);
+    await loaded;
+    await page.waitForFunction(() => window.gnomon);
+    return (await globe.get()).trees[0]?.name;
+  };
+  await globe.open(yard, ORBIT);
+  expect(await plantAndGo("Ash", `location.assign("?${ORBIT}&fov=40")`)).toBeUndefined();
+  expect(await plantAndGo("Elm", "history.back()")).toBe("Ash");
+  expect(await plantAndGo("Oak", "history.forward()")).toBe("Elm");
+  await page.evaluate(
+    () => new Promise((onhashchange) => Object.assign(window, { onhashchange }).location.assign("#a")),
+  );
+  expect(await plantAndGo("Yew", "location.reload()")).toBe("Yew");
 });

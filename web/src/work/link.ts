@@ -3,7 +3,7 @@ import { hideNotice, showNotice } from "../page";
 import type { PartialState, State } from "../state";
 import { t } from "../words";
 import { filesByDigest, manifestOf, restoreFiles, restoreVersion1 } from "./files";
-import { clearJournal, readJournal, writeJournal } from "./journal";
+import { clearJournal, readJournal, replaceAddress, writeJournal } from "./journal";
 import { applyQuery, bulkOf, type Pair, queryOf, stateQuery } from "./query";
 import { storedWork, storeWork } from "./storage";
 
@@ -18,8 +18,6 @@ const NOT_STORED = t("This browser could not store the study, so a reload will l
 export class Link {
   /** The user's work that a named view has displaced. It is no part of the state, but outlasts a reload. */
   displaced: PartialState = {};
-  /** The addresses that the journal has an entry under. */
-  private readonly journaled = new Set([location.href]);
   /** Each page load has its own id, so that no two tabs write to one record. Work that it opens is copied there. */
   private readonly workId = crypto.randomUUID().slice(0, 13);
   /** The stored record that the address names, with its fields as JSON. `unread` means that it could not be opened. */
@@ -34,7 +32,7 @@ export class Link {
   constructor(private readonly core: Core) {}
 
   async restore() {
-    const unsaved = readJournal(location.href);
+    const unsaved = readJournal();
     const query = unsaved?.query ?? location.search;
     applyQuery(this.core, query).forEach(showNotice);
     const id = new URLSearchParams(query).get("work");
@@ -53,15 +51,10 @@ export class Link {
 
   /** Saves what is unsaved as the page closes, or else asks the user to stay. */
   guard() {
-    // A reload keeps the address that it began with, whatever the old page does with its own meanwhile.
-    let leavingFrom = location.href;
     addEventListener("beforeunload", (event) => {
-      leavingFrom = location.href;
-      if (!this.journal(leavingFrom)) event.preventDefault();
+      if (!this.journal()) event.preventDefault();
     });
-    addEventListener("pagehide", () => {
-      for (const address of new Set([leavingFrom, location.href])) this.journal(address);
-    });
+    addEventListener("pagehide", () => this.journal());
   }
 
   /** Writes once the state has stopped changing, or has gone on for a while. */
@@ -102,10 +95,9 @@ export class Link {
     const work: Pair[] = this.stored.id ? [["work", this.stored.id]] : [];
     const rest = queryOf([...otherParameters(state, options), ...work]);
     const query = [text, rest].filter(Boolean).join("&");
-    history.replaceState(null, "", `${location.pathname}?${query}${location.hash}`);
+    replaceAddress(`${location.pathname}?${query}${location.hash}`);
     if (!isKept) return;
-    for (const address of this.journaled) clearJournal(address);
-    this.journaled.clear();
+    clearJournal();
     hideNotice(NOT_STORED);
   }
 
@@ -136,7 +128,7 @@ export class Link {
   }
 
   /** Returns false if some work would be lost. */
-  private journal(address: string): boolean {
+  private journal(): boolean {
     // A number that is being typed is set when its field loses the focus.
     document.activeElement?.dispatchEvent(new FocusEvent("blur"));
     const present = this.core.get();
@@ -146,8 +138,7 @@ export class Link {
     const isStored = !this.isStoring && JSON.stringify(state) === this.stored.text;
     const query = isStored ? `${text}&work=${this.stored.id}` : text;
     const aside = { state: this.displaced, manifest: manifestOf(this.displaced) };
-    const written = writeJournal(address, { query, aside, ...(!whole && !isStored && { work: { state, manifest } }) });
-    this.journaled.add(address);
+    const written = writeJournal({ query, aside, ...(!whole && !isStored && { work: { state, manifest } }) });
     const losesFiles = this.refused !== "" && Object.keys(manifest).length > 0;
     return whole || isStored || (written && !losesFiles);
   }
