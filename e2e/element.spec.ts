@@ -2,6 +2,7 @@ import { plainSheet } from "./support/gltf.ts";
 import { listen, test } from "./support/host.ts";
 import { Picture } from "./support/picture.ts";
 import { serve } from "./support/server.ts";
+import { blankPicture } from "./support/site.ts";
 import { expect } from "./support/test.ts";
 
 /** The sun is over the meridian of Greenwich, so the Earth is lit from there and dark from the other side. */
@@ -87,8 +88,9 @@ test("calls end in a tab that has no animation frames", async ({ page, host, dem
   const call = await openElement({ page, host, demo });
   await call("idle");
   await call("flyTo", NIGHT_SIDE);
-  await call("set", { camera: { lon: 0 } });
+  await call("idle");
   const { frames } = await call("stats");
+  await call("set", { camera: { lon: 0 } });
   await expect.poll(async () => (await call("stats")).frames).toBeGreaterThan(frames);
   expect((await screenshotOf(page)).kind(160, 60)).toBe("lit");
 });
@@ -215,6 +217,18 @@ test("an element that is moved keeps its state, and its calls end", async ({ pag
   await restarted;
   expect(await call("get")).toEqual({ ...zoomed, time });
   expect(await page.evaluate(() => [heard.ready.length, heard.error])).toEqual([1, []]);
+});
+
+test("a call that reaches a frame as it reloads finds the state restored", async ({ page, host, demo }) => {
+  // The element learns of a reload from the frame's load event, which waits for the poster.
+  await page.route("**/poster.png", (route) => setTimeout(() => route.fulfill({ body: blankPicture() }), 2000));
+  const call = await openElement({ page, host, demo }, 'poster="poster.png"');
+  await call("set", { fov: 40 });
+  const restarted = page.waitForRequest(/viewer\.wasm/);
+  await page.frame({ url: /embed/ }).evaluate(() => location.reload());
+  await restarted;
+  await call("addBuilding", SHED);
+  expect(await call("get")).toMatchObject({ fov: 40, buildings: [{ name: "Shed" }] });
 });
 
 test("an element may be called before it is put on the page", async ({ page, host, demo }) => {

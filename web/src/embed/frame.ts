@@ -38,7 +38,8 @@ export class Frame {
 
   /** Sends nothing until a widget has answered. */
   post(request: Request) {
-    if (this.widget && this.origin) this.iframe.contentWindow?.postMessage(request, this.origin);
+    if (!this.widget || !this.origin) return;
+    this.iframe.contentWindow?.postMessage({ ...request, ...this.widget } satisfies Request, this.origin);
   }
 
   close() {

@@ -58,6 +58,8 @@ export interface Request {
   args?: unknown[];
   /** From the element: the state to resume from. It also asks for a Snapshot after each change. */
   resume?: PartialState;
+  /** Which load of the widget the element means, by its answer to the handshake. */
+  loadedAt?: unknown;
 }
 
 export type Answer = { id: Request["id"]; result: unknown } | { id: Request["id"]; error: string };

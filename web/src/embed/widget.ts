@@ -16,6 +16,8 @@ import {
 
 const CHANGE_INTERVAL_MS = 100;
 const HINT_MS = 1500;
+/** Tells this load of the widget from the next. */
+const LOADED_AT = performance.timeOrigin;
 
 /**
  * The page inside another site's frame. It answers the host's messages, lets the host scroll, and pauses out of view.
@@ -123,6 +125,8 @@ export class Widget {
 
   private async onMessage({ source, origin, data }: MessageEvent<Request | null>) {
     if (source !== parent || parent === window || data?.gnomon === undefined) return;
+    // The element has not yet seen that this frame reloaded. It will restore the state, and then ask again.
+    if (data.loadedAt !== undefined && data.loadedAt !== LOADED_AT) return;
     // A file: page has no origin to target. "*" is safe, since this frame cannot outlive its parent.
     this.parentOrigin = origin === "null" ? "*" : origin;
     for (const notice of this.unsent.splice(0)) this.send(notice);
@@ -134,7 +138,7 @@ export class Widget {
     this.unanswered.add(data);
     try {
       if (version !== VERSION) throw new Error(`gnomon must be ${VERSION}, the version of these messages`);
-      this.answer(data, { result: call === HELLO ? performance.timeOrigin : await this.run(call, args) });
+      this.answer(data, { result: call === HELLO ? LOADED_AT : await this.run(call, args) });
     } catch (error) {
       this.answer(data, { error: reasonOf(error) });
     }
