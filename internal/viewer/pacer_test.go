@@ -50,7 +50,7 @@ func TestAFastGPUIsNotSlowedByATimerOnItsReports(t *testing.T) {
 	}
 }
 
-// openBusy opens a page that is blocked for lateMs across every other tick of the timer, and has had no rest.
+// openBusy opens a page whose last three frames were each reported lateMs late, so that its probes are that much short.
 func openBusy(t *testing.T, takesMs, lateMs float64) *page {
 	p := openTimed(t, takesMs, 0)
 	for range 3 {
