@@ -5,10 +5,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"gnomon/internal/fixture"
 )
 
 func TestTheBoundsOnAFramesTimeHoldIt(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	fixture.Check(t, func(t *rapid.T) {
 		takesMs := rapid.Float64Range(0.5, 500).Draw(t, "takesMs")
 		periodMs := rapid.SampledFrom([]float64{0, 16, 100}).Draw(t, "periodMs")
 		p := pacer{delay: reportDelay{probesMs: [3]float64{periodMs}, probes: 1}}
