@@ -81,8 +81,7 @@ test("the demo has a night view, whose lamps stay behind with it", async ({ glob
   await page.getByRole("button", { name: "Haight at night" }).click();
   const [picture, state] = [await globe.picture(), await globe.get()];
   expect(state.lights.map(({ type }) => type)).toEqual([...Array(8).fill("point"), "spot"]);
-  await expect(page).toHaveURL(/lights=/);
-  await globe.open(demo, new URL(page.url()).search.slice(1));
+  await globe.open(demo, await globe.queryOnArrival());
   expect(await globe.get()).toEqual(state);
   expect(picture.differences(await globe.picture({ lights: [] }), 20)).toBeGreaterThan(5000);
 

@@ -25,8 +25,8 @@ test("the page opens on the mountains, and its controls set the time and the vie
   await globe.settle();
   const state = await globe.get();
   expect(state.camera.height).toBeGreaterThan(1e7);
-  await expect(page).toHaveURL(/camera=20,25,/);
-  await globe.open(demo, new URL(page.url()).search.slice(1));
+  expect(state.camera).toMatchObject({ lon: 20, lat: 25 });
+  await globe.open(demo, await globe.queryOnArrival());
   expect(await globe.get()).toEqual(state);
 });
 

@@ -35,6 +35,16 @@ export class Globe {
     await this.page.waitForFunction(() => window.gnomon);
   }
 
+  /** The address's query after a flight to a named view. The page also writes its address on the way. */
+  async queryOnArrival() {
+    await this.settle();
+    const { lon, lat, height, heading, pitch } = (await this.get()).camera;
+    await expect(this.page).toHaveURL(
+      (url) => url.searchParams.get("camera") === [lon, lat, height, heading, pitch].join(),
+    );
+    return new URL(this.page.url()).search.slice(1);
+  }
+
   get() {
     return this.page.evaluate(() => gnomon.get());
   }
