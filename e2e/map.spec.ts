@@ -25,6 +25,8 @@ onEachDevice(() => {
     await page.getByText("Dates, window and threshold").click();
     await person.type("Step (min)", "120");
     await person.press("Sun hours");
+    // On a phone the panel rests on the legend, whose height changes until the map is complete.
+    await expect(page.locator("#hours-value")).toHaveText(/h$/);
     await person.press("Close");
     // At an equinox a roof has twelve hours, and a north wall none.
     for (const [place, hours] of [
