@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gnomon/internal/render/gpu"
 	"gnomon/internal/render/pass"
 	"gnomon/internal/render/technique"
 	"gnomon/internal/state"
@@ -21,7 +22,9 @@ func (r *Renderer) Draw() pass.Counts {
 	}
 
 	overlaid := slices.ContainsFunc(frame.Overlays, func(overlay *Texture) bool { return overlay != nil })
+	r.gpu.BeginStage(gpu.GBuffer)
 	main.GBufferPass(&r.features, r.terrain, overlaid)
+	r.gpu.BeginStage(gpu.Shadows)
 	for i := range r.views {
 		if frame.ShadowViews[i].Used {
 			technique.Run(&r.views[i].View)
@@ -29,6 +32,7 @@ func (r *Renderer) Draw() pass.Counts {
 		}
 	}
 	r.lampPasses()
+	r.gpu.BeginStage(gpu.Lighting)
 	if frame.Mode == state.Errors {
 		r.views[Reference].maskPass()
 	}
@@ -43,6 +47,7 @@ func (r *Renderer) Draw() pass.Counts {
 		main.AntialiasPass()
 	}
 	r.readTallies()
+	r.gpu.EndStages()
 	r.gpu.Submit()
 
 	for i := range r.views {

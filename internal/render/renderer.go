@@ -62,6 +62,9 @@ func New(device gpu.Device) *Renderer {
 // OnSubmittedWorkDone calls done once the browser says that the GPU has nothing left to do.
 func (r *Renderer) OnSubmittedWorkDone(done func()) { r.gpu.OnSubmittedWorkDone(done) }
 
+// StageMs returns the GPU's time in each stage of a recent frame, if the device has timestamp queries.
+func (r *Renderer) StageMs() (ms [gpu.StageCount]float64, timed bool) { return r.gpu.StageMs() }
+
 // Bytes returns the GPU memory held.
 func (r *Renderer) Bytes() int {
 	total := r.gpu.SharedBytes() + r.imageryBytes + r.heights.Bytes() + r.lamps.Bytes()

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"gnomon/internal/render"
+	"gnomon/internal/render/gpu"
 	"gnomon/internal/render/pass"
 	"gnomon/internal/state"
 	"gnomon/shadows"
@@ -24,17 +25,36 @@ func (v *Viewer) Stats() state.Fields {
 		"draws": v.drawn.Draws, "triangles": v.drawn.Triangles,
 		"tiles": v.progress.Held, "tilesLoading": v.progress.Loading, "tilesFailed": v.progress.Failed,
 		"tilesLeftOut": v.progress.LeftOut, "coarse": v.coarse, "hours": v.accumulator.Stats(),
-		"gpuBytes": 0, "lampBytes": 0, "missing": []any{}, "compare": nil,
+		"gpuBytes": 0, "lampBytes": 0, "missing": []any{}, "compare": nil, "passMs": nil,
 	})
 	if v.renderer != nil {
 		stats["gpuBytes"] = v.renderer.Bytes()
 		stats["lampBytes"] = v.renderer.LampBytes()
 		stats["missing"] = v.streamer.Failing()
+		v.addPassTimes(stats)
 	}
 	if v.Frame.ShadowViews[render.Compared].Used {
 		stats["compare"] = v.shadowStats(render.Compared)
 	}
 	return stats
+}
+
+var stageNames = [gpu.StageCount]string{"gBuffer", "shadows", "lighting", "antialiasing"}
+
+// addPassTimes puts the GPU's own clock, where it has one, in the place of the queue's wall time.
+func (v *Viewer) addPassTimes(stats state.Fields) {
+	stageMs, timed := v.renderer.StageMs()
+	if !timed {
+		return
+	}
+	passMs := state.Fields{}
+	totalMs := 0.0
+	for stage, ms := range stageMs {
+		passMs[stageNames[stage]] = ms
+		totalMs += ms
+	}
+	stats["passMs"] = passMs
+	stats["gpuMs"] = totalMs
 }
 
 func (v *Viewer) findings(view int) (findings render.Findings) {

@@ -42,6 +42,7 @@ export interface Stats extends ShadowStats {
   frames: number;
   cpuMs: number;
   gpuMs: number;
+  passMs: Record<"gBuffer" | "shadows" | "lighting" | "antialiasing", number> | null;
   draws: number;
   triangles: number;
   tiles: number;

@@ -71,6 +71,12 @@ func clearBuffer(Buffer)
 //go:wasmimport gpu copyBuffer
 func copyBuffer(from, to Buffer, bytes uint32)
 
+//go:wasmimport gpu beginStage
+func beginStage(Stage)
+
+//go:wasmimport gpu endStages
+func endStages()
+
 //go:wasmimport gpu submit
 func submit()
 
@@ -98,6 +104,6 @@ func (*browser) Encoder() Encoder {
 
 		SetPipeline: setPipeline, SetBindGroup: setBindGroup, SetVertexBuffer: setVertexBuffer,
 		SetIndexBuffer: setIndexBuffer, Draw: draw, DrawFrom: drawFrom, DrawIndexed: drawIndexed,
-		ClearBuffer: clearBuffer, CopyBuffer: copyBuffer,
+		ClearBuffer: clearBuffer, CopyBuffer: copyBuffer, BeginStage: beginStage, EndStages: endStages,
 	}
 }

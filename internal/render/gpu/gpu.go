@@ -59,12 +59,27 @@ type Device interface {
 	// as it is of those outside a scope.
 	PopErrorScope(done func(failed bool))
 
+	// StageMs returns the GPU's time in each stage of a recent frame, if the device has timestamp queries.
+	StageMs() (ms [StageCount]float64, timed bool)
+
 	CanvasFormat() Format
 	// CanvasView sizes the canvas and returns its view for this frame.
 	CanvasView(width, height int) View
 
 	Encoder() Encoder
 }
+
+// Stage is a part of a frame, whose passes are timed together.
+type Stage uint32
+
+// The stages, in the order of a frame.
+const (
+	GBuffer Stage = iota
+	Shadows
+	Lighting
+	Antialiasing
+	StageCount
+)
 
 // Encoder has the commands that record passes, none of which allocates. They are functions rather than methods so
 // that the browser's can be the imports themselves.
@@ -87,6 +102,10 @@ type Encoder struct {
 	DrawFrom       func(vertexCount, firstVertex uint32)
 	DrawIndexed    func(indexCount, instanceCount, firstIndex, baseVertex, firstInstance uint32)
 	Dispatch       func(x, y, z int)
+
+	// BeginStage counts the passes that follow towards a stage. EndStages comes after a frame's last pass.
+	BeginStage func(Stage)
+	EndStages  func()
 
 	ClearBuffer func(Buffer)
 	// CopyBuffer copies the start of one buffer to the start of another.

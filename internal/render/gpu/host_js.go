@@ -37,3 +37,15 @@ func (b *browser) PopErrorScope(done func(failed bool)) {
 }
 
 func (b *browser) CanvasFormat() Format { return Format(b.host.Get("canvasFormat").String()) }
+
+func (b *browser) StageMs() (ms [StageCount]float64, timed bool) {
+	timer := b.host.Get("timer")
+	if timer.IsUndefined() {
+		return ms, false
+	}
+	times := timer.Get("stageMs")
+	for stage := range times.Length() {
+		ms[stage] = times.Index(stage).Float()
+	}
+	return ms, times.Length() > 0
+}

@@ -66,6 +66,7 @@ func (v *View) SkyPass() {
 
 // AntialiasPass draws the lit target on the canvas.
 func (v *View) AntialiasPass() {
+	v.BeginStage(gpu.Antialiasing)
 	v.BeginPass(v.Canvas(), 0, v.antialias)
 	v.SetBindGroup(1, v.litGroup)
 	v.DrawScreen()

@@ -24,7 +24,9 @@ export function requireWebGpu() {
 export async function requestDevice(): Promise<GPUDevice> {
   const adapter = await navigator.gpu.requestAdapter({ powerPreference: "high-performance" });
   if (!adapter) throw new Error(NO_WEBGPU);
-  return adapter.requestDevice();
+  return adapter.requestDevice({
+    requiredFeatures: adapter.features.has("timestamp-query") ? ["timestamp-query"] : [],
+  });
 }
 
 const PICTURE_FAILED = t("The graphics device reported an error, so the picture may be wrong.");

@@ -1,3 +1,5 @@
+import { PassTimer } from "./pass-timer";
+
 const ERROR_FILTERS: GPUErrorFilter[] = ["validation", "out-of-memory", "internal"];
 /** A lost device's promises may reject some time before device.lost resolves. */
 const LOSS_REPORTED_WITHIN_MS = 1000;
@@ -15,12 +17,15 @@ export class GpuHost {
   memory!: WebAssembly.Memory;
   /** While Go creates a pipeline, the label for it and its shader module. */
   label = "";
+  /** There is none if the device has no timestamp queries. */
+  timer: PassTimer | undefined;
 
   private readonly context: GPUCanvasContext;
   private objects: unknown[] = [];
   private freeHandles: number[] = [];
   private created: unknown;
   private canvasHandle = 0;
+  private stage = 0;
   private encoder: GPUCommandEncoder | undefined;
   /** Go calls only the methods of the kind of pass that it began. */
   private pass!: GPURenderPassEncoder & Pick<GPUComputePassEncoder, "dispatchWorkgroups">;
@@ -40,6 +45,7 @@ export class GpuHost {
     this.onError = onError;
     // Safari has no onuncapturederror. Go must not be called back while it is running.
     device.addEventListener("uncapturederror", ({ error }) => queueMicrotask(() => onError(error.message)));
+    this.timer = device.features.has("timestamp-query") ? new PassTimer(device) : undefined;
     this.objects = [undefined];
     this.freeHandles = [];
     this.canvasHandle = this.keep(undefined);
@@ -113,6 +119,7 @@ export class GpuHost {
     const { colorView, depthView, stencil } = this.renderPass;
     const descriptor: GPURenderPassDescriptor = {
       colorAttachments: colorView ? [{ view: this.object(colorView), loadOp, storeOp: "store" }] : [],
+      timestampWrites: this.timer?.nextPass(this.stage),
     };
     if (depthView) {
       descriptor.depthStencilAttachment = {
@@ -175,7 +182,8 @@ export class GpuHost {
     resumeRenderPass: () => this.openRenderPass("load"),
 
     beginComputePass: () => {
-      this.pass = this.commands().beginComputePass() as unknown as typeof this.pass;
+      const timestampWrites = this.timer?.nextPass(this.stage);
+      this.pass = this.commands().beginComputePass({ timestampWrites }) as unknown as typeof this.pass;
     },
 
     setViewport: (width: number, height: number) => this.pass.setViewport(0, 0, width, height, 0, 1),
@@ -195,6 +203,15 @@ export class GpuHost {
     clearBuffer: (buffer: number) => this.commands().clearBuffer(this.object(buffer)),
     copyBuffer: (from: number, to: number, bytes: number) =>
       this.commands().copyBufferToBuffer(this.object(from), 0, this.object(to), 0, bytes),
+
+    beginStage: (stage: number) => {
+      this.stage = stage;
+    },
+
+    endStages: () => {
+      const read = this.timer?.endFrame(this.commands());
+      if (read) this.unsubmittedReads.push(read);
+    },
 
     submit: () => {
       if (this.encoder) this.device.queue.submit([this.encoder.finish()]);

@@ -30,6 +30,7 @@ type Device struct {
 
 // Pass is what one pass drew.
 type Pass struct {
+	Stage            gpu.Stage
 	Draws, Triangles int
 }
 
@@ -108,12 +109,15 @@ func (d *Device) PushErrorScope()                                           {}
 func (d *Device) PopErrorScope(done func(failed bool))                      { d.OnScopePopped(done) }
 func (d *Device) CanvasFormat() gpu.Format                                  { return "bgra8unorm" }
 
+func (d *Device) StageMs() (ms [gpu.StageCount]float64, timed bool) { return ms, false }
+
 func (d *Device) Encoder() gpu.Encoder {
 	var begun []Pass
 	var pipeline gpu.Pipeline
 	var scissor image.Rectangle
+	var stage gpu.Stage
 	begin := func() {
-		begun = append(begun, Pass{})
+		begun = append(begun, Pass{Stage: stage})
 		pipeline = 0
 		scissor = image.Rectangle{}
 	}
@@ -126,6 +130,7 @@ func (d *Device) Encoder() gpu.Encoder {
 	return gpu.Encoder{
 		BeginRenderPass: func(_, _ gpu.View) { begin() }, BeginStencilPass: func(gpu.View) { begin() },
 		ResumeRenderPass: begin, BeginComputePass: begin, End: func() {},
+		BeginStage: func(next gpu.Stage) { stage = next }, EndStages: func() {},
 		SetViewport:     func(_, _ int) {},
 		SetScissor:      func(x, y, width, height int) { scissor = image.Rect(x, y, x+width, y+height) },
 		SetPipeline:     func(p gpu.Pipeline) { pipeline = p },
