@@ -46,6 +46,8 @@ type View struct {
 	// DetailSlope is PixelSlope for choosing detail. It stops at the pixels of a
 	// 1080p screen, since finer ones would ask for more tiles than memory holds.
 	DetailSlope float64
+	// A Snapped view stands for cameras up to EyeSlackM from its own, whose view depths also differ by a share.
+	EyeSlackM, DepthSlack float64
 
 	sides [4]mgl64.Vec3 // the inward normals of the frustum's side planes
 }
@@ -69,6 +71,9 @@ func (v View) Moved(camera Camera) View {
 	v.sides = [4]mgl64.Vec3{
 		v.Forward.Mul(v.TanX).Add(v.Right), v.Forward.Mul(v.TanX).Sub(v.Right),
 		v.Forward.Mul(v.TanY).Add(v.Up), v.Forward.Mul(v.TanY).Sub(v.Up),
+	}
+	for i, side := range v.sides {
+		v.sides[i] = side.Normalize()
 	}
 	return v
 }
@@ -100,10 +105,10 @@ func (v *View) ClipFromEye() mgl64.Mat4 {
 // Sees reports whether any of the box may lie in the frustum.
 func (v *View) Sees(box *Box) bool {
 	for i := range v.sides {
-		if _, high := box.Span(&v.Eye, &v.sides[i]); high < 0 {
+		if _, high := box.Span(&v.Eye, &v.sides[i]); high < -v.EyeSlackM {
 			return false
 		}
 	}
 	_, farthestM := box.Span(&v.Eye, &v.Forward)
-	return farthestM > 0
+	return farthestM > -v.EyeSlackM
 }

@@ -7,6 +7,7 @@ import (
 
 	"gnomon/globe"
 	"gnomon/globe/terrain"
+	"gnomon/internal/fastmath"
 )
 
 const (
@@ -44,6 +45,11 @@ func (s *CascadeSetup) Select(
 		// Smaller patches than this would save few triangles and cost many draws.
 		if minWidthM := s.Cascades[i].Box.X.Length() / 3; targets[i].WidthM < minWidthM {
 			targets[i].WidthM = minWidthM
+		}
+		if s.Sweeps {
+			// A sweep reads the grid itself, and would step over cells that are shorter than its rows.
+			targets[i].ErrorM = terrain.Coarsest.Metres()
+			targets[i].CellM = fastmath.Max(targets[i].CellM, 2*s.minRowM(&s.Cascades[i]))
 		}
 	}
 	return shaded

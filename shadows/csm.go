@@ -8,6 +8,8 @@ const (
 )
 
 var (
-	csm    = Descriptor{Name: CSM, Layout: Cascaded, Passes: []Pass{DrawMaps}, Shader: "maps", WarpShader: "none"}
+	csm = Descriptor{
+		Name: CSM, Layout: Cascaded, Sweeps: true, Passes: []Pass{DrawMaps}, Shader: "maps", WarpShader: "none",
+	}
 	single = Descriptor{Name: Single, Layout: OneMap, Passes: []Pass{DrawMaps}, Shader: "maps", WarpShader: "none"}
 )

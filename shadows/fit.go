@@ -26,6 +26,8 @@ type Input struct {
 	Settings Settings
 	// Receivers are the bounding volumes of all that the view may see. Tighter ones give smaller texels.
 	Receivers []*globe.Box
+	// Sweeps allows the terrain to cast through horizon maps, where the settings and the view suit them.
+	Sweeps bool
 }
 
 // CasterSelector returns the bounding volumes of the casters in each of a setup's Lists. It can cull them with Shaded
@@ -65,6 +67,8 @@ func newSetup(in *Input, s *CascadeSetup) *CascadeSetup {
 	s.layout = in.Settings.Technique.Descriptor().Layout
 	s.view = in.View
 	s.rays = Bounds{rayExtent(s.view, &s.Light.X), rayExtent(s.view, &s.Light.Y), rayExtent(s.view, &s.Light.Z)}
+	s.sunwardRays = rayExtent(s.view, &s.Light.Sunward)
+	s.Sweeps = in.Sweeps && in.Settings.SweepsGround() && canSweep(s.view)
 	s.spread = in.Settings.spread()
 	s.casterErrorPx = casterErrorPx(s.view, in.Settings.MapSize)
 	return s
@@ -72,9 +76,9 @@ func newSetup(in *Input, s *CascadeSetup) *CascadeSetup {
 
 // receiver is a bounding volume, with its extent in light space and in view depth.
 type receiver struct {
-	bounds Bounds
-	depths Range
-	box    *globe.Box
+	bounds          Bounds
+	sunward, depths Range
+	box             *globe.Box
 }
 
 // boundReceivers finds the extent of each receiver, and the view depths of them all.
@@ -82,14 +86,15 @@ func (s *CascadeSetup) boundReceivers(boxes []*globe.Box) {
 	s.receivers = s.receivers[:0]
 	for _, box := range boxes {
 		if depths := depthsInFrustum(s.view, box); !depths.empty() {
-			s.receivers = append(s.receivers, receiver{s.Light.Bounds(box), depths, box})
+			sunward := span(box, &s.Light.Origin, &s.Light.Sunward)
+			s.receivers = append(s.receivers, receiver{s.Light.Bounds(box), sunward, depths, box})
 		}
 	}
 	s.fitted = s.receivers
 	if !s.Settings.Fit && len(s.receivers) > 0 {
 		// All that is known without the volumes: the frustum, out to the farthest peak that could show.
 		farthestM := globe.HorizonM(s.view.Camera.Height) + globe.HorizonM(globe.HighestGroundM)
-		s.fitted = []receiver{{bounds: Bounds{wholeRange, wholeRange, wholeRange}, depths: Range{0, farthestM}}}
+		s.fitted = []receiver{{Bounds{wholeRange, wholeRange, wholeRange}, wholeRange, Range{0, farthestM}, nil}}
 	}
 	depths := emptyRange
 	for i := range s.fitted {
@@ -106,10 +111,13 @@ func depthsInFrustum(view *globe.View, box *globe.Box) Range {
 	depths = depths.intersection(Range{box.DistanceM(&view.Eye) / cornerLength, depths.High})
 
 	// Boxes are wide and flat, so clipping the rays to their top and bottom gains the most.
-	heights := span(box, &view.Eye, &box.Axes.Up).padded(meshErrorPx * view.DetailSlope * math.Abs(depths.High))
+	heights := span(box, &view.Eye, &box.Axes.Up).padded(meshErrorPx*view.DetailSlope*math.Abs(depths.High) + frustumSlackM(view))
 	climbs := rayExtent(view, &box.Axes.Up)
 	return depths.where(climbs.Low, heights.High).where(-climbs.High, -heights.Low)
 }
+
+// frustumSlackM returns how far outside a snapped view's frustum the cameras that it stands for may see.
+func frustumSlackM(view *globe.View) float64 { return view.EyeSlackM * (1 + view.TanX + view.TanY) }
 
 // rayExtent returns how far the frustum's rays go along a direction for each metre of view depth.
 func rayExtent(view *globe.View, direction *mgl64.Vec3) Range {
@@ -137,6 +145,10 @@ func (s *CascadeSetup) splitAndSnap() {
 // clip leaves in clipped the part of each receiver that is in a slice of the frustum, and reports whether any is.
 func (s *CascadeSetup) clip(slice Range) bool {
 	s.clipped = s.clipped[:0]
+	slice = slice.padded(s.view.EyeSlackM)
+	slice = Range{slice.Low * (1 - s.view.DepthSlack), slice.High * (1 + s.view.DepthSlack)}
+	slackM := frustumSlackM(s.view)
+	eyeSunwardM := s.view.Eye.Sub(s.Light.Origin).Dot(s.Light.Sunward)
 	for i := range s.fitted {
 		r := &s.fitted[i]
 		depths := r.depths.intersection(slice)
@@ -144,13 +156,17 @@ func (s *CascadeSetup) clip(slice Range) bool {
 			continue
 		}
 		errorM := meshErrorPx * s.view.DetailSlope * depths.High
-		bounds := Bounds{
-			r.bounds.X.intersection(s.rays.X.swept(depths, s.Eye[0])).padded(errorM),
-			r.bounds.Y.intersection(s.rays.Y.swept(depths, s.Eye[1])).padded(errorM),
-			r.bounds.Z.intersection(s.rays.Z.swept(depths, s.Eye[2])).padded(errorM),
+		within := func(extent, rays Range, eyeM float64) Range {
+			return extent.intersection(rays.swept(depths, eyeM).padded(slackM)).padded(errorM)
 		}
-		if !bounds.X.empty() && !bounds.Y.empty() && !bounds.Z.empty() {
-			s.clipped = append(s.clipped, receiver{bounds, depths, r.box})
+		bounds := Bounds{
+			within(r.bounds.X, s.rays.X, s.Eye[0]),
+			within(r.bounds.Y, s.rays.Y, s.Eye[1]),
+			within(r.bounds.Z, s.rays.Z, s.Eye[2]),
+		}
+		sunward := within(r.sunward, s.sunwardRays, eyeSunwardM)
+		if !bounds.X.empty() && !bounds.Y.empty() && !bounds.Z.empty() && !sunward.empty() {
+			s.clipped = append(s.clipped, receiver{bounds, sunward, depths, r.box})
 		}
 	}
 	return len(s.clipped) > 0
@@ -159,7 +175,9 @@ func (s *CascadeSetup) clip(slice Range) bool {
 // snapCascade makes a cascade cover the clipped receivers, and paddingM around them.
 func (s *CascadeSetup) snapCascade(c *Cascade, paddingM float64) {
 	tight := Bounds{emptyRange, emptyRange, emptyRange}
+	c.sunward = emptyRange
 	for i := range s.clipped {
+		c.sunward = c.sunward.union(s.clipped[i].sunward)
 		bounds := &s.clipped[i].bounds
 		tight = Bounds{tight.X.union(bounds.X), tight.Y.union(bounds.Y), tight.Z.union(bounds.Z)}
 	}

@@ -60,6 +60,16 @@ const (
 	FrontFaces  Faces = "front"
 )
 
+// Ground says how the terrain casts.
+type Ground string
+
+// MeshGround rasterises the terrain into the depth maps, as any other caster. AutoGround sweeps it into horizon maps,
+// unless some setting is changed that only a depth map has.
+const (
+	AutoGround Ground = "auto"
+	MeshGround Ground = "mesh"
+)
+
 // Settings are the options of the sun's shadows. Start from [DefaultSettings].
 type Settings struct {
 	Technique Technique
@@ -85,6 +95,8 @@ type Settings struct {
 	Fit bool
 	// Faces trades acne against leaks. Back faces cannot shade a lit surface, but may leak light where they touch it.
 	Faces Faces
+	// Ground as a mesh is the classic form of cascades. A sweep costs less, and is exact at any size of canvas.
+	Ground Ground
 
 	Bias Bias
 	// NormalShading darkens back-facing surfaces without a lookup. Without it, the map's aliasing shows on them.
@@ -101,7 +113,7 @@ func DefaultSettings() Settings {
 	return Settings{
 		Technique: CSM, Filter: PCF16, Prefilter: Gaussian, Bleed: 0.2,
 		Splits: Auto, Lambda: 0.9, Cascades: MaxCascades, MapSize: 2048, DepthBits: 32, Fit: true, Faces: FilterFaces,
-		Bias: Bias{Constant: 1, Slope: 1, Normal: 1}, NormalShading: true, Darkness: 1,
+		Ground: AutoGround, Bias: Bias{Constant: 1, Slope: 1, Normal: 1}, NormalShading: true, Darkness: 1,
 		Terrain: scene.CastAndReceive, Buildings: scene.CastAndReceive,
 	}
 }
@@ -109,6 +121,13 @@ func DefaultSettings() Settings {
 // DrawsFronts reports whether the maps hold the faces that look towards the sun.
 func (s *Settings) DrawsFronts() bool {
 	return s.Faces == FrontFaces || s.Faces == FilterFaces && s.Filter == VSM
+}
+
+// SweepsGround reports whether the settings suit horizon maps.
+func (s *Settings) SweepsGround() bool {
+	usual := DefaultSettings()
+	return s.Technique.Descriptor().Sweeps && s.Ground == AutoGround && s.Filter == usual.Filter && !s.DrawsFronts() &&
+		s.Bias == usual.Bias && s.DepthBits == usual.DepthBits && s.NormalShading && s.Fit
 }
 
 // MaxMaps returns the number of maps that the settings may need in any view.

@@ -17,13 +17,16 @@ type CascadeSetup struct {
 	Cascades []Cascade
 	// Warp is the map of a technique with the layout Warped.
 	Warp Warp
+	// Sweeps says that the terrain casts through a HorizonMap for each cascade, and is in no depth map.
+	Sweeps bool
 
-	layout    Layout
-	view      *globe.View
-	rays      Bounds // the frustum's cross-section at a view depth of one metre, measured from the eye
-	receivers []receiver
-	fitted    []receiver // the receivers, or the frustum alone if Settings.Fit is off
-	clipped   []receiver
+	layout      Layout
+	view        *globe.View
+	rays        Bounds // the frustum's cross-section at a view depth of one metre, measured from the eye
+	sunwardRays Range
+	receivers   []receiver
+	fitted      []receiver // the receivers, or the frustum alone if Settings.Fit is off
+	clipped     []receiver
 
 	casterErrorPx, spread float64
 	lodDistancesM         [MaxCascades]float64
@@ -41,10 +44,15 @@ type Cascade struct {
 	Texels [2]int
 
 	nearM, receiversHighZ float64
+	// sunward is the receivers' extent along Light.Sunward.
+	sunward Range
 	// minLODDistanceM is the distance from which a pixel shows all the detail that a texel can.
 	minLODDistanceM float64
 	grid            receiverGrid
 }
+
+// View returns the view that the maps were fitted to.
+func (s *CascadeSetup) View() *globe.View { return s.view }
 
 // sharesCasters says that the cascades only select casters, all for one list.
 func (s *CascadeSetup) sharesCasters() bool { return s.layout == Warped || s.layout == FittedOnGPU }

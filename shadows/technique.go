@@ -37,6 +37,8 @@ type Descriptor struct {
 	// light space, measured from the eye, and their view depths.
 	Warp    func(setup *CascadeSetup, body []mgl64.Vec2, depths Range) Warp
 	Casters CasterForm
+	// Sweeps says that the terrain may cast through horizon maps.
+	Sweeps bool
 	// TracesRays says that each pixel traces a shadow ray, or many with Settings.Soft.
 	TracesRays bool
 	// Conflict, if there is one, names a setting whose value the technique cannot work with, and says why.

@@ -43,7 +43,7 @@ func (s *CameraView) Select(p *Patch, views globe.ViewMask, targets *[globe.MaxV
 	}
 	distanceM := p.Box.DistanceM(&s.Eye)
 	floorM := fastmath.Min(0, fastmath.Min(s.GroundM, p.Relief.LowM))
-	if distanceM > globe.HorizonM(s.Camera.Height-floorM)+globe.HorizonM(p.Relief.HighM-floorM) {
+	if distanceM > globe.HorizonM(s.Camera.Height+s.EyeSlackM-floorM)+globe.HorizonM(p.Relief.HighM-floorM) {
 		return 0
 	}
 	// An error in height shows only as far as the line of sight leaves the vertical.

@@ -16,14 +16,17 @@ func (r *Renderer) Draw() pass.Counts {
 	r.gpu.BeginFrame(frame.View, frame.WidthPx, frame.HeightPx)
 	for i := range r.views {
 		r.views[i].ResetCounts()
+		keepsMaps := r.keepsMaps(i)
 		if frame.ShadowViews[i].Used {
-			r.views[i].Begin()
+			r.views[i].Begin(keepsMaps)
 		}
 	}
 
-	overlaid := slices.ContainsFunc(frame.Overlays, func(overlay *Texture) bool { return overlay != nil })
 	r.gpu.BeginStage(gpu.GBuffer)
-	main.GBufferPass(&r.features, r.terrain, overlaid)
+	if !r.keepsGBuffer() {
+		overlaid := slices.ContainsFunc(frame.Overlays, func(overlay *Texture) bool { return overlay != nil })
+		main.GBufferPass(&r.features, r.terrain, overlaid)
+	}
 	r.gpu.BeginStage(gpu.Shadows)
 	for i := range r.views {
 		if frame.ShadowViews[i].Used {

@@ -34,6 +34,11 @@ type Renderer struct {
 	frame    *Frame
 	terrain  []pass.Draw
 	features pass.DrawList
+	// rugged says of each visible patch whether it is marked as such in the G-buffer.
+	rugged []bool
+	staged Staged
+
+	lastGBuffer lastGBuffer
 }
 
 // shadowView is a ShadowView on the GPU.
@@ -42,6 +47,7 @@ type shadowView struct {
 	// tallyBuffer is that of this frame, if it is an errors view. tally is the last that was read back.
 	tallyBuffer gpu.Buffer
 	tally       Tally
+	lastMaps    lastMaps
 }
 
 // New returns a renderer for a device.

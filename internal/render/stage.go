@@ -28,6 +28,7 @@ const graceMs = 2
 // staging is the state of one call to Stage.
 type staging struct {
 	*Renderer
+	// eye is the origin of the draws that are being staged.
 	eye        *mgl64.Vec3
 	timeLeftMs func() float64
 	reached    Staged
@@ -48,12 +49,14 @@ func (r *Renderer) Stage(frame *Frame, timeLeftMs func() float64) Staged {
 		s.setSunCasters(&r.views[i].View, &frame.ShadowViews[i])
 		r.setFoliage(i)
 	}
+	s.eye = &frame.View.Eye
 	s.setLampCasters()
 	if r.adjustLODBias(s.reached == Exact) {
 		s.reached = min(s.reached, Rough)
 	}
 	r.patchMeshes.EndFrame()
 	r.heights.EndFrame()
+	r.staged = s.reached
 	return s.reached
 }
 
@@ -71,11 +74,13 @@ func (s *staging) allows(work Staged) bool {
 func (s *staging) setSunCasters(to *pass.View, sun *ShadowView) {
 	clear(to.BVHs)
 	to.BVHs = to.BVHs[:0]
+	to.Horizons.Clear()
 	if !sun.Used {
 		return
 	}
 	lists := sun.Cascades.Lists()
 	to.Setup = &sun.Cascades
+	s.eye = &to.Setup.View().Eye
 	to.Patches = sun.Casters.Patches[:lists]
 	technique := to.Setup.Settings.Technique.Descriptor()
 	allBVHs := technique.Casters == shadows.AllBVHs
@@ -92,7 +97,12 @@ func (s *staging) setSunCasters(to *pass.View, sun *ShadowView) {
 		faces = allFaces
 	}
 	for i := range lists {
-		s.setCasters(&to.Draws[i], &sun.Casters, i, faces)
+		if to.Setup.Sweeps {
+			s.setFeatures(&to.Draws[i], sun.Casters.Clusters[i], faces)
+			s.setHorizon(to, i)
+		} else {
+			s.setCasters(&to.Draws[i], &sun.Casters, i, faces)
+		}
 		to.Draws[i].CutoutsOnly = allBVHs
 	}
 }

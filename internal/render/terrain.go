@@ -19,18 +19,76 @@ type patchMesh struct {
 	seen, casting scene.Span
 }
 
-// occluderKey sets the meshes of ground that only casts apart from those of the same square that is seen.
-const occluderKey = 1 << 7
+// levelMesh takes the place of a geometric error in the key of a level mesh.
+const levelMesh = terrain.Coarsest + 1
+
+// meshKey leaves room for a geometric error. Ground that only casts is set apart from the same square that is seen.
+func meshKey(patch *terrain.Patch) uint64 {
+	key := patch.Address.Key() << 8
+	if patch.Grid.IsOccluder() {
+		key |= 1 << 7
+	}
+	return key
+}
 
 // setTerrain stages the patches that the camera sees, with their textures.
 func (s *staging) setTerrain() {
 	frame := s.frame
 	s.terrain = s.appendPatches(s.terrain[:0], frame.Visible.Patches[0], false)
+	s.rugged = s.rugged[:0]
 	for i, selected := range frame.Visible.Patches[0] {
-		if s.reached != Unready {
-			s.setTextures(&s.terrain[i], selected.Patch, cmp.Or(frame.Imagery[i], s.noImagery), frame.Overlays[i])
+		if s.reached == Unready {
+			return
+		}
+		s.setTextures(&s.terrain[i], selected.Patch, cmp.Or(frame.Imagery[i], s.noImagery), frame.Overlays[i])
+		s.rugged = append(s.rugged, s.isRugged(selected.Patch))
+		if s.rugged[i] {
+			s.gpu.Instances.Items[s.terrain[i].Instance].Rugged = 1
 		}
 	}
+}
+
+// isRugged reports whether some shadow view has a patch's back faces in its depth maps.
+func (s *staging) isRugged(patch *terrain.Patch) bool {
+	for i := range s.frame.ShadowViews {
+		sun := &s.frame.ShadowViews[i]
+		if sun.Used && !sun.Cascades.Sweeps && sun.Cascades.Maps() > 0 {
+			return patch.MayFaceAway(&sun.Cascades.Light.Z)
+		}
+	}
+	return false
+}
+
+// setHorizon stages the horizon map of a cascade, if any ground casts into it.
+func (s *staging) setHorizon(to *pass.View, layer int) {
+	casters := to.Patches[layer]
+	if len(casters) == 0 {
+		return
+	}
+	to.Horizons.AddMap(layer, to.Setup.Horizon(layer, casters))
+	for _, selected := range casters {
+		if s.reached == Unready {
+			return
+		}
+		key := meshKey(selected.Patch) | uint64(levelMesh)
+		mesh, held := s.patchMeshes.Get(key)
+		if !held {
+			s.mesher.BuildLevel(selected.Patch)
+			mesh = s.keepMesh(key)
+		}
+		d := pass.Draw{Mesh: mesh.Mesh, FirstIndex: mesh.FirstIndex, IndexCount: mesh.seen.Count}
+		d.Textures[0] = s.heightsInTime(selected.Patch).group
+		to.Horizons.AddPatch(layer, &to.Setup.Light, selected.Patch, d)
+	}
+}
+
+// heightsInTime is heightsOf, and gives the frame up if an upload has used the last of its time.
+func (s *staging) heightsInTime(patch *terrain.Patch) *Texture {
+	heights, uploaded := s.heightsOf(patch)
+	if uploaded && s.timeLeftMs() < -graceMs {
+		s.reached = Unready
+	}
+	return heights
 }
 
 func (s *staging) appendPatches(draws []pass.Draw, patches []terrain.Selected, casting bool) []pass.Draw {
@@ -54,16 +112,13 @@ func (s *staging) appendPatches(draws []pass.Draw, patches []terrain.Selected, c
 // meshOf returns a patch's mesh. When time has run out it falls back on one of a nearby geometric error, or else
 // builds the coarsest.
 func (s *staging) meshOf(patch *terrain.Patch, lod terrain.GeometricError) *patchMesh {
-	key := patch.Address.Key() << 8
-	if patch.Grid.IsOccluder() {
-		key |= occluderKey
-	}
+	key := meshKey(patch)
 	if mesh, held := s.patchMeshes.Get(key | uint64(lod)); held {
 		return mesh
 	}
 	if s.reached != Exact || !s.allows(Exact) {
 		for _, change := range [...]int{-1, 1, -2, 2, -3, 3, 4, int(terrain.Coarsest - lod)} {
-			if mesh, held := s.patchMeshes.Get(key | uint64(max(0, int(lod)+change))); held {
+			if mesh, held := s.patchMeshes.Get(key | uint64(min(max(0, int(lod)+change), int(terrain.Coarsest)))); held {
 				return mesh
 			}
 		}
@@ -72,14 +127,19 @@ func (s *staging) meshOf(patch *terrain.Patch, lod terrain.GeometricError) *patc
 		}
 		lod = terrain.Coarsest
 	}
+	s.mesher.Build(patch, lod)
+	return s.keepMesh(key | uint64(lod))
+}
+
+// keepMesh uploads what the mesher has built.
+func (s *staging) keepMesh(key uint64) *patchMesh {
 	m := &s.mesher
-	m.Build(patch, lod)
 	mesh := &patchMesh{
 		Mesh:    s.gpu.Meshes.Add(raw.Bytes(m.Vertices), raw.Bytes(m.Indices), 2),
 		seen:    scene.Span{Count: uint32(len(m.Indices) - m.CasterSkirtIndices)},
 		casting: scene.Span{First: uint32(m.SkirtIndices), Count: uint32(len(m.Indices) - m.SkirtIndices)},
 	}
-	s.patchMeshes.Put(key|uint64(lod), mesh, mesh.Bytes())
+	s.patchMeshes.Put(key, mesh, mesh.Bytes())
 	return mesh
 }
 
@@ -99,16 +159,9 @@ func (r *Renderer) adjustLODBias(exact bool) bool {
 
 // setTextures gives a patch's draw its heights, its imagery and any overlay, and says where the patch lies in each.
 func (s *staging) setTextures(d *pass.Draw, patch *terrain.Patch, imagery, overlay *Texture) {
-	heights, uploaded := s.heightsOf(patch)
-	if uploaded && s.timeLeftMs() < -graceMs {
-		s.reached = Unready
-	}
-	d.Textures = [...]gpu.BindGroup{heights.group, imagery.group, cmp.Or(overlay, s.noImagery).group}
+	d.Textures = [...]gpu.BindGroup{s.heightsInTime(patch).group, imagery.group, cmp.Or(overlay, s.noImagery).group}
 	d.HasBuildings = patch.Grid.Covers != nil
 	to := &s.gpu.Instances.Items[d.Instance]
-	if patch.MayFaceAway(&s.frame.ShadowViews[Main].Cascades.Light.Z) {
-		to.Rugged = 1
-	}
 
 	grid := patch.Grid
 	u, v, side := patch.Address.Within(grid.Address.Z)

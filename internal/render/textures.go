@@ -51,9 +51,12 @@ func (r *Renderer) RemoveImagery(t *Texture) {
 	r.removeTexture(t)
 }
 
-// heightsOf uploads a patch's height grid when the camera first sees it. Casters need only meshes.
+// heightsOf uploads a patch's height grid when the camera first sees it, or a sweep first reads it.
 func (r *Renderer) heightsOf(patch *terrain.Patch) (heights *Texture, uploaded bool) {
-	key := patch.Grid.Address.Key() << 1
+	key := patch.Grid.Address.Key() << 2
+	if patch.Grid.IsOccluder() {
+		key |= 2
+	}
 	if patch.Address.Z == 0 {
 		key |= 1 // a root's grid is not that of the tile with its address
 	}

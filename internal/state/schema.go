@@ -144,6 +144,7 @@ func shadowRecord(s *shadows.Settings) record {
 		depthBitsField(&s.DepthBits),
 		flag("fit", &s.Fit),
 		choice("faces", &s.Faces, shadows.FilterFaces, shadows.BackFaces, shadows.FrontFaces),
+		choice("ground", &s.Ground, shadows.AutoGround, shadows.MeshGround),
 		number("constantBias", &s.Bias.Constant, unitless, 0, maxBias),
 		number("slopeBias", &s.Bias.Slope, unitless, 0, maxBias),
 		number("normalBias", &s.Bias.Normal, unitless, 0, maxBias),

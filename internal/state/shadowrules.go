@@ -17,6 +17,8 @@ func whyUnread(s *shadows.Settings, name string) string {
 		return string(d.Name) + " has no shadow map"
 	case (d.Layout == shadows.OneMap || d.Layout == shadows.Warped) && among("splits", "lambda", "cascades"):
 		return string(d.Name) + " has one map and no splits"
+	case !d.Sweeps && name == "ground":
+		return "only csm sweeps the ground"
 	case s.Filter != shadows.VSM && among("prefilter", "bleed"):
 		return "only the filter vsm has moments"
 	case (s.Filter == shadows.VSM || s.Filter == shadows.Linear) && name == "planeBias":

@@ -138,10 +138,10 @@ func (s *State) Job() spec.Job {
 
 func samePointee[T comparable](a, b *T) bool { return a == b || a != nil && b != nil && *a == *b }
 
-// ToSun returns the world direction of the sun. It calls placeInView only if the sun is placed by the time.
-func (s *State) ToSun(placeInView func() globe.Place) mgl64.Vec3 {
+// ToSun returns the world direction of the sun for an eye. It calls placeInView only if the sun is placed by the time.
+func (s *State) ToSun(eye globe.Place, placeInView func() globe.Place) mgl64.Vec3 {
 	if s.Sun.Placed {
-		return s.Camera.Frame().Direction(s.Sun.Azimuth, s.Sun.Elevation)
+		return eye.Frame().Direction(s.Sun.Azimuth, s.Sun.Elevation)
 	}
 	return sun.Direction(s.Instant, placeInView())
 }

@@ -20,9 +20,19 @@ struct Cascade { // Go internal/render/pass: cascadeUniforms
     texels: vec2f,
 }
 
+struct Horizon { // Go internal/render/pass: horizonUniforms
+    // These take distances from the eye, along lightX and lightSunward, to a column and a row.
+    scale: vec2f,
+    offset: vec2f,
+    first: i32,
+    // 0 where no ground casts.
+    @size(12) columns: i32,
+}
+
 struct Frame { // Go internal/render/pass: uniforms from cascadeEndsM
     cascadeEndsM: array<vec4f, 2>,
     cascades: array<Cascade, MAX_CASCADES>,
+    horizons: array<Horizon, MAX_CASCADES>,
     clipFromEye: mat4x4f,
     // At a view depth of one metre, forward is the canvas's centre, and right and up lead from there to its edges.
     forward: vec3f,
@@ -46,6 +56,9 @@ struct Frame { // Go internal/render/pass: uniforms from cascadeEndsM
     nearestM: f32,
     // The horizontal direction towards the sun.
     sunward: vec3f,
+    // The eye's y in light space, as the horizon maps measure it.
+    eyeOverHorizonsM: f32,
+    lightSunward: vec3f,
     // A shadows.Warp, with its rows as columns.
     warp: mat3x3f,
     logScale: f32,

@@ -1,13 +1,13 @@
-// The G-buffer: what the deferred renderer keeps of each pixel's surface, packed into 64 bits.
+// The G-buffer: what the deferred renderer keeps of each pixel's surface, packed into 128 bits. It is kept while only
+// the sun moves.
 
 const MAX_LIFT_PX = 4.0;
 
-// The kinds of surface. Back-facing and front-facing go by the exact surface and the sun, not by the smoothed normal.
-const BACK_FACING = 0u;
-const FRONT_FACING = 1u;
-// Front-facing ground in a patch of which some may be back-facing.
-const RUGGED = 2u;
-const WATER = 3u;
+// The kinds of surface.
+const PLAIN = 0u;
+// Ground that casts as a mesh, in a patch of which some may be back-facing.
+const RUGGED = 1u;
+const WATER = 2u;
 
 // The layers share a byte with the lift, which only the ground has.
 const BUILDING = 0u;
@@ -24,25 +24,43 @@ struct Surface {
     colour: vec3f,
     // How far above the mesh the true ground lies, in pixels.
     liftPx: f32,
+    // The smoothed normal is for shading. That of the exact surface, which may have any length, says what is back-facing.
     normal: vec3f,
+    facet: vec3f,
     kind: u32,
     layer: u32,
+    // As in the depth buffer, where 0 is the sky. A copy here spares the lighting pass a read.
+    depth: f32,
 }
 
-fn packSurface(surface: Surface) -> vec2u {
-    let normal = vec3u(surface.normal * 511.0 + 511.5);
+// The octahedral encoding of a direction (Meyer et al. 2010).
+fn toOctahedron(direction: vec3f) -> vec2f {
+    let on = direction * (1 / dot(abs(direction), vec3f(1)));
+    return on.xy + select(vec2f(1), vec2f(-1), on.xy >= vec2f(0)) * min(on.z, 0);
+}
+
+fn fromOctahedron(encoded: vec2f) -> vec3f {
+    let z = 1 - abs(encoded.x) - abs(encoded.y);
+    return vec3f(encoded + select(vec2f(-1), vec2f(1), encoded >= vec2f(0)) * min(z, 0), z);
+}
+
+fn packSurface(surface: Surface) -> vec4u {
+    let normal = bitcast<vec3u>(vec3i(surface.normal * 511.0 + 511.5));
     let lift = max(surface.liftPx * LIFT_STEPS + NO_LIFT, f32(GROUND));
     let liftOrLayer = select(f32(surface.layer), lift, surface.layer == GROUND);
-    return vec2u(
+    return vec4u(
         pack4x8unorm(vec4f(surface.colour, liftOrLayer / 255)),
         normal.x | (normal.y << 10) | (normal.z << 20) | (surface.kind << 30),
+        pack2x16snorm(toOctahedron(surface.facet)),
+        bitcast<u32>(surface.depth),
     );
 }
 
-fn unpackSurface(bits: vec2u) -> Surface {
+fn unpackSurface(bits: vec4u) -> Surface {
     let first = unpack4x8unorm(bits.x);
-    let normal = vec3f((vec3u(bits.y) >> vec3u(0, 10, 20)) & vec3u(1023)) * (1 / 511.0) - 1;
+    let normal = vec3f(bitcast<vec3i>((vec3u(bits.y) >> vec3u(0, 10, 20)) & vec3u(1023))) * (1 / 511.0) - 1;
     let layer = min(bits.x >> 24, GROUND);
     let liftPx = select(0, (first.a * 255 - NO_LIFT) * (1 / LIFT_STEPS), layer == GROUND);
-    return Surface(first.rgb, liftPx, normal, bits.y >> 30, layer);
+    let facet = fromOctahedron(unpack2x16snorm(bits.z));
+    return Surface(first.rgb, liftPx, normal, facet, bits.y >> 30, layer, bitcast<f32>(bits.w));
 }

@@ -15,10 +15,9 @@ const STEP_BACK_PX = 0.25;
 const BLEND_SHARE = 0.1; // Go shadows: BlendShare
 
 @group(1) @binding(0) var gbuffer: texture_2d<u32>;
-@group(1) @binding(1) var depths: texture_depth_2d;
-@group(1) @binding(2) var shadowMaps: texture_depth_2d_array;
-@group(1) @binding(3) var shadowSampler: sampler_comparison;
-@group(1) @binding(4) var skyTable: texture_2d<f32>;
+@group(1) @binding(1) var shadowMaps: texture_depth_2d_array;
+@group(1) @binding(2) var shadowSampler: sampler_comparison;
+@group(1) @binding(3) var skyTable: texture_2d<f32>;
 
 struct Receiver {
     surface: Surface,
@@ -31,22 +30,28 @@ struct Receiver {
     eyeM: vec3f,
     up: vec3f,
     heightM: f32,
+    // The cosine of the sun's angle to the exact surface, to within a factor of √3.
+    facetSunCos: f32,
+}
+
+fn surfaceAt(pixel: vec2i) -> Surface {
+    return unpackSurface(textureLoad(gbuffer, pixel, 0));
 }
 
 fn receiverAt(screen: Screen) -> Receiver {
     let pixel = vec2i(screen.pixel.xy);
     let ray = screen.ray;
-    let depth = textureLoad(depths, pixel, 0);
-    let depthM = NEAR_PLANE_M / max(depth, 1e-12);
+    let surface = surfaceAt(pixel);
+    let depthM = NEAR_PLANE_M / max(surface.depth, 1e-12);
     let meshM = ray * depthM;
     let onSphere = frame.eyeOnSphere + meshM * SPHERE_FROM_WORLD;
     let radiusM = length(onSphere);
     let up = onSphere * SPHERE_FROM_WORLD / radiusM;
-    let surface = unpackSurface(textureLoad(gbuffer, pixel, 0).xy);
     let pixelM = frame.detailSlope * depthM;
     let towardEye = surface.normal * dot(ray, surface.normal) - ray;
     let eyeM = meshM + (up * surface.liftPx + towardEye * STEP_BACK_PX) * pixelM;
-    return Receiver(surface, pixel, depth == 0, depthM, pixelM, eyeM, up, radiusM - EARTH_RADIUS_M);
+    let facetSunCos = dot(surface.facet, frame.toSun);
+    return Receiver(surface, pixel, surface.depth == 0, depthM, pixelM, eyeM, up, radiusM - EARTH_RADIUS_M, facetSunCos);
 }
 
 // How far off its surface a shadow ray or a stencil test starts, in pixels. A model needs more, since its own faces
@@ -62,7 +67,7 @@ fn isModel(receiver: Receiver) -> bool {
 // Whether the sun would reach it if nothing cast a shadow.
 fn facesSun(receiver: Receiver) -> bool {
     let night = dot(receiver.up, frame.toSun) < -sqrt(2 * max(receiver.heightM - LOWEST_GROUND_M, 0) / EARTH_RADIUS_M);
-    return select(!receiver.sky, receiver.surface.kind != BACK_FACING, NORMAL_SHADING) & !night;
+    return !receiver.sky & !night & (!NORMAL_SHADING | (receiver.facetSunCos > 0));
 }
 
 fn receivesShadows(receiver: Receiver) -> bool {

@@ -11,6 +11,7 @@ const OWN_NORMAL_BIAS: f32 = 0.0;
 const OWN_MESH_PX: f32 = 0.0;
 const PLANE_BIAS: f32 = 0.0;
 const DRAWS_FRONTS: bool = false;
+const GROUND_IN_MAPS: bool = true;
 
 const MAX_SLOPE = 2.0;
 const MAX_OWN_SLOPE = 12.0;
@@ -70,7 +71,7 @@ fn mapVisibility(receiver: Receiver, wanted: bool) -> f32 {
         var lit = filterShadow(at);
         // In a hollow, the receiver or its filter can dip under the foot of the slope that
         // shades it. But ground that shades a higher point shades this one too.
-        if !DRAWS_FRONTS && receiver.surface.kind == RUGGED && lit > 0 {
+        if GROUND_IN_MAPS && !DRAWS_FRONTS && receiver.surface.kind == RUGGED && lit > 0 {
             let stepM = up * (HOLLOW_PX * receiver.pixelM + dot(HOLLOW_TEXELS, texelM));
             at.texel = texelAt(layer, biased.xy + stepM.xy);
             at.depth += stepM.z * depthPerM;

@@ -36,7 +36,7 @@ fn unordered(bits: u32) -> f32 {
 
 // The light-space x and y of a pixel of a tile, and its view depth, which is 0 if the pixel reads no map.
 fn sampleAt(tile: vec2u, index: u32) -> vec3f {
-    let size = vec2f(textureDimensions(depths));
+    let size = vec2f(textureDimensions(gbuffer));
     let pixel = min(vec2f(tile * TILE_PX + vec2u(index % TILE_PX, index / TILE_PX)), size - 1) + 0.5;
     let receiver = receiverAt(screenAt(vec4f(pixel, 0, 1), pixel / size));
     return vec3f(toLight(receiver.eyeM).xy, select(0, receiver.depthM, readsShadows(receiver)));

@@ -8,7 +8,7 @@ struct Corner {
     @builtin(position) clip: vec4f,
     @location(0) riseM: f32,
     @location(1) @interpolate(flat) normal: vec3f,
-    @location(2) @interpolate(flat) colourAndFacing: vec4f,
+    @location(2) @interpolate(flat) colour: vec3f,
 }
 
 @vertex
@@ -18,8 +18,7 @@ fn vertex(
     @location(2) riseDmAndTint: vec2i,
     @location(3) originM: vec3f,
 ) -> Corner {
-    let z = 1 - abs(normalOctahedral.x) - abs(normalOctahedral.y);
-    let normal = normalize(vec3f(normalOctahedral + sign(normalOctahedral) * min(z, 0), z));
+    let normal = normalize(fromOctahedron(normalOctahedral));
     let tint = f32(riseDmAndTint.y & 255) / 255;
     let known = mix(vec3f(0.93, 0.85, 0.75), vec3f(0.85, 0.87, 0.89), tint);
     let colour = select(known, GUESSED, riseDmAndTint.y > 255) - 0.10 * fract(tint * 7);
@@ -27,12 +26,12 @@ fn vertex(
         frame.clipFromEye * vec4f(originM + offsetM, 1),
         f32(riseDmAndTint.x) / 10,
         normal,
-        vec4f(colour, dot(normal, frame.toSun)),
+        colour,
     );
 }
 
 @fragment
-fn fragment(corner: Corner) -> @location(0) vec2u {
+fn fragment(corner: Corner) -> @location(0) vec4u {
     // Less of the sky reaches the foot of a wall, and this occlusion keeps shapes distinct in shade.
     var openness = 0.86 + 0.14 * saturate(corner.riseM / 11);
     // A faint line every three metres gives walls a scale, until it is too thin to draw.
@@ -40,6 +39,5 @@ fn fragment(corner: Corner) -> @location(0) vec2u {
     let fromLineM = abs(fract(corner.riseM / 3 + 0.5) - 0.5) * 3;
     let onLine = saturate((0.05 - fromLineM) / max(pixelM, 1e-4) + 0.5);
     openness -= 0.06 * onLine * saturate(1.5 - 8 * pixelM) * f32(pixelM > 1e-4);
-    let kind = select(BACK_FACING, FRONT_FACING, corner.colourAndFacing.a > 0);
-    return packSurface(Surface(corner.colourAndFacing.rgb * openness, 0, corner.normal, kind, BUILDING));
+    return packSurface(Surface(corner.colour * openness, 0, corner.normal, corner.normal, PLAIN, BUILDING, corner.clip.z));
 }

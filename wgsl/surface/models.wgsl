@@ -9,7 +9,7 @@ fn vertex(vertex: ModelVertex) -> ModelCorner {
 }
 
 @fragment
-fn fragment(corner: ModelCorner) -> @location(0) vec2u {
+fn fragment(corner: ModelCorner) -> @location(0) vec4u {
     // Both normals are those of the side that is seen.
     let facet = normalize(cross(dpdy(corner.eyeM), dpdx(corner.eyeM)));
     var colour = corner.colourAndCutoff.rgb;
@@ -21,6 +21,5 @@ fn fragment(corner: ModelCorner) -> @location(0) vec2u {
     }
     let alike = dot(corner.normal, facet);
     let normal = normalize(select(facet, corner.normal * sign(alike), alike != 0));
-    let kind = select(BACK_FACING, FRONT_FACING, dot(facet, frame.toSun) > 0);
-    return packSurface(Surface(colour, 0, normal, kind, corner.layer));
+    return packSurface(Surface(colour, 0, normal, facet, PLAIN, corner.layer, corner.clip.z));
 }

@@ -1,12 +1,9 @@
 // The G-buffer pass for the ground. The mesh only says which part of the height
 // grid a pixel shows; its height and slope come from the grid itself.
-// import common/frame common/gbuffer surface/cover surface/built
+// import common/frame common/gbuffer common/grid surface/cover surface/built
 
 const HAS_OVERLAY: bool = false;
 const HAS_BUILDINGS: bool = false;
-
-const GRID_SIDE = 259.0; // Go globe/terrain: GridSide
-const VERTEX_STEPS = 32768.0; // Go globe/terrain: VertexSteps
 
 // With HAS_BUILDINGS, the second channel has each cell's terrain.Cover.
 @group(1) @binding(0) var heights: texture_2d<f32>;
@@ -45,19 +42,13 @@ fn vertex(
         vec4f(inGrid.xy + uv * inGrid.z, inImagery.xy + uv * inImagery.z),
         vec4f(up, heightM),
         vec2f(inGrid.w, inImagery.w),
-        select(FRONT_FACING, RUGGED, rugged != 0),
+        select(PLAIN, RUGGED, rugged != 0),
         inOverlay.xy + uv * inOverlay.z,
     );
 }
 
-// The rise across a cell eastward and southward. A gather lists its heights as
-// south-west, south-east, north-east, north-west.
-fn cellRise(cell: vec4f, at: vec2f) -> vec2f {
-    return mix(cell.zx - cell.w, cell.yy - cell.xz, at.yx);
-}
-
 @fragment
-fn fragment(ground: Ground) -> @location(0) vec2u {
+fn fragment(ground: Ground) -> @location(0) vec4u {
     let nearest = floor(ground.gridAndImagery.xy + 0.5);
     let aside = ground.gridAndImagery.xy - nearest;
     let northWest = textureGather(0, heights, nearestSampler, nearest / GRID_SIDE);
@@ -68,8 +59,7 @@ fn fragment(ground: Ground) -> @location(0) vec2u {
     let west = aside.x < 0;
     let cell = select(select(southEast, southWest, west), select(northEast, northWest, west), aside.y < 0);
     let at = fract(ground.gridAndImagery.xy);
-    let edgesM = mix(cell.wx, cell.zy, at.x);
-    let heightM = mix(edgesM.x, edgesM.y, at.y);
+    let heightM = cellHeight(cell, at);
     let exactRise = cellRise(cell, at);
     // Shading blends the four cells' slopes, or each would show as a facet.
     let blend = aside + 0.5;
@@ -82,8 +72,7 @@ fn fragment(ground: Ground) -> @location(0) vec2u {
     let south = cross(east, up);
     let sizesM = ground.equatorSizesM * cosLat;
     var normal = normalize(up * sizesM.x - east * smoothRise.x - south * smoothRise.y);
-    let toSun = frame.toSun;
-    let facesSun = dot(toSun, up) * sizesM.x > dot(exactRise, vec2f(dot(toSun, east), dot(toSun, south)));
+    let facet = up * sizesM.x - east * exactRise.x - south * exactRise.y;
 
     let pixelM = frame.detailSlope * NEAR_PLANE_M / ground.clip.z;
     let liftPx = (heightM - ground.upAndMeshHeightM.w) / pixelM;
@@ -113,6 +102,6 @@ fn fragment(ground: Ground) -> @location(0) vec2u {
         let laid = textureSampleLevel(overlay, linearSampler, ground.overlayUv, 0) * f32(isLaid);
         cover = cover * (1 - laid.a) + vec4f(laid.rgb, 0);
     }
-    let kind = select(BACK_FACING, select(ground.kind, WATER, cover.a > 0.5), facesSun);
-    return packSurface(Surface(cover.rgb, liftPx, normal, kind, GROUND));
+    let kind = select(ground.kind, WATER, cover.a > 0.5);
+    return packSurface(Surface(cover.rgb, liftPx, normal, facet, kind, GROUND, ground.clip.z));
 }

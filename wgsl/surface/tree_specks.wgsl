@@ -4,22 +4,22 @@
 
 struct Corner {
     @builtin(position) clip: vec4f,
-    @location(0) @interpolate(flat) surface: vec2u,
+    @location(0) @interpolate(flat) surface: vec3u,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Corner {
     let vertex = treeVertex(index);
     if vertex.inRun >= vertex.run.count {
-        return Corner(NOWHERE, vec2u(0));
+        return Corner(NOWHERE, vec3u(0));
     }
     let point = treePoint(treeOf(vertex.run, vertex.inRun), vertex, vec3f(0));
     let normal = normalize(point.normal);
-    let kind = select(BACK_FACING, FRONT_FACING, dot(normal, frame.toSun) > 0);
-    return Corner(frame.clipFromEye * vec4f(point.eyeM, 1), packSurface(Surface(point.colour, 0, normal, kind, TREE)));
+    let surface = packSurface(Surface(point.colour, 0, normal, normal, PLAIN, TREE, 0));
+    return Corner(frame.clipFromEye * vec4f(point.eyeM, 1), surface.xyz);
 }
 
 @fragment
-fn fragment(corner: Corner) -> @location(0) vec2u {
-    return corner.surface;
+fn fragment(corner: Corner) -> @location(0) vec4u {
+    return vec4u(corner.surface, bitcast<u32>(corner.clip.z));
 }

@@ -23,12 +23,11 @@ fn vertex(@builtin(vertex_index) index: u32) -> Corner {
 }
 
 @fragment
-fn fragment(corner: Corner) -> @location(0) vec2u {
+fn fragment(corner: Corner) -> @location(0) vec4u {
     let tone = treeTone(corner.uv, corner.pattern, corner.clip.xy);
     if tone == 0 {
         discard;
     }
     let normal = normalize(corner.normal);
-    let kind = select(BACK_FACING, FRONT_FACING, dot(normal, frame.toSun) > 0);
-    return packSurface(Surface(corner.colour * tone, 0, normal, kind, TREE));
+    return packSurface(Surface(corner.colour * tone, 0, normal, normal, PLAIN, TREE, corner.clip.z));
 }

@@ -38,9 +38,9 @@ fn legendColour(value: f32) -> vec3f {
 // It keeps to one surface, or it would outline every shaded wall.
 fn onContour(receiver: Receiver, at: u32, width: u32) -> bool {
     for (var i = 0; i < 2; i++) {
-        let next = receiver.pixel + vec2i(1 - i, i);
-        let turned = dot(unpackSurface(textureLoad(gbuffer, next, 0).xy).normal, receiver.surface.normal) < 0.9;
-        if turned || abs(textureLoad(depths, next, 0) * receiver.depthM / NEAR_PLANE_M - 1) > 0.005 {
+        let next = surfaceAt(receiver.pixel + vec2i(1 - i, i));
+        let turned = dot(next.normal, receiver.surface.normal) < 0.9;
+        if turned || abs(next.depth * receiver.depthM / NEAR_PLANE_M - 1) > 0.005 {
             return false;
         }
     }
@@ -55,7 +55,7 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
     let receiver = receiverAt(screen);
     // Only this pass has the trees, so that their shade is not taken for an edge.
     let light = throughFoliage(receiver, f32(isLit(receiver)), receivesShadows(receiver));
-    let width = textureDimensions(depths).x;
+    let width = textureDimensions(gbuffer).x;
     let at = u32(receiver.pixel.y) * width + u32(receiver.pixel.x);
 
     let added = light * accumulation.hours * select(1.0, -1.0, accumulation.phase < 0);

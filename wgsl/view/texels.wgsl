@@ -7,7 +7,7 @@ const COARSE = vec3f(0.85, 0.1, 0.1);
 const FINE = vec3f(0.1, 0.35, 0.9);
 
 fn onScreenPx(stepM: vec3f, receiver: Receiver, ray: vec3f) -> f32 {
-    let pixelSlope = 2 * length(frame.right) / f32(textureDimensions(depths).x);
+    let pixelSlope = 2 * length(frame.right) / f32(textureDimensions(gbuffer).x);
     return length(stepM - ray * dot(stepM, frame.forward)) / (pixelSlope * receiver.depthM);
 }
 

@@ -36,7 +36,7 @@ const (
 	RGBA16Float     Format = "rgba16float"
 	R32Float        Format = "r32float"
 	RG32Float       Format = "rg32float"
-	RG32Uint        Format = "rg32uint"
+	RGBA32Uint      Format = "rgba32uint"
 	Depth16         Format = "depth16unorm"
 	Depth24         Format = "depth24plus"
 	Depth32         Format = "depth32float"

@@ -67,9 +67,10 @@ func (c *Context) ShadowPass(to gpu.View, texels [2]int, projection gpu.BindGrou
 		c.SetBindGroup(0, projection)
 	}
 	c.budgetPass(meshTaps(draws.Meshes))
+	c.Counts.Texels += texels[0] * texels[1]
 	c.BeginRenderPass(0, to)
 	use()
-	c.drawMeshes(draws.Meshes)
+	c.drawMeshes(draws.Meshes, c.Instances.buffer)
 	o.model = true
 	if !draws.CutoutsOnly {
 		c.drawModels(draws.Models, use, func(part *modelPart) bool { return part.Cutoff == 0 })

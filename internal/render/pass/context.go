@@ -41,6 +41,8 @@ type Context struct {
 // Counts is the work of a frame.
 type Counts struct {
 	Draws, Triangles int
+	// Texels counts those of the shadow maps and the horizon maps that were drawn.
+	Texels int
 }
 
 // NewContext starts to compile the pipelines that every frame needs.
@@ -113,3 +115,5 @@ func (c *Context) DrawTriangles(indexCount, instanceCount, firstIndex, baseVerte
 
 // Batches returns how many batches of a size cover a count.
 func Batches(count, size int) int { return (count + size - 1) / size }
+
+func roundUp(count, step int) int { return Batches(count, step) * step }

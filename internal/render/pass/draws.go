@@ -54,14 +54,14 @@ func (b *InstanceBuffer[T]) write(device gpu.Device) {
 }
 
 // drawMeshes binds only what differs from the draw before.
-func (c *Context) drawMeshes(draws []Draw) {
+func (c *Context) drawMeshes(draws []Draw, instances gpu.Buffer) {
 	var buffer gpu.Buffer
 	var indexBytes uint32
 	var textures [3]gpu.BindGroup
 	for i := range draws {
 		d := &draws[i]
 		if i == 0 {
-			c.SetVertexBuffer(1, c.Instances.buffer)
+			c.SetVertexBuffer(1, instances)
 		}
 		if buffer != d.Mesh.Buffer || indexBytes != d.Mesh.IndexBytes {
 			buffer, indexBytes = d.Mesh.Buffer, d.Mesh.IndexBytes

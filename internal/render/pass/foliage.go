@@ -27,10 +27,8 @@ type Foliage struct {
 	treeRuns
 	gridWords, leftOut int
 	stagings           int
-
-	// receivers takes the place of the view's own group of receivers, and adds the grid.
-	receivers      gpu.BindGroup
-	receiversBound foliageInputs
+	// grid is nil unless the frame has filled it.
+	grid *stored
 }
 
 // listing is one staging of a Foliage.
@@ -38,18 +36,6 @@ type listing struct {
 	foliage *Foliage
 	staging int
 }
-
-type foliageInputs struct {
-	targets
-	maps *Target
-	grid *stored
-}
-
-var foliageReceiverLayout = func() gpu.Layout {
-	layout := receiverLayout
-	layout[5] = gpu.ReadOnlyBuffer
-	return layout
-}()
 
 // maxGridWords returns the most that a tree takes in the grid, under any sun.
 func maxGridWords(tree *scene.PlantedTree) int {
@@ -93,16 +79,14 @@ func binningPipeline() gpu.PipelineDescriptor {
 // FoliagePass fills the view's grid, if any tree casts.
 func (v *View) FoliagePass() {
 	f := &v.Foliage
+	f.grid = nil
 	if !f.casts() {
 		return
 	}
 	v.LeftOut += f.leftOut
 	grid := v.roomyBuffer("foliage", 4*f.gridWords)
 	f.write(v.Context, &v.Store, grid)
-	if inputs := (foliageInputs{v.targets, v.Maps, grid}); inputs != f.receiversBound {
-		f.receiversBound = inputs
-		v.rebind(&f.receivers, foliageReceiverLayout, append(v.receiverResources(), grid.buffer)...)
-	}
+	f.grid = grid
 	v.budgetPass(f.gridWords)
 	v.ClearBuffer(grid.buffer)
 	v.BeginComputePass()

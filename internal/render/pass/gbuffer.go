@@ -40,7 +40,7 @@ func (s modelStyle) pipeline() gpu.PipelineDescriptor {
 func (v *View) GBufferPass(features *DrawList, terrain []Draw, overlaid bool) {
 	v.budgetPass(meshTaps(features.Meshes) + meshTaps(terrain))
 	v.BeginPass(v.targets.gbuffer.Views[0], v.targets.depths.Views[0], v.buildings)
-	v.drawMeshes(features.Meshes)
+	v.drawMeshes(features.Meshes, v.Instances.buffer)
 	for _, style := range modelStyles {
 		use := func() {
 			v.SetPipeline(Pipeline(v.Context, style, style.pipeline))
@@ -71,7 +71,7 @@ func (v *View) drawTerrain(patches []Draw, overlaid bool) {
 		default:
 			v.SetPipeline(v.terrain)
 		}
-		v.drawMeshes(patches[:run])
+		v.drawMeshes(patches[:run], v.Instances.buffer)
 		patches = patches[run:]
 	}
 }

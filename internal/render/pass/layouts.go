@@ -19,7 +19,7 @@ var (
 	projectionLayout = gpu.Layout{gpu.UniformBuffer}
 	materialLayout   = gpu.Layout{gpu.FloatTexture, gpu.FilteringSampler}
 	receiverLayout   = gpu.Layout{
-		gpu.UintTexture, gpu.DepthTexture, gpu.DepthTextureArray, gpu.ComparisonSampler, gpu.FloatTexture,
+		gpu.UintTexture, gpu.DepthTextureArray, gpu.ComparisonSampler, gpu.FloatTexture,
 	}
 )
 
@@ -45,6 +45,13 @@ type modelInstance struct {
 	layer                    uint32
 }
 
+// levelInstance is the per-instance data of a draw into a horizon map. wgsl/shadow/horizon_ground.wgsl explains it.
+type levelInstance struct {
+	across, along, depth mgl32.Vec4
+	inGrid               mgl32.Vec3
+	depthPerM            float32
+}
+
 // lineVertex has the cascade whose colour it takes, or -1.
 type lineVertex struct {
 	eyeM    mgl32.Vec3
@@ -63,6 +70,10 @@ var (
 	terrainBuffers = []gpu.VertexLayout{
 		layoutOf[terrain.Vertex](gpu.Float32x3, gpu.Uint16x2, gpu.Float32),
 		layoutOf[Instance](gpu.Float32x3, gpu.Float32x4, gpu.Float32x4, gpu.Uint32, gpu.Float32x3),
+	}
+	levelBuffers = []gpu.VertexLayout{
+		terrainBuffers[0],
+		layoutOf[levelInstance](gpu.Float32x4, gpu.Float32x4, gpu.Float32x4, gpu.Float32x3, gpu.Float32),
 	}
 	modelBuffers = []gpu.VertexLayout{
 		layoutOf[scene.MeshVertex](gpu.Float32x3, gpu.Float32x2, gpu.Snorm8x4, gpu.Unorm8x4),

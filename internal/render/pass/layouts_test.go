@@ -56,6 +56,7 @@ func TestVertexLayoutsAgreeWithTheirStructsAndShaders(t *testing.T) {
 		{"shadow/casters_model", modelBuffers, []any{scene.MeshVertex{}, modelInstance{}}},
 		{"shadow/casters", casterBuffers, []any{terrain.Vertex{}, Instance{}}},
 		{"shadow/casters_linear", casterBuffers, []any{scene.PrismVertex{}, Instance{}}},
+		{"shadow/horizon_ground", levelBuffers, []any{terrain.Vertex{}, levelInstance{}}},
 		{"view/lines", lineBuffers, []any{lineVertex{}}},
 	} {
 		source := wgsl.Shader{File: c.file}.Source()

@@ -24,11 +24,18 @@ type lightingKey struct {
 	format                 gpu.Format
 	settings               shadows.Settings
 	lamps, models, foliage bool
+	// A view that sweeps the ground may have horizon maps, and may have nothing in its depth maps.
+	sweeps, horizons, emptyMaps bool
 }
 
 // Lighting prepares a shader of wgsl/view, for the lit target or for the canvas. The view's inputs must be complete.
 func (v *View) Lighting(shader string, onCanvas bool, lamps int) Lighting {
-	key := lightingKey{shader, LitFormat, v.Setup.Settings, lamps > 0, len(v.Models.held) > 0, v.Foliage.casts()}
+	v.bindReceivers(&v.shaded, v.Horizons.buffer, v.Foliage.grid)
+	key := lightingKey{
+		shader: shader, format: LitFormat, settings: v.Setup.Settings,
+		lamps: lamps > 0, models: len(v.Models.held) > 0, foliage: v.Foliage.casts(),
+		sweeps: v.Setup.Sweeps, horizons: v.Horizons.buffer != nil, emptyMaps: v.Setup.Sweeps && v.mapsInUse() == 0,
+	}
 	if onCanvas {
 		key.format = v.canvasFormat
 	}
@@ -38,9 +45,7 @@ func (v *View) Lighting(shader string, onCanvas bool, lamps int) Lighting {
 	clear(s.DistancesM[:])
 	pipeline := Pipeline(v.Context, key, func() gpu.PipelineDescriptor {
 		layouts := v.Inputs.Layouts()
-		if key.foliage {
-			layouts[1] = foliageReceiverLayout
-		}
+		layouts[1] = v.shaded.layout
 		return gpu.PipelineDescriptor{Shader: key.variant(), Layouts: layouts, Colour: key.format}
 	})
 
@@ -69,9 +74,7 @@ func (l Lighting) Draw(leftPx, rightPx int) {
 		rows := min(bandRows, v.HeightPx-top)
 		v.BudgetDraw(rows * rowTaps)
 		v.Use(l.pipeline, &v.Inputs)
-		if v.Foliage.casts() {
-			v.SetBindGroup(1, v.Foliage.receivers)
-		}
+		v.SetBindGroup(1, v.shaded.BindGroup)
 		v.SetScissor(leftPx, top, rightPx-leftPx, rows)
 		v.DrawScreen()
 	}
@@ -84,23 +87,24 @@ func rays(s *shadows.Settings) int {
 	return 1
 }
 
+var onOrOff = map[bool]string{true: "on", false: "off"}
+
 func (key lightingKey) variant() wgsl.Shader {
 	s := &key.settings
 	technique := s.Technique.Descriptor()
 	variants := map[string]string{
 		"technique": technique.Shader, "warp": technique.WarpShader,
-		"filter": string(s.Filter), "prefilter": string(s.Prefilter), "lamps": "off", "foliage": "off",
+		"filter": string(s.Filter), "prefilter": string(s.Prefilter),
+		"lamps": onOrOff[key.lamps], "foliage": onOrOff[key.foliage], "horizon": onOrOff[key.horizons],
 	}
-	if key.lamps {
-		variants["lamps"] = "on"
-	}
-	if key.foliage {
-		variants["foliage"] = "on"
+	if key.emptyMaps {
+		variants["technique"] = "none"
 	}
 	apart, own := s.Offsets(false), s.Offsets(true)
 	constants := wgsl.Constants{
 		"DARKNESS": s.Darkness, "HAS_MODELS": key.models, "RAYS": rays(s), "DRAWS_FRONTS": s.DrawsFronts(),
-		"CONSTANT_BIAS": apart.Constant, "SLOPE_BIAS": apart.Slope, "NORMAL_BIAS": apart.Normal,
+		"GROUND_IN_MAPS": !key.sweeps,
+		"CONSTANT_BIAS":  apart.Constant, "SLOPE_BIAS": apart.Slope, "NORMAL_BIAS": apart.Normal,
 		"OWN_CONSTANT_BIAS": own.Constant, "OWN_SLOPE_BIAS": own.Slope, "OWN_NORMAL_BIAS": own.Normal,
 		"OWN_MESH_PX": own.MeshPx, "PLANE_BIAS": s.Bias.Plane, "BLEED": s.Bleed, "MOMENT_TEXELS": MomentTexels(s),
 	}

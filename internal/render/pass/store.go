@@ -35,7 +35,7 @@ type Target struct {
 
 var texelBytes = map[gpu.Format]int{
 	gpu.Depth16: 2, gpu.Depth24: 4, gpu.Depth32: 4, gpu.Depth24Stencil8: 4,
-	LitFormat: 4, gbufferFormat: 8, skyFormat: 8,
+	LitFormat: 4, gbufferFormat: 16, skyFormat: 8,
 }
 
 // NewStore returns an empty store.
@@ -73,13 +73,16 @@ func (s *Store) Target(name string, format gpu.Format, width, height, layers int
 }
 
 // Buffer returns the storage buffer of a name.
-func (s *Store) Buffer(name string, bytes int) gpu.Buffer {
+func (s *Store) Buffer(name string, bytes int) gpu.Buffer { return s.sizedBuffer(name, bytes).buffer }
+
+// sizedBuffer is Buffer for a caller that must know when it is created again, since handles are reused.
+func (s *Store) sizedBuffer(name string, bytes int) *stored {
 	held := s.find(name, gpu.TextureDescriptor{}, bytes)
 	if held.objects == nil {
 		held.buffer = s.device.CreateBuffer(gpu.BufferDescriptor{Label: name, Bytes: bytes, Usage: gpu.Storage})
 		held.objects = []gpu.Object{held.buffer}
 	}
-	return held.buffer
+	return held
 }
 
 func filledBuffer(device gpu.Device, label string, data []byte, usage gpu.BufferUsage) gpu.Buffer {

@@ -8,7 +8,7 @@ import (
 const (
 	// LitFormat is the format of what the lighting pass draws for a later pass to read.
 	LitFormat     = gpu.RGBA8Unorm
-	gbufferFormat = gpu.RG32Uint
+	gbufferFormat = gpu.RGBA32Uint
 	depthFormat   = gpu.Depth32
 	skyFormat     = gpu.RGBA16Float
 	skyTableSide  = 96

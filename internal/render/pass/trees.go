@@ -115,8 +115,7 @@ func (c *Context) writeTrees() {
 
 // roomyBuffer is Buffer with the size rounded up to a power of two, so that it seldom has to be created again.
 func (s *Store) roomyBuffer(name string, bytes int) *stored {
-	s.Buffer(name, 1<<bits.Len(uint(max(bytes, minPoolBytes)-1)))
-	return s.held[name]
+	return s.sizedBuffer(name, 1<<bits.Len(uint(max(bytes, minPoolBytes)-1)))
 }
 
 // treeRuns is a list of runs, with the bind group through which a shader reads their trees.

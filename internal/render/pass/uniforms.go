@@ -34,32 +34,41 @@ type cascadeUniforms struct {
 	TexelM, texels mgl32.Vec2
 }
 
+type horizonUniforms struct {
+	scale, offset  mgl32.Vec2
+	first, columns int32
+	_              [2]int32
+}
+
 // uniforms is written once a frame. The struct Frame in wgsl/common/frame.wgsl explains the fields.
 type uniforms struct {
 	Fitted
-	clipFromEye  mgl32.Mat4
-	forward      mgl32.Vec3
-	detailSlope  float32
-	right        mgl32.Vec3
-	exposure     float32
-	up           mgl32.Vec3
-	mapSize      float32
-	toSun        mgl32.Vec3
-	cascadeCount uint32
-	lightX       mgl32.Vec3
-	horizonCos   float32
-	lightY       mgl32.Vec3
-	airEdgeCos   float32
-	eyeOnSphere  mgl32.Vec3
-	eyeHeightM   float32
-	zenith       mgl32.Vec3
-	nearestM     float32
-	sunward      mgl32.Vec3
-	_            float32
-	warp         [3]mgl32.Vec4
-	logScale     float32
-	logOffset    float32
-	_            [2]float32
+	horizons         [shadows.MaxCascades]horizonUniforms
+	clipFromEye      mgl32.Mat4
+	forward          mgl32.Vec3
+	detailSlope      float32
+	right            mgl32.Vec3
+	exposure         float32
+	up               mgl32.Vec3
+	mapSize          float32
+	toSun            mgl32.Vec3
+	cascadeCount     uint32
+	lightX           mgl32.Vec3
+	horizonCos       float32
+	lightY           mgl32.Vec3
+	airEdgeCos       float32
+	eyeOnSphere      mgl32.Vec3
+	eyeHeightM       float32
+	zenith           mgl32.Vec3
+	nearestM         float32
+	sunward          mgl32.Vec3
+	eyeOverHorizonsM float32
+	lightSunward     mgl32.Vec3
+	_                float32
+	warp             [3]mgl32.Vec4
+	logScale         float32
+	logOffset        float32
+	_                [2]float32
 }
 
 // Mat4 narrows a matrix to a mat4x4f.
@@ -101,6 +110,7 @@ func (v *View) writeUniforms() {
 	u.setAir(camera, v.Setup.Light.Z)
 	u.setLight(v.Setup)
 	v.setCascades()
+	v.setHorizons()
 	v.WriteBuffer(v.Uniforms, 0, raw.Of(u))
 }
 
@@ -138,6 +148,7 @@ func (u *uniforms) setAir(camera *globe.View, toSun mgl64.Vec3) {
 func (u *uniforms) setLight(setup *shadows.CascadeSetup) {
 	light, warp := &setup.Light, &setup.Warp
 	u.lightX, u.lightY, u.toSun = globe.Float32(light.X), globe.Float32(light.Y), globe.Float32(light.Z)
+	u.lightSunward = globe.Float32(light.Sunward)
 	u.mapSize = float32(setup.Settings.MapSize)
 	u.cascadeCount = uint32(setup.Maps())
 	u.nearestM = minNearM
@@ -153,6 +164,8 @@ func (u *uniforms) setLight(setup *shadows.CascadeSetup) {
 func (v *View) setCascades() {
 	setup, u := v.Setup, &v.uniforms
 	maps := setup.Maps()
+	// Receivers are measured from the camera's eye, and casters from that of the view that the maps were fitted to.
+	eye := setup.Light.Point(v.Camera.Eye)
 	for i := range u.Cascades {
 		// The last cascade has no end, and so no blend band.
 		u.cascadeEndsM[i] = 1e30
@@ -170,15 +183,35 @@ func (v *View) setCascades() {
 		c := &setup.Cascades[i]
 		texels := setup.Texels(i)
 		to.scale = Vec2(1/c.TexelM[0], -1/c.TexelM[1]).Vec3(0)
-		to.offset = Vec2((setup.Eye[0]-c.Box.X.Low)/c.TexelM[0], (c.Box.Y.High-setup.Eye[1])/c.TexelM[1]).Vec3(1)
+		to.offset = Vec2((eye[0]-c.Box.X.Low)/c.TexelM[0], (c.Box.Y.High-eye[1])/c.TexelM[1]).Vec3(1)
 		to.TexelM = Vec2(c.TexelM.Elem())
 		to.texels = mgl32.Vec2{float32(texels[0]), float32(texels[1])}
 		if v.Casts(i) {
 			depth := setup.DepthOf(i)
-			to.scale[2], to.offset[2] = float32(depth.Scale), float32(depth.Offset)
+			to.scale[2], to.offset[2] = float32(depth.Scale), float32(depth.Offset+depth.Scale*(eye[2]-setup.Eye[2]))
 			to.receivers = float32(depth.Receivers)
 			u.projections[i].ClipFromEye = Mat4(setup.ClipFromEye(i))
-			u.projections[i].DepthParameters = globe.Float32(setup.Light.Z.Mul(depth.Scale)).Vec4(to.offset[2])
+			u.projections[i].DepthParameters = globe.Float32(setup.Light.Z.Mul(depth.Scale)).Vec4(float32(depth.Offset))
+		}
+	}
+}
+
+func (v *View) setHorizons() {
+	light, u := &v.Setup.Light, &v.uniforms
+	eye := v.Camera.Eye.Sub(light.Origin)
+	u.eyeOverHorizonsM = float32(eye.Dot(light.Y) - v.Setup.Eye[1])
+	for i := range u.horizons {
+		h := &v.Horizons.cascades[i]
+		u.horizons[i] = horizonUniforms{scale: Vec2(1, 0)}
+		if h.Texels[0] == 0 {
+			continue
+		}
+		// A column's horizon is that of its middle.
+		column := (eye.Dot(light.X)-h.X.Low)/h.TexelM[0] - 0.5
+		row := (h.Sunward.High - eye.Dot(light.Sunward)) / h.TexelM[1]
+		u.horizons[i] = horizonUniforms{
+			scale: Vec2(1/h.TexelM[0], -1/h.TexelM[1]), offset: Vec2(column, row),
+			first: int32(h.firstTexel), columns: int32(h.Texels[0]),
 		}
 	}
 }

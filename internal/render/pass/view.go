@@ -16,10 +16,11 @@ type View struct {
 
 	// Draws and Patches have the casters of each of the setup's lists. BVHs has each caster once, if the technique
 	// needs them in that form.
-	Draws   [shadows.MaxCascades]DrawList
-	Patches [][]terrain.Selected
-	BVHs    []bvh.Instance
-	Foliage Foliage
+	Draws    [shadows.MaxCascades]DrawList
+	Patches  [][]terrain.Selected
+	BVHs     []bvh.Instance
+	Foliage  Foliage
+	Horizons Horizons
 
 	Maps *Target
 	// Inputs is what the passes so far have left for the lighting pass.
@@ -32,9 +33,43 @@ type View struct {
 	uniforms         uniforms
 	frameGroup       gpu.BindGroup
 	projectionGroups [shadows.MaxCascades]gpu.BindGroup
-	// receiverGroup binds the maps and the targets in bound.
-	receiverGroup gpu.BindGroup
-	bound         targets
+	sweep            sweepUniforms
+	// The technique's passes bind receivers. The lighting pass binds shaded, which adds the horizons and the foliage.
+	receivers, shaded receiverGroup
+	// keepsMaps says that the maps and the horizons already hold this frame's casters.
+	keepsMaps bool
+}
+
+// receiverGroup is the bind group through which a shader reads the G-buffer and the shadows.
+type receiverGroup struct {
+	gpu.BindGroup
+	layout gpu.Layout
+	bound  receiverResources
+}
+
+type receiverResources struct {
+	targets
+	maps *Target
+	// These may be nil.
+	horizons, foliage *stored
+}
+
+// bindReceivers makes a group again if its resources are new.
+func (v *View) bindReceivers(group *receiverGroup, horizons, foliage *stored) {
+	resources := receiverResources{v.targets, v.Maps, horizons, foliage}
+	if resources == group.bound {
+		return
+	}
+	in := Inputs{Layout: receiverLayout}
+	copy(in.resources[:], []gpu.Object{v.targets.gbuffer.Texture, v.Maps.Texture, v.shadowSampler, v.targets.sky.Texture})
+	if horizons != nil {
+		in.Set(4, gpu.ReadOnlyBuffer, horizons.buffer)
+	}
+	if foliage != nil {
+		in.Set(5, gpu.ReadOnlyBuffer, foliage.buffer)
+	}
+	group.layout, group.bound = in.Layout, resources
+	v.rebind(&group.BindGroup, in.Layout, in.resources[:]...)
 }
 
 // Inputs is a bind group that only some frames have: that of a technique, a filter, the lamps or a debug view.
@@ -51,27 +86,33 @@ func (in *Inputs) Set(binding int, kind gpu.BindingType, resource gpu.Object) {
 
 var mapFormats = map[int]gpu.Format{16: gpu.Depth16, 24: gpu.Depth24, 32: gpu.Depth32}
 
-// Begin writes the view's uniforms, and makes the maps that its settings need.
-func (v *View) Begin() {
+// Begin makes the maps that the view needs, and writes its uniforms. sameCasters says that the last frame had the
+// same cascades and casters.
+func (v *View) Begin(sameCasters bool) {
 	v.Inputs = Inputs{}
-	v.writeUniforms()
 
 	settings := &v.Setup.Settings
 	mapSize, layers := settings.MapSize, settings.MaxMaps()
+	if v.Setup.Sweeps {
+		layers = min(layers, roundUp(v.mapsInUse(), 2)) // in steps, so that they are seldom created again
+	}
 	if layers == 0 {
 		mapSize, layers = 1, 1 // the receivers' bind group needs a texture even so
 	}
 	before := v.Maps
 	v.Maps = v.Target("maps", mapFormats[settings.DepthBits], mapSize, mapSize, layers)
-	if t := v.targets; v.Maps != before || v.bound != t {
-		v.bound = t
-		v.rebind(&v.receiverGroup, receiverLayout, v.receiverResources()...)
-	}
+	v.keepsMaps = v.fitHorizons() && v.Maps == before && sameCasters
+	v.bindReceivers(&v.receivers, nil, nil)
+	v.writeUniforms()
 }
 
-func (v *View) receiverResources() []gpu.Object {
-	t := v.targets
-	return []gpu.Object{t.gbuffer.Texture, t.depths.Texture, v.Maps.Texture, v.shadowSampler, t.sky.Texture}
+// mapsInUse counts the maps up to the last that something casts into.
+func (v *View) mapsInUse() int {
+	count := v.Setup.Maps()
+	for count > 0 && !v.Casts(count-1) {
+		count--
+	}
+	return count
 }
 
 // Casts reports whether anything casts into a map. If not, the map is neither cleared nor drawn.
@@ -80,8 +121,12 @@ func (v *View) Casts(layer int) bool {
 	return len(list.Meshes)+len(list.Models) > 0
 }
 
-// DrawMaps runs a shadow pass for each map.
+// DrawMaps runs a shadow pass for each map, and sweeps the horizons.
 func (v *View) DrawMaps() {
+	if v.keepsMaps {
+		return
+	}
+	v.horizonPasses()
 	setup := v.Setup
 	warped := setup.Settings.Technique.Descriptor().Layout == shadows.Warped
 	options := CasterOptions{
@@ -99,7 +144,7 @@ func (v *View) DrawMaps() {
 func (v *View) Use(pipeline gpu.Pipeline, in *Inputs) {
 	v.SetPipeline(pipeline)
 	v.SetBindGroup(0, v.frameGroup)
-	v.SetBindGroup(1, v.receiverGroup)
+	v.SetBindGroup(1, v.receivers.BindGroup)
 	if in.Layout != (gpu.Layout{}) {
 		v.SetBindGroup(2, v.ForThisFrame(v.CreateBindGroup(in.Layout, in.resources[:]...)))
 	}

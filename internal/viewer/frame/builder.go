@@ -3,6 +3,7 @@ package frame
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -34,6 +35,8 @@ type Builder struct {
 	render.Frame
 	// Camera is the view that the frame was built for.
 	Camera terrain.CameraView
+	// snapped stands for that and every camera close to it. What is selected and fitted for it outlasts small moves.
+	snapped terrain.CameraView
 	// Proposal is nil until the first frame on a device.
 	Proposal *scene.Applied
 	Detail   Detail
@@ -94,6 +97,8 @@ func (b *Builder) Build(in Input) {
 	if in.Accumulates {
 		b.Camera.DetailSlope = view.SpanSlope / accumulationDetailPx
 	}
+	b.snapped = b.Camera
+	b.snapped.View = b.Camera.Snapped(snapStepM(camera.Height - groundM))
 	b.streamer.Focus = globe.Place{Lon: camera.Lon, Lat: camera.Lat, Height: camera.Height - groundM}
 
 	b.applyProposal(&s.Proposal, in.Meshes)
@@ -113,6 +118,14 @@ func (b *Builder) Build(in Input) {
 		b.framesSincePrune = 0
 	}
 	b.Detail.adjust(b.streamer, camera)
+}
+
+// snapStepM returns a power of two that moves the nearest ground by up to twenty pixels. Its limit keeps a sun that is
+// placed by its angles within 0.002° of them.
+func snapStepM(aboveGroundM float64) float64 {
+	const heightShare, maxStepM = 1.0 / 48, 256
+	_, exponent := math.Frexp(min(heightShare*aboveGroundM, maxStepM))
+	return math.Ldexp(0.5, exponent)
 }
 
 // applyProposal keeps both phases on the GPU, since a map of hours lost switches between them on every frame.
@@ -139,7 +152,7 @@ func (b *Builder) applyProposal(proposal *scene.Proposal, meshes []*scene.Mesh) 
 }
 
 func (b *Builder) selectVisible(phase scene.Phase) {
-	camera := &b.Camera
+	camera := &b.snapped
 	b.Visible.Clear()
 	b.terrain.Select(camera, b.Visible.Patches[:1])
 	patches := b.Visible.Patches[0]
@@ -176,7 +189,7 @@ func (b *Builder) visibleToM(errorM float64) float64 {
 
 // isLargeEnough reports whether a geometric error in a box would show from the eye.
 func (b *Builder) isLargeEnough(box *globe.Box, errorM float64) bool {
-	return box.DistanceM(&b.Camera.Eye) <= b.visibleToM(errorM)
+	return box.DistanceM(&b.snapped.Eye) <= b.visibleToM(errorM)
 }
 
 // selector is a scene.Traversal's Select.
@@ -195,7 +208,7 @@ func (b *Builder) selectClusters(
 	}
 	// What is seen casts at the level that it is drawn at. Any other would shade it in patches.
 	refines := func(tile *scene.Tile, views globe.ViewMask) globe.ViewMask {
-		if b.Camera.Sees(&tile.Box) {
+		if b.snapped.Sees(&tile.Box) {
 			return views.If(b.isLargeEnough(&tile.Box, tile.GeometricErrorM))
 		}
 		return needs(&tile.Bounds, tile.GeometricErrorM, views)

@@ -75,12 +75,15 @@ func (b *Builder) GroundAt(point mgl64.Vec2) (place globe.Place, hit bool) {
 }
 
 // PlaceInView is the ground under the middle of the canvas, or else under the eye.
-func (b *Builder) PlaceInView() globe.Place {
-	place, hit := b.GroundAt(mgl64.Vec2{})
-	if !hit {
-		place = b.Camera.Camera.Place
-		place.Height = b.Camera.GroundM
+func (b *Builder) PlaceInView() globe.Place { return b.placeSeenBy(&b.Camera.View) }
+
+func (b *Builder) placeSeenBy(view *globe.View) globe.Place {
+	ray := view.Ray(0, 0)
+	if distanceM, hit := b.Pick(ray); hit {
+		return globe.PlaceOf(ray.At(distanceM))
 	}
+	place := view.Camera.Place
+	place.Height, _ = b.GroundUnder(place)
 	return place
 }
 

@@ -24,7 +24,7 @@ func (b *Builder) buildShadowViews(in *Input) {
 		main.Darkness = 1
 		reference.Terrain, reference.Buildings = main.Terrain, main.Buildings
 	} else {
-		toSun = s.ToSun(b.PlaceInView)
+		toSun = s.ToSun(b.snapped.Camera.Place, func() globe.Place { return b.placeSeenBy(&b.snapped.View) })
 	}
 	b.buildShadowView(render.Main, true, &main, toSun, in.Phase)
 	b.buildShadowView(render.Compared, s.Comparing && !in.Accumulates, &s.Compare, toSun, in.Phase)
@@ -44,6 +44,11 @@ func (b *Builder) buildShadowView(
 	view.Used = true
 	b.selectReceivers(view, toSun, settings)
 	in := shadows.Input{View: b.View, ToSun: toSun, Settings: *settings, Receivers: view.Receivers}
+	// These two views are there to show the depth maps.
+	in.Sweeps = b.Mode != state.Maps && b.Mode != state.Texels
+	if settings.Technique.Descriptor().Sweeps && b.Mode != state.Frusta {
+		in.View = &b.snapped.View
+	}
 	shadows.Fit(in, func(cascades *shadows.CascadeSetup) [shadows.MaxCascades][]*globe.Box {
 		shades := func(bounds *scene.Bounds, errorM float64, views globe.ViewMask) globe.ViewMask {
 			return cascades.Shaded(&bounds.Box, b.visibleToM(errorM), views)

@@ -131,7 +131,7 @@ func (p Projector) SunPaths(over scene.Position, s *state.State, zone sun.Zone) 
 		"ring": lines(ring), "compass": compass, "hours": hours, "sun": nil,
 		"day": lines(sunPath(date, place, zone)...), "june": solstice(1), "december": solstice(3),
 	}
-	if toSun := s.ToSun(func() globe.Place { return place }); toSun.Dot(frame.Up) > 0 {
+	if toSun := s.ToSun(s.Camera.Place, func() globe.Place { return place }); toSun.Dot(frame.Up) > 0 {
 		paths["sun"] = p.canvasPoint(onDome(toSun))
 	}
 	return paths

@@ -14,6 +14,7 @@ export const SHADOW_LABELS: Record<keyof Shadows, string> = {
   depthBits: t("Depth bits"),
   fit: t("Fit to volumes"),
   faces: t("Faces drawn"),
+  ground: t("Ground casts as"),
   constantBias: t("Constant bias"),
   slopeBias: t("Slope bias"),
   normalBias: t("Normal offset"),
