@@ -50,6 +50,11 @@ func (r Range) intersection(other Range) Range {
 	return r
 }
 
+// clampedTo is intersection, but leaves the nearer end of the limits rather than nothing.
+func (r Range) clampedTo(limits Range) Range {
+	return Range{min(max(r.Low, limits.Low), limits.High), min(max(r.High, limits.Low), limits.High)}
+}
+
 // where keeps the values x for which x·factor ≤ limit.
 func (r Range) where(factor, limit float64) Range {
 	if factor < 0 {

@@ -15,7 +15,7 @@ const (
 	// marginTexels leaves room round a map for the filter and the normal offset.
 	marginTexels = 5
 	// Texels smaller than this share of a pixel cost time and show nothing more.
-	minTexelPx = 0.4
+	minTexelPx = 0.7
 )
 
 // Input is what shadow maps are fitted to.
@@ -182,10 +182,12 @@ func (s *CascadeSetup) snapCascade(c *Cascade, paddingM float64) {
 		tight = Bounds{tight.X.union(bounds.X), tight.Y.union(bounds.Y), tight.Z.union(bounds.Z)}
 	}
 	minTexelM := minTexelPx * min(s.view.PixelSlope, s.view.DetailSlope) * c.nearM
-	// A low sun stretches texels over the ground along y, so there they may be smaller.
-	sunSin := max(0.2, s.Light.Z.Dot(s.view.Camera.Up()))
+	// A low sun stretches texels over the ground along y, so there they may be smaller. An oblique view undoes that.
+	up := s.view.Camera.Up()
+	sunSin := max(0.2, s.Light.Z.Dot(up))
+	shareY := sunSin / max(sunSin, -s.view.Forward.Dot(up))
 	c.Box.X, c.TexelM[0], c.Texels[0] = snap(tight.X.padded(paddingM), minTexelM, s.Settings.MapSize)
-	c.Box.Y, c.TexelM[1], c.Texels[1] = snap(tight.Y.padded(paddingM), minTexelM*sunSin, s.Settings.MapSize)
+	c.Box.Y, c.TexelM[1], c.Texels[1] = snap(tight.Y.padded(paddingM), minTexelM*shareY, s.Settings.MapSize)
 	c.Box.Z = tight.Z.padded(marginTexels * max(c.TexelM[0], c.TexelM[1]))
 	c.receiversHighZ = tight.Z.High
 	c.minLODDistanceM = min(c.TexelM[0], c.TexelM[1]) / (2 * s.view.DetailSlope)

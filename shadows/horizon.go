@@ -11,11 +11,11 @@ import (
 
 const (
 	// A horizon is interpolated between columns, so they may be wider than the texels of a depth map.
-	columnPx = 1.5
+	columnPx = 2
 	// Ground has so little shape within a cell that narrower columns would show nothing more.
 	minColumnCells = 1.0 / 32
 	// A receiver misses the ridges in its own row, which matters once rows are long both on screen and on the grid.
-	rowPx, rowCells = 2, 0.5
+	rowPx, rowCells = 4, 0.5
 	// maxFarRows is a little more than the cells on a patch's diagonal.
 	maxFarRows = 192
 	// A sweep takes the ground as seen from straight above the eye. That holds out to this share of a parallel's radius.
@@ -43,28 +43,34 @@ func canSweep(view *globe.View) bool {
 
 // minRowM returns the shortest rows that cover a cascade.
 func (s *CascadeSetup) minRowM(c *Cascade) float64 {
-	return c.sunward.Length() / float64(s.Settings.MapSize-4)
+	return c.sunward.Length() / float64(s.Settings.MapSize-6)
 }
 
 // Horizon fits a cascade's horizon map to the patches that cast into it, of which there must be some.
 func (s *CascadeSetup) Horizon(layer int, casters []terrain.Selected) HorizonMap {
 	c := &s.Cascades[layer]
 	cellM := math.Inf(1)
+	castersX, castersSunward := emptyRange, emptyRange
 	for _, selected := range casters {
-		if selected.Patch.CellM < cellM {
-			cellM = selected.Patch.CellM
+		patch := selected.Patch
+		if patch.CellM < cellM {
+			cellM = patch.CellM
 		}
+		castersX = castersX.union(extentOf(patch, &s.Light.Origin, &s.Light.X))
+		castersSunward = castersSunward.union(SunwardOf(patch, &s.Light))
 	}
+	// Nothing changes beyond the casters, so there a receiver reads the map's edge.
+	x, sunward := castersX.clampedTo(c.Box.X), castersSunward.clampedTo(c.sunward)
 	pixelM := s.view.DetailSlope * c.nearM
 
 	var h HorizonMap
 	// No row is longer than a cell, so it crosses each set of grid lines at most once.
 	h.TexelM[1] = max(s.minRowM(c), min(cellM, max(rowPx*pixelM, rowCells*cellM)))
-	h.Sunward, h.Texels[1] = coverEvenly(c.sunward, h.TexelM[1])
+	h.Sunward, h.Texels[1] = coverEvenly(sunward, h.TexelM[1])
 	size := s.Settings.MapSize
 	maxColumns := min(size, size*size/2/h.Texels[1])
-	h.TexelM[0] = max(c.Box.X.Length()/float64(maxColumns-4), columnPx*pixelM, minColumnCells*cellM)
-	h.X, h.Texels[0] = coverEvenly(c.Box.X, h.TexelM[0])
+	h.TexelM[0] = max(x.Length()/float64(maxColumns-6), columnPx*pixelM, minColumnCells*cellM)
+	h.X, h.Texels[0] = coverEvenly(x, h.TexelM[0])
 	// Values are clamped to this range. That must not bend a horizon which is interpolated within the box.
 	h.Y = c.Box.Y.padded(c.Box.Y.Length() + 8*h.TexelM[0])
 
@@ -85,7 +91,11 @@ func coverEvenly(tight Range, texelM float64) (covered Range, texels int) {
 
 // SunwardOf returns a patch's extent towards the sun, with the margin of its level mesh.
 func SunwardOf(patch *terrain.Patch, light *Light) Range {
-	return span(&patch.Box, &light.Origin, &light.Sunward).padded(2 * terrain.LevelMarginCells * patch.CellM)
+	return extentOf(patch, &light.Origin, &light.Sunward)
+}
+
+func extentOf(patch *terrain.Patch, origin, axis *mgl64.Vec3) Range {
+	return span(&patch.Box, origin, axis).padded(2 * terrain.LevelMarginCells * patch.CellM)
 }
 
 // FarRowsOf returns the part of a patch that lies sunward of the map, and the number of rows that it takes, if any.

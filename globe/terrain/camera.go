@@ -12,7 +12,7 @@ const (
 	// cellPx is the size on screen of a cell of the height grid.
 	cellPx = 2.0
 	// The mesh only decides which pixels the ground covers. Their heights and slopes come from the grid.
-	meshErrorPx = 0.65
+	meshErrorPx = 0.9
 	// MaxMeshErrorPx bounds the error in height where that does not show, as from straight above.
 	MaxMeshErrorPx = 3.0
 )

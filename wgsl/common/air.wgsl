@@ -41,3 +41,16 @@ fn skyTableUv(direction: vec3f) -> vec2f {
     let column = 0.5 + sqrt(saturate(0.5 - 0.5 * azimuthCos)) * (SKY_TABLE_SIDE - 1);
     return vec2f(column, SKY_TABLE_SIDE / 2 + select(rows, -rows, above)) / SKY_TABLE_SIDE;
 }
+
+// The table holds the glow and the air mass in eight bits each, with finer steps for small values. These are the most
+// that it can hold.
+const MAX_AIR = vec4f(4, 4, 4, 100);
+
+fn packAir(air: vec4f) -> vec4f {
+    return sqrt(sqrt(air / MAX_AIR));
+}
+
+fn unpackAir(packed: vec4f) -> vec4f {
+    let squared = packed * packed;
+    return squared * squared * MAX_AIR;
+}

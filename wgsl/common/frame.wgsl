@@ -26,7 +26,8 @@ struct Horizon { // Go internal/render/pass: horizonUniforms
     offset: vec2f,
     first: i32,
     // 0 where no ground casts.
-    @size(12) columns: i32,
+    columns: i32,
+    @size(8) rows: i32,
 }
 
 struct Frame { // Go internal/render/pass: uniforms from cascadeEndsM

@@ -44,16 +44,21 @@ fn fromOctahedron(encoded: vec2f) -> vec3f {
     return vec3f(encoded + select(vec2f(-1), vec2f(1), encoded >= vec2f(0)) * min(z, 0), z);
 }
 
+// The first word.
+fn packColour(colour: vec3f, liftPx: f32, layer: u32) -> u32 {
+    let lift = max(liftPx * LIFT_STEPS + NO_LIFT, f32(GROUND));
+    return pack4x8unorm(vec4f(colour, select(f32(layer), lift, layer == GROUND) * (1.0 / 255)));
+}
+
+// The middle two words, which a flat face can pack in its vertex shader.
+fn packNormals(normal: vec3f, facet: vec3f, kind: u32) -> vec2u {
+    let steps = bitcast<vec3u>(vec3i(normal * 511.0 + 511.5));
+    return vec2u(steps.x | (steps.y << 10) | (steps.z << 20) | (kind << 30), pack2x16snorm(toOctahedron(facet)));
+}
+
 fn packSurface(surface: Surface) -> vec4u {
-    let normal = bitcast<vec3u>(vec3i(surface.normal * 511.0 + 511.5));
-    let lift = max(surface.liftPx * LIFT_STEPS + NO_LIFT, f32(GROUND));
-    let liftOrLayer = select(f32(surface.layer), lift, surface.layer == GROUND);
-    return vec4u(
-        pack4x8unorm(vec4f(surface.colour, liftOrLayer / 255)),
-        normal.x | (normal.y << 10) | (normal.z << 20) | (surface.kind << 30),
-        pack2x16snorm(toOctahedron(surface.facet)),
-        bitcast<u32>(surface.depth),
-    );
+    let colour = packColour(surface.colour, surface.liftPx, surface.layer);
+    return vec4u(colour, packNormals(surface.normal, surface.facet, surface.kind), bitcast<u32>(surface.depth));
 }
 
 fn unpackSurface(bits: vec4u) -> Surface {

@@ -32,6 +32,9 @@ struct Receiver {
     heightM: f32,
     // The cosine of the sun's angle to the exact surface, to within a factor of √3.
     facetSunCos: f32,
+    cascade: u32,
+    // From 0 to 1, and evenly spread over any few pixels.
+    noise: f32,
 }
 
 fn surfaceAt(pixel: vec2i) -> Surface {
@@ -46,12 +49,15 @@ fn receiverAt(screen: Screen) -> Receiver {
     let meshM = ray * depthM;
     let onSphere = frame.eyeOnSphere + meshM * SPHERE_FROM_WORLD;
     let radiusM = length(onSphere);
-    let up = onSphere * SPHERE_FROM_WORLD / radiusM;
+    let up = onSphere * SPHERE_FROM_WORLD * (1 / radiusM);
     let pixelM = frame.detailSlope * depthM;
     let towardEye = surface.normal * dot(ray, surface.normal) - ray;
     let eyeM = meshM + (up * surface.liftPx + towardEye * STEP_BACK_PX) * pixelM;
     let facetSunCos = dot(surface.facet, frame.toSun);
-    return Receiver(surface, pixel, surface.depth == 0, depthM, pixelM, eyeM, up, radiusM - EARTH_RADIUS_M, facetSunCos);
+    let heightM = radiusM - EARTH_RADIUS_M;
+    let noise = fract(dot(screen.pixel.xy, vec2f(0.7548777, 0.5698403)));
+    let sky = surface.depth == 0;
+    return Receiver(surface, pixel, sky, depthM, pixelM, eyeM, up, heightM, facetSunCos, cascadeAt(depthM), noise);
 }
 
 // How far off its surface a shadow ray or a stencil test starts, in pixels. A model needs more, since its own faces
@@ -82,5 +88,6 @@ fn readsShadows(receiver: Receiver) -> bool {
 }
 
 fn cascadeAt(depthM: f32) -> u32 {
-    return u32(dot(step(frame.cascadeEndsM[0], vec4f(depthM)) + step(frame.cascadeEndsM[1], vec4f(depthM)), vec4f(1)));
+    let ended = vec4u(frame.cascadeEndsM[0] <= vec4f(depthM)) + vec4u(frame.cascadeEndsM[1] <= vec4f(depthM));
+    return ended.x + ended.y + ended.z + ended.w;
 }

@@ -8,8 +8,9 @@ const MAX_HORIZON_SLOPE = 2.0;
 @group(1) @binding(4) var<storage> horizonsM: array<f32>;
 
 fn aboveHorizon(receiver: Receiver) -> f32 {
-    let map = frame.horizons[cascadeAt(receiver.depthM)];
-    let texel = vec2f(dot(receiver.eyeM, frame.lightX), dot(receiver.eyeM, frame.lightSunward)) * map.scale + map.offset;
+    let map = frame.horizons[receiver.cascade];
+    let groundM = vec2f(dot(receiver.eyeM, frame.lightX), dot(receiver.eyeM, frame.lightSunward));
+    let texel = max(min(groundM * map.scale + map.offset, vec2f(vec2i(map.columns - 2, map.rows - 1))), vec2f(0));
     let at = map.first + i32(texel.y) * map.columns + i32(texel.x);
     let yM = dot(receiver.eyeM, frame.lightY) + frame.eyeOverHorizonsM;
     let limitM = MAX_HORIZON_SLOPE / map.scale.x;

@@ -12,6 +12,8 @@ const OWN_MESH_PX: f32 = 0.0;
 const PLANE_BIAS: f32 = 0.0;
 const DRAWS_FRONTS: bool = false;
 const GROUND_IN_MAPS: bool = true;
+// Where one cascade blends into the next, each pixel reads one or the other. Maps as fine as the pixels need no more.
+const DITHERS_BLEND: bool = false;
 
 const MAX_SLOPE = 2.0;
 const MAX_OWN_SLOPE = 12.0;
@@ -39,49 +41,57 @@ fn planeRise(lightM: vec3f) -> vec2f {
     return -normal.xy * sign(normal.z) / max(abs(normal.z), length(normal) / MAX_OWN_SLOPE + 1e-20);
 }
 
-fn mapVisibility(receiver: Receiver, wanted: bool) -> f32 {
-    let up = toLight(receiver.up);
+// The share of the light that one map lets through to a receiver, which is at lightM on a plane with some rise.
+fn lookUp(receiver: Receiver, layer: u32, lightM: vec3f, rise: vec2f) -> f32 {
     let normal = toLight(receiver.surface.normal);
     // A model is in the map too, but has its slope-scaled bias there.
     let constantBias = select(CONSTANT_BIAS, OWN_CONSTANT_BIAS, isModel(receiver));
     let ownBias = vec4f(OWN_CONSTANT_BIAS, OWN_SLOPE_BIAS, OWN_NORMAL_BIAS, MAX_OWN_SLOPE);
     let bias = select(vec4f(constantBias, SLOPE_BIAS, NORMAL_BIAS, MAX_SLOPE), ownBias, DRAWS_FRONTS);
     let slope = min(1 / max(normal.z, 1e-3), bias.w);
+
+    let axesM = texelAxesM(layer, lightM.xy);
+    let texelM = vec2f(length(axesM[0]), length(axesM[1]));
+    let footprintM = length(normal.xy * axesM);
+    var biased = lightM + normal * (bias.z * footprintM);
+    biased.z += bias.x * min(texelM.x, texelM.y) + bias.y * slope * footprintM;
+    let depthPerM = frame.cascades[layer].scale.z;
+    let depth = biased.z * depthPerM + frame.cascades[layer].offset.z;
+    let at = MapPoint(texelAt(layer, biased.xy), depth, layer, rise * axesM * depthPerM, axesM, receiver.pixelM);
+    let lit = filterShadow(at);
+    // In a hollow, the receiver or its filter can dip under the foot of the slope that
+    // shades it. But ground that shades a higher point shades this one too.
+    if GROUND_IN_MAPS && !DRAWS_FRONTS && receiver.surface.kind == RUGGED && lit > 0 {
+        let stepM = toLight(receiver.up) * (HOLLOW_PX * receiver.pixelM + dot(HOLLOW_TEXELS, texelM));
+        var higher = at;
+        higher.texel = texelAt(layer, biased.xy + stepM.xy);
+        higher.depth += stepM.z * depthPerM;
+        return min(lit, filterShadow(higher));
+    }
+    return lit;
+}
+
+fn mapVisibility(receiver: Receiver, wanted: bool) -> f32 {
     var lightM = toLight(receiver.eyeM);
     var rise = vec2f(0);
     if PLANE_BIAS > 0 {
         rise = PLANE_BIAS * planeRise(lightM);
     }
     if DRAWS_FRONTS {
-        lightM += up * (f32(receiver.surface.layer == GROUND) * OWN_MESH_PX * receiver.pixelM);
+        lightM += toLight(receiver.up) * (f32(receiver.surface.layer == GROUND) * OWN_MESH_PX * receiver.pixelM);
     }
-
-    var visibility = 0.0;
-    var remaining = f32(wanted);
-    // This runs once, or twice in the band where a cascade blends into the next.
-    for (var layer = cascadeAt(receiver.depthM); remaining > 0; layer++) {
-        let axesM = texelAxesM(layer, lightM.xy);
-        let texelM = vec2f(length(axesM[0]), length(axesM[1]));
-        let footprintM = length(normal.xy * axesM);
-        var biased = lightM + normal * (bias.z * footprintM);
-        biased.z += bias.x * min(texelM.x, texelM.y) + bias.y * slope * footprintM;
-        let depthPerM = frame.cascades[layer].scale.z;
-        let depth = biased.z * depthPerM + frame.cascades[layer].offset.z;
-        var at = MapPoint(texelAt(layer, biased.xy), depth, layer, rise * axesM * depthPerM, axesM, receiver.pixelM);
-        var lit = filterShadow(at);
-        // In a hollow, the receiver or its filter can dip under the foot of the slope that
-        // shades it. But ground that shades a higher point shades this one too.
-        if GROUND_IN_MAPS && !DRAWS_FRONTS && receiver.surface.kind == RUGGED && lit > 0 {
-            let stepM = up * (HOLLOW_PX * receiver.pixelM + dot(HOLLOW_TEXELS, texelM));
-            at.texel = texelAt(layer, biased.xy + stepM.xy);
-            at.depth += stepM.z * depthPerM;
-            lit = min(lit, filterShadow(at));
-        }
-        let share = remaining * saturate((1 - receiver.depthM / frame.cascades[layer].endM) / BLEND_SHARE);
-        visibility += share * lit;
-        remaining -= share;
+    if !wanted {
+        return 0;
     }
-    return visibility;
+    if DITHERS_BLEND {
+        return lookUp(receiver, cascadeAt(receiver.depthM / (1 - BLEND_SHARE * receiver.noise)), lightM, rise);
+    }
+    let lit = lookUp(receiver, receiver.cascade, lightM, rise);
+    let share = (1 - receiver.depthM / frame.cascades[receiver.cascade].endM) / BLEND_SHARE;
+    if share < 1 {
+        return mix(lookUp(receiver, receiver.cascade + 1, lightM, rise), lit, share);
+    }
+    return lit;
 }
 
 fn inverse(matrix: mat2x2f) -> mat2x2f {

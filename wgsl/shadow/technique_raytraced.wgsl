@@ -25,7 +25,7 @@ fn unblocked(receiver: Receiver, wanted: bool) -> f32 {
     // A bit for each ray that still reaches the sun.
     var open = select(0, 0xffffffffu >> (32 - RAYS), wanted);
 
-    let cascade = cascadeAt(receiver.depthM);
+    let cascade = receiver.cascade;
     let end = patches.firsts[cascade + 1];
     for (var i = patches.firsts[cascade]; i < end && open != 0; i++) {
         let near = passesOver(lightM, patches.list[i].boundsM, patches.list[i].highZ);

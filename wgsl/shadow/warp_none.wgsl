@@ -6,6 +6,6 @@ fn texelAt(layer: u32, lightM: vec2f) -> vec2f {
 }
 
 fn texelAxesM(layer: u32, lightM: vec2f) -> mat2x2f {
-    let texelM = frame.cascades[layer].texelM;
-    return mat2x2f(texelM.x, 0, 0, -texelM.y);
+    let stepM = 1 / frame.cascades[layer].scale.xy;
+    return mat2x2f(stepM.x, 0, 0, stepM.y);
 }

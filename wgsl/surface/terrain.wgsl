@@ -51,10 +51,12 @@ fn vertex(
 fn fragment(ground: Ground) -> @location(0) vec4u {
     let nearest = floor(ground.gridAndImagery.xy + 0.5);
     let aside = ground.gridAndImagery.xy - nearest;
-    let northWest = textureGather(0, heights, nearestSampler, nearest / GRID_SIDE);
-    let northEast = textureGather(0, heights, nearestSampler, (nearest + vec2f(1, 0)) / GRID_SIDE);
-    let southWest = textureGather(0, heights, nearestSampler, (nearest + vec2f(0, 1)) / GRID_SIDE);
-    let southEast = textureGather(0, heights, nearestSampler, (nearest + 1) / GRID_SIDE);
+    let uv = nearest * (1 / GRID_SIDE);
+    let nextUv = uv + 1 / GRID_SIDE;
+    let northWest = textureGather(0, heights, nearestSampler, uv);
+    let northEast = textureGather(0, heights, nearestSampler, vec2f(nextUv.x, uv.y));
+    let southWest = textureGather(0, heights, nearestSampler, vec2f(uv.x, nextUv.y));
+    let southEast = textureGather(0, heights, nearestSampler, nextUv);
 
     let west = aside.x < 0;
     let cell = select(select(southEast, southWest, west), select(northEast, northWest, west), aside.y < 0);
@@ -83,7 +85,7 @@ fn fragment(ground: Ground) -> @location(0) vec4u {
     if HAS_BUILDINGS {
         let part = textureLoad(heights, vec2i(ground.gridAndImagery.xy), 0).g;
         isWall = part >= FIRST_WALL && length(exactRise) > WALL_SLOPE * sizesM.x;
-        let nearParts = textureGather(1, heights, nearestSampler, nearest / GRID_SIDE);
+        let nearParts = textureGather(1, heights, nearestSampler, uv);
         if any(nearParts >= vec4f(ROOF)) {
             let rise = riseBesideWalls(smoothRise, exactRise, sizesM.x);
             normal = normalize(up * sizesM.x - east * rise.x - south * rise.y);

@@ -32,12 +32,19 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
     var runsPx = vec2f(0);
     var drifts = vec2f(0);
     var running = vec2(contrast > MIN_CONTRAST);
-    for (var i = 0; i < SEARCH_STEPS && any(running); i++) {
-        runsPx += vec2f(running) * max(1, f32(i));
-        let before = textureSampleLevel(lit, linearSampler, edgeUv - along * runsPx.x, 0).a;
-        let after = textureSampleLevel(lit, linearSampler, edgeUv + along * runsPx.y, 0).a;
-        drifts = (vec2f(before, after) - centre) / change - 0.5;
-        running = abs(drifts) < vec2f(0.25);
+    var steppedTimes = 0.0;
+    if running.x {
+        loop {
+            runsPx += vec2f(running) * max(1, steppedTimes);
+            let before = textureSampleLevel(lit, linearSampler, edgeUv - along * runsPx.x, 0).a;
+            let after = textureSampleLevel(lit, linearSampler, edgeUv + along * runsPx.y, 0).a;
+            drifts = (vec2f(before, after) - centre) / change - 0.5;
+            running = abs(drifts) < vec2f(0.25);
+            continuing {
+                steppedTimes += 1;
+                break if steppedTimes >= SEARCH_STEPS || !any(running);
+            }
+        }
     }
     let nearerDrift = select(drifts.y, drifts.x, runsPx.x < runsPx.y);
     let onStep = select(0, 0.5 - (min(runsPx.x, runsPx.y) - 0.5) / (runsPx.x + runsPx.y - 1), nearerDrift >= 0.25);

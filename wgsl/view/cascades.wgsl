@@ -4,6 +4,6 @@
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {
     var receiver = receiverAt(screen);
-    receiver.surface.colour = cascadeColour(cascadeAt(receiver.depthM));
+    receiver.surface.colour = cascadeColour(receiver.cascade);
     return shade(screen, receiver, sunVisibility(receiver));
 }

@@ -15,8 +15,8 @@ fn radianceAt(screen: Screen, receiver: Receiver, visibility: f32) -> vec3f {
     let surface = receiver.surface;
     let toSun = frame.toSun;
     let rayLength = length(screen.ray);
-    let direction = screen.ray / rayLength;
-    let air = textureSampleLevel(skyTable, linearSampler, skyTableUv(normalize(direction * SPHERE_FROM_WORLD)), 0);
+    let direction = screen.ray * (1 / rayLength);
+    let air = unpackAir(textureSampleLevel(skyTable, linearSampler, skyTableUv(normalize(direction * SPHERE_FROM_WORLD)), 0));
 
     let sunZenithCos = dot(receiver.up, toSun);
     let sunlight = visibility * exp(-SUNLIGHT_EXTINCTION * airMassToSpace(receiver.heightM, sunZenithCos));
@@ -56,7 +56,8 @@ fn shade(screen: Screen, receiver: Receiver, visibility: f32) -> vec4f {
     let radiance = radianceAt(screen, receiver, visibility);
     let exposed = max(mix(vec3f(luminance(radiance)), radiance, SATURATION), vec3f(0)) * frame.exposure;
     // The tone curve is linear in shade, with a soft shoulder that keeps sunlit snow from clipping.
-    let colour = pow(exposed * inverseSqrt(1 + exposed * exposed), vec3f(1 / 2.1));
-    let dither = fract(dot(screen.pixel.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
-    return vec4f(colour + dither / 255, luminance(colour));
+    let inGamma2 = sqrt(exposed * inverseSqrt(1 + exposed * exposed));
+    // This lifts the shade to a gamma of about 2.1.
+    let colour = mix(inGamma2, sqrt(inGamma2), 0.07);
+    return vec4f(colour + (receiver.noise - 0.5) * (1.0 / 255), luminance(colour));
 }

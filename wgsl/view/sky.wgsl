@@ -48,5 +48,5 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
         weights += weight;
         airMassM += stepMassM;
     }
-    return vec4f(glow / (EXTINCTION * max(weights, vec3f(1e-6))), airMassM / SCALE_HEIGHT_M);
+    return packAir(vec4f(glow / (EXTINCTION * max(weights, vec3f(1e-6))), airMassM / SCALE_HEIGHT_M));
 }

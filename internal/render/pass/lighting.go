@@ -103,8 +103,8 @@ func (key lightingKey) variant() wgsl.Shader {
 	apart, own := s.Offsets(false), s.Offsets(true)
 	constants := wgsl.Constants{
 		"DARKNESS": s.Darkness, "HAS_MODELS": key.models, "RAYS": rays(s), "DRAWS_FRONTS": s.DrawsFronts(),
-		"GROUND_IN_MAPS": !key.sweeps,
-		"CONSTANT_BIAS":  apart.Constant, "SLOPE_BIAS": apart.Slope, "NORMAL_BIAS": apart.Normal,
+		"GROUND_IN_MAPS": !key.sweeps, "DITHERS_BLEND": key.sweeps && s.MapSize >= shadows.DefaultSettings().MapSize,
+		"CONSTANT_BIAS": apart.Constant, "SLOPE_BIAS": apart.Slope, "NORMAL_BIAS": apart.Normal,
 		"OWN_CONSTANT_BIAS": own.Constant, "OWN_SLOPE_BIAS": own.Slope, "OWN_NORMAL_BIAS": own.Normal,
 		"OWN_MESH_PX": own.MeshPx, "PLANE_BIAS": s.Bias.Plane, "BLEED": s.Bleed, "MOMENT_TEXELS": MomentTexels(s),
 	}

@@ -35,7 +35,7 @@ type Target struct {
 
 var texelBytes = map[gpu.Format]int{
 	gpu.Depth16: 2, gpu.Depth24: 4, gpu.Depth32: 4, gpu.Depth24Stencil8: 4,
-	LitFormat: 4, gbufferFormat: 16, skyFormat: 8,
+	LitFormat: 4, gbufferFormat: 16,
 }
 
 // NewStore returns an empty store.

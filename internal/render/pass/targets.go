@@ -10,7 +10,7 @@ const (
 	LitFormat     = gpu.RGBA8Unorm
 	gbufferFormat = gpu.RGBA32Uint
 	depthFormat   = gpu.Depth32
-	skyFormat     = gpu.RGBA16Float
+	skyFormat     = gpu.RGBA8Unorm
 	skyTableSide  = 96
 )
 

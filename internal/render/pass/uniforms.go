@@ -35,9 +35,9 @@ type cascadeUniforms struct {
 }
 
 type horizonUniforms struct {
-	scale, offset  mgl32.Vec2
-	first, columns int32
-	_              [2]int32
+	scale, offset        mgl32.Vec2
+	first, columns, rows int32
+	_                    int32
 }
 
 // uniforms is written once a frame. The struct Frame in wgsl/common/frame.wgsl explains the fields.
@@ -175,7 +175,7 @@ func (v *View) setCascades() {
 		// Unless something casts into the map, every receiver is put in front of whatever it last held.
 		to := &u.Cascades[i]
 		*to = cascadeUniforms{
-			receivers: 0.5, offset: mgl32.Vec3{2: 1}, EndM: u.cascadeEndsM[i], TexelM: Vec2(1, 1), texels: Vec2(2, 2),
+			scale: mgl32.Vec3{1, -1, 0}, receivers: 0.5, offset: mgl32.Vec3{2: 1}, EndM: u.cascadeEndsM[i], TexelM: Vec2(1, 1), texels: Vec2(2, 2),
 		}
 		if i >= maps {
 			continue
@@ -211,7 +211,7 @@ func (v *View) setHorizons() {
 		row := (h.Sunward.High - eye.Dot(light.Sunward)) / h.TexelM[1]
 		u.horizons[i] = horizonUniforms{
 			scale: Vec2(1/h.TexelM[0], -1/h.TexelM[1]), offset: Vec2(column, row),
-			first: int32(h.firstTexel), columns: int32(h.Texels[0]),
+			first: int32(h.firstTexel), columns: int32(h.Texels[0]), rows: int32(h.Texels[1]),
 		}
 	}
 }

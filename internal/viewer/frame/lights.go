@@ -75,7 +75,17 @@ func (b *Builder) selectReceivers(view *render.ShadowView, toSun mgl64.Vec3, set
 		add(&selected.Patch.Box, settings.Terrain)
 	}
 	for _, cluster := range b.Visible.Clusters[0] {
-		add(&cluster.Box, cmp.Or(cluster.Shadows, settings.Buildings))
+		mode := cmp.Or(cluster.Shadows, settings.Buildings)
+		if cluster.Box.DistanceM(&b.snapped.Eye) > cluster.Box.HalfM.Len() {
+			add(&cluster.Box, mode)
+			continue
+		}
+		// So near a box is mostly air, which would get the finest cascades.
+		for i := range cluster.Features {
+			if box := &cluster.Features[i].Box; b.snapped.Sees(box) {
+				add(box, mode)
+			}
+		}
 	}
 }
 
