@@ -16,6 +16,8 @@ const (
 	minColumnCells = 1.0 / 32
 	// A receiver misses the ridges in its own row, which matters once rows are long both on screen and on the grid.
 	rowPx, rowCells = 4, 0.5
+	// A view may ask for detail far under a pixel, but a horizon is smooth at that scale.
+	minDetailPx = 1.0 / 3
 	// maxFarRows is a little more than the cells on a patch's diagonal.
 	maxFarRows = 192
 	// A sweep takes the ground as seen from straight above the eye. That holds out to this share of a parallel's radius.
@@ -61,7 +63,7 @@ func (s *CascadeSetup) Horizon(layer int, casters []terrain.Selected) HorizonMap
 	}
 	// Nothing changes beyond the casters, so there a receiver reads the map's edge.
 	x, sunward := castersX.clampedTo(c.Box.X), castersSunward.clampedTo(c.sunward)
-	pixelM := s.view.DetailSlope * c.nearM
+	pixelM := max(s.view.DetailSlope, minDetailPx*s.view.PixelSlope) * c.nearM
 
 	var h HorizonMap
 	// No row is longer than a cell, so it crosses each set of grid lines at most once.

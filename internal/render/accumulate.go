@@ -15,10 +15,10 @@ const NoHours = 1e9
 // Accumulation is what a frame adds to the map of sun hours, and how it shows that map.
 type Accumulation struct {
 	Legend
-	// Restarts empties the map first.
-	Restarts bool
+	// Restarts empties the map first, and Shows draws it on the canvas afterwards.
+	Restarts, Shows bool
 	// Hours is added to each pixel that the sun reaches. A map that Compares takes two frames for each sample. The one
-	// Before the proposal adds and is not shown, and the one after it subtracts.
+	// Before the proposal adds, and the one after it subtracts.
 	Hours            float64
 	Compares, Before bool
 	// Gain turns the sum so far into an estimate of the whole.
@@ -91,13 +91,17 @@ func (r *Renderer) accumulationPasses() {
 	if a.Compares {
 		depthsBytes = bytes
 	}
-	main.maskPass()
-	reference.Inputs.Set(8, gpu.ReadOnlyBuffer, reference.Upload(raw.Of(a.uniforms()), gpu.Storage))
+	uniforms := main.Upload(raw.Of(a.uniforms()), gpu.Storage)
+	main.wholeLightingPass("hours_edges", main.mask().Views[0])
+	reference.Inputs.Set(8, gpu.ReadOnlyBuffer, uniforms)
 	reference.Inputs.Set(9, gpu.WritableBuffer, hours)
 	reference.Inputs.Set(10, gpu.WritableBuffer, main.Buffer("depths before", depthsBytes))
 	reference.Inputs.Set(11, gpu.FloatTexture, main.mask().Texture)
-	reference.wholeLightingPass("hours", main.Lit())
-	if !a.Before {
+	reference.wholeLightingPass("hours_sample", main.Lit())
+	if a.Shows {
+		main.Inputs.Set(8, gpu.ReadOnlyBuffer, uniforms)
+		main.Inputs.Set(9, gpu.WritableBuffer, hours)
+		main.wholeLightingPass("hours", main.Lit())
 		main.AntialiasPass()
 	}
 	if a.Read != nil {

@@ -1,4 +1,4 @@
-// Takes the place of the maps while nothing casts into any of them.
+// Takes the place of a technique that has no casters in this frame.
 // import common/receiver
 
 fn unblocked(receiver: Receiver, wanted: bool) -> f32 {

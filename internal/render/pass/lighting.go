@@ -2,7 +2,9 @@ package pass
 
 import (
 	"maps"
+	"slices"
 
+	"gnomon/globe/terrain"
 	"gnomon/internal/render/gpu"
 	"gnomon/shadows"
 	"gnomon/wgsl"
@@ -24,8 +26,8 @@ type lightingKey struct {
 	format                 gpu.Format
 	settings               shadows.Settings
 	lamps, models, foliage bool
-	// A view that sweeps the ground may have horizon maps, and may have nothing in its depth maps.
-	sweeps, horizons, emptyMaps bool
+	// A view that sweeps the ground may have horizon maps. With noCasters, nothing else can shade it.
+	sweeps, horizons, noCasters bool
 }
 
 // Lighting prepares a shader of wgsl/view, for the lit target or for the canvas. The view's inputs must be complete.
@@ -34,7 +36,7 @@ func (v *View) Lighting(shader string, onCanvas bool, lamps int) Lighting {
 	key := lightingKey{
 		shader: shader, format: LitFormat, settings: v.Setup.Settings,
 		lamps: lamps > 0, models: len(v.Models.held) > 0, foliage: v.Foliage.casts(),
-		sweeps: v.Setup.Sweeps, horizons: v.Horizons.buffer != nil, emptyMaps: v.Setup.Sweeps && v.mapsInUse() == 0,
+		sweeps: v.Setup.Sweeps, horizons: v.Horizons.buffer != nil, noCasters: v.hasNoCasters(),
 	}
 	if onCanvas {
 		key.format = v.canvasFormat
@@ -62,6 +64,15 @@ func (v *View) Lighting(shader string, onCanvas bool, lamps int) Lighting {
 		taps += MomentTaps
 	}
 	return Lighting{v, pipeline, taps}
+}
+
+// hasNoCasters reports whether the technique's own shader has nothing to do.
+func (v *View) hasNoCasters() bool {
+	if v.Setup.Sweeps {
+		return v.mapsInUse() == 0
+	}
+	hasGround := slices.ContainsFunc(v.Patches, func(patches []terrain.Selected) bool { return len(patches) > 0 })
+	return v.Setup.Settings.Technique.Descriptor().TracesRays && !hasGround && len(v.BVHs) == 0
 }
 
 // Draw lights some columns of the render pass that is open, in bands of rows that each fit in a submission.
@@ -97,7 +108,7 @@ func (key lightingKey) variant() wgsl.Shader {
 		"filter": string(s.Filter), "prefilter": string(s.Prefilter),
 		"lamps": onOrOff[key.lamps], "foliage": onOrOff[key.foliage], "horizon": onOrOff[key.horizons],
 	}
-	if key.emptyMaps {
+	if key.noCasters {
 		variants["technique"] = "none"
 	}
 	apart, own := s.Offsets(false), s.Offsets(true)

@@ -27,6 +27,13 @@ func (b *Builder) buildShadowViews(in *Input) {
 		toSun = s.ToSun(b.snapped.Camera.Place, func() globe.Place { return b.placeSeenBy(&b.snapped.View) })
 	}
 	b.buildShadowView(render.Main, true, &main, toSun, in.Phase)
+	if in.Accumulates && b.ShadowViews[render.Main].Cascades.Sweeps && main.Terrain.Casts() {
+		// The horizon maps have no soft edge for a ray to decide.
+		reference.Terrain = scene.ReceiveOnly
+		if !main.Terrain.Receives() {
+			reference.Terrain = scene.NoShadows
+		}
+	}
 	b.buildShadowView(render.Compared, s.Comparing && !in.Accumulates, &s.Compare, toSun, in.Phase)
 	b.buildShadowView(render.Reference, s.Mode == state.Errors || in.Accumulates, &reference, toSun, in.Phase)
 }

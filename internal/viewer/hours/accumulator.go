@@ -18,8 +18,12 @@ import (
 	"gnomon/sun"
 )
 
-// maxSamples keeps a year to about a thousand frames of daylight.
-const maxSamples = 2048
+const (
+	// maxSamples keeps a year to about 400 frames of daylight, which is three days' at the usual step.
+	maxSamples = 768
+	// Showing a map costs about as much as adding to it, so it is shown once in this many frames.
+	framesPerShowing = 8
+)
 
 // Accumulator is one map in the making. A map of hours lost takes two frames for each sample: before and after.
 type Accumulator struct {
@@ -124,6 +128,7 @@ func (a *Accumulator) Next(settled bool, thresholdHours float64) (frame render.A
 		}
 		a.step++
 	}
+	frame.Shows = !frame.Before && (!more || a.step <= 2 || a.step%framesPerShowing == 0)
 	if a.addedHours > 0 {
 		frame.Gain = a.allHours / a.addedHours
 	}
