@@ -49,7 +49,8 @@ type View struct {
 	// A Snapped view stands for cameras up to EyeSlackM from its own, whose view depths also differ by a share.
 	EyeSlackM, DepthSlack float64
 
-	sides [4]mgl64.Vec3 // the inward normals of the frustum's side planes
+	// Sides has the inward normals of the frustum's side planes.
+	Sides [4]mgl64.Vec3
 }
 
 // NewView returns the view of a canvas whose longer side spans fov degrees.
@@ -68,12 +69,12 @@ func (v View) Moved(camera Camera) View {
 	v.Camera = camera
 	v.Eye = camera.World()
 	v.Right, v.Up, v.Forward = camera.Axes()
-	v.sides = [4]mgl64.Vec3{
+	v.Sides = [4]mgl64.Vec3{
 		v.Forward.Mul(v.TanX).Add(v.Right), v.Forward.Mul(v.TanX).Sub(v.Right),
 		v.Forward.Mul(v.TanY).Add(v.Up), v.Forward.Mul(v.TanY).Sub(v.Up),
 	}
-	for i, side := range v.sides {
-		v.sides[i] = side.Normalize()
+	for i, side := range v.Sides {
+		v.Sides[i] = side.Normalize()
 	}
 	return v
 }
@@ -104,8 +105,8 @@ func (v *View) ClipFromEye() mgl64.Mat4 {
 
 // Sees reports whether any of the box may lie in the frustum.
 func (v *View) Sees(box *Box) bool {
-	for i := range v.sides {
-		if _, high := box.Span(&v.Eye, &v.sides[i]); high < -v.EyeSlackM {
+	for i := range v.Sides {
+		if _, high := box.Span(&v.Eye, &v.Sides[i]); high < -v.EyeSlackM {
 			return false
 		}
 	}

@@ -84,7 +84,7 @@ func (s *CascadeSetup) shaded(box *globe.Box, slackM float64, lists globe.ViewMa
 			continue
 		}
 		depthM, found := c.grid.nearestBehind(x, y, z.High)
-		if !found {
+		if !found || !s.reachesSlice(box, c, z.High, paddingM) {
 			continue
 		}
 		if distantM := distantCasterShare * (z.Low - c.receiversHighZ); distantM > depthM {
@@ -102,4 +102,30 @@ func (s *CascadeSetup) shaded(box *globe.Box, slackM float64, lists globe.ViewMa
 		}
 	}
 	return shaded
+}
+
+// reachesSlice reports whether a box's shadow enters a cascade's slice of the frustum before it has passed or sunk
+// beneath every receiver there. In light space alone, a slice that lies askew would take in far more.
+func (s *CascadeSetup) reachesSlice(box *globe.Box, c *Cascade, highZ, paddingM float64) bool {
+	view, toSun := s.view, &s.Light.Z
+	paddingM += marginTexels*(c.TexelM[0]+c.TexelM[1]) + meshErrorPx*view.DetailSlope*c.receivedDepths.High
+	lengthM := highZ - c.Box.Z.Low
+	dropM := span(box, &s.Light.Origin, &s.Light.Up).High + paddingM - c.lowestM
+	if sunSin := toSun.Dot(s.Light.Up); sunSin > 0 && dropM < sunSin*lengthM {
+		lengthM = dropM / sunSin
+	}
+	shadowAlong := func(axis *mgl64.Vec3) Range {
+		extent := span(box, &view.Eye, axis).padded(paddingM + view.EyeSlackM)
+		shiftM := -lengthM * (toSun[0]*axis[0] + toSun[1]*axis[1] + toSun[2]*axis[2])
+		return extent.union(Range{extent.Low + shiftM, extent.High + shiftM})
+	}
+	if lengthM < 0 || !shadowAlong(&view.Forward).overlaps(c.receivedDepths) {
+		return false
+	}
+	for i := range view.Sides {
+		if shadowAlong(&view.Sides[i]).High < 0 {
+			return false
+		}
+	}
+	return true
 }

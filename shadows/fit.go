@@ -69,16 +69,30 @@ func newSetup(in *Input, s *CascadeSetup) *CascadeSetup {
 	s.rays = Bounds{rayExtent(s.view, &s.Light.X), rayExtent(s.view, &s.Light.Y), rayExtent(s.view, &s.Light.Z)}
 	s.sunwardRays = rayExtent(s.view, &s.Light.Sunward)
 	s.Sweeps = in.Sweeps && in.Settings.SweepsGround() && canSweep(s.view)
+	s.SizedToCanvas = s.Sweeps && in.Settings.MapSize == DefaultSettings().MapSize
+	if s.SizedToCanvas {
+		s.Settings.MapSize = min(s.Settings.MapSize, mapSizeFor(s.view))
+	}
 	s.spread = in.Settings.spread()
 	s.casterErrorPx = casterErrorPx(s.view, in.Settings.MapSize)
 	return s
+}
+
+// mapSizeFor returns the side of a map that has four texels for each pixel of a view.
+func mapSizeFor(view *globe.View) int {
+	const texelsPerPx, step, minSize = 4, 256, 1024
+	slope := min(view.PixelSlope, view.DetailSlope)
+	side := math.Sqrt(texelsPerPx*4*view.TanX*view.TanY) / slope
+	return max(minSize, step*int(math.Round(side/step)))
 }
 
 // receiver is a bounding volume, with its extent in light space and in view depth.
 type receiver struct {
 	bounds          Bounds
 	sunward, depths Range
-	box             *globe.Box
+	// lowM is its least height along Light.Up.
+	lowM float64
+	box  *globe.Box
 }
 
 // boundReceivers finds the extent of each receiver, and the view depths of them all.
@@ -86,15 +100,16 @@ func (s *CascadeSetup) boundReceivers(boxes []*globe.Box) {
 	s.receivers = s.receivers[:0]
 	for _, box := range boxes {
 		if depths := depthsInFrustum(s.view, box); !depths.empty() {
+			lowM := span(box, &s.Light.Origin, &s.Light.Up).Low
 			sunward := span(box, &s.Light.Origin, &s.Light.Sunward)
-			s.receivers = append(s.receivers, receiver{s.Light.Bounds(box), sunward, depths, box})
+			s.receivers = append(s.receivers, receiver{s.Light.Bounds(box), sunward, depths, lowM, box})
 		}
 	}
 	s.fitted = s.receivers
 	if !s.Settings.Fit && len(s.receivers) > 0 {
 		// All that is known without the volumes: the frustum, out to the farthest peak that could show.
 		farthestM := globe.HorizonM(s.view.Camera.Height) + globe.HorizonM(globe.HighestGroundM)
-		s.fitted = []receiver{{Bounds{wholeRange, wholeRange, wholeRange}, wholeRange, Range{0, farthestM}, nil}}
+		s.fitted = []receiver{{Bounds{wholeRange, wholeRange, wholeRange}, wholeRange, Range{0, farthestM}, math.Inf(-1), nil}}
 	}
 	depths := emptyRange
 	for i := range s.fitted {
@@ -166,7 +181,7 @@ func (s *CascadeSetup) clip(slice Range) bool {
 		}
 		sunward := within(r.sunward, s.sunwardRays, eyeSunwardM)
 		if !bounds.X.empty() && !bounds.Y.empty() && !bounds.Z.empty() && !sunward.empty() {
-			s.clipped = append(s.clipped, receiver{bounds, sunward, depths, r.box})
+			s.clipped = append(s.clipped, receiver{bounds, sunward, depths, r.lowM - errorM, r.box})
 		}
 	}
 	return len(s.clipped) > 0
@@ -176,8 +191,14 @@ func (s *CascadeSetup) clip(slice Range) bool {
 func (s *CascadeSetup) snapCascade(c *Cascade, paddingM float64) {
 	tight := Bounds{emptyRange, emptyRange, emptyRange}
 	c.sunward = emptyRange
+	c.receivedDepths = emptyRange
+	c.lowestM = math.Inf(1)
 	for i := range s.clipped {
 		c.sunward = c.sunward.union(s.clipped[i].sunward)
+		c.receivedDepths = c.receivedDepths.union(s.clipped[i].depths)
+		if lowM := s.clipped[i].lowM; lowM < c.lowestM {
+			c.lowestM = lowM
+		}
 		bounds := &s.clipped[i].bounds
 		tight = Bounds{tight.X.union(bounds.X), tight.Y.union(bounds.Y), tight.Z.union(bounds.Z)}
 	}

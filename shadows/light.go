@@ -11,8 +11,8 @@ import (
 // Light is the origin and the axes of light space, in world space.
 type Light struct {
 	Origin, X, Y, Z mgl64.Vec3
-	// Sunward is the horizontal direction towards the sun.
-	Sunward mgl64.Vec3
+	// Sunward is the horizontal direction towards the sun, and Up the vertical.
+	Sunward, Up mgl64.Vec3
 }
 
 // NewLight returns light space near a place. It holds still while the place moves within about two kilometres, so
@@ -30,7 +30,7 @@ func NewLight(toSun mgl64.Vec3, near globe.Place) Light {
 		x = frame.North.Cross(toSun)
 	}
 	x = x.Normalize()
-	return Light{Origin: anchor.World(), X: x, Y: toSun.Cross(x), Z: toSun, Sunward: x.Cross(frame.Up)}
+	return Light{Origin: anchor.World(), X: x, Y: toSun.Cross(x), Z: toSun, Sunward: x.Cross(frame.Up), Up: frame.Up}
 }
 
 // Direction turns a world direction into light space.

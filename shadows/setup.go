@@ -19,6 +19,8 @@ type CascadeSetup struct {
 	Warp Warp
 	// Sweeps says that the terrain casts through a HorizonMap for each cascade, and is in no depth map.
 	Sweeps bool
+	// SizedToCanvas says that Settings.MapSize is what the canvas can show, in the place of the default.
+	SizedToCanvas bool
 
 	layout      Layout
 	view        *globe.View
@@ -44,8 +46,9 @@ type Cascade struct {
 	Texels [2]int
 
 	nearM, receiversHighZ float64
-	// sunward is the receivers' extent along Light.Sunward.
-	sunward Range
+	// The receivers' extent along Light.Sunward and in view depth, and their least height along Light.Up.
+	sunward, receivedDepths Range
+	lowestM                 float64
 	// minLODDistanceM is the distance from which a pixel shows all the detail that a texel can.
 	minLODDistanceM float64
 	grid            receiverGrid

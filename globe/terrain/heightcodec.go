@@ -12,7 +12,8 @@ import (
 
 // On the wire a grid is a byte of flags, Enlarged, Provenance, any Provenances, any Covers, its heights, and any
 // occluder's. Each height is a varint, in Terrarium's steps: its difference from the plane through its three earlier
-// neighbours. An occluder's heights are relative to the grid's, so they are zeros wherever the ground is real.
+// neighbours. The relief of the blocks follows each set of heights, since a browser is slow to measure it.
+// An occluder's heights are relative to the grid's, so they are zeros wherever the ground is real.
 const (
 	stepsPerMetre   = 256
 	gridHeaderBytes = 3
@@ -45,10 +46,10 @@ func (g *HeightGrid) Encode() []byte {
 		data[0] |= coversFlag
 		data = append(data, raw.Bytes(g.Covers)...)
 	}
-	data = appendHeights(data, g.HeightsM, nil)
+	data = g.appendHeights(data, nil)
 	if g.occluder != nil {
 		data[0] |= occluderFlag
-		data = appendHeights(data, g.occluder.HeightsM, g.HeightsM)
+		data = g.occluder.appendHeights(data, g.HeightsM)
 	}
 	return data
 }
@@ -56,12 +57,14 @@ func (g *HeightGrid) Encode() []byte {
 func stepsOf(heightM float32) int64 { return int64(math.Round(float64(heightM) * stepsPerMetre)) }
 
 // appendHeights writes heights relative to basesM, or to sea level if that is nil.
-func appendHeights(data []byte, heightsM, basesM []float32) []byte {
+func (g *HeightGrid) appendHeights(data []byte, basesM []float32) []byte {
+	rounded := HeightGrid{Address: g.Address, Centred: g.Centred, HeightsM: make([]float32, 0, gridSamples)}
 	var above [GridSide]int64
 	for row := range GridSide {
 		var previousRise int64
-		for column, heightM := range heightsM[row*GridSide:][:GridSide] {
+		for column, heightM := range g.HeightsM[row*GridSide:][:GridSide] {
 			steps := stepsOf(heightM)
+			rounded.HeightsM = append(rounded.HeightsM, float32(steps)/stepsPerMetre)
 			if basesM != nil {
 				steps -= stepsOf(basesM[row*GridSide+column])
 			}
@@ -69,6 +72,12 @@ func appendHeights(data []byte, heightsM, basesM []float32) []byte {
 			data = binary.AppendVarint(data, rise-previousRise)
 			above[column] = steps
 			previousRise = rise
+		}
+	}
+	rounded.measureBlocks()
+	for i := range rounded.blocks {
+		for _, value := range rounded.blocks[i].fields() {
+			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(float32(*value)))
 		}
 	}
 	return data
@@ -110,23 +119,56 @@ func DecodeHeightGrid(address globe.Address, data []byte) (*HeightGrid, error) {
 func (g *HeightGrid) readHeights(data []byte) (rest []byte, good bool) {
 	var above [GridSide]int64
 	for row := range GridSide {
-		var rise int64
-		for column := range above {
-			// Level or even ground is mostly zeros, which need no call.
-			change, length := int64(0), 1
-			if len(data) == 0 || data[0] != 0 {
-				change, length = binary.Varint(data)
-			}
-			rise += change
-			above[column] += rise
-			heightM := &g.HeightsM[row*GridSide+column]
-			*heightM += float32(above[column]) / stepsPerMetre
-			if length <= 0 || *heightM < globe.LowestGroundM || *heightM > globe.HighestGroundM {
-				return nil, false
-			}
-			data = data[length:]
+		data, good = readRow(data, &above, (*[GridSide]float32)(g.HeightsM[row*GridSide:]))
+		if !good {
+			return nil, false
 		}
 	}
-	g.measureBlocks()
+	g.blocks = new([blocksAcross * blocksAcross]Relief)
+	for i := range g.blocks {
+		for _, value := range g.blocks[i].fields() {
+			if len(data) < 4 {
+				return nil, false
+			}
+			*value = float64(math.Float32frombits(binary.LittleEndian.Uint32(data)))
+			if !(math.Abs(*value) <= globe.HighestGroundM-globe.LowestGroundM) {
+				return nil, false
+			}
+			data = data[4:]
+		}
+	}
 	return data, true
+}
+
+// readRow is a function of its own because a browser optimises one only between calls.
+func readRow(data []byte, above *[GridSide]int64, heightsM *[GridSide]float32) (rest []byte, good bool) {
+	var rise int64
+	at := 0
+	for column := range above {
+		if at+1 >= len(data) { // the blocks are still to come
+			return nil, false
+		}
+		// Nearly every varint has one or two bytes, and those need no call.
+		zigzag := uint64(data[at])
+		at++
+		if zigzag >= 0x80 {
+			high, length := uint64(data[at]), 1
+			if high >= 0x80 {
+				high, length = binary.Uvarint(data[at:])
+			}
+			if length <= 0 {
+				return nil, false
+			}
+			zigzag = zigzag&0x7f | high<<7
+			at += length
+		}
+		rise += int64(zigzag>>1) ^ -int64(zigzag&1)
+		above[column] += rise
+		heightM := heightsM[column] + float32(above[column])*(1.0/stepsPerMetre)
+		if heightM < globe.LowestGroundM || heightM > globe.HighestGroundM {
+			return nil, false
+		}
+		heightsM[column] = heightM
+	}
+	return data[at:], true
 }

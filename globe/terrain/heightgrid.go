@@ -51,7 +51,7 @@ type HeightGrid struct {
 	// occluder is nil where all of the ground casts as it is drawn.
 	occluder   *HeightGrid
 	isOccluder bool
-	// blocks has the statistics of 16 × 16 squares of the grid. It is nil until the grid is measured.
+	// blocks has the statistics of 8 × 8 squares of the grid. It is nil until the grid is measured.
 	blocks *[blocksAcross * blocksAcross]Relief
 }
 

@@ -17,8 +17,12 @@ type Relief struct {
 	TwistM float64
 }
 
+func (r *Relief) fields() [7]*float64 {
+	return [...]*float64{&r.LowM, &r.HighM, &r.EastRiseM, &r.WestRiseM, &r.NorthRiseM, &r.SouthRiseM, &r.TwistM}
+}
+
 const (
-	blockZooms   = 4
+	blockZooms   = 3
 	blocksAcross = 1 << blockZooms
 )
 

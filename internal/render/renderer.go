@@ -26,6 +26,7 @@ type Renderer struct {
 	heights     *lru.Cache[uint64, *Texture]
 	// lodBias is added to every geometric error while a frame's meshes would overflow their budget.
 	lodBias      terrain.GeometricError
+	spareShare   float64
 	noImagery    *Texture
 	imageryBytes int
 	tiles        map[*scene.Tile]*heldTile
@@ -52,7 +53,7 @@ type shadowView struct {
 
 // New returns a renderer for a device.
 func New(device gpu.Device) *Renderer {
-	r := &Renderer{gpu: pass.NewContext(device), tiles: map[*scene.Tile]*heldTile{}}
+	r := &Renderer{spareShare: 1, gpu: pass.NewContext(device), tiles: map[*scene.Tile]*heldTile{}}
 	for i := range r.views {
 		r.views[i].Context = r.gpu
 		r.views[i].Store = pass.NewStore(device)
@@ -64,6 +65,9 @@ func New(device gpu.Device) *Renderer {
 	device.WriteTexture(r.noImagery.texture, 0, []byte{90, 100, 90, 255})
 	return r
 }
+
+// SetSpareShare scales the memory that is kept for meshes and heights which the frame does not use. It is up to 1.
+func (r *Renderer) SetSpareShare(share float64) { r.spareShare = share }
 
 // OnSubmittedWorkDone calls done once the browser says that the GPU has nothing left to do.
 func (r *Renderer) OnSubmittedWorkDone(done func()) { r.gpu.OnSubmittedWorkDone(done) }

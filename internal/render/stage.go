@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"gnomon/internal/render/pass"
+	"gnomon/internal/tiling/lru"
 	"gnomon/scene"
 	"gnomon/scene/bvh"
 	"gnomon/shadows"
@@ -54,10 +55,16 @@ func (r *Renderer) Stage(frame *Frame, timeLeftMs func() float64) Staged {
 	if r.adjustLODBias(s.reached == Exact) {
 		s.reached = min(s.reached, Rough)
 	}
-	r.patchMeshes.EndFrame()
-	r.heights.EndFrame()
+	endFrame(r.patchMeshes, patchMeshBudgetBytes, r.spareShare)
+	endFrame(r.heights, heightsBudgetBytes, r.spareShare)
 	r.staged = s.reached
 	return s.reached
+}
+
+// endFrame trims a cache to a share of its budget, but leaves room for a view to sway.
+func endFrame[V any](cache *lru.Cache[uint64, V], budgetBytes int, share float64) {
+	cache.SetBudget(max(int(share*float64(budgetBytes)), cache.UsedBytes()+budgetBytes/8))
+	cache.EndFrame()
 }
 
 // allows reports whether there is time for work of some quality, and lowers the frame's quality if not.

@@ -146,7 +146,7 @@ func (s *staging) keepMesh(key uint64) *patchMesh {
 // adjustLODBias reports whether the bias changed. One step at most doubles the meshes, so it cannot oscillate.
 func (r *Renderer) adjustLODBias(exact bool) bool {
 	const maxBias = 8
-	switch share := r.patchMeshes.UsedShare(); {
+	switch share := float64(r.patchMeshes.UsedBytes()) / patchMeshBudgetBytes; {
 	case share > 1 && r.lodBias < maxBias:
 		r.lodBias++
 	case share < 0.5 && r.lodBias > 0 && exact:

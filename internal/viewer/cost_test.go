@@ -4,33 +4,52 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
 	"testing"
 
 	"gnomon/globe"
 	"gnomon/globe/terrain"
 	. "gnomon/internal/fixture"
+	"gnomon/internal/render/gpu/gputest"
+	"gnomon/internal/render/pass"
 	"gnomon/internal/server/site"
 	"gnomon/internal/state"
 	"gnomon/internal/viewer/stream"
 	"gnomon/scene"
 )
 
+// wholeFrame returns the counts of a settled frame that keeps nothing from the one before.
+func (p *page) wholeFrame(t *testing.T) pass.Counts {
+	here := p.settle(t).state
+	aside := here
+	aside.Camera.Heading += 3
+	p.SetState(aside)
+	p.Draw()
+	p.SetState(here)
+	p.Draw()
+	return p.drawn.Counts
+}
+
+func (p *page) wholePasses(t *testing.T) []gputest.Pass {
+	p.wholeFrame(t)
+	return slices.Clone(p.device.Passes)
+}
+
 // The limits are a little above what the views take. Raise one only for a gain that is worth it.
 func TestFramesKeepToTheirCountsAndMakeNoGarbage(t *testing.T) {
 	p := openPage(t, demoHandler(), "")
 	for _, view := range []struct {
-		query            string
-		draws, triangles int
+		query string
+		pass.Counts
 	}{
-		{mountains, 620, 2_000_000},
-		{roofs, 380, 560_000},
-		{street, 410, 380_000},
-		{orbit, 85, 46_000},
+		{mountains, pass.Counts{Draws: 620, Triangles: 150_000, Texels: 9_000_000}},
+		{roofs, pass.Counts{Draws: 380, Triangles: 330_000, Texels: 13_000_000}},
+		{street, pass.Counts{Draws: 410, Triangles: 280_000, Texels: 25_000_000}},
+		{orbit, pass.Counts{Draws: 85, Triangles: 42_000, Texels: 2_000_000}},
 	} {
 		p.visit(t, view.query)
-		p.settle(t)
-		if p.drawn.Draws > view.draws || p.drawn.Triangles > view.triangles {
-			t.Errorf("%s takes %d draws and %d triangles", view.query, p.drawn.Draws, p.drawn.Triangles)
+		if whole := p.wholeFrame(t); whole.Draws > view.Draws || whole.Triangles > view.Triangles || whole.Texels > view.Texels {
+			t.Errorf("%s takes %+v", view.query, whole)
 		}
 		states := [2]state.State{p.state, p.state}
 		states[1].Camera.Heading += 0.3
@@ -56,7 +75,7 @@ func TestBuildingsOutOfViewCostNothing(t *testing.T) {
 			footprints = append(footprints, Town(Beside(origin, float64(i%3*1500), float64(i/3*1500)), 50)...)
 		}
 		p := openPage(t, handlerOf(site.Site{World: World(t, footprints)}), "camera=-39.994,30.005,300,225,-40&sun=45,20")
-		return p.settle(t).drawn.Triangles, p.progress.Held
+		return p.wholeFrame(t).Triangles, p.progress.Held
 	}
 	fewTriangles, fewTiles := cost(1)
 	if triangles, tiles := cost(10); triangles > fewTriangles*5/4 || tiles > fewTiles+8 {
@@ -65,8 +84,14 @@ func TestBuildingsOutOfViewCostNothing(t *testing.T) {
 }
 
 func TestALongFlightStaysInsideItsMemory(t *testing.T) {
+	// The page's own heap takes about 35 MB besides.
+	t.Run("1080p", func(t *testing.T) { flyWithin(t, 1920, 1080, 260, 80) })
+	t.Run("phone", func(t *testing.T) { flyWithin(t, 390, 844, 150, 40) })
+}
+
+func flyWithin(t *testing.T, widthPx, heightPx, maxGPUMB, maxHeapMB int) {
 	p := openPage(t, demoHandler(), "")
-	p.Resize(1920, 1080)
+	p.Resize(widthPx, heightPx)
 	var peakBytes, peakObjects int
 	for step := range 36 {
 		turn := float64(step)
@@ -82,7 +107,7 @@ func TestALongFlightStaysInsideItsMemory(t *testing.T) {
 	p.SetDevice(nil)
 	heldMB := (held - heapBytes()) >> 20
 	t.Logf("%d MB on the GPU in %d objects, %d MB of heap, %d requests", peakBytes>>20, peakObjects, heldMB, len(p.requests))
-	if peakBytes>>20 > 380 || peakObjects > 1100 || heldMB > 90 {
+	if peakBytes>>20 > maxGPUMB || peakObjects > 1100 || heldMB > maxHeapMB {
 		t.Fail()
 	}
 	if len(p.requests) < stream.BudgetBytes/terrain.GridBytes {

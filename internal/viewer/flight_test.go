@@ -43,7 +43,7 @@ func TestTheDefaultFrameAsksForNoZone(t *testing.T) {
 
 func TestAMapOfHoursAndEditsLeaveNothingBehind(t *testing.T) {
 	p := openPage(t, demoHandler(), roofs).settle(t)
-	defaults, passes, objects := p.state.Fields(), slices.Clone(p.device.Passes), p.labelled()
+	defaults, passes, objects := p.state.Fields(), p.wholePasses(t), p.labelled()
 	frames := p.drawn.frames
 	p.set(t, state.Fields{
 		"view": "lost", "study": state.Fields{"step": 120.0}, "trees": []any{state.Fields{"lon": -122.444, "lat": 37.77}},
@@ -52,7 +52,7 @@ func TestAMapOfHoursAndEditsLeaveNothingBehind(t *testing.T) {
 	if p.accumulator == nil || p.drawn.frames < frames+10 || len(p.Frame.Proposal.Edited.Clusters) == 0 {
 		t.Fatalf("there is no map, or no edit: %+v", p.accumulator)
 	}
-	if p.set(t, defaults); !slices.Equal(p.device.Passes, passes) || p.labelled() != objects {
+	if p.set(t, defaults); !slices.Equal(p.wholePasses(t), passes) || p.labelled() != objects {
 		t.Errorf("%d objects for %d", p.labelled(), objects)
 	}
 }

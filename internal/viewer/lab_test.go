@@ -68,16 +68,16 @@ func (p *page) labelled() (count int) {
 
 func TestWhatIsNoLongerUsedCostsTheDefaultFrameNothing(t *testing.T) {
 	p := openPage(t, demoHandler(), street).withModel(t).settle(t)
-	defaults, passes, objects, bytes := p.state.Fields(), slices.Clone(p.device.Passes), p.labelled(), p.Stats()["shadowBytes"]
+	defaults, passes, objects, bytes := p.state.Fields(), p.wholePasses(t), p.labelled(), p.Stats()["shadowBytes"]
 	for _, query := range []string{
 		"shadows.technique=logpsm&shadows.filter=vsm", "shadows.technique=sdsm", "shadows.technique=volumes&compare.technique=raytraced&view=errors", "shadows.filter=pcss",
 	} {
 		p.set(t, onTheStreet("a.glb")).set(t, state.Fields{"lights": []any{state.Fields{"lon": -122.4467, "lat": 37.77, "above": 6.0}}})
 		p.visit(t, query)
-		if p.settle(t); slices.Equal(p.device.Passes, passes) || p.Stats()["lampBytes"] == 0 {
+		if p.settle(t); slices.Equal(p.wholePasses(t), passes) || p.Stats()["lampBytes"] == 0 {
 			t.Errorf("%s changed nothing", query)
 		}
-		if p.set(t, defaults); !slices.Equal(p.device.Passes, passes) || p.labelled() != objects || p.Stats()["shadowBytes"] != bytes || p.heldModels() > 0 {
+		if p.set(t, defaults); !slices.Equal(p.wholePasses(t), passes) || p.labelled() != objects || p.Stats()["shadowBytes"] != bytes || p.heldModels() > 0 {
 			t.Errorf("after %s: %d objects for %d, and %v", query, p.labelled(), objects, p.Stats())
 		}
 	}

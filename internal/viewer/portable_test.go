@@ -81,6 +81,8 @@ func TestNoPipelineUsesWhatSafariRefuses(t *testing.T) {
 	}
 	p.set(t, state.Fields{"plan": state.Fields{"url": "plan.png", "lon": -122.4467, "lat": 37.77}})
 	p.plant(t, streetCorner, 40)
+	p.visit(t, mountains)
+	p.settle(t)
 
 	all := strings.Join(modules, "\n")
 	if found := refused.FindString(all); found != "" {

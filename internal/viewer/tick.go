@@ -21,7 +21,7 @@ func (v *Viewer) Tick() {
 		scheduler.Stale = true
 	}
 	moving := scheduler.ChooseResolution(nowMs, v.Camera.Flying(), v.accumulator != nil)
-	v.prepare(nowMs)
+	v.prepare(nowMs, moving)
 
 	settled := v.staged == render.Exact && v.progress.Loading == 0
 	if settled && !v.Camera.Airborne() {
@@ -55,7 +55,7 @@ func (v *Viewer) Draw() {
 	if v.canDraw() {
 		nowMs := v.Scheduler.BeginFullFrame()
 		v.streamer.Receive(nowMs, v.Scheduler.TimeLeftMs)
-		v.prepare(nowMs)
+		v.prepare(nowMs, true)
 		v.submit(nowMs, false, false)
 	}
 }
@@ -76,7 +76,8 @@ func (v *Viewer) GPUFailed() (endedMap bool) {
 }
 
 // prepare brings the frame up to date as far as the time slice allows, and requests the tiles that it lacks.
-func (v *Viewer) prepare(nowMs float64) {
+// Unless it is urgent, a frame whose tiles are still arriving gets no meshes until it is about to be drawn.
+func (v *Viewer) prepare(nowMs float64, urgent bool) {
 	scheduler := v.Scheduler
 	before := v.status()
 	if scheduler.Stale {
@@ -95,7 +96,7 @@ func (v *Viewer) prepare(nowMs float64) {
 		v.progress.Loading++
 	}
 	if scheduler.Stale || v.staged != render.Exact {
-		v.staged = v.renderer.Stage(&v.Frame.Frame, scheduler.TimeLeftMs)
+		v.stage(urgent || v.progress.Loading == 0 || scheduler.LoadingFrameIsDue(nowMs))
 		scheduler.Stale = false
 		scheduler.Undrawn = true
 	}
@@ -103,12 +104,21 @@ func (v *Viewer) prepare(nowMs float64) {
 		v.Frame.FreezeOutlines()
 		scheduler.Undrawn = true
 	}
-	if v.staged != render.Exact {
-		v.host.Wake(0)
-	}
 	v.coarse = v.progress.Loading == 0 && v.progress.Failed == 0 && v.Frame.SeesCoarseGround()
 	if v.status() != before {
 		v.host.Changed()
+	}
+}
+
+// stage turns the frame into draws if it is due, and asks to be woken if that takes longer than this slice.
+func (v *Viewer) stage(due bool) {
+	v.staged = render.Unready
+	if !due {
+		return
+	}
+	v.staged = v.renderer.Stage(&v.Frame.Frame, v.Scheduler.TimeLeftMs)
+	if v.staged != render.Exact {
+		v.host.Wake(0)
 	}
 }
 
@@ -125,6 +135,10 @@ func (v *Viewer) status() status {
 
 func (v *Viewer) build() {
 	s := &v.state
+	// A small canvas is likely to be a phone's, which has little memory to keep spare tiles in.
+	const roomyPx, minSpareShare = 1280 * 720, 0.25
+	v.streamer.SpareShare = min(max(float64(v.widthPx*v.heightPx)/roomyPx, minSpareShare), 1)
+	v.renderer.SetSpareShare(v.streamer.SpareShare)
 	v.streamer.BeginFrame()
 	if v.Camera.Flying() { // this comes after BeginFrame, since it asks for the ground at the flight's end
 		s.Camera = v.Camera.Fly()

@@ -35,6 +35,7 @@ func TestAWoodTakesAFewDrawsAndMakesNoGarbage(t *testing.T) {
 			draws++
 		}
 	}
+	p.set(t, state.Fields{"camera": state.Fields{"heading": p.state.Camera.Heading + 1}})
 	if p.Draw(); draws < 3 || draws > 5 {
 		t.Errorf("the trees take %d draws, and not one for each level of detail in view", draws)
 	}

@@ -50,7 +50,7 @@ func TestTheSettledFrameDoesNotDependOnTheWayThere(t *testing.T) {
 		p.visit(t, query)
 		p.settle(t)
 	}
-	if !slices.Equal(p.device.Passes, cold.device.Passes) {
+	if !slices.Equal(p.wholePasses(t), cold.wholePasses(t)) {
 		t.Errorf("drew %v, and from cold %v", p.device.Passes, cold.device.Passes)
 	}
 }
@@ -81,13 +81,13 @@ func TestAFailedTileLeavesItsParentAndIsTriedAgain(t *testing.T) {
 
 func TestANewDeviceShowsTheSameView(t *testing.T) {
 	p := openPage(t, demoHandler(), roofs).settle(t)
-	before := p.device.Passes
+	before := p.wholePasses(t)
 	p.SetDevice(nil)
 	p.Draw()
 	p.runFor(100)
 	p.device = gputest.New()
 	p.SetDevice(p.device)
-	if p.settle(t); !slices.Equal(p.device.Passes, before) {
+	if p.settle(t); !slices.Equal(p.wholePasses(t), before) {
 		t.Errorf("drew %v, and before %v", p.device.Passes, before)
 	}
 }

@@ -455,6 +455,7 @@ export const CHINESE = {
   "Red is ⅛ of a texel to a pixel, white is 1 and blue is 8. Grey reads no map.":
     "红色为每像素 ⅛ 纹素，白色为 1，蓝色为 8，灰色不读取贴图。",
   "Frame time": "帧时间",
+  "Shadow passes": "阴影绘制",
   "Shadow memory": "阴影显存",
   "Lamps' maps": "灯光贴图",
   "Pixels differing": "不同的像素",
@@ -470,6 +471,7 @@ export const CHINESE = {
   "Map size": "贴图尺寸",
   "Depth bits": "深度位数",
   "Fit to volumes": "贴合包围体",
+  "Ground casts as": "地形投影方式",
   "Faces drawn": "绘制的面",
   "Constant bias": "常量偏移",
   "Slope bias": "斜率偏移",
@@ -486,6 +488,7 @@ export const CHINESE = {
     "只有 raytraced 向整个日面发射射线；阴影贴图请使用 pcss 滤波",
   "raytraced has no shadow map": "raytraced 不使用阴影贴图",
   "{name} has one map and no splits": "{name} 只有一张贴图，没有划分",
+  "only csm sweeps the ground": "只有 csm 会扫描地形",
   "only the filter vsm has moments": "只有 vsm 滤波使用矩",
   "{name} blends its texels before it compares them": "{name} 先混合纹素再比较深度",
   "only the splits auto and lambda have a λ": "只有 auto 和 lambda 划分使用 λ",

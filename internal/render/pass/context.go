@@ -32,8 +32,8 @@ type Context struct {
 
 	nearestSampler, linearSampler, shadowSampler gpu.Sampler
 	// Every frame needs these pipelines. The others are built on first use.
-	sky, buildings, terrain, overlaidTerrain, antialias gpu.Pipeline
-	pipelines                                           map[any]gpu.Pipeline
+	sky, buildings, antialias gpu.Pipeline
+	pipelines                 map[any]gpu.Pipeline
 	// unsubmittedTaps is the work encoded since the last submission.
 	unsubmittedTaps int
 }
@@ -56,11 +56,9 @@ func NewContext(device gpu.Device) *Context {
 		linearSampler:  device.CreateSampler(gpu.SamplerDescriptor{Linear: true}),
 		shadowSampler:  device.CreateSampler(gpu.SamplerDescriptor{Linear: true, Compares: true}),
 
-		buildings:       device.CreatePipeline(gbufferPipeline("surface/buildings", prismBuffers)),
-		terrain:         device.CreatePipeline(terrainStyle{}.pipeline()),
-		overlaidTerrain: device.CreatePipeline(terrainStyle{overlaid: true}.pipeline()),
-		sky:             device.CreatePipeline(screenPipeline("view/sky", skyFormat)),
-		antialias:       device.CreatePipeline(screenPipeline("view/antialias", device.CanvasFormat(), ColourLayout)),
+		buildings: device.CreatePipeline(gbufferPipeline("surface/buildings", prismBuffers)),
+		sky:       device.CreatePipeline(screenPipeline("view/sky", skyFormat)),
+		antialias: device.CreatePipeline(screenPipeline("view/antialias", device.CanvasFormat(), ColourLayout)),
 	}
 }
 
@@ -115,5 +113,3 @@ func (c *Context) DrawTriangles(indexCount, instanceCount, firstIndex, baseVerte
 
 // Batches returns how many batches of a size cover a count.
 func Batches(count, size int) int { return (count + size - 1) / size }
-
-func roundUp(count, step int) int { return Batches(count, step) * step }

@@ -63,14 +63,7 @@ func (v *View) drawTerrain(patches []Draw, overlaid bool) {
 		for run < len(patches) && patches[run].HasBuildings == style.hasBuildings {
 			run++
 		}
-		switch {
-		case style.hasBuildings:
-			v.SetPipeline(Pipeline(v.Context, style, style.pipeline))
-		case overlaid:
-			v.SetPipeline(v.overlaidTerrain)
-		default:
-			v.SetPipeline(v.terrain)
-		}
+		v.SetPipeline(Pipeline(v.Context, style, style.pipeline))
 		v.drawMeshes(patches[:run], v.Instances.buffer)
 		patches = patches[run:]
 	}

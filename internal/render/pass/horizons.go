@@ -16,8 +16,9 @@ import (
 
 const (
 	sweepThreads = 32
-	// The sides of the texture that the ground is drawn into are multiples of this, so that it is seldom created again.
-	groundStepTexels = 256
+	// The texture that the ground is drawn into, and the buffer of horizons, grow in these steps.
+	groundStepTexels  = 256
+	horizonsStepBytes = 2 << 20
 	// horizonTaps is the cost of drawing and sweeping one texel.
 	horizonTaps = 4
 )
@@ -115,11 +116,17 @@ func (v *View) fitHorizons() (kept bool) {
 	var width, height int
 	for i := range h.cascades {
 		c := &h.cascades[i]
-		width = max(width, roundUp(c.Texels[0], groundStepTexels))
-		height = max(height, roundUp(c.FarRows+c.Texels[1], groundStepTexels))
+		width = max(width, c.Texels[0])
+		height = max(height, c.FarRows+c.Texels[1])
 	}
+	var held gpu.TextureDescriptor
+	heldBytes := 0
+	if h.ground != nil {
+		held, heldBytes = h.ground.TextureDescriptor, h.buffer.bytes
+	}
+	width, height = roomFor(width, held.Width, groundStepTexels), roomFor(height, held.Height, groundStepTexels)
 	ground := v.Target("ground", gpu.Depth32, width, height, 0)
-	buffer := v.sizedBuffer("horizons", 4*roundUp(h.texels, 4*groundStepTexels*groundStepTexels))
+	buffer := v.sizedBuffer("horizons", roomFor(4*h.texels, heldBytes, horizonsStepBytes))
 	if ground == h.ground && buffer == h.buffer {
 		return true
 	}

@@ -27,7 +27,7 @@ type lightingKey struct {
 	settings               shadows.Settings
 	lamps, models, foliage bool
 	// A view that sweeps the ground may have horizon maps. With noCasters, nothing else can shade it.
-	sweeps, horizons, noCasters bool
+	sweeps, horizons, noCasters, dithers bool
 }
 
 // Lighting prepares a shader of wgsl/view, for the lit target or for the canvas. The view's inputs must be complete.
@@ -37,6 +37,7 @@ func (v *View) Lighting(shader string, onCanvas bool, lamps int) Lighting {
 		shader: shader, format: LitFormat, settings: v.Setup.Settings,
 		lamps: lamps > 0, models: len(v.Models.held) > 0, foliage: v.Foliage.casts(),
 		sweeps: v.Setup.Sweeps, horizons: v.Horizons.buffer != nil, noCasters: v.hasNoCasters(),
+		dithers: v.Setup.SizedToCanvas,
 	}
 	if onCanvas {
 		key.format = v.canvasFormat
@@ -45,6 +46,9 @@ func (v *View) Lighting(shader string, onCanvas bool, lamps int) Lighting {
 	s := &key.settings
 	s.Splits, s.Lambda, s.Cascades, s.Fit = "", 0, 0, false
 	clear(s.DistancesM[:])
+	if key.sweeps {
+		s.MapSize = 0
+	}
 	pipeline := Pipeline(v.Context, key, func() gpu.PipelineDescriptor {
 		layouts := v.Inputs.Layouts()
 		layouts[1] = v.shaded.layout
@@ -114,7 +118,7 @@ func (key lightingKey) variant() wgsl.Shader {
 	apart, own := s.Offsets(false), s.Offsets(true)
 	constants := wgsl.Constants{
 		"DARKNESS": s.Darkness, "HAS_MODELS": key.models, "RAYS": rays(s), "DRAWS_FRONTS": s.DrawsFronts(),
-		"GROUND_IN_MAPS": !key.sweeps, "DITHERS_BLEND": key.sweeps && s.MapSize >= shadows.DefaultSettings().MapSize,
+		"GROUND_IN_MAPS": !key.sweeps, "DITHERS_BLEND": key.dithers,
 		"CONSTANT_BIAS": apart.Constant, "SLOPE_BIAS": apart.Slope, "NORMAL_BIAS": apart.Normal,
 		"OWN_CONSTANT_BIAS": own.Constant, "OWN_SLOPE_BIAS": own.Slope, "OWN_NORMAL_BIAS": own.Normal,
 		"OWN_MESH_PX": own.MeshPx, "PLANE_BIAS": s.Bias.Plane, "BLEED": s.Bleed, "MOMENT_TEXELS": MomentTexels(s),

@@ -132,3 +132,13 @@ func (s *Store) Bytes() int {
 	}
 	return total
 }
+
+// roomFor rounds a size up to whole steps. It keeps the size that is held if that is not much more, so that a view
+// which sways does not create its memory again and again.
+func roomFor(needed, held, step int) int {
+	rounded := Batches(needed, step) * step
+	if rounded <= held && held <= rounded+max(step, rounded/2) {
+		return held
+	}
+	return rounded
+}

@@ -93,8 +93,12 @@ func (v *View) Begin(sameCasters bool) {
 
 	settings := &v.Setup.Settings
 	mapSize, layers := settings.MapSize, settings.MaxMaps()
-	if v.Setup.Sweeps {
-		layers = min(layers, roundUp(v.mapsInUse(), 2)) // in steps, so that they are seldom created again
+	if settings.Technique.Descriptor().Layout == shadows.Cascaded && settings.Filter != shadows.VSM {
+		held := 0
+		if v.Maps != nil && v.Maps.Width == mapSize {
+			held = v.Maps.Layers
+		}
+		layers = min(layers, roomFor(v.mapsInUse(), held, 1))
 	}
 	if layers == 0 {
 		mapSize, layers = 1, 1 // the receivers' bind group needs a texture even so

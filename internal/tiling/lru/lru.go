@@ -51,9 +51,6 @@ func (c *Cache[K, V]) Put(key K, value V, bytes int) {
 // SetBudget changes the budget, from the next EndFrame on.
 func (c *Cache[K, V]) SetBudget(bytes int) { c.budgetBytes = bytes }
 
-// UsedShare returns how much of the budget this frame alone uses.
-func (c *Cache[K, V]) UsedShare() float64 { return float64(c.usedBytes) / float64(c.budgetBytes) }
-
 // UsedBytes returns the size of the values that this frame uses.
 func (c *Cache[K, V]) UsedBytes() int { return c.usedBytes }
 

@@ -22,7 +22,7 @@ func TestWhatTheFrameUsesStays(t *testing.T) {
 	cache := New[uint64](150, func(int) { t.Error("a value in use was released") })
 	cache.Put(1, 1, 100)
 	cache.Put(2, 2, 100)
-	if cache.UsedShare() != 200.0/150 || cache.EndFrame() || cache.UsedShare() != 0 {
+	if cache.UsedBytes() != 200 || cache.EndFrame() || cache.UsedBytes() != 0 {
 		t.Error("only the frame that used 200 bytes should count them")
 	}
 }

@@ -48,6 +48,7 @@ type Builder struct {
 	site     scene.Site
 	tilesets []scene.Tileset
 
+	unsorted         []render.SelectedCluster
 	framesSincePrune int
 }
 
@@ -167,6 +168,25 @@ func (b *Builder) selectVisible(phase scene.Phase) {
 		return views.If(camera.Sees(&bounds.Box) && b.isLargeEnough(&bounds.Box, errorM))
 	}
 	b.selectClusters(&b.Visible, 1, phase, seen, func(*scene.Cluster) bool { return true })
+	b.sortClusters()
+}
+
+// sortClusters puts the nearer first, for the depth test's sake. It goes only by factors of four in distance, since
+// neighbours that stay in order make one draw.
+func (b *Builder) sortClusters() {
+	const nearM = 40
+	unsorted := append(b.unsorted[:0], b.Visible.Clusters[0]...)
+	sorted := b.Visible.Clusters[0][:0]
+	for limitM := float64(nearM); len(unsorted) > 0; limitM *= 4 {
+		unsorted = slices.DeleteFunc(unsorted, func(cluster render.SelectedCluster) bool {
+			if cluster.Box.DistanceM(&b.snapped.Eye) > limitM {
+				return false
+			}
+			sorted = append(sorted, cluster)
+			return true
+		})
+	}
+	b.unsorted = unsorted
 }
 
 func (b *Builder) addImagery(patch globe.Address) {

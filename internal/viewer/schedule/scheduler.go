@@ -137,19 +137,18 @@ func (s *Scheduler) Scaled(px int) int {
 	return max(1, int(math.Round(float64(px)/math.Sqrt(float64(int(1)<<s.pacer.halvings)))))
 }
 
-// FrameIsDue reports whether to draw now. Frames that only show more tiles are spaced out, with a timer for the next.
+// FrameIsDue reports whether to draw now.
 func (s *Scheduler) FrameIsDue(nowMs float64, moving, settled bool) bool {
-	if !s.Undrawn || s.pacer.busy(nowMs) {
-		return false
-	}
+	return s.Undrawn && !s.pacer.busy(nowMs) && (moving || settled || s.LoadingFrameIsDue(nowMs))
+}
+
+// LoadingFrameIsDue spaces out the frames that only show more tiles, and sets a timer for the next.
+func (s *Scheduler) LoadingFrameIsDue(nowMs float64) bool {
 	waitMs := s.pacer.nextLoadingFrameMs() - nowMs
-	if moving || settled || waitMs <= 0 && s.pacer.inFlight() == 0 {
-		return true
-	}
 	if waitMs > 0 {
 		s.host.Wake(waitMs)
 	}
-	return false
+	return waitMs <= 0 && s.pacer.inFlight() == 0
 }
 
 // SampleIsDue is FrameIsDue for a map of hours.

@@ -44,6 +44,8 @@ type Host interface {
 type Streamer struct {
 	// Focus is the eye, with its height counted from the ground. Tiles that look larger from there come first.
 	Focus globe.Place
+	// SpareShare, up to 1, scales the memory that is kept for tiles which the frame does not use.
+	SpareShare float64
 
 	host     Host
 	renderer *render.Renderer
@@ -88,7 +90,7 @@ type failure struct {
 // New returns a streamer that puts what it loads on a renderer's device.
 func New(host Host, renderer *render.Renderer, budgetBytes int) *Streamer {
 	s := &Streamer{
-		host: host, renderer: renderer, downloads: map[key]*download{}, failures: map[key]failure{},
+		SpareShare: 1, host: host, renderer: renderer, downloads: map[key]*download{}, failures: map[key]failure{},
 		boxes: map[globe.Address]*globe.Box{}, budgetBytes: budgetBytes, refusedBytes: map[key]int{},
 	}
 	s.cache = lru.New[key](budgetBytes/2, s.release)
@@ -138,7 +140,8 @@ func (s *Streamer) EndFrame() (dropped bool) {
 		}
 	}
 	// With no room to spare, a large view would fetch the same tiles again whenever the sun or the camera swayed.
-	s.cache.SetBudget(min(max(s.budgetBytes/2, s.neededBytes+s.budgetBytes/spareParts), s.budgetBytes))
+	keptBytes := int(s.SpareShare * float64(s.budgetBytes/2))
+	s.cache.SetBudget(min(max(keptBytes, s.neededBytes+s.budgetBytes/spareParts), s.budgetBytes))
 	return s.cache.EndFrame()
 }
 

@@ -3,6 +3,7 @@ import type { ShadowStats } from "../../state";
 import { t } from "../../words";
 
 const megabytes = (bytes: number) => `${(bytes / 2 ** 20).toFixed(0)} MB`;
+const milliseconds = (ms: number) => `${ms.toFixed(ms < 100 ? 1 : 0)} ms`;
 const percent = (share: number | undefined) => (share === undefined ? "…" : `${(100 * share).toFixed(2)}%`);
 
 /** The last frame's time, memory and shadow errors. */
@@ -23,7 +24,8 @@ export function Figures() {
   const hasErrors = sides.some((side) => side.errors);
   return (
     <tbody id="figures">
-      {row(t("Frame time"), `${stats.gpuMs.toFixed(stats.gpuMs < 100 ? 1 : 0)} ms + ${stats.cpuMs.toFixed(1)} ms CPU`)}
+      {row(t("Frame time"), `${milliseconds(stats.gpuMs)} + ${stats.cpuMs.toFixed(1)} ms CPU`)}
+      {stats.passMs && row(t("Shadow passes"), milliseconds(stats.passMs.shadows))}
       {each(t("Shadow memory"), (side) => megabytes(side.shadowBytes))}
       {stats.lampBytes > 0 && row(t("Lamps' maps"), megabytes(stats.lampBytes))}
       {hasErrors && each(t("Pixels differing"), (side) => percent(side.errors?.differing))}
