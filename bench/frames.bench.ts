@@ -12,7 +12,8 @@ for (const scene of SCENES) {
     await globe.open(demo, queryOf(scene.state));
     await globe.settle();
     const ownMs = await frameMs(page, "gnomon", scene.state);
-    const { draws, triangles } = await globe.stats();
+    const { draws, triangles, passMs } = await globe.stats();
+    console.log(passMs);
     await page.close();
 
     const peerPage = await context.newPage();
@@ -53,7 +54,7 @@ for (const scene of SCENES) {
     const wholeMs = median(await drawMs(15, 1));
     await page.evaluate(
       stubWebGpu,
-      "set.*|draw.*|end|finish|submit|writeBuffer|beginRenderPass|createCommandEncoder|getCurrentTexture",
+      "set.*|draw.*|end|finish|submit|writeBuffer|beginRenderPass|beginComputePass|dispatchWorkgroups|resolveQuerySet|copyBufferToBuffer|createCommandEncoder|getCurrentTexture",
     );
     console.log(
       `Go ${median(await drawMs(15, 50)).toFixed(2)} ms; a lone frame with the browser's WebGPU calls ${wholeMs.toFixed(1)} ms`,

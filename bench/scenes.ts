@@ -1,3 +1,6 @@
+/** The path of an earlier build's binary, to time in the same run. */
+export const BEFORE = process.env.GNOMON_BEFORE;
+
 const scene = (name, site, [lon, lat, height, heading, pitch], [azimuth, elevation]) => ({
   name,
   site,
@@ -20,16 +23,16 @@ export function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
-/** The median time of a frame, GPU work included, while the camera turns and the sun moves. */
-export async function frameMs(page, viewerName, state) {
+/** The median time of a frame, GPU work included, while the camera turns or the sun moves, or both. */
+export async function frameMs(page, viewerName, state, moving = ["camera", "sun"]) {
   const times = await page.evaluate(
-    async ([name, { camera, sun, view }]) => {
+    async ([name, { camera, sun, view }, moving]) => {
       const times = [];
       for (let frame = 0; frame < 8; frame++) {
         const [start, step] = [performance.now(), frame % 3];
         window[name].set({
-          camera: { ...camera, heading: camera.heading + step / 5 },
-          sun: { ...sun, azimuth: sun.azimuth + step },
+          camera: { ...camera, heading: camera.heading + (moving.includes("camera") ? step / 5 : 0) },
+          sun: { ...sun, azimuth: sun.azimuth + (moving.includes("sun") ? step : 0) },
           view,
         });
         window[name].draw();
@@ -38,7 +41,7 @@ export async function frameMs(page, viewerName, state) {
       }
       return times;
     },
-    [viewerName, state],
+    [viewerName, state, moving],
   );
   return median(times.slice(3)); // the first visit to each pose may load tiles
 }
@@ -48,10 +51,19 @@ export function stubWebGpu(pattern) {
   const pass = Object.create(GPURenderPassEncoder.prototype);
   const results = {
     beginRenderPass: pass,
+    beginComputePass: Object.create(GPUComputePassEncoder.prototype),
     createCommandEncoder: Object.create(GPUCommandEncoder.prototype),
     getCurrentTexture: { createView() {} },
   };
-  for (const { prototype } of [GPURenderPassEncoder, GPUCommandEncoder, GPUQueue, GPUDevice, GPUCanvasContext]) {
+  const classes = [
+    GPURenderPassEncoder,
+    GPUComputePassEncoder,
+    GPUCommandEncoder,
+    GPUQueue,
+    GPUDevice,
+    GPUCanvasContext,
+  ];
+  for (const { prototype } of classes) {
     for (const name of Object.keys(prototype).filter((key) => new RegExp(`^(${pattern})$`).test(key))) {
       const result = results[name];
       prototype[name] = () => result;

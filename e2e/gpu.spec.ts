@@ -46,7 +46,7 @@ test("a GPU error in one sample ends the map, however late it is told", async ({
       return error;
     };
     let samples = 0;
-    window.breaks = (label) => label === "view_hours" && ++samples === 12;
+    window.breaks = (label) => label === "view_hours_sample" && ++samples === 12;
     window.maxProgress = 0;
     setInterval(() => {
       window.maxProgress = Math.max(window.maxProgress, gnomon.stats().hours?.progress ?? 0);

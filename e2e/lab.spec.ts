@@ -16,7 +16,7 @@ test("the lab changes settings, says what it resets or refuses, and shows the co
     page.locator("#lab-remark"),
   ];
   const shadows = async () => (await globe.get()).shadows;
-  await expect(page.locator("#figures")).toContainText(/Frame time.*\d ms.*Shadow memory128 MB/);
+  await expect(page.locator("#figures")).toContainText(/Frame time.*\d ms.*Shadow passes.*Shadow memory[1-9]\d* MB/);
 
   await control("Filter").selectOption("vsm");
   await control("Prefilter").selectOption("sat");

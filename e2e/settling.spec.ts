@@ -99,3 +99,15 @@ test("a lost device is replaced, with the view kept", async ({ globe, demo, page
   expect((await globe.picture()).differences(before)).toBe(0);
   expect(await page.evaluate(() => devices.length)).toBe(2);
 });
+
+test("a frame that keeps the G-buffer or the shadows equals a cold load", async ({ globe, demo }) => {
+  const cold = await coldLoad(globe, demo);
+  const kept = async (change) => {
+    await globe.open(demo, HOME_QUERY);
+    await globe.settle(change);
+    const picture = await globe.picture(HOME);
+    return { ...(await globe.stats()).passMs, differences: picture.differences(cold) };
+  };
+  expect(await kept({ camera: { heading: 227.8 } })).toMatchObject({ shadows: 0, differences: 0 });
+  expect(await kept({ time: "2026-10-22T09:12:00-07:00" })).toMatchObject({ gBuffer: 0, differences: 0 });
+});

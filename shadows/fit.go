@@ -78,9 +78,9 @@ func newSetup(in *Input, s *CascadeSetup) *CascadeSetup {
 	return s
 }
 
-// mapSizeFor returns the side of a map that has four texels for each pixel of a view.
+// mapSizeFor returns the side of a map that has six texels for each pixel of a view.
 func mapSizeFor(view *globe.View) int {
-	const texelsPerPx, step, minSize = 4, 256, 1024
+	const texelsPerPx, step, minSize = 6, 256, 1024
 	slope := min(view.PixelSlope, view.DetailSlope)
 	side := math.Sqrt(texelsPerPx*4*view.TanX*view.TanY) / slope
 	return max(minSize, step*int(math.Round(side/step)))

@@ -9,6 +9,7 @@ const VIEWS = ["street", "roofs", "ridges"].map((name) => SCENES.find((scene) =>
 const SLOW_MS = 10_000;
 const ROWS = [
   ...["csm", "single", "psm", "lispsm", "logpsm", "sdsm", "volumes", "raytraced"].map((technique) => ({ technique })),
+  { ground: "mesh" },
   { technique: "raytraced", soft: true },
   ...["hard", "linear", "pcf4", "pcss"].map((filter) => ({ filter })),
   ...["mipmap", "gaussian", "sat"].map((prefilter) => ({ filter: "vsm", prefilter })),

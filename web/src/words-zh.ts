@@ -456,6 +456,7 @@ export const CHINESE = {
     "红色为每像素 ⅛ 纹素，白色为 1，蓝色为 8，灰色不读取贴图。",
   "Frame time": "帧时间",
   "Shadow passes": "阴影绘制",
+  "none in this frame": "本帧没有",
   "Shadow memory": "阴影显存",
   "Lamps' maps": "灯光贴图",
   "Pixels differing": "不同的像素",

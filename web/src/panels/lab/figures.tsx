@@ -25,7 +25,11 @@ export function Figures() {
   return (
     <tbody id="figures">
       {row(t("Frame time"), `${milliseconds(stats.gpuMs)} + ${stats.cpuMs.toFixed(1)} ms CPU`)}
-      {stats.passMs && row(t("Shadow passes"), milliseconds(stats.passMs.shadows))}
+      {stats.passMs &&
+        row(
+          t("Shadow passes"),
+          stats.passMs.shadows > 0 ? milliseconds(stats.passMs.shadows) : t("none in this frame"),
+        )}
       {each(t("Shadow memory"), (side) => megabytes(side.shadowBytes))}
       {stats.lampBytes > 0 && row(t("Lamps' maps"), megabytes(stats.lampBytes))}
       {hasErrors && each(t("Pixels differing"), (side) => percent(side.errors?.differing))}
