@@ -21,7 +21,11 @@ func (s *Settings) Offsets(inMap bool) Offsets {
 	b := s.Bias
 	if !inMap {
 		// It cannot shade itself. The normal offset covers how far it may be from its texel's centre.
-		return Offsets{Constant: 0.02 * b.Constant, Slope: 0.02 * b.Slope, Normal: 0.25 * b.Normal}
+		normal := 0.5
+		if s.SweepsGround() {
+			normal = 0.25 // only hollows of the ground need more, and more moves shadows on walls that the sun grazes
+		}
+		return Offsets{Constant: 0.02 * b.Constant, Slope: 0.02 * b.Slope, Normal: normal * b.Normal}
 	}
 	// The slope bias or the normal offset could clear the kernel alone, but would displace shadows twice as far.
 	half := radiusTexels[s.Filter] / 2

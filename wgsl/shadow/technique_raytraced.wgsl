@@ -2,6 +2,7 @@
 // import common/receiver shadow/trace_bvh shadow/trace_ground
 
 const RAYS: u32 = 1;
+const GROUND_CASTS: bool = true;
 
 // How far off its surface a ray starts: more than the error of a position read from the depth buffer.
 const CLEARANCE_PX = 0.03;
@@ -25,9 +26,8 @@ fn unblocked(receiver: Receiver, wanted: bool) -> f32 {
     // A bit for each ray that still reaches the sun.
     var open = select(0, 0xffffffffu >> (32 - RAYS), wanted);
 
-    let cascade = receiver.cascade;
-    let end = patches.firsts[cascade + 1];
-    for (var i = patches.firsts[cascade]; i < end && open != 0; i++) {
+    let end = patches.firsts[receiver.cascade + 1];
+    for (var i = patches.firsts[receiver.cascade]; GROUND_CASTS && i < end && open != 0; i++) {
         let near = passesOver(lightM, patches.list[i].boundsM, patches.list[i].highZ);
         for (var rest = select(0, open, near); rest != 0; rest &= rest - 1) {
             let ray = firstTrailingBit(rest);

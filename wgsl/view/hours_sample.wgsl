@@ -5,7 +5,7 @@
 @group(2) @binding(11) var visibilities: texture_2d<f32>;
 
 // A filtered visibility this near to 0 or 1 is over half a texel from the edge.
-const SURE_SHARE = 0.2;
+const SURE_SHARE = 0.12;
 
 // Beside a wall, an error of one texel is worth many minutes. So at a shadow's soft edge, a ray decides.
 fn isLit(receiver: Receiver) -> bool {

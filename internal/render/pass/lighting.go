@@ -44,7 +44,7 @@ func (v *View) Lighting(shader string, onCanvas bool, lamps int) Lighting {
 	}
 	// These settings change only what is in the maps.
 	s := &key.settings
-	s.Splits, s.Lambda, s.Cascades, s.Fit = "", 0, 0, false
+	s.Splits, s.Lambda, s.Cascades = "", 0, 0
 	clear(s.DistancesM[:])
 	if key.sweeps {
 		s.MapSize = 0
@@ -118,7 +118,7 @@ func (key lightingKey) variant() wgsl.Shader {
 	apart, own := s.Offsets(false), s.Offsets(true)
 	constants := wgsl.Constants{
 		"DARKNESS": s.Darkness, "HAS_MODELS": key.models, "RAYS": rays(s), "DRAWS_FRONTS": s.DrawsFronts(),
-		"GROUND_IN_MAPS": !key.sweeps, "DITHERS_BLEND": key.dithers,
+		"GROUND_CASTS": s.Terrain.Casts(), "GROUND_IN_MAPS": !key.sweeps, "DITHERS_BLEND": key.dithers,
 		"CONSTANT_BIAS": apart.Constant, "SLOPE_BIAS": apart.Slope, "NORMAL_BIAS": apart.Normal,
 		"OWN_CONSTANT_BIAS": own.Constant, "OWN_SLOPE_BIAS": own.Slope, "OWN_NORMAL_BIAS": own.Normal,
 		"OWN_MESH_PX": own.MeshPx, "PLANE_BIAS": s.Bias.Plane, "BLEED": s.Bleed, "MOMENT_TEXELS": MomentTexels(s),
