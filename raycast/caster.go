@@ -136,13 +136,18 @@ func (c *Caster) GroundM(lon, lat float64) float64 {
 // SurfaceM returns the height of the topmost surface: a roof or a model, or else the ground.
 // Foliage that lets light through is no surface to stand on.
 func (c *Caster) SurfaceM(lon, lat float64) float64 {
-	above := globe.Place{Lon: lon, Lat: lat, Height: 2 * globe.HighestGroundM}
-	down := globe.Ray{Origin: above.World(), Direction: above.Up().Mul(-1)}
-	groundM := c.GroundM(lon, lat)
-	if hit := c.castFeatures(nil, down, above.Height-groundM, false); hit.Obstacle != nil {
-		return above.Height - hit.DistanceM
+	return c.SurfaceOverM(globe.Place{Lon: lon, Lat: lat, Height: c.GroundM(lon, lat)})
+}
+
+// SurfaceOverM is SurfaceM for a place that is known to be on the ground.
+func (c *Caster) SurfaceOverM(ground globe.Place) float64 {
+	const aboveM = 2 * globe.HighestGroundM
+	up := ground.Up()
+	down := globe.Ray{Origin: globe.WorldFromUp(up, aboveM), Direction: up.Mul(-1)}
+	if hit := c.castFeatures(nil, down, aboveM-ground.Height, false); hit.Obstacle != nil {
+		return aboveM - hit.DistanceM
 	}
-	return groundM
+	return ground.Height
 }
 
 func (c *Caster) gridAt(lon, lat float64) *terrain.HeightGrid {

@@ -17,6 +17,16 @@ func mapPointOf(place globe.Place) mapPoint {
 	return mapPoint{x, y, place.Height}
 }
 
+func (p mapPoint) place() globe.Place {
+	lon, lat := globe.LonLatOf(p.x, p.y)
+	return globe.Place{Lon: lon, Lat: lat, Height: p.heightM}
+}
+
+// wrapped brings a position onto the map: round the antimeridian, or back from a polar cap.
+func wrapped(x, y float64) (float64, float64) {
+	return x - math.Floor(x), lower(greater(y, 0), 1-nudgeMap)
+}
+
 func (p mapPoint) plus(offset mapPoint) mapPoint {
 	return mapPoint{p.x + offset.x, p.y + offset.y, p.heightM + offset.heightM}
 }
@@ -25,6 +35,8 @@ func (p mapPoint) plus(offset mapPoint) mapPoint {
 type segment struct {
 	// start is relative to the ray's origin.
 	start mapPoint
+	// endM is the distance from there to its end.
+	endM float64
 	// The changes over the segment, and terms derived from them for the inner loops.
 	x, y, riseM       float64
 	absX, absY, sinkM float64
@@ -62,6 +74,7 @@ func segments(ray globe.Ray, marginM float64) iter.Seq[*segment] {
 			to.x -= math.Round(to.x - from.x)
 			// Neither change may be zero, or the share at which the segment leaves a cell would be NaN.
 			s.x, s.y = to.x-from.x+1e-30, to.y-from.y+1e-30
+			s.endM = distanceM
 			s.riseM = to.heightM - from.heightM
 			s.start = mapPoint{from.x - origin.x, from.y - origin.y, from.heightM - origin.heightM}
 			s.absX, s.absY = math.Abs(s.x), math.Abs(s.y)
@@ -82,11 +95,19 @@ func segments(ray globe.Ray, marginM float64) iter.Seq[*segment] {
 
 // Blocked reports whether a ray from above the terrain hits it.
 func (m *Marcher) Blocked(ray globe.Ray) bool {
+	m.refocus(mapPointOf(globe.PlaceOf(ray.Origin)).focus())
+	return m.blockedWithin(ray, math.Inf(1))
+}
+
+// blockedWithin is Blocked with the present focus, for a ray that is known to be clear beyond some distance.
+func (m *Marcher) blockedWithin(ray globe.Ray, limitM float64) bool {
 	origin := mapPointOf(globe.PlaceOf(ray.Origin))
-	m.refocus(origin.focus())
 	for s := range segments(ray, 0) {
 		if m.hits(origin, s) {
 			return true
+		}
+		if s.endM > limitM {
+			break
 		}
 	}
 	return false
@@ -101,31 +122,42 @@ func (m *Marcher) hits(origin mapPoint, s *segment) bool {
 	if p.heightM+s.riseM < s.iceM {
 		return true
 	}
-	for share := 0.0; share < 1 && s.onMap; {
-		x := p.x + s.x*share + math.Copysign(nudgeMap, s.x)
-		y := p.y + s.y*share + math.Copysign(nudgeMap, s.y)
+	return !m.eachCrossing(p, s, 0, func(leaf *node, p mapPoint, share, exit float64) bool {
+		if p.heightM+s.riseM*share+s.sinkM*(exit-share) > leaf.highM {
+			return true
+		}
+		mipmap := m.tileOf(leaf).mipmap()
+		column, row := leaf.cell(p.x, p.y)
+		return !mipmap.hits(column, row, p.heightM, s, leaf.cellsPerMap, share, exit)
+	})
+}
+
+// eachCrossing visits the tiles under a segment from a share of it on, until visit returns false, as it then does too.
+// visit gets the segment's start on the tile's side of the antimeridian, and the shares at which it enters and leaves.
+func (m *Marcher) eachCrossing(
+	start mapPoint, s *segment, share float64, visit func(leaf *node, start mapPoint, share, exit float64) bool,
+) bool {
+	for share < 1 && s.onMap {
+		x := start.x + s.x*share + math.Copysign(nudgeMap, s.x)
+		y := start.y + s.y*share + math.Copysign(nudgeMap, s.y)
 		if y < 0 || y >= 1 {
-			return false
+			break
 		}
 		if x < 0 || x >= 1 {
-			p.x -= math.Floor(x)
+			start.x -= math.Floor(x)
 			x -= math.Floor(x)
 		}
 		leaf := m.leafAt(x, y)
 		width := leaf.Right - leaf.Left
-		exitX := (leaf.Right - width*float64(s.west) - p.x) * s.perX
-		exitY := (leaf.Bottom - width*float64(s.north) - p.y) * s.perY
+		exitX := (leaf.Right - width*float64(s.west) - start.x) * s.perX
+		exitY := (leaf.Bottom - width*float64(s.north) - start.y) * s.perY
 		exit := lower(lower(exitX, exitY), 1)
-		if p.heightM+s.riseM*share+s.sinkM*(exit-share) <= leaf.highM {
-			mipmap := m.tileOf(leaf).mipmap()
-			column, row := leaf.cell(p.x, p.y)
-			if mipmap.hits(column, row, p.heightM, s, leaf.cellsPerMap, share, exit) {
-				return true
-			}
+		if !visit(leaf, start, share, exit) {
+			return false
 		}
 		share = exit
 	}
-	return false
+	return true
 }
 
 // clearanceM returns a point's height above the terrain or, if it is over the highest point of its tile, above that.
@@ -135,6 +167,12 @@ func (m *Marcher) clearanceM(p mapPoint) float64 {
 	if p.heightM > leaf.highM {
 		return p.heightM - leaf.highM
 	}
+	return p.heightM - m.occluderM(p.x, p.y)
+}
+
+// occluderM returns the height of the ground that casts shadows.
+func (m *Marcher) occluderM(x, y float64) float64 {
+	leaf := m.leafAt(x, y)
 	grid := m.tileOf(leaf).grid.Occluder()
-	return p.heightM - grid.Sample(leaf.cell(p.x, p.y))
+	return grid.Sample(leaf.cell(x, y))
 }

@@ -116,6 +116,20 @@ func (m *Marcher) leafAt(x, y float64) *node {
 	return m.find(x, y)
 }
 
+// eachLeaf visits the tiles under an area, some of them more than once, until visit returns false, as it then does too.
+func (m *Marcher) eachLeaf(area globe.Area, visit func(*node) bool) bool {
+	x, y := wrapped(area.Left, area.Top)
+	leaf := m.leafAt(x, y)
+	east := area
+	east.Left = math.Floor(area.Left) + leaf.Right
+	east.Bottom = min(area.Bottom, leaf.Bottom)
+	south := area
+	south.Top = leaf.Bottom
+	return visit(leaf) &&
+		(east.Left >= east.Right || m.eachLeaf(east, visit)) &&
+		(south.Top >= min(south.Bottom, 1) || m.eachLeaf(south, visit))
+}
+
 func (m *Marcher) find(x, y float64) *node {
 	n := m.last
 	for n.parent != nil && !n.holds(x, y) {

@@ -67,12 +67,19 @@ func (b *block) include(highM, eastM, westM, southM, northM float32) {
 	r[0], r[1], r[2], r[3] = higher(r[0], eastM), higher(r[1], westM), higher(r[2], southM), higher(r[3], northM)
 }
 
-// higher and lower are cheaper than max and min, which must handle NaN, and are calls in WebAssembly.
+// higher, greater and lower are cheaper than max and min, which must handle NaN, and are calls in WebAssembly.
 func higher(a, b float32) float32 {
 	if a > b {
 		return a
 	}
 	return b
+}
+
+func greater(a, b float64) float64 {
+	if b > a {
+		return b
+	}
+	return a
 }
 
 func lower(a, b float64) float64 {

@@ -52,10 +52,12 @@ func (o *Obstacle) dim(share float64, ray globe.Ray, day scene.YearDay) float64 
 
 // stops reports whether a ray hits the obstacle, from within its reach.
 func (o *Obstacle) stops(ray globe.Ray) bool {
-	if o.bounded && o.Box.DistanceM(&ray.Origin) > scene.ReachM(o.HeightM()) {
-		return false
-	}
-	return o.cast(&ray, math.MaxFloat64, new(mgl64.Vec3)) < math.MaxFloat64
+	return o.reaches(&ray.Origin) && o.cast(&ray, math.MaxFloat64, new(mgl64.Vec3)) < math.MaxFloat64
+}
+
+// reaches reports whether the obstacle's shadow goes as far as a world position.
+func (o *Obstacle) reaches(position *mgl64.Vec3) bool {
+	return !o.bounded || o.Box.DistanceM(position) <= scene.ReachM(o.HeightM())
 }
 
 // cast sets a normal of any length, along the obstacle's own axes.

@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"context"
 
 	"gnomon/globe"
 	"gnomon/raycast"
@@ -13,13 +14,19 @@ type rayContext struct {
 	*raycast.Caster
 	marcher *raycast.Marcher
 	variant variant
+	ctx     context.Context
 }
 
 // rayContext takes the area that most rays start in, where worldwide terrain is read at full resolution.
 func (s *Study) rayContext(v variant, focus globe.Area) *rayContext {
-	marcher := s.world.terrain.Marcher(s.ctx, focus)
-	buildings := func(address globe.Address) (*scene.Tile, error) { return s.world.tile(s.ctx, address) }
-	c := &rayContext{raycast.New(marcher, buildings), marcher, v}
+	return s.rayContextIn(s.ctx, v, focus)
+}
+
+// rayContextIn is rayContext for work that may be called off before the study is.
+func (s *Study) rayContextIn(ctx context.Context, v variant, focus globe.Area) *rayContext {
+	marcher := s.world.terrain.Marcher(ctx, focus)
+	buildings := func(address globe.Address) (*scene.Tile, error) { return s.world.tile(ctx, address) }
+	c := &rayContext{raycast.New(marcher, buildings), marcher, v, ctx}
 	if v.Applied != nil {
 		c.Show(v.Applied, v.phase)
 	}

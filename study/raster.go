@@ -2,19 +2,18 @@ package study
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"image"
 	"math"
 	"runtime"
 	"sync"
 
+	"github.com/go-gl/mathgl/mgl64"
 	"golang.org/x/sync/errgroup"
 
 	"gnomon/globe"
 	"gnomon/globe/terrain"
 	"gnomon/raycast"
-	"gnomon/sun"
 )
 
 const (
@@ -26,8 +25,6 @@ const (
 	buildingZoom = 17
 	// rasterInstants is each minute of a year.
 	rasterInstants = 366 * 24 * 60
-	// A worker takes a square block of blockSide cells at a time, and casts it in sensor grids of up to maxGridSide.
-	blockSide, maxGridSide = 64, 16
 )
 
 // Raster is the mean hours of sun a day on the topmost surface, at the centres of square cells.
@@ -49,6 +46,15 @@ func (r *Raster) CellM() float64 { return r.Cell * globe.MapWidthM(r.Area().Cent
 func (r *Raster) Area() globe.Area {
 	right, bottom := r.Left+r.Cell*float64(r.Columns), r.Top+r.Cell*float64(r.Rows)
 	return globe.Area{Left: r.Left, Top: r.Top, Right: right, Bottom: bottom}
+}
+
+func (r *Raster) bounds() image.Rectangle { return image.Rect(0, 0, r.Columns, r.Rows) }
+
+// centre returns a cell's position on the map. It counts from the map's corner, so it is the same in any raster.
+func (r *Raster) centre(column, row int) (x, y float64) {
+	x = math.RoundToEven(r.Left/r.Cell) + float64(column) + 0.5
+	y = math.RoundToEven(r.Top/r.Cell) + float64(row) + 0.5
+	return x * r.Cell, y * r.Cell
 }
 
 // layOut covers an area with cells of a side, whose edges fall on those of tiles if their sizes allow.
@@ -75,6 +81,10 @@ func (s *Study) Raster(area globe.Area, cellM float64, progress Progress) (*Rast
 	}
 	r.Hours = make([]float32, r.Columns*r.Rows)
 
+	fill, blockSide := s.fillBySweeps(), raycast.MaxSweepCells
+	if s.job.MinSpellMin > 0 {
+		fill, blockSide = s.fillBySpells, spellBlockSide
+	}
 	// Blocks are aligned to the whole map, so the first starts at or before the raster's corner.
 	corner := image.Pt(int(math.Round(r.Left/r.Cell))%blockSide, int(math.Round(r.Top/r.Cell))%blockSide)
 	blocks := squares(image.Rect(-corner.X, -corner.Y, r.Columns, r.Rows), blockSide)
@@ -85,8 +95,9 @@ func (s *Study) Raster(area globe.Area, cellM float64, progress Progress) (*Rast
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i := 0; i < len(blocks) && failed.Err() == nil; i++ {
 		workers.Go(func() error {
-			own := s.rayContext(s.shown, r.Area().Grown(blockSide*r.Cell))
-			count := s.fill(failed, own, r, blocks[i])
+			own := s.rayContextIn(failed, s.shown, r.Area().Grown(spellBlockSide*r.Cell))
+			fill(own, r, blocks[i])
+			count := own.countCoarse(r, blocks[i].Intersect(r.bounds()))
 			lock.Lock()
 			defer lock.Unlock()
 			done++
@@ -138,56 +149,29 @@ func (c *rayContext) defaultCell(area globe.Area) float64 {
 }
 
 func (c *rayContext) cellSensor(r *Raster, cell image.Point) raycast.Sensor {
-	return c.onSurface(globe.LonLatOf(r.Left+(float64(cell.X)+0.5)*r.Cell, r.Top+(float64(cell.Y)+0.5)*r.Cell))
+	return c.onSurface(globe.LonLatOf(r.centre(cell.X, cell.Y)))
 }
 
-// fill measures a block, and counts its coarse cells. Its sensor grids are whole even where they reach out of the
-// raster, so that a cell has the same neighbours, and so the same value, in any raster.
-func (s *Study) fill(ctx context.Context, c *rayContext, r *Raster, block image.Rectangle) (coarse int) {
-	bounds := image.Rect(0, 0, r.Columns, r.Rows)
-	middle := block.Min.Add(block.Size().Div(2))
-	side := r.gridSide(middle.Y)
-	measure := s.cellMeasure(c.cellSensor(r, middle).Place)
-	for _, square := range squares(block, side) {
-		if !square.Overlaps(bounds) || ctx.Err() != nil {
-			continue
-		}
-		cells := squares(square, 1)
-		sensors := make([]raycast.Sensor, len(cells))
-		for i, cell := range cells {
-			sensors[i] = c.cellSensor(r, cell.Min)
-		}
-		// Solar time and the sun's elevation depend on the place, but 2 km moves them by only a few seconds.
-		if blockSide*r.Cell*globe.MapWidthM(sensors[0].Lat) > 4000 {
-			measure = s.cellMeasure(sensors[len(sensors)/2].Place)
-		}
-		for i, hours := range measure(c.visibility(sensors...)) {
-			if !cells[i].In(bounds) {
-				continue
+// countCoarse counts the cells whose terrain is only the coarse globe.
+func (c *rayContext) countCoarse(r *Raster, cells image.Rectangle) (count int) {
+	for row := cells.Min.Y; row < cells.Max.Y; row++ {
+		for column := cells.Min.X; column < cells.Max.X; column++ {
+			x, y := r.centre(column, row)
+			grid := c.gridAt(x, y)
+			provenance := grid.Provenance
+			if grid.Provenances != nil {
+				provenance = grid.ProvenanceAt(globe.LonLatOf(x, y))
 			}
-			r.Hours[cells[i].Min.Y*r.Columns+cells[i].Min.X] = float32(hours)
-			if _, provenance := c.groundAt(sensors[i].Place); provenance == terrain.Coarse {
-				coarse++
+			if provenance == terrain.Coarse || y < 0 || y > 1 {
+				count++
 			}
 		}
 	}
-	return coarse
+	return count
 }
 
-// cellMeasure returns the measure of the cells near a place. It takes the period's step, unless spells must be timed.
-func (s *Study) cellMeasure(near globe.Place) Measure {
-	if s.job.MinSpellMin > 0 {
-		return TimedHours(s.schedule(near, s.job.StepMin, rasterInstants))
-	}
-	return SampledHours(sun.Samples(&s.job.Period, s.today(), near, s.zone, rasterInstants))
-}
-
-// gridSide returns the cells along a sensor grid's side at a row: a power of two, so that grids fill a block.
-func (r *Raster) gridSide(row int) int {
-	_, lat := globe.LonLatOf(0, r.Top+float64(row)*r.Cell)
-	side := maxGridSide
-	for side > 1 && float64(side)*r.Cell*globe.MapWidthM(lat) > raycast.MaxGridWidthM {
-		side /= 2
-	}
-	return side
+// gridAt returns the finest height grid at a position on the map, or nearest to one that is beyond its edge.
+func (c *rayContext) gridAt(x, y float64) *terrain.HeightGrid {
+	grid, _ := c.marcher.FinalGrid(x-math.Floor(x), mgl64.Clamp(y, 0, 1-1e-14)) // c.err reports a failure
+	return grid
 }

@@ -20,7 +20,10 @@ type SunPath struct {
 }
 
 func apparent(instant time.Time, place globe.Place) raycast.Direction {
-	position := sun.At(instant, place)
+	return directionOf(sun.At(instant, place), instant, place)
+}
+
+func directionOf(position sun.Position, instant time.Time, place globe.Place) raycast.Direction {
 	day := scene.YearDayAt(instant, place.Lon)
 	return raycast.Direction{Azimuth: position.Azimuth, Elevation: position.ApparentElevation, Day: day}
 }

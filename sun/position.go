@@ -27,8 +27,12 @@ type Position struct {
 
 // At returns the sun's position at an instant and a place.
 func At(instant time.Time, place globe.Place) Position {
-	azimuth, elevation := place.Frame().Angles(world(instant).Sub(place.World()))
-	return Position{azimuth, elevation, elevation + Refraction(elevation, place.Height)}
+	return positionIn(new(place.Frame()), world(instant).Sub(place.World()), place.Height)
+}
+
+func positionIn(frame *globe.Frame, toSun mgl64.Vec3, heightM float64) Position {
+	azimuth, elevation := frame.Angles(toSun)
+	return Position{azimuth, elevation, elevation + Refraction(elevation, heightM)}
 }
 
 // Direction returns the world unit vector from the place to the refracted sun.

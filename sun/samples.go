@@ -5,6 +5,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"gnomon/globe"
 )
 
@@ -28,18 +30,34 @@ func minElevation(period *Period) float64 {
 // Samples returns the middle of each step of each day's window, except where the sun is too low to count at a place.
 // If there would be over maxSamples steps, night included, that many are spread evenly over the period instead.
 func Samples(period *Period, today Date, place globe.Place, zone Zone, maxSamples int) (samples []Sample) {
-	add := func(instant time.Time, hours float64) {
-		if At(instant, place).ApparentElevation >= minElevation(period) {
-			samples = append(samples, Sample{instant, hours})
-		}
+	for sample := range NewEphemeris(period, today, place.Lon, zone, maxSamples).Seen(place) {
+		samples = append(samples, sample)
 	}
-	windows := windowsOf(period, today, place.Lon, zone)
+	return samples
+}
+
+// Ephemeris has the sun's position in space at each of a period's samples, night included, so that many places can
+// share that work. It is safe for concurrent use.
+type Ephemeris struct {
+	samples      []Sample
+	worlds       []mgl64.Vec3
+	minElevation float64
+}
+
+// NewEphemeris takes the instants that Samples does. The longitude matters only to a period in solar time.
+func NewEphemeris(period *Period, today Date, lon float64, zone Zone, maxSamples int) *Ephemeris {
+	e := &Ephemeris{minElevation: minElevation(period)}
+	add := func(instant time.Time, hours float64) {
+		e.samples = append(e.samples, Sample{instant, hours})
+		e.worlds = append(e.worlds, world(instant))
+	}
+	windows := windowsOf(period, today, lon, zone)
 	if len(windows)*stepsOf(period, period.StepMin) > maxSamples {
 		for window, share := range spread(windows, maxSamples) {
 			length := window.End.Sub(window.Start)
 			add(window.Start.Add(time.Duration(share*float64(length))), length.Hours()/float64(maxSamples))
 		}
-		return samples
+		return e
 	}
 	step := time.Duration(period.StepMin) * time.Minute
 	for _, window := range windows {
@@ -48,7 +66,25 @@ func Samples(period *Period, today Date, place globe.Place, zone Zone, maxSample
 			add(start.Add(length/2), length.Hours()/float64(len(windows)))
 		}
 	}
-	return samples
+	return e
+}
+
+// Seen yields the samples at which the sun is high enough to count at a place, with its position there.
+func (e *Ephemeris) Seen(place globe.Place) iter.Seq2[Sample, Position] {
+	const maxRefraction = 2
+	frame, origin := place.Frame(), place.World()
+	minSine := math.Sin(mgl64.DegToRad(e.minElevation - maxRefraction))
+	return func(yield func(Sample, Position) bool) {
+		for i, world := range e.worlds {
+			if world.Dot(frame.Up) < minSine*world.Len() {
+				continue
+			}
+			position := positionIn(&frame, world.Sub(origin), place.Height)
+			if position.ApparentElevation >= e.minElevation && !yield(e.samples[i], position) {
+				return
+			}
+		}
+	}
 }
 
 // stepsOf counts the steps in one day's window.
