@@ -9,92 +9,96 @@ import (
 	"gnomon/globe/terrain"
 )
 
-// farField extends parallel profiles through the tiles beyond a lattice, with only the points that can be a horizon.
-// Heights are above the plane that touches the Earth at the lattice's middle, and distances count from there.
+// farField follows parallel lines through the tiles beyond a lattice, and finds the points that can be a horizon.
+// Heights are above the lattice's plane, and distances are along the lines, from abreast of its middle.
 type farField struct {
 	marcher *Marcher
-	// The lattice's extent and cell on the map, how far it reaches from its middle, and the heights of its sensors.
-	area        globe.Area
-	cell        float64
-	radiusM     float64
+	// The lattice's cell and half its diagonal, on the map and in metres.
+	cell, radius, radiusM float64
+	// No sensor is under lowM or over highM.
 	lowM, highM float64
 
-	// legs follow a line of the plane through the middle. Each profile takes the same path, shifted on the map.
+	// legs follow a line of the plane through the middle. Each line takes the same path, shifted on the map.
 	legs     []leg
 	origin   mapPoint
 	minSlope float64
-	// isBounding keeps the points that are within their bend of being a horizon.
+	// isBounding says that only rays of minSlope matter, but so do points that are within their bend of stopping one.
 	isBounding bool
 
-	// The rest is the state of one profile. No horizon is lower than the line of this slope, and this height at 0.
+	// The rest is the state of one line. No horizon passes under the ray of this slope, and of this height at 0.
 	slope, heightM float64
-	startM, stepM  float64
-	exitM          float64
-	points         []profilePoint
+	fromM          float64
+	points         []farPoint
+}
+
+type farPoint struct {
+	alongM, zM float64
+	// bendM bounds how far the ground strays from it, between this line and the next.
+	bendM float64
 }
 
 type leg struct {
 	segment
 	fromM, toM float64
-	// highM is the height above the sea that no profile exceeds along it. It is NaN until it is needed.
+	// highM is the height above the sea that no line's ground exceeds along it. It is NaN until it is needed.
 	highM float64
 }
 
 // aim turns to a level world direction from the middle. Nothing below minSlope is of interest.
-func (f *farField) aim(middle, level mgl64.Vec3, minSlope float64) {
-	// The path of the lowest sun from the highest summit sinks this far below the plane.
-	const maxDipM = 50_000
+func (f *farField) aim(middle, level mgl64.Vec3, minSlope float64, isBounding bool) {
+	// The lowest sun, seen from the highest summit, passes over all terrain before the plane is this far above that.
+	const maxRiseM = 50_000
 	ray := globe.Ray{Origin: middle.Sub(level.Mul(f.radiusM)), Direction: level}
 	f.origin = mapPointOf(globe.PlaceOf(ray.Origin))
 	f.minSlope = minSlope
+	f.isBounding = isBounding
 	f.legs = f.legs[:0]
 	fromM := -f.radiusM
-	for s := range segments(ray, maxDipM) {
+	lowestM := f.lowM - math.Abs(minSlope)*f.radiusM
+	for s := range segments(ray, maxRiseM) {
 		toM := s.endM - f.radiusM
 		f.legs = append(f.legs, leg{*s, fromM, toM, math.NaN()})
-		if toM > f.radiusM && f.hasLeftTerrain(&f.legs[len(f.legs)-1], f.lowM+minSlope*toM-math.Abs(minSlope)*f.radiusM) {
+		if toM > f.radiusM && f.isAboveAll(s, lowestM+minSlope*toM) {
 			break
 		}
 		fromM = toM
 	}
 }
 
-// hasLeftTerrain reports whether a ray that has some height at the end of a leg is above all terrain.
-func (f *farField) hasLeftTerrain(l *leg, zM float64) bool {
-	return f.origin.heightM+l.start.heightM+l.riseM+zM > globe.HighestGroundM
+// isAboveAll reports whether some height over the plane, at the end of a leg, is above all terrain.
+func (f *farField) isAboveAll(s *segment, zM float64) bool {
+	return f.origin.heightM+s.start.heightM+s.riseM+zM > globe.HighestGroundM
 }
 
-// extend adds to a profile, whose last point is at exit on the map, and whose step 0 is at startM.
-func (f *farField) extend(points []profilePoint, exit mapPoint, startM, stepM float64) []profilePoint {
-	last := points[len(points)-1]
-	f.points = points
-	f.startM, f.stepM = startM, stepM
-	f.exitM = startM + float64(last.step)*stepM
+// scan returns the points of a line between two distances, the first of which it reaches at a position on the map.
+// The line is rightM from the middle. The next call overwrites the result.
+func (f *farField) scan(x, y, rightM, fromM, toM float64) []farPoint {
+	f.points = f.points[:0]
+	f.fromM = fromM
 	f.slope = f.minSlope
-	// A ray from between two profiles may pass under this one's last point.
-	f.heightM = float64(last.zM-last.floorM) - f.slope*f.exitM
-
 	var origin mapPoint
-	isPlaced := false
 	for i := range f.legs {
 		l := &f.legs[i]
-		if l.toM <= f.exitM {
+		if l.toM <= fromM {
 			continue
 		}
-		share := max(0, (f.exitM-l.fromM)/(l.toM-l.fromM))
-		if !isPlaced {
+		share := 0.0
+		if l.fromM <= fromM {
+			share = (fromM - l.fromM) / (l.toM - l.fromM)
 			offset := l.at(share)
-			origin = mapPoint{exit.x - offset.x, exit.y - offset.y, f.origin.heightM}
-			isPlaced = true
+			origin = mapPoint{x - offset.x, y - offset.y, f.origin.heightM + curveDropM(rightM)}
+			zM := f.marcher.occluderM(wrapped(x, y)) - origin.heightM - offset.heightM
+			f.points = append(f.points, farPoint{fromM, zM, 0})
+			f.heightM = zM - f.slope*fromM
 		}
 		if math.IsNaN(l.highM) {
 			l.highM = f.highestAlong(l)
 		}
 		start := origin.plus(l.start)
 		if f.lowestM(l, start.heightM, share, 1) <= l.highM {
-			f.follow(l, start, share)
+			f.follow(l, start, share, lower(1, (toM-l.fromM)/(l.toM-l.fromM)))
 		}
-		if f.hasLeftTerrain(l, f.heightM+f.slope*l.toM) || f.isAllDark() {
+		if l.toM >= toM || f.isAboveAll(&l.segment, f.heightM+f.slope*l.toM) || f.isAllDark() {
 			break
 		}
 	}
@@ -104,12 +108,11 @@ func (f *farField) extend(points []profilePoint, exit mapPoint, startM, stepM fl
 // highestAlong takes the tops of the tiles that the lattice passes over, as it is moved along a leg.
 func (f *farField) highestAlong(l *leg) float64 {
 	start := f.origin.plus(l.start)
-	swept := globe.Area{
-		Left: start.x + min(0, l.x), Top: start.y + min(0, l.y), Right: start.x + max(0, l.x), Bottom: start.y + max(0, l.y),
-	}
+	swept := globe.Area{Left: start.x + min(0, l.x), Top: start.y + min(0, l.y)}
+	swept.Right, swept.Bottom = swept.Left+l.absX, swept.Top+l.absY
 	highM := l.iceM
-	f.marcher.eachLeaf(swept.Grown(math.Hypot(f.area.Right-f.area.Left, f.area.Bottom-f.area.Top)/2), func(n *node) bool {
-		highM = max(highM, n.highM)
+	f.marcher.eachLeaf(swept.Grown(f.radius), func(leaf *node) bool {
+		highM = max(highM, leaf.highM)
 		return true
 	})
 	return highM
@@ -119,85 +122,91 @@ func (f *farField) highestAlong(l *leg) float64 {
 // planeM is the plane's height above the sea at the leg's start.
 func (f *farField) lowestM(l *leg, planeM, from, to float64) float64 {
 	riseM := l.riseM + f.slope*(l.toM-l.fromM)
-	return planeM + f.heightM + f.slope*l.fromM + lower(riseM*from, riseM*to)
+	return planeM + f.heightM + f.slope*l.fromM + min(riseM*from, riseM*to)
 }
 
-// follow adds the points of one leg, from a share of it on.
-func (f *farField) follow(l *leg, start mapPoint, share float64) {
+// follow adds the points between two shares of a leg.
+func (f *farField) follow(l *leg, start mapPoint, share, end float64) {
 	f.marcher.eachCrossing(start, &l.segment, share, func(leaf *node, start mapPoint, from, to float64) bool {
 		if f.lowestM(l, start.heightM, from, to) <= leaf.highM {
-			f.cross(leaf, l, start, from, to)
+			f.cross(leaf, l, start, from, lower(to, end))
 		}
-		return true
+		return to < end
 	})
-	if !math.IsInf(l.iceM, -1) {
+	if end == 1 && !math.IsInf(l.iceM, -1) {
 		f.add(l.toM, l.iceM-start.heightM-l.riseM, 0)
 	}
 }
 
-// cross adds the points where a leg leaves each cell of a tile, but skips the blocks that are too low.
+// cross adds the points where a leg leaves each cell of a tile. It skips the blocks that are too low or too gentle.
 func (f *farField) cross(leaf *node, l *leg, start mapPoint, share, end float64) {
-	tile := f.marcher.tileOf(leaf)
-	mipmap, grid := tile.mipmap(), tile.grid.Occluder()
+	mipmap := f.marcher.tileOf(leaf).mipmap()
 	column, row := leaf.cell(start.x, start.y)
 	across, down := l.x*leaf.cellsPerMap, l.y*leaf.cellsPerMap
 	perColumn, perRow := l.perX/leaf.cellsPerMap, l.perY/leaf.cellsPerMap
-	// The ground between two profiles strays from them by up to this share of its rises over a cell.
+	lengthM := l.toM - l.fromM
+	// The ground between two lines strays from them by up to this share of the change of its rise over a cell.
 	var bends float64
 	if f.isBounding {
 		bends = f.cell * leaf.cellsPerMap / 4
 	}
+	cellAt := func(share float64) (i, j int) {
+		i = int(column + across*share + math.Copysign(nudgeCells, across))
+		j = int(row + down*share + math.Copysign(nudgeCells, down))
+		return min(max(i, 0), terrain.GridSide-2), min(max(j, 0), terrain.GridSide-2)
+	}
+	exitOf := func(i, j int, level uint) float64 {
+		toColumn := (float64((i>>(level&63)+1-l.west)<<(level&63)) - column) * perColumn
+		toRow := (float64((j>>(level&63)+1-l.north)<<(level&63)) - row) * perRow
+		return min(toColumn, toRow, end)
+	}
+
 	for level := uint(startLevel); share < end; {
-		i := min(max(int(column+across*share+math.Copysign(nudgeCells, across)), 0), terrain.GridSide-2)
-		j := min(max(int(row+down*share+math.Copysign(nudgeCells, down)), 0), terrain.GridSide-2)
-		exitAt := func(level uint) float64 {
-			toColumn := (float64((i>>(level&63)+1-l.west)<<(level&63)) - column) * perColumn
-			toRow := (float64((j>>(level&63)+1-l.north)<<(level&63)) - row) * perRow
-			return lower(lower(toColumn, toRow), end)
+		i, j := cellAt(share)
+		b := mipmap.block(level, i>>(level&63), j>>(level&63))
+		exit := exitOf(i, j, level)
+		if exit <= share {
+			return // a tile that failed to load has no cells here
 		}
-		for {
-			b := mipmap.block(level, i>>(level&63), j>>(level&63))
-			bendM := bends * float64(higher(b.risesM[0]+b.risesM[1], b.risesM[2]+b.risesM[3]))
-			exit := exitAt(level)
-			if float64(b.highM)+bendM < f.lowestM(l, start.heightM, share, exit) {
-				level = min(level+1, lastLevel)
-			} else if level > firstLevel {
-				level--
-				continue
-			} else {
-				exit = exitAt(0)
-				zM := grid.Sample(column+across*exit, row+down*exit) - start.heightM - l.riseM*exit
-				f.add(l.fromM+(l.toM-l.fromM)*exit, zM, bendM)
-			}
-			if exit <= share {
-				return // a tile that failed to load has no cells here
-			}
+		bendM := bends * float64(max(b.risesM[0]+b.risesM[1], b.risesM[2]+b.risesM[3]))
+		isLow := float64(b.highM)+bendM < f.lowestM(l, start.heightM, share, exit)
+		if isLow || b.maxRiseM(&l.segment, leaf.cellsPerMap) < l.riseM+f.slope*lengthM {
 			share = exit
-			break
+			level = min(level+1, startLevel+1)
+			continue
+		}
+		if level > firstLevel {
+			level--
+			continue
+		}
+		for share < exit {
+			i, j = cellAt(share)
+			share = max(exitOf(i, j, 0), share+1e-12)
+			northWest, eastM, southM, twistM := mipmap.cell(i, j)
+			u, v := column+across*share-float64(i), row+down*share-float64(j)
+			heightM := northWest + eastM*u + (southM+twistM*u)*v
+			f.add(l.fromM+lengthM*share, heightM-start.heightM-l.riseM*share, bendM)
 		}
 	}
 }
 
-// add keeps a point if it may be a horizon. Every sensor's horizon is then at least as high as it is from the highest.
+// add keeps a point if it may be a horizon. Every sensor's horizon is then at least as steep as the highest one's.
 func (f *farField) add(alongM, zM, bendM float64) {
 	boundM := f.heightM + f.slope*alongM
-	step := float32((alongM - f.startM) / f.stepM)
-	if zM+bendM <= boundM || step <= f.points[len(f.points)-1].step {
+	if zM+bendM <= boundM {
 		return
 	}
-	f.points = append(f.points, profilePoint{step: step, zM: float32(zM), floorM: float32(bendM)})
-	zM -= bendM
+	f.points = append(f.points, farPoint{alongM, zM, bendM})
 	if zM <= boundM {
 		return
 	}
-	if !f.isBounding {
-		riseM := zM - f.highM
-		f.slope = greater(f.slope, lower(riseM/(alongM+f.radiusM), riseM/(alongM-f.exitM+f.stepM)))
+	if riseM := zM - f.highM; !f.isBounding {
+		f.slope = max(f.slope, min(riseM/(alongM+f.radiusM), riseM/(alongM-f.fromM)))
 	}
 	f.heightM = zM - f.slope*alongM
 }
 
-// isAllDark reports whether even the highest sensor is far under the lowest ray, when only that one is of interest.
+// isAllDark reports whether even the highest sensor is far under the only ray that matters.
 func (f *farField) isAllDark() bool {
 	const marginM = 100
 	return f.isBounding && f.heightM-math.Abs(f.slope)*f.radiusM > f.highM+marginM

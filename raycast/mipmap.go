@@ -91,8 +91,12 @@ func lower(a, b float64) float64 {
 
 // isBelow reports whether a segment that enters above the ground, and is no lower than lowM, stays above the block.
 func (b *block) isBelow(lowM float64, s *segment, cellsPerMap float64) bool {
-	return lowM > float64(b.highM) ||
-		(float64(b.risesM[s.west&1])*s.absX+float64(b.risesM[2+s.north&1])*s.absY)*cellsPerMap < s.riseM
+	return lowM > float64(b.highM) || b.maxRiseM(s, cellsPerMap) < s.riseM
+}
+
+// maxRiseM is what the ground would gain along a whole segment, if it were all as steep as the block's steepest.
+func (b *block) maxRiseM(s *segment, cellsPerMap float64) float64 {
+	return (float64(b.risesM[s.west&1])*s.absX + float64(b.risesM[2+s.north&1])*s.absY) * cellsPerMap
 }
 
 // nudgeCells carries a ray over the edge that it stopped at.
@@ -144,12 +148,17 @@ func (m *mipmap) hits(column, row, heightM float64, s *segment, cellsPerMap, sha
 	return false
 }
 
+// cell returns the terms of a bilinear cell.
+func (m *mipmap) cell(column, row int) (northWest, eastM, southM, twistM float64) {
+	heightsM := m.heightsM[row*terrain.GridSide+column:][:terrain.GridSide+2]
+	northWest = float64(heightsM[0])
+	eastM, southM = float64(heightsM[1])-northWest, float64(heightsM[terrain.GridSide])-northWest
+	return northWest, eastM, southM, float64(heightsM[terrain.GridSide+1]) - northWest - eastM - southM
+}
+
 // hitsCell solves the quadratic of a ray's height over a bilinear cell, which it enters at the fractions u and v.
 func (m *mipmap) hitsCell(column, row int, u, v, heightM, across, down, riseM, length float64) bool {
-	heightsM := m.heightsM[row*terrain.GridSide+column:][:terrain.GridSide+2]
-	northWest := float64(heightsM[0])
-	eastM, southM := float64(heightsM[1])-northWest, float64(heightsM[terrain.GridSide])-northWest
-	twistM := float64(heightsM[terrain.GridSide+1]) - northWest - eastM - southM
+	northWest, eastM, southM, twistM := m.cell(column, row)
 	eastM += twistM * v
 	a, b, c := -twistM*across*down, riseM-eastM*across-(southM+twistM*u)*down, heightM-northWest-eastM*u-southM*v
 	return c+(b+a*length)*length <= 0 || b*b >= 4*a*c && b < 0 && -b < 2*a*length

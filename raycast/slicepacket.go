@@ -52,7 +52,7 @@ func (p *slicePacket) start(sensors []slicedSensor, rays shaft) {
 	count := 0
 	for i := range sensors {
 		sensor := &sensors[i]
-		horizon := greater(p.minSlope, p.sweep.horizons[sensor.index])
+		horizon := greater(p.minSlope, float64(p.sweep.horizons[sensor.index]))
 		if horizon > p.maxSlope {
 			continue
 		}

@@ -127,7 +127,7 @@ func (s *slicer) gather(w *wedge, degrees float64) {
 	sweep := s.sweep
 	minHorizon := math.Inf(1)
 	for i := 0; i < len(sweep.horizons) && minHorizon > w.minSlope; i++ {
-		minHorizon = lower(minHorizon, sweep.horizons[i])
+		minHorizon = lower(minHorizon, float64(sweep.horizons[i]))
 	}
 	if minHorizon > w.maxSlope {
 		return
@@ -136,7 +136,7 @@ func (s *slicer) gather(w *wedge, degrees float64) {
 	all.minHorizon = minHorizon
 	rays := all.shaft(w)
 	origins := Sphere{s.centre.Add(sweep.frame.World(mgl64.Vec3{all.eastM, all.northM, all.lowM})), 0}
-	origins.RadiusM = mgl64.Vec3{all.halfEastM, all.halfNorthM, sweep.profiles.far.highM - all.lowM}.Len()
+	origins.RadiusM = mgl64.Vec3{all.halfEastM, all.halfNorthM, sweep.high.heightM - sweep.middle.heightM - all.lowM}.Len()
 	turn := mgl64.DegToRad(degrees)
 	s.turnTo(w)
 	sweep.caster.walkFrom(&origins, func(box *globe.Box) bool {
@@ -152,16 +152,17 @@ func (s *slicer) gather(w *wedge, degrees float64) {
 
 // bounds returns a node around all the sensors, without working out where each is in the frame.
 func (s *Sweep) bounds() sensorNode {
-	l, far := s.profiles.lattice, &s.profiles.far
-	// This covers what the lattice is off by, since it is flat.
-	marginM := l.eastM + far.radiusM/100
-	return sensorNode{
-		eastM:      ((s.low.column+s.high.column)/2 - s.centre.column) * l.eastM,
-		northM:     (s.centre.row - (s.low.row+s.high.row)/2) * l.southM,
-		halfEastM:  (s.high.column-s.low.column)/2*l.eastM + marginM,
-		halfNorthM: (s.high.row-s.low.row)/2*l.southM + marginM,
-		lowM:       far.lowM - ClearanceM,
+	eastM, southM := mapScaleM(s.Middle)
+	n := sensorNode{
+		eastM: ((s.low.x+s.high.x)/2 - s.middle.x) * eastM, northM: (s.middle.y - (s.low.y+s.high.y)/2) * southM,
+		halfEastM: (s.high.x - s.low.x) / 2 * eastM, halfNorthM: (s.high.y - s.low.y) / 2 * southM,
 	}
+	// The margins cover what the map's scale, the Earth's curve and the sensors' heights move them by.
+	farM := math.Hypot(math.Abs(n.eastM)+n.halfEastM, math.Abs(n.northM)+n.halfNorthM)
+	n.halfEastM += farM / 100
+	n.halfNorthM += farM / 100
+	n.lowM = s.low.heightM - s.middle.heightM - 2*curveDropM(farM) - ClearanceM
+	return n
 }
 
 func (n *sensorNode) shaft(w *wedge) shaft {
@@ -225,7 +226,7 @@ func (s *slicer) boundHorizons() {
 		}
 		n.minHorizon = math.Inf(1)
 		for _, sensor := range s.sensors[n.first:n.end] {
-			n.minHorizon = lower(n.minHorizon, s.sweep.horizons[sensor.index])
+			n.minHorizon = lower(n.minHorizon, float64(s.sweep.horizons[sensor.index]))
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -21,8 +22,8 @@ const (
 
 	// Beams share the terrain's horizon within terrainDegrees of azimuth, and the features' within columnDegrees.
 	terrainDegrees = 1.5
-	// A sensor's own ray is followed for nearSteps. From there on, the profiles on either side of it stand in.
-	nearSteps = 3
+	// Sensors that are more cells of the terrain apart than this have too few neighbours to share lines with.
+	maxCellsApart = 16
 )
 
 // Sweep adds up the sunlight on many sensors that stand on the topmost surface of an area. It gives the weighted sum
@@ -33,23 +34,21 @@ const (
 type Sweep struct {
 	// Middle is on the ground. Beams are as seen from there.
 	Middle globe.Place
-	// Rays counts those that were cast at the terrain, and Wedges the azimuths at which it was swept.
+	// Rays counts those that were cast at the terrain, and Wedges the azimuths at which horizons were found.
 	Rays, Wedges int
 
-	marcher  *Marcher
-	caster   *Caster
-	frame    globe.Frame
-	centre   latticePoint
-	profiles profiles
-	// The sensors, on the map and on the lattice.
-	sensors []mapPoint
-	points  []latticePoint
-	// low and high bound the points.
-	low, high latticePoint
-	// horizons has the slope of each sensor's horizon, in the frame of the middle.
-	horizons []float64
+	marcher *Marcher
+	caster  *Caster
+	frame   globe.Frame
+	// sensors are lifted off their surfaces. low and high bound them.
+	sensors           []mapPoint
+	middle, low, high mapPoint
+	// lines is nil if the sensors are too far apart for it.
+	lines *lines
+	// horizons has the slope of each sensor's horizon over the terrain, in the frame of the middle.
+	horizons []float32
 	// lifts has what refraction adds to a slope for each metre of a sensor's height, at slopes from minLiftSlope up.
-	lifts [64]float64
+	lifts [64]float32
 }
 
 const minLiftSlope, liftsPerSlope = -0.06, 100
@@ -57,82 +56,87 @@ const minLiftSlope, liftsPerSlope = -0.06, 100
 // NewSweep takes the area that the sensors may lie in, and how far apart they are on the map. It moves the marcher's
 // focus there. It returns nil if the area is too wide, for its latitude or for its terrain. A point never is.
 func NewSweep(area globe.Area, cell float64, marcher *Marcher, caster *Caster) *Sweep {
-	// The profiles lie no farther apart than this many sensors, since finer terrain may lie beyond the lattice.
+	// Lines are no farther apart than this many sensors, since finer terrain may lie beyond the lattice.
 	const maxSensorsApart = 4
-	const maxSweepWidth = maxSweepWidthM / globe.EquatorM
+	const maxWidth = maxSweepWidthM / globe.EquatorM
 	width := max(area.Right-area.Left, area.Bottom-area.Top)
-	if width > maxSweepWidth {
+	if width > maxWidth {
 		return nil
 	}
 	marcher.area = focusOn(area)
 	marcher.refocus(marcher.area)
-	minCell := width / maxLatticeCells
-	spacing := marcher.latticeSpacing(area, minCell, min(maxSensorsApart*cell, maxSweepWidth/apronCells/2))
-	if spacing.cell < minCell {
+	minCell := max(width/maxLatticeCells, cell/maxCellsApart)
+	spacing := marcher.latticeSpacing(area, minCell, min(maxSensorsApart*cell, maxWidth/(4*apronCells)))
+	isSparse := spacing.cell < cell/maxCellsApart
+	if spacing.cell < minCell && !isSparse {
 		return nil
 	}
 
 	s := &Sweep{Middle: area.Centre(), marcher: marcher, caster: caster}
-	x, y := (area.Left+area.Right)/2, (area.Top+area.Bottom)/2
-	s.Middle.Height = marcher.occluderM(wrapped(x, y))
+	s.middle = mapPoint{x: (area.Left + area.Right) / 2, y: (area.Top + area.Bottom) / 2}
+	s.middle.heightM = marcher.occluderM(wrapped(s.middle.x, s.middle.y))
+	s.Middle.Height = s.middle.heightM
 	s.frame = s.Middle.Frame()
-	l := newLattice(marcher, area, s.Middle, spacing)
-	s.centre = l.point(x, y, 0)
-	s.profiles.lattice = l
-	s.profiles.far = farField{marcher: marcher, area: area.Grown((apronCells + 2) * l.cell), cell: l.cell}
-	s.profiles.far.radiusM = math.Hypot(float64(l.columns+2)*l.eastM, float64(l.rows+2)*l.southM) / 2
+	if !isSparse {
+		s.lines = newLines(newLattice(marcher, area, s.Middle, spacing), marcher)
+	}
 	for i := range s.lifts {
 		const stepM = 500
 		slope := minLiftSlope + (float64(i)+0.5)/liftsPerSlope
 		elevation := mgl64.RadToDeg(math.Atan(slope))
 		elevation -= sun.Refraction(elevation, s.Middle.Height)
 		gain := sun.Refraction(elevation, s.Middle.Height+stepM) - sun.Refraction(elevation, s.Middle.Height)
-		s.lifts[i] = mgl64.DegToRad(gain) * (1 + slope*slope) / stepM
+		s.lifts[i] = float32(mgl64.DegToRad(gain) * (1 + slope*slope) / stepM)
 	}
 	return s
 }
 
 // Grow makes room for some more sensors.
-func (s *Sweep) Grow(sensors int) {
-	s.sensors = slices.Grow(s.sensors, sensors)
-	s.points = slices.Grow(s.points, sensors)
-}
+func (s *Sweep) Grow(sensors int) { s.sensors = slices.Grow(s.sensors, sensors) }
 
 // Add adds a sensor at a position on the unit map. Nothing opaque may be over it.
 func (s *Sweep) Add(x, y, heightM float64) {
-	s.sensors = append(s.sensors, mapPoint{x, y, heightM + ClearanceM})
-	s.points = append(s.points, s.profiles.point(x, y, heightM-s.Middle.Height))
+	p := mapPoint{x, y, heightM + ClearanceM}
+	if len(s.sensors) == 0 {
+		s.low, s.high = p, p
+	}
+	s.sensors = append(s.sensors, p)
+	s.low = mapPoint{min(s.low.x, p.x), min(s.low.y, p.y), min(s.low.heightM, p.heightM)}
+	s.high = mapPoint{max(s.high.x, p.x), max(s.high.y, p.y), max(s.high.heightM, p.heightM)}
 }
 
-// Sum returns the weight of the beams that reach each sensor, each by the share of it that does. There must be one.
+// Sum returns the weight of the beams that reach each sensor, each by the share of it that does.
 //
 // If mayMerge, beams of nearly one azimuth share their horizons, so that the cost hardly grows with their number.
 // Otherwise it differs from Exact only for a ray that grazes an edge.
 func (s *Sweep) Sum(beams []Beam, mayMerge bool) []float64 {
-	sums := make([]float64, len(s.points))
-	s.horizons = make([]float64, len(s.points))
-	s.measureSensors()
+	sums := make([]float64, len(s.sensors))
+	s.horizons = make([]float32, len(s.sensors))
+	if s.lines != nil {
+		s.lines.place(s)
+	}
 	beams = sortedForSums(beams)
 	runs := splitByAzimuth(beams, terrainDegrees, len(beams))
-	// A horizon costs about as much as two beams that are tried alone.
-	if !mayMerge || len(beams) <= 2*len(runs) {
+	// A horizon costs about as much as three beams that are tried alone.
+	if !mayMerge || len(beams) <= 3*len(runs) {
 		runs = splitByAzimuth(beams, 0, 1)
 	}
 	features := newSlicer(s)
 	for _, run := range runs {
-		if !s.marcher.ok() || s.caster.err != nil {
+		if len(sums) == 0 || !s.marcher.ok() || s.caster.err != nil {
 			break
 		}
 		w := newWedge(run)
-		if len(run) == 1 {
-			s.findShade(w)
-		} else {
-			s.findHorizons(w)
-		}
 		s.Wedges++
-		for i, horizon := range s.horizons {
-			sums[i] += w.above[w.rank(horizon)]
+		switch {
+		case s.lines == nil:
+			s.bisectHorizons(w)
+		case len(run) == 1:
+			s.lines.findShade(s, w)
+		default:
+			s.lines.findHorizons(s, w)
 		}
+		w.addAbove(s.horizons, sums)
 		features.subtract(w, run, sums)
 	}
 	return sums
@@ -154,55 +158,30 @@ func sortedForSums(beams []Beam) []Beam {
 	return beams
 }
 
-func (s *Sweep) measureSensors() {
-	s.low, s.high = s.points[0], s.points[0]
-	for _, p := range s.points {
-		s.low = latticePoint{column: lower(s.low.column, p.column), row: lower(s.low.row, p.row), zM: lower(s.low.zM, p.zM)}
-		s.high = latticePoint{column: max(s.high.column, p.column), row: max(s.high.row, p.row), zM: max(s.high.zM, p.zM)}
-	}
-	far := &s.profiles.far
-	far.lowM = s.low.zM - dropM(far.radiusM)
-	far.highM = s.high.zM
-}
-
 // lift returns what refraction adds to a beam's slope for each metre that a sensor is above the middle.
-func (s *Sweep) lift(slope float64) float64 {
-	return s.lifts[min(max(int(lower(slope, 1)*liftsPerSlope-minLiftSlope*liftsPerSlope), 0), len(s.lifts)-1)]
+func (s *Sweep) lift(slope float32) float32 {
+	return s.lifts[min(max(int(min(slope, 1)*liftsPerSlope-minLiftSlope*liftsPerSlope), 0), len(s.lifts)-1)]
 }
 
-// aim starts the profiles of a wedge, for the slopes in a range.
-func (s *Sweep) aim(w *wedge, minSlope, maxSlope float64, isBounding bool) *profiles {
-	p := &s.profiles
-	p.isBounding = isBounding
-	p.far.isBounding = isBounding
-	p.aim(w, s.centre, minSlope, maxSlope)
-	p.far.aim(s.Middle.World(), s.frame.Direction(w.azimuth, 0), minSlope)
-	s.marcher.refocus(s.marcher.area)
-	return p
+// ray returns that of a sensor towards a beam of a wedge.
+func (s *Sweep) ray(sensor int, w *wedge, slope float64) globe.Ray {
+	s.Rays++
+	p := s.sensors[sensor]
+	slope += (p.heightM - s.Middle.Height) * float64(s.lift(float32(slope)))
+	return globe.Ray{Origin: p.place().World(), Direction: s.frame.World(mgl64.Vec3{w.east, w.north, slope}).Normalize()}
 }
 
-// findHorizons sets the terrain's horizons. One that is below the wedge is only known to be so.
-func (s *Sweep) findHorizons(w *wedge) {
-	// This is more than refraction and the Earth's curve can differ by within a sweep.
-	const slack = 0.01
-	p := s.aim(w, w.minSlope-slack, w.maxSlope+slack, false)
-	perStepM := 1 / p.stepM
-	for i := range s.points {
-		point := &s.points[i]
-		step := p.toStep.at(point.column, point.row)
-		side := p.toLine.at(point.column, point.row)
-		alongM := p.toAlongM.at(point.column, point.row)
-		zM := point.zM - dropM(alongM)
-		line, first := int(side), int(step)+nearSteps
-		left, right := p.index(line, first), p.index(line+1, first)
-
-		riseM := p.horizon(left, step, zM)
-		riseM += (p.horizon(right, step, zM) - riseM) * (side - float64(line))
-		tiltM := alongM * p.stepM * (1 / globe.EquatorRadiusM)
-		if riseM < p.maxRiseM && p.heading.maxRiseM(point)-tiltM > riseM {
-			riseM = max(riseM, p.lattice.horizon(point, &p.heading, 0, float64(first)-step)-tiltM)
+// bisectHorizons casts rays to find, for each sensor, the two beams that its horizon lies between.
+func (s *Sweep) bisectHorizons(w *wedge) {
+	for i := range s.sensors {
+		rank := sort.Search(len(w.slopes), func(beam int) bool { return !s.marcher.Blocked(s.ray(i, w, w.slopes[beam])) })
+		switch rank {
+		case 0:
+			s.horizons[i] = -noHorizon
+		case len(w.slopes):
+			s.horizons[i] = noHorizon
+		default:
+			s.horizons[i] = float32(w.slopes[rank-1]+w.slopes[rank]) / 2
 		}
-		slope := riseM * perStepM
-		s.horizons[i] = slope - point.zM*s.lift(slope)
 	}
 }

@@ -88,3 +88,21 @@ func (w *wedge) rank(slope float64) int {
 	}
 	return rank
 }
+
+// noHorizon is a slope above all beams, and its negative is one below them.
+const noHorizon = math.MaxFloat32
+
+// addAbove adds to each sum the weight of the beams that are above a horizon.
+func (w *wedge) addAbove(horizons []float32, sums []float64) {
+	sums = sums[:len(horizons)]
+	if len(w.slopes) == 1 {
+		// A lone beam's horizons are all ±noHorizon, so their signs are their ranks.
+		for i, horizon := range horizons {
+			sums[i] += w.above[1-math.Float32bits(horizon)>>31]
+		}
+		return
+	}
+	for i, horizon := range horizons {
+		sums[i] += w.above[w.rank(float64(horizon))]
+	}
+}
