@@ -20,7 +20,6 @@ type farField struct {
 
 	// legs follow a line of the plane through the middle. Each line takes the same path, shifted on the map.
 	legs     []leg
-	origin   mapPoint
 	minSlope float64
 	// isBounding says that only rays of minSlope matter, but so do points that are within their bend of stopping one.
 	isBounding bool
@@ -49,16 +48,15 @@ func (f *farField) aim(middle, level mgl64.Vec3, minSlope float64, isBounding bo
 	// The lowest sun, seen from the highest summit, passes over all terrain before the plane is this far above that.
 	const maxRiseM = 50_000
 	ray := globe.Ray{Origin: middle.Sub(level.Mul(f.radiusM)), Direction: level}
-	f.origin = mapPointOf(globe.PlaceOf(ray.Origin))
 	f.minSlope = minSlope
 	f.isBounding = isBounding
 	f.legs = f.legs[:0]
 	fromM := -f.radiusM
 	lowestM := f.lowM - math.Abs(minSlope)*f.radiusM
-	for s := range segments(ray, maxRiseM) {
+	for s := range segments(ray, 0, maxRiseM) {
 		toM := s.endM - f.radiusM
 		f.legs = append(f.legs, leg{*s, fromM, toM, math.NaN()})
-		if toM > f.radiusM && f.isAboveAll(s, lowestM+minSlope*toM) {
+		if toM > f.radiusM && isAboveAll(s, lowestM+minSlope*toM) {
 			break
 		}
 		fromM = toM
@@ -66,8 +64,8 @@ func (f *farField) aim(middle, level mgl64.Vec3, minSlope float64, isBounding bo
 }
 
 // isAboveAll reports whether some height over the plane, at the end of a leg, is above all terrain.
-func (f *farField) isAboveAll(s *segment, zM float64) bool {
-	return f.origin.heightM+s.start.heightM+s.riseM+zM > globe.HighestGroundM
+func isAboveAll(s *segment, zM float64) bool {
+	return s.origin.heightM+s.start.heightM+s.riseM+zM > globe.HighestGroundM
 }
 
 // scan returns the points of a line between two distances, the first of which it reaches at a position on the map.
@@ -86,7 +84,7 @@ func (f *farField) scan(x, y, rightM, fromM, toM float64) []farPoint {
 		if l.fromM <= fromM {
 			share = (fromM - l.fromM) / (l.toM - l.fromM)
 			offset := l.at(share)
-			origin = mapPoint{x - offset.x, y - offset.y, f.origin.heightM + curveDropM(rightM)}
+			origin = mapPoint{x - offset.x, y - offset.y, l.origin.heightM + curveDropM(rightM)}
 			zM := f.marcher.occluderM(wrapped(x, y)) - origin.heightM - offset.heightM
 			f.points = append(f.points, farPoint{fromM, zM, 0})
 			f.heightM = zM - f.slope*fromM
@@ -98,7 +96,7 @@ func (f *farField) scan(x, y, rightM, fromM, toM float64) []farPoint {
 		if f.lowestM(l, start.heightM, share, 1) <= l.highM {
 			f.follow(l, start, share, lower(1, (toM-l.fromM)/(l.toM-l.fromM)))
 		}
-		if l.toM >= toM || f.isAboveAll(&l.segment, f.heightM+f.slope*l.toM) || f.isAllDark() {
+		if l.toM >= toM || isAboveAll(&l.segment, f.heightM+f.slope*l.toM) || f.isAllDark() {
 			break
 		}
 	}
@@ -107,7 +105,7 @@ func (f *farField) scan(x, y, rightM, fromM, toM float64) []farPoint {
 
 // highestAlong takes the tops of the tiles that the lattice passes over, as it is moved along a leg.
 func (f *farField) highestAlong(l *leg) float64 {
-	start := f.origin.plus(l.start)
+	start := l.origin.plus(l.start)
 	swept := globe.Area{Left: start.x + min(0, l.x), Top: start.y + min(0, l.y)}
 	swept.Right, swept.Bottom = swept.Left+l.absX, swept.Top+l.absY
 	highM := l.iceM
@@ -168,8 +166,8 @@ func (f *farField) cross(leaf *node, l *leg, start mapPoint, share, end float64)
 		if exit <= share {
 			return // a tile that failed to load has no cells here
 		}
-		bendM := bends * float64(max(b.risesM[0]+b.risesM[1], b.risesM[2]+b.risesM[3]))
-		isLow := float64(b.highM)+bendM < f.lowestM(l, start.heightM, share, exit)
+		maxBendM := bends * float64(b.risesM[0]+b.risesM[1]+b.risesM[2]+b.risesM[3]) / 2
+		isLow := float64(b.highM)+maxBendM < f.lowestM(l, start.heightM, share, exit)
 		if isLow || b.maxRiseM(&l.segment, leaf.cellsPerMap) < l.riseM+f.slope*lengthM {
 			share = exit
 			level = min(level+1, startLevel+1)
@@ -185,6 +183,10 @@ func (f *farField) cross(leaf *node, l *leg, start mapPoint, share, end float64)
 			northWest, eastM, southM, twistM := mipmap.cell(i, j)
 			u, v := column+across*share-float64(i), row+down*share-float64(j)
 			heightM := northWest + eastM*u + (southM+twistM*u)*v
+			var bendM float64
+			if f.isBounding {
+				bendM = bends * (mipmap.bendM(i+int(u+0.5), j+int(v+0.5)) + math.Abs(twistM))
+			}
 			f.add(l.fromM+lengthM*share, heightM-start.heightM-l.riseM*share, bendM)
 		}
 	}

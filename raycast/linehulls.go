@@ -19,12 +19,14 @@ type hullPoint struct{ step, zM float32 }
 
 // farTiers lets neighbouring lines share the ground from some steps beyond the lattice on. That moves it sideways by
 // about a degree at most, as sharing a horizon does.
-var farTiers = [...]struct{ lines, fromSteps int }{{1, 0}, {4, 80}, {16, 400}}
+var farTiers = [...]struct{ lines, fromSteps int }{{1, 0}, {2, 24}, {4, 80}, {8, 200}, {16, 400}}
 
 // findHorizons gives each sensor its horizon at a wedge's azimuth. One that is below the wedge is only known to be so.
 func (l *lines) findHorizons(sweep *Sweep, w *wedge) {
 	// This is more than refraction can differ by within a sweep.
 	const slack = 0.005
+	// On a slope across the lines, their horizons are too unlike to blend if either is nearer than this.
+	const blendSteps = 32
 	l.aim(sweep, w, w.minSlope-slack, false)
 	l.startHulls()
 
@@ -39,8 +41,14 @@ func (l *lines) findHorizons(sweep *Sweep, w *wedge) {
 			line, share := sensor.lineOf(drift, steps)
 			eye := hullPoint{sensor.step, sensor.zM}
 			before, after := points[eye.tangent(points, tops[line])], points[eye.tangent(points, tops[line+1])]
-			riseM := max(minRiseM, eye.riseTo(before))
-			riseM += (max(minRiseM, eye.riseTo(after)) - riseM) * share
+			var riseM float32
+			if min(before.step, after.step)-eye.step > blendSteps {
+				riseM = eye.riseTo(before)
+				riseM += (eye.riseTo(after) - riseM) * share
+			} else {
+				riseM = max(l.ownRiseM(sensor, before, drift), l.ownRiseM(sensor, after, drift))
+			}
+			riseM = max(riseM, minRiseM)
 			if riseM < maxRiseM && sensor.stepM+sensor.sideM*drift > riseM {
 				riseM = max(riseM, l.nearHorizon(sensor, step))
 			}
@@ -48,6 +56,16 @@ func (l *lines) findHorizons(sweep *Sweep, w *wedge) {
 			sweep.horizons[sensor.index] = slope - sensor.zM*sweep.lift(slope)
 		}
 	}
+}
+
+// ownRiseM returns the rise from a sensor to the ground on its own ray, abreast of a neighbouring line's point.
+func (l *lines) ownRiseM(s *turnedSensor, p hullPoint, drift float32) float32 {
+	run := p.step - s.step
+	side := s.side + drift*run
+	if int(p.step) < l.steps-1 && int(side) < l.width-1 {
+		p.zM = l.groundM(int(p.step), side)
+	}
+	return (p.zM - s.zM) / run
 }
 
 func (p hullPoint) riseTo(other hullPoint) float32 { return (other.zM - p.zM) / (other.step - p.step) }

@@ -11,13 +11,19 @@ type shadows struct {
 	ceilingsM, floorsM []float32
 	// pastCeilingsM has those of each step, by the node that the line passes after.
 	pastCeilingsM []float32
-	// farSteps has the last step of each line at which the ground is near its ceiling.
-	farSteps []float32
+	// floorSteps has the step that each floor is cast from.
+	floorSteps []float32
+	// far has the ground beyond the lattice that is near some ceiling. farStarts has each line's first index in it.
+	far       []farCeiling
+	farStarts []int32
 	// The ray of a sensor rises by riseM in a step, and by liftM more for each metre of its height, to within slackM.
 	// All rise by between minRiseM and maxRiseM.
 	riseM, liftM, slackM float32
 	minRiseM, maxRiseM   float32
 }
+
+// farCeiling is the ceiling of one point alone.
+type farCeiling struct{ step, heightM float32 }
 
 // findShade gives each sensor a horizon above or below a wedge's only beam.
 // A sensor that lies between the shadow's bounds has its own ray followed.
@@ -33,7 +39,7 @@ func (l *lines) findShade(sweep *Sweep, w *wedge) {
 	l.startShadows()
 
 	drift, steps := float32(l.drift), float32(l.steps)
-	ceilingsM, floorsM, horizons := s.ceilingsM, s.floorsM, sweep.horizons
+	ceilingsM, horizons := s.ceilingsM, sweep.horizons
 	minRiseM, maxRiseM := s.minRiseM, s.maxRiseM
 	for step := l.steps - 1; step >= l.firstStep; step-- {
 		l.advanceShadows(step)
@@ -46,13 +52,22 @@ func (l *lines) findShade(sweep *Sweep, w *wedge) {
 				horizons[sensor.index] = -noHorizon
 				continue
 			}
-			highM := sensor.zM - maxRiseM*sensor.step
 			horizons[sensor.index] = noHorizon
-			if (highM >= floorsM[line] || highM >= floorsM[line+1]) && l.isLit(sweep, w, sensor, step) {
+			if sensor.zM-maxRiseM*sensor.step >= s.floorM(line, share) && l.isLit(sweep, w, sensor, step) {
 				horizons[sensor.index] = -noHorizon
 			}
 		}
 	}
+}
+
+// floorM returns the floor at a share of the way from a line to the next.
+func (s *shadows) floorM(line int, share float32) float32 {
+	beforeM, afterM := s.floorsM[line], s.floorsM[line+1]
+	// Two different ridges may leave a gap between them.
+	if apart := s.floorSteps[line] - s.floorSteps[line+1]; apart*apart > nearSteps*nearSteps {
+		return min(beforeM, afterM)
+	}
+	return beforeM + (afterM-beforeM)*share
 }
 
 // startShadows finds those of the ground beyond the lattice.
@@ -60,20 +75,29 @@ func (l *lines) startShadows() {
 	s := &l.shadows
 	s.ceilingsM = resized(s.ceilingsM, l.steps+l.width)
 	s.floorsM = resized(s.floorsM, l.steps+l.width)
-	s.farSteps = resized(s.farSteps, l.steps+l.width)
+	s.floorSteps = resized(s.floorSteps, l.steps+l.width)
+	s.farStarts = resized(s.farStarts, l.steps+l.width)
 	s.pastCeilingsM = resized(s.pastCeilingsM, len(l.nodes))
+	s.far = s.far[:0]
 	for line := l.first; line <= l.last; line++ {
-		ceilingM, floorM := float32(-math.MaxFloat32), float32(-math.MaxFloat32)
-		var step float32
-		points, startM := l.scanFar(float64(line), float64(l.lastStep(line)), math.Inf(1))
+		s.ceilingsM[line], s.floorsM[line] = -math.MaxFloat32, -math.MaxFloat32
+		s.farStarts[line] = int32(len(s.far))
+		points, startM := l.scanFar(float64(line), float64(l.farStep(line+1)), math.Inf(1))
 		for _, p := range points {
-			step = float32((p.alongM - startM) / l.stepM)
-			ceilingM = max(ceilingM, float32(p.zM+p.bendM)-s.minRiseM*step)
-			floorM = max(floorM, float32(p.zM-p.bendM)-s.maxRiseM*step)
+			step := float32((p.alongM - startM) / l.stepM)
+			ceilingM := float32(p.zM+p.bendM) - s.minRiseM*step
+			s.far = append(s.far, farCeiling{step, ceilingM})
+			s.ceilingsM[line] = max(s.ceilingsM[line], ceilingM)
+			if floorM := float32(p.zM-p.bendM) - s.maxRiseM*step; floorM > s.floorsM[line] {
+				s.floorsM[line], s.floorSteps[line] = floorM, step
+			}
 		}
-		s.ceilingsM[line], s.floorsM[line], s.farSteps[line] = ceilingM, floorM, step
 	}
+	s.farStarts[l.last+1] = int32(len(s.far))
 }
+
+// farStep returns the first step at which a sensor's ray beside a line is too near the lattice's edge to be followed.
+func (l *lines) farStep(line int) int { return min(l.steps-2, l.lastStep(line+2)) }
 
 // advanceShadows adds the ground at a step.
 func (l *lines) advanceShadows(step int) {
@@ -81,6 +105,7 @@ func (l *lines) advanceShadows(step int) {
 	first, nodes, share := l.crossing(step)
 	ceilingsM := s.ceilingsM[first:][:len(nodes)-1]
 	floorsM := s.floorsM[first:][:len(ceilingsM)]
+	floorSteps := s.floorSteps[first:][:len(ceilingsM)]
 	lowRayM, highRayM := s.minRiseM*float32(step), s.maxRiseM*float32(step)
 	before := nodes[0]
 	for i, after := range nodes[1:] {
@@ -90,7 +115,7 @@ func (l *lines) advanceShadows(step int) {
 			ceilingsM[i] = ceilingM
 		}
 		if floorM := zM - bendM - highRayM; floorM > floorsM[i] {
-			floorsM[i] = floorM
+			floorsM[i], floorSteps[i] = floorM, float32(step)
 		}
 		before = after
 	}
@@ -116,7 +141,7 @@ func (l *lines) isLit(sweep *Sweep, w *wedge, sensor *turnedSensor, first int) b
 
 	line, share := sensor.lineOf(drift, float32(l.steps))
 	lowM := sensor.zM - s.minRiseM*sensor.step
-	end := min(l.steps-2, l.lastStep(line+3))
+	end := l.farStep(line + 1)
 	step := first
 	for ; step < end && horizonM <= riseM+s.slackM; step++ {
 		ceilingsM := s.pastCeilingsM[l.pastIndex(line, step):][:2]
@@ -126,7 +151,7 @@ func (l *lines) isLit(sweep *Sweep, w *wedge, sensor *turnedSensor, first int) b
 		run := float32(step) - sensor.step
 		side := sensor.side + drift*run
 		nodes := l.nodes[step*l.width+int(side):][:2]
-		groundM := nodes[0].zM + (nodes[1].zM-nodes[0].zM)*(side-float32(int(side))) - sensor.zM
+		groundM := l.groundM(step, side) - sensor.zM
 		if groundM > (riseM+s.slackM)*run {
 			return false
 		}
@@ -137,12 +162,30 @@ func (l *lines) isLit(sweep *Sweep, w *wedge, sensor *turnedSensor, first int) b
 	if horizonM > riseM+s.slackM {
 		return false
 	}
-	clearStep := float32(step)
+
+	from, to := float32(math.MaxFloat32), float32(step)
 	if step >= end {
-		clearStep = max(s.farSteps[line], s.farSteps[line+1])
-	} else if horizonM < riseM-s.slackM {
+		from, to = s.farDoubt(line, lowM, float32(step))
+	}
+	if horizonM >= riseM-s.slackM {
+		from = 0
+	}
+	if from > to {
 		return true
 	}
-	levelM := float64(clearStep+nearSteps-sensor.step) * l.stepM
-	return !sweep.marcher.blockedWithin(sweep.ray(int(sensor.index), w, w.minSlope), levelM*math.Hypot(1, w.minSlope))
+	metres := l.stepM * math.Hypot(1, w.minSlope)
+	fromM, toM := float64(from-nearSteps-sensor.step)*metres, float64(to+nearSteps-sensor.step)*metres
+	return !sweep.marcher.blockedBetween(sweep.ray(int(sensor.index), w, w.minSlope), max(0, fromM), toM)
+}
+
+// farDoubt returns the steps between which a ray may be under the far ground of a line or of the next.
+// The second is at least minStep. If there are none, the first is above the second.
+func (s *shadows) farDoubt(line int, heightM, minStep float32) (from, to float32) {
+	from, to = math.MaxFloat32, minStep
+	for _, p := range s.far[s.farStarts[line]:s.farStarts[line+2]] {
+		if p.heightM > heightM {
+			from, to = min(from, p.step), max(to, p.step)
+		}
+	}
+	return from, to
 }

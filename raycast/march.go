@@ -33,9 +33,9 @@ func (p mapPoint) plus(offset mapPoint) mapPoint {
 
 // segment is a part of a ray that is short enough to be taken as straight in map position and height.
 type segment struct {
-	// start is relative to the ray's origin.
-	start mapPoint
-	// endM is the distance from there to its end.
+	// origin is where the first segment starts, and start is relative to that.
+	origin, start mapPoint
+	// endM is the distance along the ray to its end.
 	endM float64
 	// The changes over the segment, and terms derived from them for the inner loops.
 	x, y, riseM       float64
@@ -56,16 +56,16 @@ func (s *segment) at(share float64) mapPoint {
 // The sun moves this far in a seventh of a second.
 const maxDeviationRadians = 1e-5
 
-// segments follows a ray until it is below all terrain, or is climbing and marginM above it all.
-func segments(ray globe.Ray, marginM float64) iter.Seq[*segment] {
+// segments follows a ray from some distance on, until it is below all terrain, or is climbing and marginM above it all.
+func segments(ray globe.Ray, fromM, marginM float64) iter.Seq[*segment] {
 	return func(yield func(*segment) bool) {
-		place := globe.PlaceOf(ray.Origin)
+		place := globe.PlaceOf(ray.At(fromM))
 		origin := mapPointOf(place)
 		// The nearer a line is to a pole, the more it bends on the map.
 		unitM := 8 * globe.EquatorRadiusM * maxDeviationRadians * max(0.08, math.Cos(place.Lat*math.Pi/180))
-		var s segment
+		s := segment{origin: origin}
 		from := origin
-		distanceM := 0.0
+		distanceM := fromM
 		for from.heightM > globe.LowestGroundM && (s.riseM <= 0 || from.heightM < globe.HighestGroundM+marginM) {
 			startsOnMap := math.Abs(place.Lat) <= globe.MercatorLimit
 			distanceM += math.Sqrt(unitM * max(distanceM, unitM))
@@ -96,17 +96,17 @@ func segments(ray globe.Ray, marginM float64) iter.Seq[*segment] {
 // Blocked reports whether a ray from above the terrain hits it.
 func (m *Marcher) Blocked(ray globe.Ray) bool {
 	m.refocus(mapPointOf(globe.PlaceOf(ray.Origin)).focus())
-	return m.blockedWithin(ray, math.Inf(1))
+	return m.blockedBetween(ray, 0, math.Inf(1))
 }
 
-// blockedWithin is Blocked with the present focus, for a ray that is known to be clear beyond some distance.
-func (m *Marcher) blockedWithin(ray globe.Ray, limitM float64) bool {
-	origin := mapPointOf(globe.PlaceOf(ray.Origin))
-	for s := range segments(ray, 0) {
-		if m.hits(origin, s) {
+// blockedBetween is Blocked with the present focus, for a ray that is known to be clear outside two distances.
+func (m *Marcher) blockedBetween(ray globe.Ray, fromM, toM float64) bool {
+	for s := range segments(ray, fromM, 0) {
+		// Marching skips gentle ground, so it must start above that.
+		if fromM > 0 && s.start == (mapPoint{}) && s.onMap && m.clearanceM(s.origin) < 0 || m.hits(s.origin, s) {
 			return true
 		}
-		if s.endM > limitM {
+		if s.endM > toM {
 			break
 		}
 	}

@@ -156,6 +156,14 @@ func (m *mipmap) cell(column, row int) (northWest, eastM, southM, twistM float64
 	return northWest, eastM, southM, float64(heightsM[terrain.GridSide+1]) - northWest - eastM - southM
 }
 
+// bendM returns how much the ground's rises over a cell change at a sample, going east and going south together.
+func (m *mipmap) bendM(column, row int) float64 {
+	const side = terrain.GridSide
+	i := min(max(row, 1), side-2)*side + min(max(column, 1), side-2)
+	h := m.heightsM
+	return math.Abs(float64(h[i-1]+h[i+1]-2*h[i])) + math.Abs(float64(h[i-side]+h[i+side]-2*h[i]))
+}
+
 // hitsCell solves the quadratic of a ray's height over a bilinear cell, which it enters at the fractions u and v.
 func (m *mipmap) hitsCell(column, row int, u, v, heightM, across, down, riseM, length float64) bool {
 	northWest, eastM, southM, twistM := m.cell(column, row)

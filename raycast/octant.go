@@ -127,6 +127,12 @@ func (t *turned) boundRises() {
 	}
 }
 
+// groundM returns the height at a whole step.
+func (t *turned) groundM(step int, side float32) float32 {
+	nodes := t.nodes[step*t.width+int(side):][:2]
+	return nodes[0].zM + (nodes[1].zM-nodes[0].zM)*(side-float32(int(side)))
+}
+
 // horizon returns the exact rise in a step of a sensor's horizon, over the ground between two distances in steps.
 // drift is how far its ray goes to the side in a step.
 func (t *turned) horizon(s *turnedSensor, drift, perDrift, enter, end float64) float64 {

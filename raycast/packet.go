@@ -37,7 +37,7 @@ func (m *Marcher) castActive(g *SensorGrid, toLight mgl64.Vec3) {
 	m.refocus(g.foci[m.active[0]])
 	m.pending = m.pending[:0]
 	// Most blocked rays go deep into the ground, where one sample finds them. Only the rest are marched.
-	for s := range segments(globe.Ray{Origin: g.box.Centre, Direction: toLight}, g.Middle.Height-g.low.heightM) {
+	for s := range segments(globe.Ray{Origin: g.box.Centre, Direction: toLight}, 0, g.Middle.Height-g.low.heightM) {
 		low := g.low.plus(s.start).plus(mapPoint{min(0, s.x), min(0, s.y), s.sinkM})
 		high := g.high.plus(s.start)
 		swept := globe.Area{Left: low.x, Top: low.y, Right: high.x + max(0, s.x), Bottom: high.y + max(0, s.y)}

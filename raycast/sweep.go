@@ -21,7 +21,7 @@ const (
 	maxLatticeCells = 2*MaxSweepCells + 2
 
 	// Beams share the terrain's horizon within terrainDegrees of azimuth, and the features' within columnDegrees.
-	terrainDegrees = 1.5
+	terrainDegrees = 2
 	// Sensors that are more cells of the terrain apart than this have too few neighbours to share lines with.
 	maxCellsApart = 16
 )
@@ -160,7 +160,8 @@ func sortedForSums(beams []Beam) []Beam {
 
 // lift returns what refraction adds to a beam's slope for each metre that a sensor is above the middle.
 func (s *Sweep) lift(slope float32) float32 {
-	return s.lifts[min(max(int(min(slope, 1)*liftsPerSlope-minLiftSlope*liftsPerSlope), 0), len(s.lifts)-1)]
+	// A slope outside the table is too high for refraction to matter, or too low for the sun.
+	return s.lifts[min(uint(int(slope*liftsPerSlope-minLiftSlope*liftsPerSlope)), uint(len(s.lifts)-1))]
 }
 
 // ray returns that of a sensor towards a beam of a wedge.
