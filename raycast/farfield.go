@@ -31,7 +31,8 @@ type farField struct {
 }
 
 type farPoint struct {
-	alongM, zM float64
+	// x and y are on the map.
+	x, y, alongM, zM float64
 	// bendM bounds how far the ground strays from it, between this line and the next.
 	bendM float64
 }
@@ -86,7 +87,7 @@ func (f *farField) scan(x, y, rightM, fromM, toM float64) []farPoint {
 			offset := l.at(share)
 			origin = mapPoint{x - offset.x, y - offset.y, l.origin.heightM + curveDropM(rightM)}
 			zM := f.marcher.occluderM(wrapped(x, y)) - origin.heightM - offset.heightM
-			f.points = append(f.points, farPoint{fromM, zM, 0})
+			f.points = append(f.points, farPoint{x, y, fromM, zM, 0})
 			f.heightM = zM - f.slope*fromM
 		}
 		if math.IsNaN(l.highM) {
@@ -132,7 +133,7 @@ func (f *farField) follow(l *leg, start mapPoint, share, end float64) {
 		return to < end
 	})
 	if end == 1 && !math.IsInf(l.iceM, -1) {
-		f.add(l.toM, l.iceM-start.heightM-l.riseM, 0)
+		f.add(l, &start, 1, l.iceM, 0)
 	}
 }
 
@@ -187,18 +188,20 @@ func (f *farField) cross(leaf *node, l *leg, start mapPoint, share, end float64)
 			if f.isBounding {
 				bendM = bends * (mipmap.bendM(i+int(u+0.5), j+int(v+0.5)) + math.Abs(twistM))
 			}
-			f.add(l.fromM+lengthM*share, heightM-start.heightM-l.riseM*share, bendM)
+			f.add(l, &start, share, heightM, bendM)
 		}
 	}
 }
 
 // add keeps a point if it may be a horizon. Every sensor's horizon is then at least as steep as the highest one's.
-func (f *farField) add(alongM, zM, bendM float64) {
+func (f *farField) add(l *leg, start *mapPoint, share, heightM, bendM float64) {
+	alongM := l.fromM + (l.toM-l.fromM)*share
+	zM := heightM - start.heightM - l.riseM*share
 	boundM := f.heightM + f.slope*alongM
 	if zM+bendM <= boundM {
 		return
 	}
-	f.points = append(f.points, farPoint{alongM, zM, bendM})
+	f.points = append(f.points, farPoint{start.x + l.x*share, start.y + l.y*share, alongM, zM, bendM})
 	if zM <= boundM {
 		return
 	}

@@ -7,12 +7,12 @@ import (
 // shadows is what lines keep for a lone beam: bounds on the height of the terrain's shadow.
 // Each is the height that a ray has at step 0.
 type shadows struct {
-	// A ray from above a line's ceiling clears the rest of it, and one from below its floor does not.
-	ceilingsM, floorsM []float32
+	// A ray from above a line's ceiling clears the rest of it.
+	ceilingsM []float32
+	// A ray from below a floor hits the ground between its line and the next.
+	floors []floor
 	// pastCeilingsM has those of each step, by the node that the line passes after.
 	pastCeilingsM []float32
-	// floorSteps has the step that each floor is cast from.
-	floorSteps []float32
 	// far has the ground beyond the lattice that is near some ceiling. farStarts has each line's first index in it.
 	far       []farCeiling
 	farStarts []int32
@@ -21,6 +21,11 @@ type shadows struct {
 	riseM, liftM, slackM float32
 	minRiseM, maxRiseM   float32
 }
+
+// floor is the shadow of one edge across the strip between two lines: its height in the middle, and what it gains.
+type floor struct{ middleM, acrossM float32 }
+
+func (f floor) at(share float32) float32 { return f.middleM + f.acrossM*(share-0.5) }
 
 // farCeiling is the ceiling of one point alone.
 type farCeiling struct{ step, heightM float32 }
@@ -53,45 +58,43 @@ func (l *lines) findShade(sweep *Sweep, w *wedge) {
 				continue
 			}
 			horizons[sensor.index] = noHorizon
-			if sensor.zM-maxRiseM*sensor.step >= s.floorM(line, share) && l.isLit(sweep, w, sensor, step) {
+			if sensor.zM-maxRiseM*sensor.step >= s.floors[line].at(share) && l.isLit(sweep, w, sensor, step) {
 				horizons[sensor.index] = -noHorizon
 			}
 		}
 	}
 }
 
-// floorM returns the floor at a share of the way from a line to the next.
-func (s *shadows) floorM(line int, share float32) float32 {
-	beforeM, afterM := s.floorsM[line], s.floorsM[line+1]
-	// Two different ridges may leave a gap between them.
-	if apart := s.floorSteps[line] - s.floorSteps[line+1]; apart*apart > nearSteps*nearSteps {
-		return min(beforeM, afterM)
-	}
-	return beforeM + (afterM-beforeM)*share
-}
-
 // startShadows finds those of the ground beyond the lattice.
 func (l *lines) startShadows() {
 	s := &l.shadows
 	s.ceilingsM = resized(s.ceilingsM, l.steps+l.width)
-	s.floorsM = resized(s.floorsM, l.steps+l.width)
-	s.floorSteps = resized(s.floorSteps, l.steps+l.width)
+	s.floors = resized(s.floors, l.steps+l.width)
 	s.farStarts = resized(s.farStarts, l.steps+l.width)
 	s.pastCeilingsM = resized(s.pastCeilingsM, len(l.nodes))
 	s.far = s.far[:0]
+	column, row := l.unturn(l.lattice, 0, 0)
+	nextColumn, nextRow := l.unturn(l.lattice, 0, 1)
+	toNextX, toNextY := (nextColumn-column)*l.lattice.cell, (nextRow-row)*l.lattice.cell
 	for line := l.first; line <= l.last; line++ {
-		s.ceilingsM[line], s.floorsM[line] = -math.MaxFloat32, -math.MaxFloat32
+		ceilingM, floorM := float32(-math.MaxFloat32), float32(-math.MaxFloat32)
 		s.farStarts[line] = int32(len(s.far))
 		points, startM := l.scanFar(float64(line), float64(l.farStep(line+1)), math.Inf(1))
-		for _, p := range points {
+		edge := &points[0]
+		for i := range points {
+			p := &points[i]
 			step := float32((p.alongM - startM) / l.stepM)
-			ceilingM := float32(p.zM+p.bendM) - s.minRiseM*step
-			s.far = append(s.far, farCeiling{step, ceilingM})
-			s.ceilingsM[line] = max(s.ceilingsM[line], ceilingM)
-			if floorM := float32(p.zM-p.bendM) - s.maxRiseM*step; floorM > s.floorsM[line] {
-				s.floorsM[line], s.floorSteps[line] = floorM, step
+			own := farCeiling{step, float32(p.zM+p.bendM) - s.minRiseM*step}
+			s.far = append(s.far, own)
+			ceilingM = max(ceilingM, own.heightM)
+			if ownM := float32(p.zM-p.bendM) - s.maxRiseM*step; ownM > floorM {
+				floorM, edge = ownM, p
 			}
 		}
+		marcher := l.far.marcher
+		acrossM := float32(marcher.occluderM(wrapped(edge.x+toNextX, edge.y+toNextY)) - marcher.occluderM(wrapped(edge.x, edge.y)))
+		s.ceilingsM[line] = ceilingM
+		s.floors[line] = floor{floorM + acrossM/2, acrossM}
 	}
 	s.farStarts[l.last+1] = int32(len(s.far))
 }
@@ -104,20 +107,20 @@ func (l *lines) advanceShadows(step int) {
 	s := &l.shadows
 	first, nodes, share := l.crossing(step)
 	ceilingsM := s.ceilingsM[first:][:len(nodes)-1]
-	floorsM := s.floorsM[first:][:len(ceilingsM)]
-	floorSteps := s.floorSteps[first:][:len(ceilingsM)]
+	// Each line closes the strip before it.
+	floors := s.floors[first-1:][:len(ceilingsM)]
+	var lastM float32
 	lowRayM, highRayM := s.minRiseM*float32(step), s.maxRiseM*float32(step)
 	before := nodes[0]
 	for i, after := range nodes[1:] {
 		zM := before.zM + (after.zM-before.zM)*share
-		bendM := (before.bendM + after.bendM) * 0.75
-		if ceilingM := zM + bendM - lowRayM; ceilingM > ceilingsM[i] {
+		if ceilingM := zM + (before.bendM+after.bendM)*0.75 - lowRayM; ceilingM > ceilingsM[i] {
 			ceilingsM[i] = ceilingM
 		}
-		if floorM := zM - bendM - highRayM; floorM > floorsM[i] {
-			floorsM[i], floorSteps[i] = floorM, float32(step)
+		if middleM := (lastM+zM)/2 - before.bendM - highRayM; middleM > floors[i].middleM && i > 0 {
+			floors[i] = floor{middleM, zM - lastM}
 		}
-		before = after
+		before, lastM = after, zM
 	}
 	if len(ceilingsM) > 0 {
 		copy(s.pastCeilingsM[l.pastIndex(first, step):], ceilingsM)

@@ -39,6 +39,7 @@ type Sweep struct {
 
 	marcher *Marcher
 	caster  *Caster
+	focus   globe.Area
 	frame   globe.Frame
 	// sensors are lifted off their surfaces. low and high bound them.
 	sensors           []mapPoint
@@ -72,7 +73,7 @@ func NewSweep(area globe.Area, cell float64, marcher *Marcher, caster *Caster) *
 		return nil
 	}
 
-	s := &Sweep{Middle: area.Centre(), marcher: marcher, caster: caster}
+	s := &Sweep{Middle: area.Centre(), marcher: marcher, caster: caster, focus: marcher.area}
 	s.middle = mapPoint{x: (area.Left + area.Right) / 2, y: (area.Top + area.Bottom) / 2}
 	s.middle.heightM = marcher.occluderM(wrapped(s.middle.x, s.middle.y))
 	s.Middle.Height = s.middle.heightM
@@ -121,6 +122,7 @@ func (s *Sweep) Sum(beams []Beam, mayMerge bool) []float64 {
 	if !mayMerge || len(beams) <= 3*len(runs) {
 		runs = splitByAzimuth(beams, 0, 1)
 	}
+	s.marcher.area = s.focus
 	features := newSlicer(s)
 	for _, run := range runs {
 		if len(sums) == 0 || !s.marcher.ok() || s.caster.err != nil {

@@ -20,8 +20,8 @@ func crags(eastM, northM float64) float64 {
 // expectExact fails unless the exact ray gives the same share, or does so within a tolerance of the direction.
 func expectExact(t *rapid.T, exact raycast.Exact, sensor int32, from raycast.Direction, tolerance, share float64) {
 	for _, off := range [][2]float64{{0, 0}, {0, tolerance}, {0, -tolerance}, {tolerance, 0}, {-tolerance, 0}} {
-		near := raycast.Direction{Azimuth: from.Azimuth + off[0], Elevation: from.Elevation + off[1]}
-		if exact.Light([]int32{sensor}, []raycast.Direction{near})[sensor] == share {
+		near := raycast.Direction{Azimuth: from.Azimuth + off[0], Elevation: from.Elevation + off[1], Day: from.Day}
+		if math.Abs(exact.Light([]int32{sensor}, []raycast.Direction{near})[sensor]-share) < 1e-12 {
 			return
 		}
 	}
