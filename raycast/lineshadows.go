@@ -36,6 +36,8 @@ func (l *lines) findShade(sweep *Sweep, w *wedge) {
 	s := &l.shadows
 	lift := float64(sweep.lift(float32(w.minSlope)))
 	slack := l.slack(&sweep.frame, w.minSlope)
+	// Near the horizon, refraction is not linear in height.
+	slack += math.Abs(lift) * max(l.far.highM, -l.far.lowM) / 3
 	minSlope := w.minSlope - slack + min(0, lift*l.far.lowM, lift*l.far.highM)
 	maxSlope := w.minSlope + slack + max(0, lift*l.far.lowM, lift*l.far.highM)
 	l.aim(sweep, w, minSlope, true)
@@ -178,7 +180,7 @@ func (l *lines) isLit(sweep *Sweep, w *wedge, sensor *turnedSensor, first int) b
 	}
 	metres := l.stepM * math.Hypot(1, w.minSlope)
 	fromM, toM := float64(from-nearSteps-sensor.step)*metres, float64(to+nearSteps-sensor.step)*metres
-	return !sweep.marcher.blockedBetween(sweep.ray(int(sensor.index), w, w.minSlope), max(0, fromM), toM)
+	return !sweep.marcher.blockedBetween(sweep.ray(int(sensor.index), w, 0), max(0, fromM), toM)
 }
 
 // farDoubt returns the steps between which a ray may be under the far ground of a line or of the next.

@@ -166,18 +166,20 @@ func (s *Sweep) lift(slope float32) float32 {
 	return s.lifts[min(uint(int(slope*liftsPerSlope-minLiftSlope*liftsPerSlope)), uint(len(s.lifts)-1))]
 }
 
-// ray returns that of a sensor towards a beam of a wedge.
-func (s *Sweep) ray(sensor int, w *wedge, slope float64) globe.Ray {
+// ray returns that of a sensor towards one of a wedge's beams, refracted for the sensor's own height.
+func (s *Sweep) ray(sensor int, w *wedge, beam int) globe.Ray {
 	s.Rays++
 	p := s.sensors[sensor]
-	slope += (p.heightM - s.Middle.Height) * float64(s.lift(float32(slope)))
-	return globe.Ray{Origin: p.place().World(), Direction: s.frame.World(mgl64.Vec3{w.east, w.north, slope}).Normalize()}
+	elevation := w.beams[beam].Elevation
+	elevation += sun.Refraction(elevation, p.heightM)
+	up, level := math.Sincos(mgl64.DegToRad(elevation))
+	return globe.Ray{Origin: p.place().World(), Direction: s.frame.World(mgl64.Vec3{w.east * level, w.north * level, up})}
 }
 
 // bisectHorizons casts rays to find, for each sensor, the two beams that its horizon lies between.
 func (s *Sweep) bisectHorizons(w *wedge) {
 	for i := range s.sensors {
-		rank := sort.Search(len(w.slopes), func(beam int) bool { return !s.marcher.Blocked(s.ray(i, w, w.slopes[beam])) })
+		rank := sort.Search(len(w.slopes), func(beam int) bool { return !s.marcher.Blocked(s.ray(i, w, beam)) })
 		switch rank {
 		case 0:
 			s.horizons[i] = -noHorizon

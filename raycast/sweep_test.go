@@ -40,41 +40,51 @@ func sweepAround(
 	return swept{s, raycast.Exact{SensorGrid: raycast.NewSensorGrid(placed...), Caster: exact}}
 }
 
+// beam takes a direction before refraction.
+func (s swept) beam(from raycast.Direction) raycast.Beam {
+	position := sun.Position{Azimuth: from.Azimuth, Elevation: from.Elevation}
+	position.ApparentElevation = from.Elevation + sun.Refraction(from.Elevation, s.Middle.Height)
+	return raycast.Beam{Position: position, Day: from.Day, Weight: 1}
+}
+
 // expectExact checks the sensors' shares of one beam, and counts each share.
 func (s swept) expectExact(t *rapid.T, from raycast.Direction, counts map[float64]int) {
-	// The sweep's sensors see the sun through air of their own density, which the exact rays leave to their caller.
-	refractionAt := func(heightM float64) float64 {
-		return sun.Refraction(from.Elevation-sun.Refraction(from.Elevation, s.Middle.Height), heightM)
-	}
-	for i, share := range s.Sum([]raycast.Beam{{Direction: from, Weight: 1}}, false) {
+	beam := s.beam(from)
+	for i, share := range s.Sum([]raycast.Beam{beam}, false) {
 		seen := from
-		lift := refractionAt(s.exact.Sensors[i].Height) - refractionAt(s.Middle.Height)
-		toSun := s.Middle.Frame().Direction(from.Azimuth, from.Elevation+lift)
+		toSun := s.Middle.Frame().Direction(from.Azimuth, from.Elevation+sun.Refraction(from.Elevation, s.exact.Sensors[i].Height))
 		seen.Azimuth, seen.Elevation = s.exact.Middle.Frame().Angles(toSun)
 		expectExact(t, s.exact, int32(i), seen, 0.02, share)
 		counts[math.Round(1e4*share)/1e4]++
 	}
 }
 
-func TestASweepOfOneBeamAgreesWithExactRays(t *testing.T) {
+func TestSweepsOverATown(t *testing.T) {
 	eachTown(t, func(town town) {
-		// Cells of 2 m are finer than the terrain's, and those of 400 m are too far apart to share lines.
-		sweeps := []swept{
-			sweepAround(Beside(town.centre, 20, 20), 64, 2, 12, town.marcher, town.fast, town.exact),
-			sweepAround(town.centre, 60, 10, 12, town.marcher, town.fast, town.exact),
-			sweepAround(town.centre, 2, 400, 3, town.marcher, town.fast, town.exact),
-		}
-		counts := map[float64]int{}
-		Check(t, func(t *rapid.T) {
-			from := drawDirection(t)
-			for _, s := range sweeps {
-				s.expectExact(t, from, counts)
-			}
-		})
-		if counts[0] < 300 || counts[1] < 300 {
-			t.Errorf("the shares were %v", counts)
+		t.Run("one beam agrees with exact rays", town.expectOneBeamExact)
+		t.Run("a year needs a horizon every two degrees, and no rays", town.expectYearWithoutRays)
+		t.Run("a day casts rays only near the skyline", town.expectFewRays)
+		t.Run("a sensor's sum does not depend on the others", town.expectIndependentSums)
+	})
+}
+
+func (town town) expectOneBeamExact(t *testing.T) {
+	// Cells of 2 m are finer than the terrain's, and those of 400 m are too far apart to share lines.
+	sweeps := []swept{
+		sweepAround(Beside(town.centre, 20, 20), 64, 2, 12, town.marcher, town.fast, town.exact),
+		sweepAround(town.centre, 60, 10, 12, town.marcher, town.fast, town.exact),
+		sweepAround(town.centre, 2, 400, 3, town.marcher, town.fast, town.exact),
+	}
+	counts := map[float64]int{}
+	Check(t, func(t *rapid.T) {
+		from := drawDirection(t)
+		for _, s := range sweeps {
+			s.expectExact(t, from, counts)
 		}
 	})
+	if counts[0] < 300 || counts[1] < 300 {
+		t.Errorf("the shares were %v", counts)
+	}
 }
 
 // parkAt has each kind of tree, mesh houses, one of them aloft, and prisms, one of them a bridge.
@@ -122,8 +132,7 @@ func yearOfBeams(place globe.Place, stepMin int) (beams []raycast.Beam) {
 	utc := sun.ZoneOf(time.UTC)
 	for sample, at := range sun.NewEphemeris(&period, period.From, place.Lon, utc, math.MaxInt).Seen(place) {
 		day := scene.YearDayAt(sample.Instant, place.Lon)
-		from := raycast.Direction{Azimuth: at.Azimuth, Elevation: at.ApparentElevation, Day: day}
-		beams = append(beams, raycast.Beam{Direction: from, Weight: 60 * sample.Hours})
+		beams = append(beams, raycast.Beam{Position: at, Day: day, Weight: 60 * sample.Hours})
 	}
 	return beams
 }
@@ -134,7 +143,8 @@ func (s swept) meanErrorMin(marcher *raycast.Marcher, caster *raycast.Caster) (m
 	sums := s.Sum(beams, true)
 	fast := raycast.NewFast(s.exact.SensorGrid, marcher, caster)
 	for _, beam := range beams {
-		for i, share := range fast.Light(fast.All, []raycast.Direction{beam.Direction}) {
+		from := raycast.Direction{Azimuth: beam.Azimuth, Elevation: beam.ApparentElevation, Day: beam.Day}
+		for i, share := range fast.Light(fast.All, []raycast.Direction{from}) {
 			sums[i] -= beam.Weight * share
 		}
 	}
@@ -144,43 +154,40 @@ func (s swept) meanErrorMin(marcher *raycast.Marcher, caster *raycast.Caster) (m
 	return meanMin
 }
 
-func TestAYearNeedsAHorizonEveryTwoDegreesAndNoRays(t *testing.T) {
-	eachTown(t, func(town town) {
-		s := sweepAround(town.centre, 50, 8, 30, town.marcher, town.fast, town.exact)
-		Near(t, "the minutes a day that differ", s.meanErrorMin(town.marcher, town.fast), 0, 1)
-		if s.Wedges > 180 || s.Rays > 0 {
-			t.Errorf("it took %d wedges and %d rays", s.Wedges, s.Rays)
-		}
-	})
+func (town town) expectYearWithoutRays(t *testing.T) {
+	s := sweepAround(town.centre, 50, 8, 30, town.marcher, town.fast, town.exact)
+	Near(t, "the minutes a day that differ", s.meanErrorMin(town.marcher, town.fast), 0, 1)
+	if s.Wedges > 180 || s.Rays > 0 {
+		t.Errorf("it took %d wedges and %d rays", s.Wedges, s.Rays)
+	}
+}
+
+func TestAYearInAParkIsCloseToItsRays(t *testing.T) {
 	marcher, caster := parkAt(t)
 	s := sweepAround(grove, 60, 1, 60, marcher, caster, caster)
 	Near(t, "the minutes a day that differ in a park", s.meanErrorMin(marcher, caster), 0, 0.5)
 }
 
-func TestADayCastsRaysOnlyNearTheSkyline(t *testing.T) {
-	eachTown(t, func(town town) {
-		const sensors = 400
-		s := sweepAround(town.centre, 200, 8, sensors, town.marcher, town.fast, town.bare)
-		var beams []raycast.Beam
-		for azimuth := range 90 {
-			beams = append(beams, raycast.Beam{Direction: raycast.Direction{Azimuth: 4 * float64(azimuth), Elevation: 15}})
-		}
-		s.Sum(beams, false)
-		if s.Rays > sensors*len(beams)/30 {
-			t.Errorf("it cast %d of %d rays", s.Rays, sensors*len(beams))
-		}
-	})
+func (town town) expectFewRays(t *testing.T) {
+	const sensors = 400
+	s := sweepAround(town.centre, 200, 8, sensors, town.marcher, town.fast, town.bare)
+	var beams []raycast.Beam
+	for azimuth := range 90 {
+		beams = append(beams, s.beam(raycast.Direction{Azimuth: 4 * float64(azimuth), Elevation: 15}))
+	}
+	s.Sum(beams, false)
+	if s.Rays > sensors*len(beams)/30 {
+		t.Errorf("it cast %d of %d rays", s.Rays, sensors*len(beams))
+	}
 }
 
-func TestASensorsSumDoesNotDependOnTheOthers(t *testing.T) {
-	eachTown(t, func(town town) {
-		beams := yearOfBeams(town.centre, 120)
-		sumsOf := func(sensors int) []float64 {
-			return sweepAround(town.centre, 50, 8, sensors, town.marcher, town.fast, town.exact).Sum(beams, true)
-		}
-		among := sumsOf(60)
-		for i, sum := range sumsOf(3) {
-			Near(t, "the sum", sum, among[i], 0)
-		}
-	})
+func (town town) expectIndependentSums(t *testing.T) {
+	beams := yearOfBeams(town.centre, 120)
+	sumsOf := func(sensors int) []float64 {
+		return sweepAround(town.centre, 50, 8, sensors, town.marcher, town.fast, town.exact).Sum(beams, true)
+	}
+	among := sumsOf(60)
+	for i, sum := range sumsOf(3) {
+		Near(t, "the sum", sum, among[i], 0)
+	}
 }

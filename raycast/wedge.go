@@ -6,11 +6,16 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"gnomon/scene"
+	"gnomon/sun"
 )
 
-// Beam is light from one direction, with what it adds to a sensor that it reaches undimmed.
+// Beam is the sun's light at one instant, with what it adds to a sensor that it reaches undimmed.
 type Beam struct {
-	Direction
+	sun.Position
+	// Day decides whether deciduous trees are in leaf, as a Direction's does.
+	Day    scene.YearDay
 	Weight float64
 }
 
@@ -45,12 +50,12 @@ func splitByAzimuth(beams []Beam, maxDegrees float64, maxBeams int) (runs [][]Be
 func newWedge(beams []Beam) *wedge {
 	const bucketsPerBeam = 8
 	w := &wedge{beams: slices.Clone(beams)}
-	slices.SortFunc(w.beams, func(a, b Beam) int { return cmp.Compare(a.Elevation, b.Elevation) })
+	slices.SortFunc(w.beams, func(a, b Beam) int { return cmp.Compare(a.ApparentElevation, b.ApparentElevation) })
 	w.slopes = make([]float64, len(beams))
 	w.above = make([]float64, len(beams)+1)
 	for i, beam := range slices.Backward(w.beams) {
 		w.azimuth += beam.Azimuth / float64(len(beams))
-		w.slopes[i] = math.Tan(mgl64.DegToRad(beam.Elevation))
+		w.slopes[i] = math.Tan(mgl64.DegToRad(beam.ApparentElevation))
 		w.above[i] = w.above[i+1] + beam.Weight
 	}
 	w.east, w.north = math.Sincos(mgl64.DegToRad(w.azimuth))

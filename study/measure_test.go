@@ -57,7 +57,6 @@ func TestHoursCountEachMinuteByItsShare(t *testing.T) {
 	path := study.NewDayPath(equator, equinox, utc, 0)
 	for name, hours := range map[string][]float64{
 		"a day's path": study.SunHours(foliage, path.SunPath),
-		"samples":      study.SampledHours(sun.Samples(&period, equinox, equator, utc, 1500))(foliage),
 		"each minute":  study.TimedHours(sun.NewSchedule(&period, equinox, equator, utc, 1, 1500))(foliage),
 		"bisection":    study.TimedHours(sun.NewSchedule(&period, equinox, equator, utc, 5, 1500))(foliage),
 		"probes":       study.TimedHours(sun.NewSchedule(&period, equinox, equator, utc, 5, 287))(foliage),

@@ -7,6 +7,7 @@ import (
 
 	"gnomon/globe"
 	"gnomon/raycast"
+	"gnomon/scene"
 	"gnomon/sun"
 )
 
@@ -93,7 +94,8 @@ func (c *rayContext) hasFeatures(area globe.Area) (found bool) {
 // beamsAt returns the sun's beams at a place, weighted by the hours of a mean day that they stand for.
 func beamsAt(ephemeris *sun.Ephemeris, place globe.Place) (beams []raycast.Beam) {
 	for sample, position := range ephemeris.Seen(place) {
-		beams = append(beams, raycast.Beam{Direction: directionOf(position, sample.Instant, place), Weight: sample.Hours})
+		day := scene.YearDayAt(sample.Instant, place.Lon)
+		beams = append(beams, raycast.Beam{Position: position, Day: day, Weight: sample.Hours})
 	}
 	return beams
 }

@@ -20,10 +20,7 @@ type SunPath struct {
 }
 
 func apparent(instant time.Time, place globe.Place) raycast.Direction {
-	return directionOf(sun.At(instant, place), instant, place)
-}
-
-func directionOf(position sun.Position, instant time.Time, place globe.Place) raycast.Direction {
+	position := sun.At(instant, place)
 	day := scene.YearDayAt(instant, place.Lon)
 	return raycast.Direction{Azimuth: position.Azimuth, Elevation: position.ApparentElevation, Day: day}
 }
