@@ -4,6 +4,7 @@
 // [Visibility] is the one question that studies ask: the share of the light from some directions that reaches some
 // sensors. It has two implementations. [Exact] casts every ray with a [Caster], which also says what a ray hits, and is
 // the oracle of the tests. [Fast] gives the same answers from ray packets or from a precomputed [Horizon].
+// For the cells of a raster, a [Sweep] gives the weighted sum of those answers without asking for each.
 //
 // Only foliage lets part of the light through: see [scene.PlantedTree].
 //

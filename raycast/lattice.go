@@ -47,6 +47,8 @@ type lattice struct {
 	eastM, southM           float64
 	middleColumn, middleRow float64
 	nodes                   []latticeNode
+	// hasWalls says that many nodes bend by more than a cell is wide, as in a surface model of a town.
+	hasWalls bool
 }
 
 type latticeNode struct {
@@ -101,11 +103,16 @@ func (l *lattice) dropM(column, row float64) float64 {
 }
 
 func (l *lattice) measureBends() {
+	sharp := 0
 	for i := l.columns + 1; i < len(l.nodes)-l.columns-1; i++ {
 		zM, eastM, southM, twistM := patch(l.nodes, i, l.columns)
 		westM, northM := float64(l.nodes[i-1].zM)-zM, float64(l.nodes[i-l.columns].zM)-zM
 		l.nodes[i].bendM = float32(math.Abs(eastM+westM)+math.Abs(southM+northM)+math.Abs(twistM)) / 4
+		if column := i % l.columns; column > 0 && column < l.columns-1 && float64(l.nodes[i].bendM) > l.eastM {
+			sharp++
+		}
 	}
+	l.hasWalls = sharp > len(l.nodes)/200
 }
 
 // patch returns the terms of the bilinear cell that starts at a node: its height there, its rises to the next node and

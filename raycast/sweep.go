@@ -20,8 +20,9 @@ const (
 	// maxLatticeCells bounds a sweep's memory, at about 10 MB.
 	maxLatticeCells = 2*MaxSweepCells + 2
 
-	// Beams share the terrain's horizon within terrainDegrees of azimuth, and the features' within columnDegrees.
-	terrainDegrees = 2
+	// Beams share the terrain's horizon within this much azimuth, or within less where the terrain has walls.
+	// They share the features' within columnDegrees.
+	terrainDegrees, walledDegrees = 2, 0.5
 	// Sensors that are more cells of the terrain apart than this have too few neighbours to share lines with.
 	maxCellsApart = 16
 )
@@ -117,7 +118,11 @@ func (s *Sweep) Sum(beams []Beam, mayMerge bool) []float64 {
 		s.lines.place(s)
 	}
 	beams = sortedForSums(beams)
-	runs := splitByAzimuth(beams, terrainDegrees, len(beams))
+	degrees := float64(terrainDegrees)
+	if s.lines != nil && s.lines.lattice.hasWalls {
+		degrees = walledDegrees
+	}
+	runs := splitByAzimuth(beams, degrees, len(beams))
 	// A horizon costs about as much as three beams that are tried alone.
 	if !mayMerge || len(beams) <= 3*len(runs) {
 		runs = splitByAzimuth(beams, 0, 1)

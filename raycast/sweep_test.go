@@ -191,3 +191,16 @@ func (town town) expectIndependentSums(t *testing.T) {
 		Near(t, "the sum", sum, among[i], 0)
 	}
 }
+
+func TestAYearOverASurfaceModelOfATownIsCloseToItsRays(t *testing.T) {
+	blocks := func(eastM, northM float64) float64 {
+		if math.Sin(eastM/9) > 0.3 && math.Sin(northM/7) > 0.3 {
+			return 25
+		}
+		return 5
+	}
+	marcher := raycast.NewTerrain(World(t, nil, Terrain(grove, 16, 0, blocks)).Elevation.Grid).Marcher(t.Context(), globe.Everywhere)
+	caster := raycast.New(marcher, nil)
+	s := sweepAround(PlaceIn(TileAt(16, grove), 0.5, 0.5), 40, 1.5, 30, marcher, caster, caster)
+	Near(t, "the minutes a day that differ", s.meanErrorMin(marcher, caster), 0, 1)
+}
