@@ -26,7 +26,10 @@ func (l *lines) findHorizons(sweep *Sweep, w *wedge) {
 	// This is more than refraction can differ by within a sweep.
 	const slack = 0.005
 	// On a slope across the lines, their horizons are too unlike to blend if either is nearer than this.
-	const blendSteps = 32
+	blendSteps := float32(32)
+	if l.lattice.hasWalls {
+		blendSteps = MaxSweepCells
+	}
 	l.aim(sweep, w, w.minSlope-slack, false)
 	l.startHulls()
 
@@ -42,11 +45,15 @@ func (l *lines) findHorizons(sweep *Sweep, w *wedge) {
 			eye := hullPoint{sensor.step, sensor.zM}
 			before, after := points[eye.tangent(points, tops[line])], points[eye.tangent(points, tops[line+1])]
 			var riseM float32
-			if min(before.step, after.step)-eye.step > blendSteps {
+			nearest := min(before.step, after.step)
+			if nearest-eye.step > blendSteps || !l.isWellInside(sensor, nearest, drift) {
 				riseM = eye.riseTo(before)
 				riseM += (eye.riseTo(after) - riseM) * share
 			} else {
-				riseM = max(l.ownRiseM(sensor, before, drift), l.ownRiseM(sensor, after, drift))
+				riseM = l.ownRiseM(sensor, before, drift)
+				if after.step != before.step {
+					riseM = max(riseM, l.ownRiseM(sensor, after, drift))
+				}
 			}
 			riseM = max(riseM, minRiseM)
 			if riseM < maxRiseM && sensor.stepM+sensor.sideM*drift > riseM {
@@ -58,12 +65,20 @@ func (l *lines) findHorizons(sweep *Sweep, w *wedge) {
 	}
 }
 
+// isWellInside reports whether a sensor's ray stays within the lattice for two steps after some step.
+func (l *lines) isWellInside(s *turnedSensor, step, drift float32) bool {
+	return int(step) < l.steps-3 && int(s.side+drift*(step-s.step)) < l.width-4
+}
+
 // ownRiseM returns the rise from a sensor to the ground on its own ray, abreast of a neighbouring line's point.
 func (l *lines) ownRiseM(s *turnedSensor, p hullPoint, drift float32) float32 {
 	run := p.step - s.step
-	side := s.side + drift*run
-	if int(p.step) < l.steps-1 && int(side) < l.width-1 {
-		p.zM = l.groundM(int(p.step), side)
+	if l.isWellInside(s, p.step, drift) {
+		// A wall's top may be a step nearer or farther on its own ray, and a single sample would miss it.
+		if l.lattice.hasWalls {
+			return float32(l.horizon(s, l.drift, l.perDrift, float64(run-2), float64(run+2)))
+		}
+		p.zM = l.groundM(int(p.step), s.side+drift*run)
 	}
 	return (p.zM - s.zM) / run
 }

@@ -93,8 +93,8 @@ func (l *lines) startShadows() {
 				floorM, edge = ownM, p
 			}
 		}
-		marcher := l.far.marcher
-		acrossM := float32(marcher.occluderM(wrapped(edge.x+toNextX, edge.y+toNextY)) - marcher.occluderM(wrapped(edge.x, edge.y)))
+		nextM := l.far.marcher.occluderM(wrapped(edge.x+toNextX, edge.y+toNextY))
+		acrossM := float32(nextM - l.far.marcher.occluderM(wrapped(edge.x, edge.y)))
 		s.ceilingsM[line] = ceilingM
 		s.floors[line] = floor{floorM + acrossM/2, acrossM}
 	}

@@ -46,7 +46,10 @@ func (p *placement) extent(low, high *mgl32.Vec3) extent {
 	alongM := x*math.Abs(p.x.alongM) + y*math.Abs(p.y.alongM) + z*math.Abs(p.z.alongM)
 	rightM := x*math.Abs(p.x.rightM) + y*math.Abs(p.y.rightM) + z*math.Abs(p.z.rightM)
 	upM := x*math.Abs(p.x.zM) + y*math.Abs(p.y.zM) + z*math.Abs(p.z.zM)
-	return extent{middle.alongM - alongM, middle.alongM + alongM, middle.rightM - rightM, middle.rightM + rightM, middle.zM + upM}
+	return extent{
+		nearM: middle.alongM - alongM, farM: middle.alongM + alongM,
+		leftM: middle.rightM - rightM, rightM: middle.rightM + rightM, topM: middle.zM + upM,
+	}
 }
 
 // edge is a line as a function of the distance to the right.
@@ -265,8 +268,8 @@ func (s solid) slopes(aheadM, offM, zM float64) (low, high float64) {
 			include(ahead+half, float64(end)-rise)
 		}
 	}
-	// With the sensor at the origin, the outline is t² − 2·ahead·t − c·y² − 2·g·y + k = 0, and the points of tangency
-	// lie on the sensor's polar, ahead·t + g·y = k.
+	// With the sensor at the origin, the outline is t² − 2·ahead·t − c·y² − 2·g·y + k = 0.
+	// The points of tangency lie on the sensor's polar, ahead·t + g·y = k.
 	g := b/2 + c*rise
 	k := ahead*ahead - (a + b*rise + c*rise*rise)
 	square := g*g - c*ahead*ahead

@@ -193,8 +193,9 @@ func (s *slicer) split(first, end int32) {
 	sensors := s.sensors[first:end]
 	low, high := sensors[0], sensors[0]
 	for _, sensor := range sensors {
-		low = slicedSensor{eastM: lower(low.eastM, sensor.eastM), northM: lower(low.northM, sensor.northM), zM: lower(low.zM, sensor.zM)}
-		high = slicedSensor{eastM: greater(high.eastM, sensor.eastM), northM: greater(high.northM, sensor.northM)}
+		low.eastM, high.eastM = min(low.eastM, sensor.eastM), max(high.eastM, sensor.eastM)
+		low.northM, high.northM = min(low.northM, sensor.northM), max(high.northM, sensor.northM)
+		low.zM = min(low.zM, sensor.zM)
 	}
 	n := sensorNode{
 		eastM: (low.eastM + high.eastM) / 2, northM: (low.northM + high.northM) / 2,

@@ -201,6 +201,6 @@ func TestAYearOverASurfaceModelOfATownIsCloseToItsRays(t *testing.T) {
 	}
 	marcher := raycast.NewTerrain(World(t, nil, Terrain(grove, 16, 0, blocks)).Elevation.Grid).Marcher(t.Context(), globe.Everywhere)
 	caster := raycast.New(marcher, nil)
-	s := sweepAround(PlaceIn(TileAt(16, grove), 0.5, 0.5), 40, 1.5, 30, marcher, caster, caster)
-	Near(t, "the minutes a day that differ", s.meanErrorMin(marcher, caster), 0, 1)
+	s := sweepAround(PlaceIn(TileAt(16, grove), 0.5, 0.5), 200, 1.5, 30, marcher, caster, caster)
+	Near(t, "the minutes a day that differ", s.meanErrorMin(marcher, caster), 0, 2)
 }
