@@ -141,6 +141,11 @@ func (l *lines) isLit(sweep *Sweep, w *wedge, sensor *turnedSensor, first int) b
 	riseM := s.riseM + s.liftM*sensor.zM
 	horizonM := sensor.stepM + sensor.sideM*drift
 	if horizonM > riseM-s.slackM {
+		// Most of the sensors that come this far face away from the sun, which one sample shows.
+		next := first - nearSteps + 1
+		if run := float32(next) - sensor.step; l.groundM(next, sensor.side+drift*run)-sensor.zM > (riseM+s.slackM)*run {
+			return false
+		}
 		horizonM = l.nearHorizon(sensor, first)
 	}
 

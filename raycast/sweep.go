@@ -118,14 +118,10 @@ func (s *Sweep) Sum(beams []Beam, mayMerge bool) []float64 {
 		s.lines.place(s)
 	}
 	beams = sortedForSums(beams)
-	degrees := float64(terrainDegrees)
-	if s.lines != nil && s.lines.lattice.hasWalls {
-		degrees = walledDegrees
-	}
-	runs := splitByAzimuth(beams, degrees, len(beams))
+	runs := splitByAzimuth(beams, 0, 1)
 	// A horizon costs about as much as three beams that are tried alone.
-	if !mayMerge || len(beams) <= 3*len(runs) {
-		runs = splitByAzimuth(beams, 0, 1)
+	if merged := s.merged(beams); mayMerge && 3*len(merged) < len(beams) {
+		runs = merged
 	}
 	s.marcher.area = s.focus
 	features := newSlicer(s)
@@ -147,6 +143,21 @@ func (s *Sweep) Sum(beams []Beam, mayMerge bool) []float64 {
 		features.subtract(w, run, sums)
 	}
 	return sums
+}
+
+// merged returns the runs of beams that may share the terrain's horizon.
+func (s *Sweep) merged(beams []Beam) [][]Beam {
+	// Where the sun climbs steeply, it stays at one azimuth for hours. No horizon may stand for that long.
+	const minRuns = 100
+	// Few beams leave few errors to cancel each other.
+	const fewBeams = 5000
+	degrees := float64(terrainDegrees)
+	if s.lines != nil && s.lines.lattice.hasWalls {
+		degrees = walledDegrees
+	} else if len(beams) < fewBeams {
+		degrees /= 2
+	}
+	return splitByAzimuth(beams, degrees, len(beams)/minRuns)
 }
 
 // sortedForSums sorts by azimuth. It rounds the weights so that their sums are exact, and so full shade gives 0.

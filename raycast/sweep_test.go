@@ -62,7 +62,7 @@ func (s swept) expectExact(t *rapid.T, from raycast.Direction, counts map[float6
 func TestSweepsOverATown(t *testing.T) {
 	eachTown(t, func(town town) {
 		t.Run("one beam agrees with exact rays", town.expectOneBeamExact)
-		t.Run("a year needs a horizon every two degrees, and no rays", town.expectYearWithoutRays)
+		t.Run("a year needs at most a horizon a degree, and no rays", town.expectYearWithoutRays)
 		t.Run("a day casts rays only near the skyline", town.expectFewRays)
 		t.Run("a sensor's sum does not depend on the others", town.expectIndependentSums)
 	})
@@ -157,7 +157,7 @@ func (s swept) meanErrorMin(marcher *raycast.Marcher, caster *raycast.Caster) (m
 func (town town) expectYearWithoutRays(t *testing.T) {
 	s := sweepAround(town.centre, 50, 8, 30, town.marcher, town.fast, town.exact)
 	Near(t, "the minutes a day that differ", s.meanErrorMin(town.marcher, town.fast), 0, 1)
-	if s.Wedges > 180 || s.Rays > 0 {
+	if s.Wedges > 360 || s.Rays > 0 {
 		t.Errorf("it took %d wedges and %d rays", s.Wedges, s.Rays)
 	}
 }

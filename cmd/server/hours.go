@@ -27,7 +27,7 @@ type hoursCommand struct {
 	Start        string  `default:"00:00" placeholder:"HH:MM" help:"When each day's count starts (${default})."`
 	End          string  `default:"24:00" placeholder:"HH:MM" help:"When it ends (${default})."`
 	Solar        bool    `help:"Read --start and --end as true solar time."`
-	Step         float64 `default:"5" placeholder:"MIN" help:"Minutes between rays (${default})."`
+	Step         float64 `default:"5" placeholder:"MIN" help:"Minutes between the instants that are tried (${default})."`
 	MinSpell     float64 `placeholder:"MIN" help:"Leave out spells of sun that are shorter than this."`
 	MinElevation float64 `placeholder:"DEG" help:"Count only a sun that is at least this high."`
 	Cell         float64 `placeholder:"M" help:"The side of a cell, in metres. The default is the terrain's own, or about 1 among buildings."`
