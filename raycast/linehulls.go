@@ -104,7 +104,7 @@ var stackBottom = hullPoint{zM: float32(math.NaN())}
 // pushed adds a nearer point to the stack that ends a slice, in place of those that it hides.
 func pushed(points []hullPoint, p hullPoint) []hullPoint {
 	top := int32(len(points) - 1)
-	if last := points[top]; last.zM == last.zM {
+	if last := points[top]; !math.IsNaN(float64(last.zM)) {
 		if last.step <= p.step {
 			return points
 		}
@@ -140,12 +140,14 @@ func (l *lines) farHull(line, tier int) []hullPoint {
 	startOf := func(tier int) float64 {
 		return float64(l.lastStep(line-line%farTiers[tier].lines) + farTiers[tier].fromSteps)
 	}
-	hull := append(h.shared[tier][:0], stackBottom)
+	beyond := []hullPoint{stackBottom}
 	end := math.Inf(1)
 	if tier+1 < len(farTiers) {
-		hull = append(hull[:0], l.farHull(line, tier+1)...)
+		beyond = l.farHull(line, tier+1)
 		end = startOf(tier + 1)
 	}
+	hull := h.shared[tier][:0]
+	hull = append(hull, beyond...)
 	// The half step keeps the first point apart from the lattice's last.
 	points, startM := l.scanFar(float64(line-line%count)+float64(count-1)/2, startOf(tier)+0.5, end)
 	for _, p := range slices.Backward(points) {

@@ -17,7 +17,7 @@ const (
 	MaxSweepCells = 256
 	// On the equator, a sweep is at most this wide. Its lines are straight on the map, and rays bend more towards a pole.
 	maxSweepWidthM = 12_000
-	// maxLatticeCells bounds a sweep's memory, at about 10 MB.
+	// maxLatticeCells bounds a sweep's memory, at about 20 MB.
 	maxLatticeCells = 2*MaxSweepCells + 2
 
 	// Beams share the terrain's horizon within this much azimuth, or within less where the terrain has walls.
@@ -40,8 +40,9 @@ type Sweep struct {
 
 	marcher *Marcher
 	caster  *Caster
-	focus   globe.Area
-	frame   globe.Frame
+	// focus is where worldwide terrain is read at full resolution.
+	focus globe.Area
+	frame globe.Frame
 	// sensors are lifted off their surfaces. low and high bound them.
 	sensors           []mapPoint
 	middle, low, high mapPoint

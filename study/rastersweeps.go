@@ -68,7 +68,7 @@ func (c *rayContext) addSensors(sweep *raycast.Sweep, r *Raster, cells image.Rec
 		for column := cells.Min.X; column < cells.Max.X; column++ {
 			x, y := r.centre(column, row)
 			grid := c.gridAt(x, y)
-			u, v := grid.Address.Fraction(x-math.Floor(x), y)
+			u, v := grid.Address.Fraction(x-math.Floor(x), min(max(y, 0), 1))
 			heightM := grid.Sample(grid.Index(u), grid.Index(v))
 			if !isBare {
 				lon, lat := globe.LonLatOf(x, y)

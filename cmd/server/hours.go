@@ -91,7 +91,7 @@ func (c *hoursCommand) Run(ctx context.Context) error {
 	raster, err := study.Raster(area, c.Cell, func(done, total int) {
 		if bar == nil {
 			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr),
-				progressbar.OptionSetDescription("Casting rays"), progressbar.OptionThrottle(time.Second/4))
+				progressbar.OptionSetDescription("Finding the shade"), progressbar.OptionThrottle(time.Second/4))
 		}
 		_ = bar.Set(done) // it fails only if the terminal does
 	})
