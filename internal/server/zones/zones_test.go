@@ -57,9 +57,12 @@ func TestBesideAnyBorderItAgreesWithTzfAndLeavesNoSliver(t *testing.T) {
 	}
 	Check(t, func(t *rapid.T) {
 		for range 20 {
-			ring := regions()[int(Between(t, "region", 0, float64(len(regions()))))].rings[0]
+			var ring [][2]float64
+			for lon, lat := range regions()[int(Between(t, "region", 0, float64(len(regions()))))].rings[0].corners() {
+				ring = append(ring, [2]float64{lon, lat})
+			}
 			corner := ring[int(Between(t, "corner", 0, float64(len(ring))))]
-			lon, lat := float64(corner[0])+Between(t, "east", -0.001, 0.001), float64(corner[1])+Between(t, "north", -0.001, 0.001)
+			lon, lat := corner[0]+Between(t, "east", -0.001, 0.001), corner[1]+Between(t, "north", -0.001, 0.001)
 			want, _ := finder.GetTimezoneNames(lon, lat)
 			if want == nil { // a sliver: either side will do
 				for i := range 9 {
