@@ -120,16 +120,41 @@ func (q Quadtree) Covers(world mgl64.Vec3) (covered bool) {
 }
 
 // Union returns the bounds of several, along some axes.
-func Union(axes globe.Frame, parts ...Bounds) (union Bounds) {
-	corners := make([]mgl64.Vec3, 0, 8*len(parts))
+func Union(axes globe.Frame, parts ...Bounds) Bounds {
+	sum := boundsSum{axes: axes}
 	for i := range parts {
-		own := parts[i].Box.Corners()
-		corners = append(corners, own[:]...)
-		union.GeometricErrorM = max(union.GeometricErrorM, parts[i].GeometricErrorM)
-		union.TallestM = max(union.TallestM, parts[i].TallestM)
+		sum.add(&parts[i].Box, parts[i].GeometricErrorM, parts[i].TallestM)
 	}
-	union.Box = globe.BoxAround(axes, corners)
-	return union
+	return sum.bounds()
+}
+
+// boundsSum grows to hold the bounds that are added to it. There must be at least one.
+type boundsSum struct {
+	axes globe.Frame
+	// low and high are along the axes, from the centre of the first box.
+	origin, low, high         mgl64.Vec3
+	geometricErrorM, tallestM float64
+	isStarted                 bool
+}
+
+func (s *boundsSum) add(box *globe.Box, geometricErrorM, tallestM float64) {
+	if !s.isStarted {
+		s.origin = box.Centre
+		s.isStarted = true
+	}
+	for i, axis := range [...]*mgl64.Vec3{&s.axes.East, &s.axes.North, &s.axes.Up} {
+		lowM, highM := box.Span(&s.origin, axis)
+		s.low[i] = min(s.low[i], lowM)
+		s.high[i] = max(s.high[i], highM)
+	}
+	s.geometricErrorM = max(s.geometricErrorM, geometricErrorM)
+	s.tallestM = max(s.tallestM, tallestM)
+}
+
+func (s *boundsSum) bounds() Bounds {
+	centre := s.origin.Add(s.axes.World(s.low.Add(s.high).Mul(0.5)))
+	box := globe.Box{Centre: centre, Axes: s.axes, HalfM: s.high.Sub(s.low).Mul(0.5)}
+	return Bounds{box, s.geometricErrorM, s.tallestM}
 }
 
 // byQuadrant groups features by the quadrant of a tile that they are in or beside.
@@ -164,13 +189,14 @@ func Clustered(features []Feature) []Cluster {
 
 // appendClusters halves the features along their longer side, until they are few and fill their box.
 func appendClusters(clusters []Cluster, features []Feature) []Cluster {
-	parts := make([]Bounds, len(features))
+	sum := boundsSum{axes: features[0].Box.Axes}
 	var meanM float64
 	for i := range features {
-		parts[i] = features[i].Bounds()
-		meanM += parts[i].TallestM / float64(len(features))
+		f := &features[i]
+		sum.add(&f.Box, f.sizeM(), f.HeightM())
+		meanM += f.HeightM() / float64(len(features))
 	}
-	bounds := Union(features[0].Box.Axes, parts...)
+	bounds := sum.bounds()
 	if len(features) <= featuresPerCluster && bounds.TallestM-meanM <= towerExcessM {
 		return append(clusters, Cluster{Bounds: bounds, Features: features})
 	}
@@ -178,9 +204,31 @@ func appendClusters(clusters []Cluster, features []Feature) []Cluster {
 	if bounds.Box.HalfM[1] > bounds.Box.HalfM[0] {
 		axis = bounds.Box.Axes.North
 	}
-	slices.SortFunc(features, func(a, b Feature) int {
-		return cmp.Compare(a.Box.Centre.Dot(axis), b.Box.Centre.Dot(axis))
-	})
+	sortAlong(features, axis)
 	half := len(features) / 2
 	return appendClusters(appendClusters(clusters, features[:half]), features[half:])
+}
+
+// sortAlong sorts indices first, since a feature is large to move.
+func sortAlong(features []Feature, axis mgl64.Vec3) {
+	type ranked struct {
+		alongM float64
+		index  int
+	}
+	order := make([]ranked, len(features))
+	for i := range features {
+		order[i] = ranked{features[i].Box.Centre.Dot(axis), i}
+	}
+	slices.SortFunc(order, func(a, b ranked) int { return cmp.Compare(a.alongM, b.alongM) })
+	// Each swap puts one feature in its place, along the cycles of the permutation.
+	for start := range order {
+		at := start
+		for order[at].index != start {
+			from := order[at].index
+			features[at], features[from] = features[from], features[at]
+			order[at].index = at
+			at = from
+		}
+		order[at].index = at
+	}
 }
