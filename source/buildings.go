@@ -3,12 +3,13 @@ package source
 import (
 	"cmp"
 	"errors"
-	"log/slog"
+	"fmt"
 	"math"
 	"slices"
 
 	"gnomon/globe"
 	"gnomon/globe/geoid"
+	"gnomon/internal/demo"
 	"gnomon/internal/format"
 	"gnomon/internal/format/footprints"
 	"gnomon/internal/format/mvt"
@@ -16,10 +17,40 @@ import (
 	"gnomon/internal/tiling/vertical"
 	"gnomon/raycast"
 	"gnomon/scene"
+	"gnomon/study"
 )
 
 // GuessedNote is among the credits wherever a building's height may be a guess.
 const GuessedNote = "Blue-grey buildings have guessed heights"
+
+// addAllBuildings stands the buildings of every source on the terrain, which is complete by now.
+func (o *opener) addAllBuildings() error {
+	if o.world.IsDemo {
+		o.world.Buildings = demo.Buildings(o.world.Elevation)
+		return nil
+	}
+	stored := o.footprintCache()
+	if stored != nil && stored.restore() {
+		return nil
+	}
+	err := o.eachSource(format.Buildings, o.Buildings, o.addBuildings)
+	if err == nil {
+		err = o.placeMeshes()
+	}
+	if err != nil {
+		return err
+	}
+	o.world.Buildings, err = tiling.NewBuildings(o.ctx, o.world.Elevation, o.footprints, o.vectors...)
+	if err != nil {
+		return fmt.Errorf("the ground under the buildings could not be had: %w", err)
+	}
+	o.world.Buildings.GiveWayTo(&o.world.Layers)
+	o.Coverage.Buildings = append(study.AreasAround(firstCorners(o.footprints, 1)), o.Coverage.Buildings...)
+	if stored != nil && len(o.vectors)+len(o.meshes) == 0 && len(o.footprints) >= minCachedFootprints {
+		stored.keep()
+	}
+	return nil
+}
 
 func (o *opener) addBuildings(layer *format.Layer) error {
 	if layer.Tileset != nil {
@@ -63,7 +94,7 @@ func (o *opener) addFootprints(layer *format.Layer) (err error) {
 		if err := cmp.Or(caster.Err(), err); err != nil {
 			return err
 		}
-		logOmissions(layer.Location, found)
+		o.warnOfOmissions(layer.Location, found)
 		if found.Guessed > 0 {
 			o.record("", GuessedNote)
 		}
@@ -79,13 +110,13 @@ func (o *opener) addFootprints(layer *format.Layer) (err error) {
 	return err
 }
 
-func logOmissions(file string, found footprints.Found) {
+func (o *opener) warnOfOmissions(file string, found footprints.Found) {
 	details := []any{"file", file, "buildings", len(found.List), "guessed", found.Guessed, "skipped", found.Skipped}
 	if found.Unreadable != nil {
 		details = append(details, "unreadable", found.Unreadable)
 	}
 	if found.Guessed+found.Skipped > 0 || found.Unreadable != nil {
-		slog.Warn("not every feature is a building of known height", details...)
+		o.warn("not every feature is a building of known height", details...)
 	}
 }
 

@@ -85,7 +85,7 @@ func rastersOf(layer *format.Layer) gdal.Rasters {
 
 // openConverted gives a layer the tiles that its rasters were converted into.
 func (o *opener) openConverted(layer *format.Layer, converted gdal.Tiles) error {
-	p, err := xyz.OpenFS(os.DirFS(converted.Folder), "")
+	p, err := xyz.OpenKnown(os.DirFS(converted.Folder))
 	if err != nil {
 		return err
 	}

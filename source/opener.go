@@ -20,7 +20,6 @@ import (
 	"gnomon/internal/tiling/pyramid"
 	"gnomon/internal/tiling/upstream"
 	"gnomon/scene"
-	"gnomon/study"
 )
 
 // opener fills in a Data and its World during Open. It adds the layers of each kind from the lowest up.
@@ -32,13 +31,17 @@ type opener struct {
 	world *tiling.World
 
 	// earth is the coarse global terrain, and terrain is the layers that lie over it.
-	earth      *tiling.HeightSource
-	terrain    []tiling.HeightLayer
-	vectors    []*tiling.Vectors
-	footprints []scene.Footprint
-	meshes     []*format.Layer
+	earth   *tiling.HeightSource
+	terrain []tiling.HeightLayer
+	// terrainStamps has the pyramid.Pyramid.Stamp of each layer that the user named.
+	terrainStamps []string
+	vectors       []*tiling.Vectors
+	footprints    []scene.Footprint
+	meshes        []*format.Layer
 	// trees are planted once the terrain is complete.
 	trees []trees.Tree
+	// warnings has those that warn has logged.
+	warnings []warning
 }
 
 func (o *opener) open() error {
@@ -53,10 +56,7 @@ func (o *opener) open() error {
 		err = o.addLidar()
 	}
 	if err == nil {
-		err = o.eachSource(format.Buildings, o.Buildings, o.addBuildings)
-	}
-	if err == nil {
-		err = o.placeMeshes()
+		err = o.addAllBuildings()
 	}
 	if err == nil {
 		err = o.eachMosaic(format.Trees, o.Trees, o.addTrees)
@@ -67,18 +67,7 @@ func (o *opener) open() error {
 	if err == nil {
 		err = o.eachMosaic(format.Imagery, o.Imagery, o.addImagery)
 	}
-	if err != nil {
-		return err
-	}
-	o.world.Buildings, err = tiling.NewBuildings(o.ctx, o.world.Elevation, o.footprints, o.vectors...)
-	if err != nil {
-		return fmt.Errorf("the ground under the buildings could not be had: %w", err)
-	}
-	o.world.Buildings.GiveWayTo(&o.world.Layers)
-	if !o.world.IsDemo {
-		o.Coverage.Buildings = append(study.AreasAround(firstCorners(o.footprints, 1)), o.Coverage.Buildings...)
-	}
-	return nil
+	return err
 }
 
 // addBase adds the coarse Earth, and the demo sites if the user has no terrain or buildings to show.
@@ -98,11 +87,9 @@ func (o *opener) addBase() (err error) {
 		}
 		o.layTerrain(heights)
 	}
-	baseMap, mapErr := demo.BaseMap(o.ctx)
+	baseMap, err := demo.BaseMap(o.ctx)
 	o.world.Overlay = tiling.Overlay{baseMap}
-	found, err := demo.Buildings()
-	o.footprints = found.List
-	return cmp.Or(mapErr, err)
+	return err
 }
 
 func (o *opener) addImagery(layer *format.Layer) error {
@@ -158,9 +145,26 @@ func (o *opener) eachSource(role format.Role, values []string, add func(*format.
 		return empty[0]
 	}
 	if len(empty) > 0 {
-		slog.Warn("some files are left out", "files", len(empty), "first", empty[0])
+		o.warn("some files are left out", "files", len(empty), "first", empty[0])
 	}
 	return nil
+}
+
+// warning is a message of the log, with its keys and values in turn.
+type warning struct {
+	Message string
+	Details []any
+}
+
+// warn logs a warning, and notes it for a later run that finds the source in the cache.
+func (o *opener) warn(message string, details ...any) {
+	slog.Warn(message, details...)
+	for i, detail := range details {
+		if cause, isError := detail.(error); isError {
+			details[i] = cause.Error()
+		}
+	}
+	o.warnings = append(o.warnings, warning{message, details})
 }
 
 // record adds something that determines the tiles to the edition, and a credit for them unless that is empty.

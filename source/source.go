@@ -99,6 +99,15 @@ func (d *Data) Grid(ctx context.Context, address globe.Address) (*terrain.Height
 	return tiling.WorldOf(d).Grid(ctx, address)
 }
 
+// Summary returns a height that the ground which casts shadows nowhere exceeds in a tile, and the Final and Worldwide
+// of its grid. It costs much less than Grid, and a study asks it first.
+func (d *Data) Summary(ctx context.Context, address globe.Address) (highM float64, final, worldwide bool, err error) {
+	if !address.Valid() || address.IsInLayer() {
+		return 0, false, false, notAnAddress(address)
+	}
+	return tiling.WorldOf(d).Summary(ctx, address)
+}
+
 // Tile returns a tile of the buildings' tileset, or nil if there is none at the address. It is shared, so the caller
 // must not change it. The root is at the zero address, and each tile links to its children.
 func (d *Data) Tile(ctx context.Context, address globe.Address) (*scene.Tile, error) {

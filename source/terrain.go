@@ -68,6 +68,7 @@ func (o *opener) addHeights(layer *format.Layer, fromPoints bool) error {
 	doubts.RGBEncoded = heights.Encoding().IsStated()
 	doubts.TerrainRGB = heights.Encoding() == pyramid.TerrainRGB && !layer.Tiles.Encoding.IsStated()
 	o.record([]any{options.Reference, options.NoData}, "")
+	o.terrainStamps = append(o.terrainStamps, layer.Tiles.Stamp)
 	o.locate(format.Terrain, focusOf(layer.Tiles))
 	o.layTerrain(heights)
 	return plausible.Check(samples, doubts)

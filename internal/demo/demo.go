@@ -4,19 +4,21 @@
 package demo
 
 import (
-	"compress/gzip"
 	"context"
 	"embed"
 	"io"
 	"io/fs"
 
-	"gnomon/internal/format/footprints"
+	"github.com/klauspost/compress/gzip"
+
 	"gnomon/internal/format/xyz"
 	"gnomon/internal/server/places"
 	"gnomon/internal/tiling"
 )
 
-//go:embed data
+// The folder's haight.geojson.gz is left out: haight.bin.gz has the same footprints, and is read far sooner.
+//
+//go:embed data/earth data/imagery data/langtang data/haight data/haight-map data/haight.bin.gz data/places.tsv.gz
 var files embed.FS
 
 // Views is the page's buttons as JSON: each has a name and a part of the viewer's state. Search finds those that
@@ -47,7 +49,7 @@ var Imagery = folder("imagery")
 
 // Heights opens "earth", which is the coarse global terrain, or one of Sites.
 func Heights(ctx context.Context, name string) (*tiling.HeightSource, error) {
-	p, err := xyz.OpenFS(folder(name), "")
+	p, err := xyz.OpenKnown(folder(name))
 	if err != nil {
 		return nil, err
 	}
@@ -56,20 +58,11 @@ func Heights(ctx context.Context, name string) (*tiling.HeightSource, error) {
 
 // BaseMap opens the streets and parks of the Haight.
 func BaseMap(ctx context.Context) (tiling.ImageLayer, error) {
-	p, err := xyz.OpenFS(folder("haight-map"), "")
+	p, err := xyz.OpenKnown(folder("haight-map"))
 	if err != nil {
 		return nil, err
 	}
 	return tiling.OpenImagery(ctx, p)
-}
-
-// Buildings returns the footprints of the Haight.
-func Buildings() (footprints.Found, error) {
-	text, err := unzipped("haight.geojson.gz")
-	if err != nil {
-		return footprints.Found{}, err
-	}
-	return footprints.Read(text)
 }
 
 // Gazetteer returns the world's larger cities and its capitals, with their regions and countries.

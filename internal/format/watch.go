@@ -19,6 +19,8 @@ var ErrReplaced = errors.New("it has been cut short or replaced since it was ope
 type Watch struct {
 	// Fingerprint is a hash of the files' contents.
 	Fingerprint string
+	// Stamp has their sizes and times.
+	Stamp string
 
 	paths []string
 	lock  sync.Mutex
@@ -43,6 +45,11 @@ func unchanged(a, b fileState) bool {
 func WatchFiles(paths ...string) (w *Watch, err error) {
 	w = &Watch{paths: paths}
 	w.verified = w.states()
+	for _, state := range w.verified {
+		if state.sizeBytes > 0 {
+			w.Stamp += fmt.Sprintln(state.sizeBytes, state.info.ModTime().UnixNano())
+		}
+	}
 	w.Fingerprint, err = w.fingerprintOf(w.verified)
 	return w, err
 }

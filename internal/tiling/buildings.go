@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"gnomon/globe"
+	"gnomon/globe/terrain"
 	"gnomon/internal/tiling/memo"
 	"gnomon/raycast"
 	"gnomon/scene"
@@ -15,6 +16,7 @@ import (
 
 const (
 	buildingsCacheBytes = 48 << 20
+	storedCacheBytes    = 192 << 20
 	// Above the first zoom with content, each link skips this many zooms.
 	zoomsPerLink = 3
 )
@@ -23,6 +25,11 @@ const (
 // when they are asked for. It is safe for concurrent use.
 type Buildings struct {
 	fromFiles scene.Quadtree
+	// read, if it is set, gives all the tiles instead.
+	read TileReader
+	// roughRoot, if it is set, spares rays that come nowhere near the buildings from reading any tile.
+	roughRoot *scene.Tile
+
 	vectors   []*Vectors
 	elevation *Elevation
 	layers    *Layers
@@ -38,7 +45,7 @@ func NewBuildings(
 	b.quadrants = memo.New(buildingsCacheBytes, scene.Quadtree.Bytes, b.extrudeQuadrant)
 	b.merged = memo.New(buildingsCacheBytes/2, (*scene.Tile).Bytes, b.merge)
 
-	const batch = 4096
+	const batch = 1024
 	buildings := make([]scene.Feature, len(footprints))
 	var workers errgroup.Group
 	workers.SetLimit(runtime.NumCPU())
@@ -58,8 +65,38 @@ func NewBuildings(
 	return b, nil
 }
 
+// StoredBuildings returns buildings that were extruded from the same terrain before.
+func StoredBuildings(elevation *Elevation, read TileReader) *Buildings {
+	return &Buildings{elevation: elevation, read: memo.New(storedCacheBytes, (*scene.Tile).Bytes, read)}
+}
+
+// LazyBuildings reads and extrudes footprints when they are first needed. They must lie well within one tile, of a
+// zoom below scene.MinContentZoom.
+func LazyBuildings(elevation *Elevation, within globe.Address, read func() []scene.Footprint) *Buildings {
+	extruded := memo.Once(func(ctx context.Context) (*Buildings, error) { return NewBuildings(ctx, elevation, read()) })
+	box := terrain.BoxOver(within, lowestLandM, highestLandM+tallestBuildingM)
+	bounds := scene.Bounds{Box: box, GeometricErrorM: within.WidthM(), TallestM: tallestBuildingM}
+	return &Buildings{
+		elevation: elevation,
+		roughRoot: &scene.Tile{Link: scene.Link{Bounds: bounds}, Links: []scene.Link{{Address: within, Bounds: bounds}}},
+		read: func(ctx context.Context, address globe.Address) (*scene.Tile, error) {
+			buildings, err := extruded(ctx)
+			if err != nil {
+				return nil, err
+			}
+			return buildings.Tile(ctx, address)
+		},
+	}
+}
+
+// FromFiles returns the tiles of the footprints that NewBuildings was given.
+func (b *Buildings) FromFiles() scene.Quadtree { return b.fromFiles }
+
 // Tile returns the tile at an address, or nil.
 func (b *Buildings) Tile(ctx context.Context, address globe.Address) (*scene.Tile, error) {
+	if b.read != nil {
+		return b.read(ctx, address)
+	}
 	if len(b.vectors) == 0 {
 		return b.fromFiles[address], nil
 	}

@@ -111,9 +111,19 @@ func (e *Elevation) FinalGrid(ctx context.Context, x, y float64) (*terrain.Heigh
 // isOpaque reports whether some windows, given from the top down, hide all that is beneath them.
 func isOpaque(windows []*window) bool { return len(windows) > 0 && windows[len(windows)-1].opaque }
 
+// isWorldwideBackdrop reports whether rays may read a layer of the backdrop at lower zooms with distance.
+func isWorldwideBackdrop(l layer) bool {
+	// The ground under meshes casts nothing, so a ray that only passes over it need not read their tiles.
+	_, isUnderMeshes := l.(feetLevel)
+	// A margin is read as its source is.
+	m, isMargin := l.(margin)
+	return isUnderMeshes || isMargin && m.source.isWorldwide()
+}
+
 func (e *Elevation) compose(ctx context.Context, tile globe.Address) (*terrain.HeightGrid, error) {
 	var shown []*window // from the top down
 	var regional bool   // deeper tiles add detail from a source that is not worldwide
+	defer func() { release(shown...) }()
 	deepestZoom := -1
 	add := func(l layer, worldwide bool) error {
 		depth, err := l.depth(ctx, tile)
@@ -139,11 +149,7 @@ func (e *Elevation) compose(ctx context.Context, tile globe.Address) (*terrain.H
 	}
 	data := shown // without the backdrop
 	for i := len(e.backdrop) - 1; i >= 0 && !isOpaque(shown); i-- {
-		// The ground under meshes casts nothing, so a ray that only passes over it need not read their tiles.
-		_, isUnderMeshes := e.backdrop[i].(feetLevel)
-		// A margin is read as its source is.
-		m, isMargin := e.backdrop[i].(margin)
-		if err := add(e.backdrop[i], isUnderMeshes || isMargin && m.source.isWorldwide()); err != nil {
+		if err := add(e.backdrop[i], isWorldwideBackdrop(e.backdrop[i])); err != nil {
 			return nil, err
 		}
 	}

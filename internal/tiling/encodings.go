@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"image/draw"
 	"image/png"
 	"math"
 	"slices"
 
 	"gnomon/globe"
+	"gnomon/internal/tiling/pngrows"
 	"gnomon/internal/tiling/pyramid"
 )
 
@@ -24,19 +26,51 @@ func isNoData(heightM float32) bool { return math.IsNaN(float64(heightM)) }
 // decodeColours returns a tile's values in rows from the north. Transparent pixels are noData. So are black ones,
 // unless black encodes a height that land can have.
 func decodeColours(decoded image.Image, encoding pyramid.Encoding) []float32 {
+	pixels := rgbaBytes(decoded)
+	values := make([]float32, len(pixels)/4)
+	decodeRun(values, pixels, encoding)
+	return values
+}
+
+// decodeRun is decodeColours for a run of pixels that each have 3 bytes, or 4 with alpha.
+func decodeRun(values []float32, pixels []byte, encoding pyramid.Encoding) {
 	const lowestLandM = -500
-	pixels := decoded.(image.RGBA64Image)
-	side := decoded.Bounds().Dx()
-	values := make([]float32, side*side)
+	blackIsNoData := encoding.BaseM < lowestLandM
+	step := len(pixels) / len(values)
 	for i := range values {
-		c := pixels.RGBA64At(i%side, i/side)
-		values[i] = float32(encoding.HeightM(uint8(c.R>>8), uint8(c.G>>8), uint8(c.B>>8)))
-		isBlack := (c.R|c.G|c.B)>>8 == 0
-		if c.A != math.MaxUint16 || isBlack && encoding.BaseM < lowestLandM {
+		c := pixels[step*i:][:step]
+		red, green, blue := c[0], c[1], c[2]
+		values[i] = float32(encoding.HeightM(red, green, blue))
+		if step == 4 && c[3] != math.MaxUint8 || blackIsNoData && red|green|blue == 0 {
 			values[i] = noData
 		}
 	}
-	return values
+}
+
+// decodeTile is decodeColours for a tile's file, which is expected to be of some size.
+func decodeTile(file []byte, sidePx int, encoding pyramid.Encoding) ([]float32, error) {
+	values := make([]float32, sidePx*sidePx)
+	if pngrows.Read(file, sidePx, func(y int, row []byte) { decodeRun(values[y*sidePx:][:sidePx], row, encoding) }) {
+		return values, nil
+	}
+	decoded, err := pyramid.DecodeImage(file)
+	if err != nil {
+		return nil, err
+	}
+	return decodeColours(decoded, encoding), nil
+}
+
+// rgbaBytes returns the red, green, blue and alpha of each pixel of a decoded tile. Only opaque colours are exact.
+func rgbaBytes(decoded image.Image) []byte {
+	switch pixels := decoded.(type) {
+	case *image.RGBA:
+		return pixels.Pix
+	case *image.NRGBA:
+		return pixels.Pix
+	}
+	pixels := image.NewRGBA(decoded.Bounds())
+	draw.Draw(pixels, pixels.Rect, decoded, image.Point{}, draw.Src)
+	return pixels.Pix
 }
 
 // detectEncoding returns the declared encoding, or else whichever of Terrarium and Terrain-RGB makes a tile look like

@@ -44,7 +44,8 @@ type heightFiles struct {
 
 // openHeightFiles checks that a pyramid holds heights, and detects their encoding.
 func openHeightFiles(ctx context.Context, p *pyramid.Pyramid, options HeightOptions) (*heightFiles, error) {
-	f := &heightFiles{Pyramid: p, unitM: cmp.Or(options.UnitM, 1), noData: options.NoData}
+	f := &heightFiles{Pyramid: p, unitM: cmp.Or(options.UnitM, 1)}
+	f.noData = slices.Concat(options.NoData, []float64{usualNoData})
 	// One bad tile is an error only when it is needed. If all the samples are bad, the source is wrong.
 	err := p.Sample(ctx, func(tile globe.Address, data []byte) error {
 		f.converted = pyramid.IsHeights(data)
@@ -85,18 +86,22 @@ func (f *heightFiles) heightsOf(data []byte) ([]float32, error) {
 	if f.converted {
 		return pyramid.DecodeHeights(data)
 	}
-	decoded, err := pyramid.DecodeImage(data)
+	values, err := decodeTile(data, tilePx<<f.extraZoom, f.encoding)
 	if err != nil {
 		return nil, err
 	}
-	values := decodeColours(decoded, f.encoding)
 	halfStep := f.encoding.BlueM / 2
 	for i, value := range values {
-		equals := func(none float64) bool { return math.Abs(float64(value)-none) < halfStep }
-		values[i] = float32(float64(value) * f.unitM)
-		if !pyramid.IsOnEarth(values[i]) || equals(usualNoData) || slices.ContainsFunc(f.noData, equals) {
-			values[i] = noData
+		heightM := float32(float64(value) * f.unitM)
+		if !pyramid.IsOnEarth(heightM) {
+			heightM = noData
 		}
+		for _, none := range f.noData {
+			if math.Abs(float64(value)-none) < halfStep {
+				heightM = noData
+			}
+		}
+		values[i] = heightM
 	}
 	return values, nil
 }

@@ -55,6 +55,7 @@ func (m margin) window(ctx context.Context, tile globe.Address, zoom int) (*wind
 		return nil, err
 	}
 	if !slices.Contains(w.weights, 1) {
+		release(w)
 		return nil, nil
 	}
 	if !w.opaque {
@@ -66,23 +67,24 @@ func (m margin) window(ctx context.Context, tile globe.Address, zoom int) (*wind
 // feather gives each empty pixel a weight that falls with its distance from the data, and the data's mean height within
 // twice that distance. The nearest height alone would stretch every ridge on the edge into a streak.
 func (w *window) feather(reachPx int) {
-	heightSumsM := newSummedArea(w.weightedM, w.side)
-	weightSums := newSummedArea(w.weights, w.side)
-	for i, distancePx := range w.distancesPx(float32(reachPx)) {
-		share := distancePx / float32(reachPx)
-		if share == 0 || share == 1 {
+	table := newSummedArea(w)
+	distancesPx := w.distancesPx(float32(reachPx))
+	for i, distancePx := range distancesPx {
+		if distancePx == 0 || distancePx == float32(reachPx) {
 			continue
 		}
-		radiusPx := min(2*distancePx, float32(reachPx))
-		meanM := heightSumsM.around(i, radiusPx) / weightSums.around(i, radiusPx)
+		share := distancePx / float32(reachPx)
+		around := table.around(i%w.side, i/w.side, fastMin(2*distancePx, float32(reachPx)))
 		w.weights[i] = 1 - share*share*(3-2*share)
-		w.weightedM[i] = float32(meanM) * w.weights[i]
+		w.weightedM[i] = float32(around.heightM/around.weight) * w.weights[i]
 	}
+	pixelBuffers.put(distancesPx)
+	sumBuffers.put(table.sums)
 }
 
 // distancesPx is a distance transform: about how far each pixel is from the data, up to a limit.
 func (w *window) distancesPx(limitPx float32) []float32 {
-	distancesPx := make([]float32, len(w.weights))
+	distancesPx := pixelBuffers.get(len(w.weights))
 	for i, weight := range w.weights {
 		distancesPx[i] = (1 - weight) * limitPx
 	}
@@ -113,32 +115,51 @@ func fastMin(a, b float32) float32 {
 	return a
 }
 
+// pixelSums is the total of some pixels' weighted heights, and that of their weights.
+type pixelSums struct {
+	heightM, weight float64
+}
+
 // summedArea is a summed-area table: the sum of the pixels above and to the left of each corner (Crow 1984).
 type summedArea struct {
 	side int
-	sums []float64
+	sums []pixelSums
 }
 
-func newSummedArea(values []float32, side int) summedArea {
-	sums := make([]float64, (side+1)*(side+1))
+func newSummedArea(w *window) summedArea {
+	side := w.side
+	sums := sumBuffers.get((side + 1) * (side + 1))
 	for y := range side {
-		rowSum := 0.0
-		for x, value := range values[y*side:][:side] {
-			rowSum += float64(value)
-			sums[(y+1)*(side+1)+x+1] = sums[y*(side+1)+x+1] + rowSum
+		above := sums[y*(side+1)+1:][:side]
+		below := sums[(y+1)*(side+1)+1:][:side]
+		weights := w.weights[y*side:][:side]
+		var row pixelSums
+		for x, weightedM := range w.weightedM[y*side:][:side] {
+			row.heightM += float64(weightedM)
+			row.weight += float64(weights[x])
+			below[x] = pixelSums{above[x].heightM + row.heightM, above[x].weight + row.weight}
 		}
 	}
 	return summedArea{side, sums}
 }
 
 // around sums a square around a pixel. Its outermost ring is weighted by the fractional part of the radius.
-func (s summedArea) around(pixel int, radiusPx float32) float64 {
-	square := func(radius int) float64 {
-		left, right := max(pixel%s.side-radius, 0), min(pixel%s.side+radius+1, s.side)
-		top, bottom := max(pixel/s.side-radius, 0), min(pixel/s.side+radius+1, s.side)
-		above, below := s.sums[top*(s.side+1):], s.sums[bottom*(s.side+1):]
-		return below[right] - below[left] - above[right] + above[left]
+func (s summedArea) around(x, y int, radiusPx float32) pixelSums {
+	whole := int(radiusPx)
+	fraction := float64(radiusPx) - float64(whole)
+	inner, outer := s.square(x, y, whole), s.square(x, y, whole+1)
+	return pixelSums{
+		(1-fraction)*inner.heightM + fraction*outer.heightM,
+		(1-fraction)*inner.weight + fraction*outer.weight,
 	}
-	whole, fraction := math.Modf(float64(radiusPx))
-	return (1-fraction)*square(int(whole)) + fraction*square(int(whole)+1)
+}
+
+func (s summedArea) square(x, y, radius int) pixelSums {
+	left, right := max(x-radius, 0), min(x+radius+1, s.side)
+	top, bottom := max(y-radius, 0), min(y+radius+1, s.side)
+	above, below := s.sums[top*(s.side+1):], s.sums[bottom*(s.side+1):]
+	return pixelSums{
+		below[right].heightM - below[left].heightM - above[right].heightM + above[left].heightM,
+		below[right].weight - below[left].weight - above[right].weight + above[left].weight,
+	}
 }

@@ -35,19 +35,12 @@ func (e *Elevation) addOccluder(ctx context.Context, grid *terrain.HeightGrid, d
 	if len(e.regional) == 0 {
 		return nil
 	}
-	earth := newWindow(grid.Address, min(grid.Address.Z, terrain.CoarseZoom), sampleBorder)
-	if e.earth != nil {
-		if err := earth.read(ctx, e.earth.surface); err != nil {
-			return err
-		}
-	}
-	// Tiles above that zoom cast only when they are seen from orbit, and each would need every source on Earth.
-	for i := 0; i < len(e.regional) && earth.zoom == terrain.CoarseZoom; i++ {
-		if err := earth.clampNear(ctx, e.regional[i]); err != nil {
-			return err
-		}
+	earth, err := e.loweredEarth(ctx, grid.Address)
+	if err != nil {
+		return err
 	}
 	heightsM := blend(grid, slices.Concat(data, []*window{earth})...)
+	release(earth)
 	for i, drawnM := range grid.HeightsM {
 		if heightsM[i] > drawnM-occluderSlackM {
 			heightsM[i] = drawnM
@@ -57,6 +50,23 @@ func (e *Elevation) addOccluder(ctx context.Context, grid *terrain.HeightGrid, d
 		grid.SetOccluder(heightsM)
 	}
 	return nil
+}
+
+// loweredEarth returns the window of the coarse Earth that casts shadows in a tile.
+func (e *Elevation) loweredEarth(ctx context.Context, tile globe.Address) (*window, error) {
+	earth := newWindow(tile, min(tile.Z, terrain.CoarseZoom), sampleBorder)
+	if e.earth != nil {
+		if err := earth.read(ctx, e.earth.surface); err != nil {
+			return nil, err
+		}
+	}
+	// Tiles above that zoom cast only when they are seen from orbit, and each would need every source on Earth.
+	for i := 0; i < len(e.regional) && earth.zoom == terrain.CoarseZoom; i++ {
+		if err := earth.clampNear(ctx, e.regional[i]); err != nil {
+			return nil, err
+		}
+	}
+	return earth, nil
 }
 
 // clampNear lowers the pixels near a source to the source's minimum height.

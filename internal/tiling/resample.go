@@ -11,11 +11,13 @@ func downsample(children [4][]float32) []float32 {
 	const half = tilePx / 2
 	heightsM := slices.Repeat([]float32{noData}, tilePx*tilePx)
 	for quadrant, child := range children {
-		for i := range len(child) / 4 {
-			column, row := i%half, i/half
-			four := child[2*row*tilePx+2*column:]
-			meanM := (four[0] + four[1] + four[tilePx] + four[tilePx+1]) / 4
-			heightsM[(quadrant>>1*half+row)*tilePx+quadrant&1*half+column] = meanM
+		for row := range len(child) / (2 * tilePx) {
+			upper := (*[tilePx]float32)(child[2*row*tilePx:])
+			lower := (*[tilePx]float32)(child[(2*row+1)*tilePx:])
+			meansM := (*[half]float32)(heightsM[(quadrant>>1*half+row)*tilePx+quadrant&1*half:])
+			for i := range meansM {
+				meansM[i] = (upper[2*i] + upper[2*i+1] + lower[2*i] + lower[2*i+1]) / 4
+			}
 		}
 	}
 	return heightsM

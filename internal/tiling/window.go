@@ -3,7 +3,6 @@ package tiling
 import (
 	"context"
 	"math"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -51,9 +50,17 @@ func newWindow(tile globe.Address, zoom, border int) *window {
 	if zoom <= terrain.CoarseZoom {
 		w.provenance = terrain.Coarse
 	}
-	w.weightedM = make([]float32, w.side*w.side)
-	w.weights = make([]float32, w.side*w.side)
+	w.weightedM = pixelBuffers.get(w.side * w.side)
+	w.weights = pixelBuffers.get(w.side * w.side)
 	return w
+}
+
+// release gives up the pixels of some windows, which must not be used again.
+func release(windows ...*window) {
+	for _, w := range windows {
+		pixelBuffers.put(w.weightedM)
+		pixelBuffers.put(w.weights)
+	}
 }
 
 // sampleBorder is how far past a tile its grid's samples reach.
@@ -75,27 +82,38 @@ func (w *window) read(ctx context.Context, pixels pixelsFunc) error {
 	if err := loads.Wait(); err != nil {
 		return err
 	}
+	filled := 0
 	for row := range w.side {
 		y := rowOf(row)
-		for column := range w.side {
+		for column := 0; column < w.side; {
 			x := w.left + column
-			heightsM := tiles[(y>>8-first.Y)*across+x>>8-first.X]
-			if heightsM == nil {
-				continue
+			count := min(tilePx-x&(tilePx-1), w.side-column)
+			if heightsM := tiles[(y>>8-first.Y)*across+x>>8-first.X]; heightsM != nil {
+				filled += w.fill(row*w.side+column, heightsM[y%tilePx*tilePx+x&(tilePx-1):][:count])
 			}
-			heightM := heightsM[y%tilePx*tilePx+x&(tilePx-1)]
-			if !isNoData(heightM) {
-				w.weightedM[row*w.side+column] = heightM
-				w.weights[row*w.side+column] = 1
-			}
+			column += count
 		}
 	}
-	w.opaque = !slices.Contains(w.weights, 0)
+	w.opaque = filled == len(w.weights)
 	return nil
 }
 
+// fill copies a run of heights to the pixels from one on, and returns how many of them have data.
+func (w *window) fill(first int, heightsM []float32) (filled int) {
+	weightedM := w.weightedM[first:][:len(heightsM)]
+	weights := w.weights[first:][:len(heightsM)]
+	for i, heightM := range heightsM {
+		if !isNoData(heightM) {
+			weightedM[i] = heightM
+			weights[i] = 1
+			filled++
+		}
+	}
+	return filled
+}
+
 // positions returns where the columns and the rows of a grid lie in a window that was made for its tile.
-func (w *window) positions(grid *terrain.HeightGrid) (xs, ys [terrain.GridSide]float64) {
+func (w *window) positions(grid *terrain.HeightGrid) (xs, ys gridRow) {
 	scale := math.Ldexp(1, w.zoom-grid.Address.Z)
 	position := func(tile, sample, start int) float64 {
 		return (float64(tile*tilePx+sample)-grid.Index(0))*scale - 0.5 - float64(start)
@@ -105,47 +123,4 @@ func (w *window) positions(grid *terrain.HeightGrid) (xs, ys [terrain.GridSide]f
 		ys[i] = position(grid.Address.Y, i, w.top)
 	}
 	return xs, ys
-}
-
-// blend composites some windows, given from the top down, at a grid's samples.
-func blend(grid *terrain.HeightGrid, windows ...*window) []float32 {
-	heightsM := make([]float32, terrain.GridSide*terrain.GridSide)
-	for _, w := range slices.Backward(windows) {
-		xs, ys := w.positions(grid)
-		for row, y := range ys {
-			for column, x := range xs {
-				heightM := &heightsM[row*terrain.GridSide+column]
-				if *heightM != 0 {
-					*heightM *= 1 - bilinear(w.weights, w.side, x, y)
-				}
-				*heightM += bilinear(w.weightedM, w.side, x, y)
-			}
-		}
-	}
-	return heightsM
-}
-
-// markProvenance records which of the sources' windows, given from the top down, shows at each sample.
-func markProvenance(grid *terrain.HeightGrid, windows []*window) {
-	grid.Provenance = terrain.Coarse
-	if len(windows) == 0 {
-		return
-	}
-	if top := windows[0]; top.opaque {
-		grid.Provenance = top.provenance
-		return
-	}
-	provenances := slices.Repeat([]terrain.Provenance{terrain.Coarse}, len(grid.HeightsM))
-	for _, w := range slices.Backward(windows) {
-		xs, ys := w.positions(grid)
-		for sample := range provenances {
-			if bilinear(w.weights, w.side, xs[sample%terrain.GridSide], ys[sample/terrain.GridSide]) > 0.99999 {
-				provenances[sample] = w.provenance
-			}
-		}
-	}
-	grid.Provenance = provenances[0]
-	if slices.Min(provenances) != slices.Max(provenances) {
-		grid.Provenances = provenances
-	}
 }

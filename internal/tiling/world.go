@@ -61,8 +61,21 @@ func (w *World) Grid(ctx context.Context, address globe.Address) (*terrain.Heigh
 	return terrain.DecodeHeightGrid(address, grid.Encode())
 }
 
+// Summary is that of the Elevation. It spares a study the grids that its rays only pass over.
+func (w *World) Summary(ctx context.Context, address globe.Address) (highM float64, final, worldwide bool, err error) {
+	return w.Elevation.Summary(ctx, address)
+}
+
 // Tile returns a tile of the buildings or of a layer, or nil. With Grid, it makes a World a study.Source.
 func (w *World) Tile(ctx context.Context, address globe.Address) (*scene.Tile, error) {
+	if root := w.Buildings.roughRoot; root != nil && address == root.Address {
+		return w.Layers.linkedFrom(root), nil
+	}
+	return w.DrawnTile(ctx, address)
+}
+
+// DrawnTile is Tile as the viewer gets it, whose root is always bounded tightly.
+func (w *World) DrawnTile(ctx context.Context, address globe.Address) (*scene.Tile, error) {
 	if address.IsInLayer() {
 		return w.Layers.Tile(ctx, address)
 	}
@@ -99,7 +112,7 @@ func (w *World) ElevationTile(ctx context.Context, address globe.Address) ([]byt
 }
 
 func (w *World) buildingsTile(ctx context.Context, address globe.Address) ([]byte, error) {
-	tile, err := w.Tile(ctx, address)
+	tile, err := w.DrawnTile(ctx, address)
 	if tile == nil {
 		return nil, err
 	}

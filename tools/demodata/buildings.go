@@ -7,18 +7,30 @@ import (
 	"log"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"gnomon/globe"
+	"gnomon/internal/demo"
 	"gnomon/internal/format/footprints"
 	"gnomon/scene"
 )
 
+// writePackedBuildings packs the footprints that writeBuildings has left beside the output.
+func writePackedBuildings(_, output string) {
+	found := readFootprints(filepath.Join(filepath.Dir(output), "haight.geojson.gz"))
+	writeFile(output, gzipped(demo.EncodeFootprints(found), gzip.BestCompression))
+}
+
+func readFootprints(path string) []scene.Footprint {
+	text := must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(path)))))
+	return must(footprints.Read(text)).List
+}
+
 // writeBuildings merges the footprints that the source's tile edges cut, so that their pieces share one base height. Of
 // their properties it keeps only the heights.
 func (s site) writeBuildings(source, output string) {
-	text := must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(source)))))
-	pieces := must(footprints.Read(text)).List
+	pieces := readFootprints(source)
 	whole := stitch(pieces, s.first.Z)
 	log.Printf("%d pieces make %d buildings", len(pieces), len(whole))
 

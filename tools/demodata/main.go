@@ -35,6 +35,7 @@ func main() {
 		{"earth.jpg", "imagery", writeImagery},
 		{"haight-mvt", "haight-map", haight.writeBaseMap},
 		{"haight-buildings.geojson.gz", "haight.geojson.gz", haight.writeBuildings},
+		{"", "haight.bin.gz", writePackedBuildings},
 		{"places", "places.tsv.gz", writePlaces},
 	} {
 		if len(os.Args) == 3 || slices.Contains(os.Args[3:], part.output) {

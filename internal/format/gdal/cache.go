@@ -31,25 +31,46 @@ const (
 // absolute. The key holds everything else that affects the result, as plain values, since it is hashed as printed. The
 // folder gets its final name only when it is complete, and no process removes it before the context ends.
 func (c *Converter) cachedFolder(ctx context.Context, paths []string, key any, do func(string) error) (string, error) {
-	state, err := fingerprint(paths)
+	entry, err := c.Entry(paths, key)
 	if err != nil {
 		return "", err
 	}
-	prefix := shortHash(paths, key)
-	name := prefix + "-" + shortHash(state)
-	c.evictStale(prefix, name)
-	done := filepath.Join(c.Folder, name)
-	if lockShared(ctx, done) {
-		return done, nil
+	if entry.Hold(ctx) {
+		return entry.Folder, nil
 	}
-	if err := c.fill(done, do); err != nil {
+	if err := entry.Fill(do); err != nil {
 		return "", err
 	}
-	if !lockShared(ctx, done) {
+	if !entry.Hold(ctx) {
 		return "", errors.New("it changed while it was converted: try again")
 	}
-	return done, nil
+	return entry.Folder, nil
 }
+
+// Entry is the place in the cache for what is made of some files as they are now. It may be empty.
+type Entry struct {
+	Folder    string
+	converter *Converter
+}
+
+// Entry takes paths and a key as cachedFolder does, and evicts what was made of earlier versions of the files. Any
+// states are further inputs of which, as of the files, only the latest version is kept.
+func (c *Converter) Entry(paths []string, key any, states ...any) (Entry, error) {
+	files, err := fingerprint(paths)
+	if err != nil {
+		return Entry{}, err
+	}
+	prefix := shortHash(paths, key)
+	name := prefix + "-" + shortHash(append([]any{files}, states...)...)
+	c.evictStale(prefix, name)
+	return Entry{filepath.Join(c.Folder, name), c}, nil
+}
+
+// Hold protects the entry from eviction until the context ends. It reports whether the entry has been filled.
+func (e Entry) Hold(ctx context.Context) bool { return lockShared(ctx, e.Folder) }
+
+// Fill calls write with a temporary folder, which then becomes the entry's.
+func (e Entry) Fill(write func(folder string) error) error { return e.converter.fill(e.Folder, write) }
 
 // cachedFile is cachedFolder for a conversion that also yields some text, which is stored in the folder under a name.
 func (c *Converter) cachedFile(

@@ -68,7 +68,7 @@ func (a *archive) describe(ctx context.Context, r *format.Request) (*pyramid.Pyr
 		zoomsQuery  = "SELECT (SELECT min(zoom_level) FROM tiles), (SELECT max(zoom_level) FROM tiles)"
 		sampleQuery = "SELECT substr(tile_data, 1, ?) FROM tiles WHERE length(tile_data) > 0 LIMIT 1"
 	)
-	p := &pyramid.Pyramid{Reader: a, Edition: a.watch.Fingerprint}
+	p := &pyramid.Pyramid{Reader: a, Edition: a.watch.Fingerprint, Stamp: a.watch.Stamp}
 	if err := a.db.QueryRowContext(ctx, zoomsQuery).Scan(&p.FirstZoom, &p.LastZoom); err != nil {
 		if strings.Contains(err.Error(), "no such table") {
 			return nil, format.ErrOtherFormat

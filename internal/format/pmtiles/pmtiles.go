@@ -79,7 +79,7 @@ func Open(ctx context.Context, r *format.Request) (*format.Layer, error) {
 		}
 		return c.decompress(data)
 	}}
-	return a.open(ctx, uint64(r.Info.Size()), &pyramid.Pyramid{Edition: watch.Fingerprint})
+	return a.open(ctx, uint64(r.Info.Size()), &pyramid.Pyramid{Edition: watch.Fingerprint, Stamp: watch.Stamp})
 }
 
 // readSpan opens the file each time, so that it reads whichever file has the name now.

@@ -3,8 +3,10 @@ package xyz
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash"
 	"hash/crc32"
 	"io/fs"
 	"path"
@@ -36,6 +38,8 @@ type folder struct {
 	// global says that at least half of zoom 2 has tiles.
 	global  bool
 	edition string
+	// listing has hashed the name, size and time of every tile.
+	listing hash.Hash
 }
 
 type stamp struct {
@@ -50,19 +54,21 @@ type tileFile struct {
 	name string
 }
 
-func listFolder(files fs.FS) (*folder, error) {
+// listFolder reads up to hashedBytes of tiles for the edition, which has only the names and sizes of the rest.
+func listFolder(files fs.FS, hashedBytes int64) (*folder, error) {
 	zooms, err := numbered(files, ".")
 	if err != nil {
 		return nil, err
 	}
 	f := &folder{files: files, stamps: map[string]map[uint64]stamp{}, checksums: map[string]uint32{}}
+	f.listing = sha256.New()
 	for _, zoom := range slices.Backward(zooms) {
 		level, err := listZoom(files, zoom)
 		if err != nil {
 			return nil, err
 		}
 		if f.deepest == nil {
-			if err := f.setDeepest(level); err != nil {
+			if err := f.setDeepest(level, hashedBytes); err != nil {
 				return nil, err
 			}
 		} else if zoom.number == 2 {
@@ -72,6 +78,7 @@ func listFolder(files fs.FS) (*folder, error) {
 			f.firstZoom--
 		}
 		for _, file := range level {
+			_, _ = fmt.Fprintln(f.listing, file.name, file.sizeBytes, file.changedUnixNs) // a hash takes every write
 			if stamps := f.stamps[path.Ext(file.name)]; stamps != nil && file.tile.Valid() {
 				stamps[file.tile.Key()] = file.stamp
 			}
@@ -83,10 +90,8 @@ func listFolder(files fs.FS) (*folder, error) {
 	return f, nil
 }
 
-func (f *folder) setDeepest(level []tileFile) error {
+func (f *folder) setDeepest(level []tileFile, leftBytes int64) error {
 	const maxChecksums = 8
-	// The edition hashes the contents of this many bytes of tiles, and only the names and sizes of the rest.
-	leftBytes := int64(32 << 20)
 	for i, file := range level {
 		if !file.tile.Valid() || file.tile.Z > pyramid.DeepestZoom {
 			return fmt.Errorf("%s is not a z/x/y tile of zoom 0 to %d", file.name, pyramid.DeepestZoom)

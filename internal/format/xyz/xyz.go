@@ -48,7 +48,14 @@ func OpenPath(template string, scheme pyramid.Scheme) (*pyramid.Pyramid, error) 
 
 // OpenFS opens a z/x/y folder, with its metadata.json if it has one. An empty scheme leaves that to the folder.
 func OpenFS(files fs.FS, scheme pyramid.Scheme) (*pyramid.Pyramid, error) {
-	f, err := listFolder(files)
+	return openFolder(files, scheme, 32<<20)
+}
+
+// OpenKnown is OpenFS for a folder whose edition is stated in its metadata, or does not matter. It reads far less.
+func OpenKnown(files fs.FS) (*pyramid.Pyramid, error) { return openFolder(files, "", 0) }
+
+func openFolder(files fs.FS, scheme pyramid.Scheme, hashedBytes int64) (*pyramid.Pyramid, error) {
+	f, err := listFolder(files, hashedBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +76,7 @@ func OpenFS(files fs.FS, scheme pyramid.Scheme) (*pyramid.Pyramid, error) {
 
 	conversion, _ := fields["edition"].(string) // a converted raster has that of its input
 	p := &pyramid.Pyramid{Reader: f, Edition: cmp.Or(conversion, pyramid.Digest(text, f.edition))}
+	p.Stamp = pyramid.Digest(text, f.scheme, f.listing.Sum(nil))
 	p.SetDeepest(f.deepest)
 	// The listing is more reliable than the metadata.
 	metadata.FirstZoom = &f.firstZoom

@@ -21,7 +21,7 @@ func (e *exporter) writeBuildings() error {
 		return err
 	}
 	return e.walk([]globe.Address{{}}, func(address globe.Address) (below []globe.Address, err error) {
-		tile, err := e.World.Tile(e.ctx, address)
+		tile, err := e.World.DrawnTile(e.ctx, address)
 		if err != nil {
 			return nil, err
 		}

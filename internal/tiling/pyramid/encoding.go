@@ -36,7 +36,7 @@ func rgb(name string, stepM, baseM float64) Encoding {
 func (e Encoding) IsStated() bool { return e.Name != "" }
 
 // HeightM returns the height that a colour encodes, or NaN for no data.
-func (e Encoding) HeightM(red, green, blue uint8) float64 {
+func (e *Encoding) HeightM(red, green, blue uint8) float64 {
 	high := float64(red)
 	if e.Signed {
 		if red == 128 && green == 0 && blue == 0 {

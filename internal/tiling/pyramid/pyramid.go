@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"time"
 
 	"gnomon/globe"
@@ -66,6 +67,8 @@ type Pyramid struct {
 	Credit string
 	// Edition changes when the tiles do, as far as that can be known.
 	Edition string
+	// Stamp changes whenever a file that the tiles are read from is written. It is empty if that cannot be known.
+	Stamp string
 }
 
 // Read returns a tile, decompressed, or nil if there is none.
@@ -94,7 +97,14 @@ func Gunzip(data []byte) ([]byte, error) {
 
 // ReadBounded reads up to MaxTileBytes. It returns nil for no bytes.
 func ReadBounded(reader io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(reader, MaxTileBytes+1))
+	var buffer bytes.Buffer
+	if file, isFile := reader.(fs.File); isFile {
+		if info, err := file.Stat(); err == nil {
+			buffer.Grow(int(min(info.Size(), MaxTileBytes)) + bytes.MinRead)
+		}
+	}
+	_, err := buffer.ReadFrom(io.LimitReader(reader, MaxTileBytes+1))
+	data := buffer.Bytes()
 	if len(data) > MaxTileBytes {
 		return nil, ErrTooLarge
 	}
