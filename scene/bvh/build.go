@@ -2,11 +2,7 @@ package bvh
 
 import "github.com/go-gl/mathgl/mgl32"
 
-const (
-	leafTriangles = 4
-	// Past this depth, triangles are halved by count: the tree then ends however they lie.
-	maxSpatialSplitDepth = 48
-)
+const leafTriangles = 4
 
 // Node is a box of the hierarchy. Nodes are in depth-first order, so a ray needs no
 // stack: it goes on to the next node, or to Skip if it misses the box.
@@ -18,57 +14,67 @@ type Node struct {
 	Leaf uint32
 }
 
-// Build sorts the triangles into a hierarchy.
+// Build sorts the triangles along a Morton curve, and splits them where its bits change (Lauterbach et al. 2009).
 func (s *Mesh) Build() {
-	if len(s.Triangles) > 0 {
-		s.addNode(0, s.Triangles, 0)
+	count := len(s.Triangles)
+	if count == 0 {
+		return
+	}
+	b := builder{curve: newCurve(s.Triangles), leaves: make([]uint32, 0, count)}
+	b.split(0, count, false)
+	s.Triangles = b.ordered()
+	s.Nodes = make([]Node, len(b.leaves))
+	for at := len(s.Nodes) - 1; at >= 0; at-- {
+		s.fit(uint32(at), b.leaves[at])
 	}
 }
 
-func (s *Mesh) addNode(first int, triangles []Triangle, depth int) {
-	at := len(s.Nodes)
-	corners, centres := emptyBounds(), emptyBounds()
-	for i := range triangles {
-		t := &triangles[i]
-		corners.include(&t.A)
-		corners.include(&t.B)
-		corners.include(&t.C)
-		centres.include(&mgl32.Vec3{t.centre(0), t.centre(1), t.centre(2)})
-	}
-	s.Nodes = append(s.Nodes, Node{Low: corners.low, High: corners.high})
-	if len(triangles) <= leafTriangles {
-		s.Nodes[at].Leaf = uint32(8*first + len(triangles))
-	} else {
-		split := partition(triangles, &centres)
-		if split == 0 || split == len(triangles) || depth > maxSpatialSplitDepth {
-			split = len(triangles) / 2
-		}
-		s.addNode(first, triangles[:split], depth+1)
-		s.addNode(first+split, triangles[split:], depth+1)
-	}
-	s.Nodes[at].Skip = uint32(len(s.Nodes))
+type builder struct {
+	curve
+	// leaves has each node's Leaf.
+	leaves []uint32
 }
 
-// partition moves to the front the triangles in the lower half of the longest side, and counts them.
-func partition(triangles []Triangle, centres *bounds) (count int) {
-	size := centres.high.Sub(centres.low)
-	axis := 0
-	for other := range size {
-		if size[other] > size[axis] {
-			axis = other
-		}
+// split adds the nodes of a run of the curve. Triangles that have one code even after a sort of their own share a
+// centre, and areAlike says so.
+func (b *builder) split(first, end int, areAlike bool) {
+	if end-first <= leafTriangles {
+		b.leaves = append(b.leaves, uint32(8*first+end-first))
+		return
 	}
-	middle := centres.low[axis] + size[axis]/2
-	for i := range triangles {
-		if triangles[i].centre(axis) < middle {
-			triangles[i], triangles[count] = triangles[count], triangles[i]
-			count++
-		}
+	if !areAlike && b.isOneCell(first, end) {
+		b.sort(first, end)
+		areAlike = b.isOneCell(first, end)
 	}
-	return count
+	middle := (first + end) / 2
+	if !areAlike {
+		middle = b.boundary(first, end)
+	}
+	b.leaves = append(b.leaves, 0)
+	b.split(first, middle, areAlike)
+	b.split(middle, end, areAlike)
 }
 
-func (t *Triangle) centre(axis int) float32 { return (t.A[axis] + t.B[axis] + t.C[axis]) / 3 }
+// fit fills in a node, after all that follow it.
+func (s *Mesh) fit(at, leaf uint32) {
+	box := emptyBounds()
+	skip := at + 1
+	if leaf == 0 {
+		for range 2 {
+			child := &s.Nodes[skip]
+			box.include(&child.Low)
+			box.include(&child.High)
+			skip = child.Skip
+		}
+	}
+	for i := range leaf % 8 {
+		t := &s.Triangles[leaf/8+i]
+		box.include(&t.A)
+		box.include(&t.B)
+		box.include(&t.C)
+	}
+	s.Nodes[at] = Node{Low: box.low, Skip: skip, High: box.high, Leaf: leaf}
+}
 
 type bounds struct {
 	low, high mgl32.Vec3
@@ -79,38 +85,25 @@ func emptyBounds() bounds {
 	return bounds{mgl32.Vec3{huge, huge, huge}, mgl32.Vec3{-huge, -huge, -huge}}
 }
 
+// include is unrolled, since in WebAssembly a loop costs several times as much.
 func (b *bounds) include(point *mgl32.Vec3) {
-	for axis, value := range point {
-		if value < b.low[axis] {
-			b.low[axis] = value
-		}
-		if value > b.high[axis] {
-			b.high[axis] = value
-		}
+	x, y, z := point[0], point[1], point[2]
+	if x < b.low[0] {
+		b.low[0] = x
 	}
-}
-
-// Neighbours returns the triangle across each edge of each triangle: AB, BC and CA. It pairs the edges that run between
-// the same points in opposite directions, and the rest count as open. The first call is not safe for concurrent use.
-func (s *Mesh) Neighbours() [][3]uint32 {
-	if s.neighbours != nil {
-		return s.neighbours
+	if x > b.high[0] {
+		b.high[0] = x
 	}
-	s.neighbours = make([][3]uint32, len(s.Triangles))
-	open := map[[2]mgl32.Vec3]uint32{}
-	for i := range s.Triangles {
-		corners := [3]mgl32.Vec3{s.Triangles[i].A, s.Triangles[i].B, s.Triangles[i].C}
-		for edge, from := range corners {
-			to := corners[(edge+1)%3]
-			if other, found := open[[2]mgl32.Vec3{to, from}]; found {
-				delete(open, [2]mgl32.Vec3{to, from})
-				s.neighbours[i][edge] = other / 3
-				s.neighbours[other/3][other%3] = uint32(i)
-			} else {
-				open[[2]mgl32.Vec3{from, to}] = uint32(3*i + edge)
-				s.neighbours[i][edge] = NoNeighbour
-			}
-		}
+	if y < b.low[1] {
+		b.low[1] = y
 	}
-	return s.neighbours
+	if y > b.high[1] {
+		b.high[1] = y
+	}
+	if z < b.low[2] {
+		b.low[2] = z
+	}
+	if z > b.high[2] {
+		b.high[2] = z
+	}
 }

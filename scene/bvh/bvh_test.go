@@ -2,6 +2,7 @@ package bvh_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -16,17 +17,20 @@ import (
 var upright = globe.Pose{Axes: globe.Frame{East: mgl64.Vec3{1, 0, 0}, North: mgl64.Vec3{0, 1, 0}, Up: mgl64.Vec3{0, 0, 1}}, Scale: 1}
 
 func ball() *bvh.Mesh {
-	const steps = 60
-	at := func(i, j int) mgl32.Vec3 {
-		return globe.Float32(mgl64.SphericalToCartesian(1, math.Pi*float64(i)/steps, 2*math.Pi*float64(j%steps)/steps))
-	}
-	s := &bvh.Mesh{}
-	for k := range steps * steps {
-		i, j := k/steps, k%steps
-		s.Triangles = append(s.Triangles, bvh.Triangle{A: at(i, j), B: at(i+1, j), C: at(i+1, j+1)}, bvh.Triangle{A: at(i, j), B: at(i+1, j+1), C: at(i, j+1)})
-	}
+	s := &bvh.Mesh{Triangles: ballOf(60)}
 	s.Build()
 	return s
+}
+
+func ballOf(steps int) (triangles []bvh.Triangle) {
+	at := func(i, j int) mgl32.Vec3 {
+		return globe.Float32(mgl64.SphericalToCartesian(1, math.Pi*float64(i)/float64(steps), 2*math.Pi*float64(j%steps)/float64(steps)))
+	}
+	for k := range steps * steps {
+		i, j := k/steps, k%steps
+		triangles = append(triangles, bvh.Triangle{A: at(i, j), B: at(i+1, j), C: at(i+1, j+1)}, bvh.Triangle{A: at(i, j), B: at(i+1, j+1), C: at(i, j+1)})
+	}
+	return triangles
 }
 
 func TestRaysMeetABallWhereASphereIs(t *testing.T) {
@@ -61,5 +65,61 @@ func TestRaysPassThroughHolesAsTheMaskWraps(t *testing.T) {
 		if got != want {
 			t.Errorf("wrap %d gives %s", wrap, got)
 		}
+	}
+}
+
+func TestTheHierarchyFindsWhatASearchOfEveryTriangleDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	near := func(centre mgl32.Vec3, reachM float32) mgl32.Vec3 {
+		return centre.Add(mgl32.Vec3{random.Float32() - 0.5, random.Float32() - 0.5, random.Float32() - 0.5}.Mul(reachM))
+	}
+	// One far triangle puts all the rest in one cell of the first curve, and twenty are the same.
+	s := &bvh.Mesh{}
+	var singles []*bvh.Mesh
+	for i := range 500 {
+		centre := near(mgl32.Vec3{}, 10)
+		if i == 0 {
+			centre[0] = 1e6
+		}
+		triangle := bvh.Triangle{A: near(centre, 2), B: near(centre, 2), C: near(centre, 2)}
+		if i > 480 {
+			triangle = s.Triangles[480]
+		}
+		s.Triangles = append(s.Triangles, triangle)
+		singles = append(singles, &bvh.Mesh{Triangles: []bvh.Triangle{triangle}})
+		singles[i].Build()
+	}
+	s.Build()
+	for range 300 {
+		ray := globe.Ray{Origin: globe.Float64(near(mgl32.Vec3{}, 10)), Direction: globe.Float64(near(mgl32.Vec3{}, 1)).Normalize()}
+		wantM := 100.0
+		for _, single := range singles {
+			wantM, _ = single.Cast(&upright, ray, wantM)
+		}
+		gotM, _ := s.Cast(&upright, ray, 100)
+		Near(t, "the distance", gotM, wantM, 0)
+	}
+}
+
+// A random ray that meets a box meets one inside it in proportion to their surfaces.
+func TestARayThroughABallMeetsFewBoxes(t *testing.T) {
+	surface := func(n bvh.Node) float32 {
+		size := n.High.Sub(n.Low)
+		return size[0]*size[1] + size[1]*size[2] + size[2]*size[0]
+	}
+	s := ball()
+	var boxes float32
+	for _, node := range s.Nodes {
+		boxes += surface(node) / surface(s.Nodes[0])
+	}
+	if limit := 3 * math.Log2(float64(len(s.Triangles))); float64(boxes) > limit {
+		t.Errorf("%g boxes, want at most %g", boxes, limit)
+	}
+}
+
+func BenchmarkAMillionTriangles(b *testing.B) {
+	triangles := ballOf(707)
+	for b.Loop() {
+		(&bvh.Mesh{Triangles: triangles}).Build()
 	}
 }
