@@ -44,7 +44,7 @@ type footprintNotes struct {
 // footprintCache returns nil if the buildings or the terrain could change unnoticed, as those on the web can.
 func (o *opener) footprintCache() *footprintCache {
 	program, err := programStamp()
-	if err != nil || o.cache.Err != nil || len(o.Buildings) == 0 || o.Online || slices.Contains(o.terrainStamps, "") {
+	if err != nil || o.cache.Err != nil || len(o.Buildings) == 0 || !o.world.TerrainIsLocal {
 		return nil
 	}
 	var sources, paths []string

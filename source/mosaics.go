@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"gnomon/internal/format"
 	"gnomon/internal/format/gdal"
 	"gnomon/internal/format/xyz"
+	"gnomon/internal/tiling/pyramid"
 )
 
 // eachMosaic is eachSource for a role that may have rasters. It first joins those that abut into one layer.
@@ -89,6 +91,8 @@ func (o *opener) openConverted(layer *format.Layer, converted gdal.Tiles) error 
 	if err != nil {
 		return err
 	}
+	stored, _ := os.ReadFile(filepath.Join(converted.Folder, pyramid.CeilingsName))
+	p.Ceilings, _ = pyramid.DecodeCeilings(stored) // without them, they are found from the tiles
 	p.Name = layer.Name()
 	p.Focus = &converted.InitialView
 	layer.Tiles = p

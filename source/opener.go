@@ -56,6 +56,7 @@ func (o *opener) open() error {
 		err = o.addLidar()
 	}
 	if err == nil {
+		o.world.TerrainIsLocal = !o.Online && !slices.Contains(o.terrainStamps, "")
 		err = o.addAllBuildings()
 	}
 	if err == nil {

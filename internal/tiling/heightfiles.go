@@ -9,6 +9,8 @@ import (
 	"math"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"gnomon/globe"
 	"gnomon/internal/tiling/memo"
 	"gnomon/internal/tiling/pyramid"
@@ -106,6 +108,15 @@ func (f *heightFiles) heightsOf(data []byte) ([]float32, error) {
 	return values, nil
 }
 
+// has reports whether the pyramid has a file of heights at an address.
+func (f *heightFiles) has(ctx context.Context, file globe.Address) (bool, error) {
+	if f.Ceilings[file.Key()] != nil {
+		return true, nil
+	}
+	heightsM, err := f.decoded(ctx, file)
+	return heightsM != nil, err
+}
+
 // own returns a tile's heights, or nil if the pyramid has no file for it.
 func (f *heightFiles) own(ctx context.Context, tile globe.Address) ([]float32, error) {
 	if tile.Z < f.extraZoom {
@@ -120,14 +131,23 @@ func (f *heightFiles) own(ctx context.Context, tile globe.Address) ([]float32, e
 
 // fromChildren downsamples a tile from its children, and leaves a hole for a corrupt one. That affects only the
 // rendering: a study reads the child itself, and fails.
-func fromChildren(ctx context.Context, pixels pixelsFunc, tile globe.Address) ([]float32, error) {
+func fromChildren(ctx context.Context, pixels pixelsFunc, tile globe.Address, filesZoom int) ([]float32, error) {
 	var children [4][]float32
+	var loads errgroup.Group
+	if tile.Z < filesZoom-2 { // in parallel at every zoom, all the tiles would be in memory at once
+		loads.SetLimit(1)
+	}
 	for i := range children {
-		child, err := pixels(ctx, tile.Child(i))
-		if err != nil && !errors.Is(err, errCorrupt) {
-			return nil, err
-		}
-		children[i] = child
+		loads.Go(func() (err error) {
+			children[i], err = pixels(ctx, tile.Child(i))
+			if errors.Is(err, errCorrupt) {
+				return nil
+			}
+			return err
+		})
+	}
+	if err := loads.Wait(); err != nil {
+		return nil, err
 	}
 	return downsample(children), nil
 }

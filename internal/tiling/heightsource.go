@@ -45,6 +45,7 @@ type HeightSource struct {
 	// surface is the heights, with the sea floor replaced by sea level.
 	surface    pixelsFunc
 	sea        memo.Func[globe.Address, *seaMask]
+	ceilings   memo.Func[globe.Address, *pyramid.Ceilings]
 	minHeightM func(context.Context) (float32, error)
 }
 
@@ -64,6 +65,7 @@ func OpenHeights(ctx context.Context, p *pyramid.Pyramid, options HeightOptions)
 	}
 	s.surface = memo.New(pixelCacheBytes, heightsBytes, s.withSea)
 	s.sea = memo.New(seaCacheBytes, (*seaMask).bytes, s.findSea)
+	s.ceilings = memo.New(ceilingsCacheBytes, ceilingsBytes, s.findCeilings)
 	s.minHeightM = memo.Once(s.findMinHeightM)
 	return s, nil
 }
@@ -105,11 +107,15 @@ func (s *HeightSource) mayReach(ctx context.Context, area globe.Area, zoom int) 
 	return false
 }
 
+func (s *HeightSource) countsFromSea() bool {
+	return s.options.OffsetM == 0 && s.options.Datum != vertical.Ellipsoid && s.options.Datum != vertical.Ground
+}
+
 // aboveSea is a pixelsFunc of the heights above sea level, including those of the sea floor.
 func (s *HeightSource) aboveSea(ctx context.Context, tile globe.Address) ([]float32, error) {
 	heightsM, err := s.pixels(ctx, tile)
 	datum := s.options.Datum
-	if heightsM == nil || s.options.OffsetM == 0 && datum != vertical.Ellipsoid && datum != vertical.Ground {
+	if heightsM == nil || s.countsFromSea() {
 		return heightsM, err
 	}
 	var ground *terrain.HeightGrid

@@ -22,7 +22,8 @@ type listed struct {
 	// holds has the deepest tiles and their ancestors. reaches also has the ring of tiles around them, since the
 	// border of a height grid extends over its neighbours.
 	holds, reaches tileSet
-	loaded         pixelsFunc
+	// The upper tiles may each take many files to make, so they have a cache of their own that the others cannot flush.
+	lower, upper pixelsFunc
 }
 
 type tileSet map[globe.Address]bool
@@ -39,7 +40,8 @@ func newListed(files *heightFiles) *listed {
 		deepest = pyramid.Children(deepest...)
 	}
 	l := &listed{files: files, deepest: deepest, zoom: deepest[0].Z, holds: tileSet{}, reaches: tileSet{}}
-	l.loaded = memo.New(pixelCacheBytes, heightsBytes, l.load)
+	l.lower = memo.New(pixelCacheBytes/3, heightsBytes, l.load)
+	l.upper = memo.New(pixelCacheBytes*2/3, heightsBytes, l.load)
 	for _, tile := range deepest {
 		l.holds.addWithAncestors(tile)
 	}
@@ -79,7 +81,10 @@ func (l *listed) pixels(ctx context.Context, tile globe.Address) ([]float32, err
 	if !l.holds[tile] || tile.Z < l.zoom-maxZoomsAbove {
 		return nil, nil
 	}
-	return l.loaded(ctx, tile)
+	if tile.Z < l.zoom-1 {
+		return l.upper(ctx, tile)
+	}
+	return l.lower(ctx, tile)
 }
 
 func (l *listed) mayHold(_ context.Context, tile globe.Address) bool {
@@ -107,7 +112,7 @@ func (l *listed) load(ctx context.Context, tile globe.Address) ([]float32, error
 	case isUpper && heightsM != nil:
 		return l.withoutPadding(tile, heightsM), nil
 	case isUpper && (err == nil || errors.Is(err, errCorrupt)):
-		return fromChildren(ctx, l.pixels, tile)
+		return fromChildren(ctx, l.pixels, tile, l.zoom)
 	case heightsM != nil || err != nil:
 		return heightsM, err
 	}

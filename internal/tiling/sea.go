@@ -40,10 +40,16 @@ func (f *zoneFinder) at(lon, lat float64) coast.Zone {
 // withSea is a pixelsFunc that replaces the sea floor with sea level, and keeps land that is below sea level.
 func (s *HeightSource) withSea(ctx context.Context, tile globe.Address) ([]float32, error) {
 	heightsM, err := s.aboveSea(ctx, tile)
-	mayBeSea := func(heightM float32) bool {
-		return heightM < 0 || heightM > 0 && heightM < maxTideM && tile.Z > terrain.CoarseZoom
+	tideM := float32(0)
+	if tile.Z > terrain.CoarseZoom {
+		tideM = maxTideM
 	}
-	if !slices.ContainsFunc(heightsM, mayBeSea) {
+	mayBeSea := func(heightM float32) bool { return heightM < tideM && heightM != 0 }
+	first := 0
+	for first < len(heightsM) && !mayBeSea(heightsM[first]) {
+		first++
+	}
+	if first == len(heightsM) {
 		return heightsM, err
 	}
 	heightsM = slices.Clone(heightsM)

@@ -63,11 +63,11 @@ func (s *sparse) depth(ctx context.Context, tile globe.Address) (int, error) {
 		return min(depth, s.extent.LastZoom), err
 	}
 	for zoom := min(tile.Z, s.extent.LastZoom); zoom >= s.extent.FirstZoom; zoom-- {
-		heightsM, err := s.files.decoded(ctx, tile.Ancestor(zoom-s.files.extraZoom))
-		if heightsM != nil && zoom == tile.Z {
+		exists, err := s.files.has(ctx, tile.Ancestor(zoom-s.files.extraZoom))
+		if exists && zoom == tile.Z {
 			return min(zoom+1, s.extent.LastZoom), nil
 		}
-		if heightsM != nil || err != nil {
+		if exists || err != nil {
 			return zoom, err
 		}
 	}
@@ -113,7 +113,7 @@ func (s *sparse) load(ctx context.Context, tile globe.Address) ([]float32, error
 		if tooSmall || s.extent.Intersection(tile.Area()).Count(s.extent.FirstZoom) > maxAveraged {
 			return nil, nil
 		}
-		return fromChildren(ctx, s.pixels, tile)
+		return fromChildren(ctx, s.pixels, tile, s.extent.FirstZoom)
 	}
 	heightsM, err := s.files.own(ctx, tile)
 	if heightsM != nil {

@@ -8,6 +8,7 @@ import (
 
 	"gnomon/globe"
 	"gnomon/globe/terrain"
+	"gnomon/internal/tiling/pyramid"
 )
 
 // pixelSquare is a square of the map's pixels at one zoom.
@@ -64,7 +65,7 @@ func release(windows ...*window) {
 }
 
 // sampleBorder is how far past a tile its grid's samples reach.
-const sampleBorder = 2
+const sampleBorder = pyramid.BorderBeforePx
 
 // read fills the window from the tiles under it. Past a pole, the last row repeats.
 func (w *window) read(ctx context.Context, pixels pixelsFunc) error {

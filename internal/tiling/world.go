@@ -28,6 +28,8 @@ type World struct {
 
 	// IsDemo says that the terrain and the buildings are the demo sites.
 	IsDemo bool
+	// TerrainIsLocal says that every tile of the terrain is in a file on this machine, or in the program.
+	TerrainIsLocal bool
 	// Focus is zero unless the user gave data that covers less than the whole Earth.
 	Focus Focus
 	// Web is the client that downloads the sources.

@@ -39,10 +39,14 @@ func averageHeights(to []byte, four [4][]byte) {
 	binary.LittleEndian.PutUint32(to, math.Float32bits(float32(sumM/count)))
 }
 
-func encodeHeights(pixels []byte) []byte {
-	heightsM := make([]float32, tilePx*tilePx)
+func heightsOf(pixels []byte) []float32 {
+	heightsM := make([]float32, len(pixels)/pixelBytes)
 	copy(raw.Bytes(heightsM), pixels)
-	return pyramid.EncodeHeights(heightsM)
+	return heightsM
+}
+
+func encodeHeights(pixels []byte) []byte {
+	return pyramid.EncodeHeights(heightsOf(pixels))
 }
 
 func averageColours(to []byte, four [4][]byte) {

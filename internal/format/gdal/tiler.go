@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"gnomon/globe"
+	"gnomon/internal/tiling/pyramid"
 )
 
 const (
@@ -55,11 +56,14 @@ type tiler struct {
 	blocks chan struct{}
 	// checksum is the XOR of the tiles' hashes, and so does not depend on the order in which they are written.
 	checksum [sha256.Size]byte
+	// ceilings is empty unless the tiles are heights.
+	ceilings map[uint64]*pyramid.Ceilings
 	lock     sync.Mutex
 }
 
 func (t *tiler) write(ctx context.Context, rasters []*raster) error {
 	t.blocks = make(chan struct{}, min(runtime.NumCPU(), 2)) // gdalwarp takes up to 350 MB
+	t.ceilings = map[uint64]*pyramid.Ceilings{}
 	top, err := t.build(ctx, globe.Address{}, rasters, nil)
 	if err != nil {
 		return err
@@ -74,7 +78,9 @@ func (t *tiler) write(ctx context.Context, rasters []*raster) error {
 		"bounds":  []float64{west, south, east, north},
 		"edition": fmt.Sprintf("%x", t.checksum[:12]),
 	})
-	return errors.Join(t.bar.Finish(), os.WriteFile(filepath.Join(t.folder, "metadata.json"), metadata, 0o644))
+	return errors.Join(t.bar.Finish(),
+		os.WriteFile(filepath.Join(t.folder, "metadata.json"), metadata, 0o644),
+		os.WriteFile(filepath.Join(t.folder, pyramid.CeilingsName), pyramid.EncodeCeilings(t.ceilings), 0o644))
 }
 
 // build writes a tile and all its descendants, and returns its pixels, or nil if it has no data. from is the block that
@@ -177,7 +183,14 @@ func (t *tiler) save(tile globe.Address, pixels []byte) error {
 		return err
 	}
 	hash := sha256.Sum256(append([]byte(tile.String()), file...))
+	var ceilings *pyramid.Ceilings
+	if t.format == heightFormat {
+		ceilings = pyramid.CeilingsOf(heightsOf(pixels))
+	}
 	t.lock.Lock()
+	if ceilings != nil {
+		t.ceilings[tile.Key()] = ceilings
+	}
 	subtle.XORBytes(t.checksum[:], t.checksum[:], hash[:])
 	t.lock.Unlock()
 	return os.WriteFile(path, file, 0o644)

@@ -49,7 +49,10 @@ func DecodeHeights(data []byte) ([]float32, error) {
 	var steps int64
 	data = bytes.TrimPrefix(data, []byte(heightsMark))
 	for i := range heightsM {
-		change, length := binary.Varint(data)
+		change, length := shortVarint(data)
+		if length == 0 {
+			change, length = binary.Varint(data)
+		}
 		if length <= 0 {
 			return nil, errors.New("a converted tile is cut short: empty the cache")
 		}
@@ -61,4 +64,15 @@ func DecodeHeights(data []byte) ([]float32, error) {
 		}
 	}
 	return heightsM, nil
+}
+
+// shortVarint is binary.Varint for one or two bytes, and otherwise has a length of 0. It does not branch on which,
+// since on rough ground that cannot be predicted.
+func shortVarint(data []byte) (value int64, length int) {
+	if len(data) < 2 || data[0]&data[1] >= 0x80 {
+		return 0, 0
+	}
+	hasSecond := int64(data[0] >> 7)
+	zigzag := int64(data[0]&0x7f) | int64(data[1])<<7*hasSecond
+	return zigzag>>1 ^ -(zigzag & 1), 1 + int(hasSecond)
 }

@@ -61,6 +61,8 @@ type Pyramid struct {
 	Trusts404 bool
 	// OnDemand is set if the Reader makes each tile when it is asked for, from data of another form.
 	OnDemand *OnDemand
+	// Ceilings has those of the tiles of heights for which they are stored, by the keys of their addresses.
+	Ceilings map[uint64]*Ceilings
 	// Encoding is that of heights, if it is declared.
 	Encoding Encoding
 	// Credit is plain text.
