@@ -44,5 +44,6 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		address.IP = net.IPv4(127, 0, 0, 1) // browsers allow WebGPU there
 	}
 	fmt.Printf("Gnomon is at http://%s%s/\n", &address, strings.TrimSuffix(path.Join("/", c.Prefix), "/"))
+	go data.Warm(ctx)
 	return server.Serve(ctx, listener, handler)
 }

@@ -8,6 +8,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 
@@ -31,12 +32,22 @@ func newResponse(contentType string, body []byte) *response {
 	return &response{contentType, pyramid.Digest(body), map[string][]byte{"": body}}
 }
 
+// compressor is a gzip writer and its buffer. They are reused, since making them costs as much as a small tile does.
+type compressor struct {
+	writer     *gzip.Writer
+	compressed bytes.Buffer
+}
+
+var compressors = sync.Pool{New: func() any { return &compressor{writer: gzip.NewWriter(nil)} }}
+
 func (r *response) gzipped() *response {
-	var compressed bytes.Buffer
-	writer := gzip.NewWriter(&compressed)
-	_, _ = writer.Write(r.bodies[""]) // a buffer takes every write
-	_ = writer.Close()
-	r.bodies["gzip"] = bytes.Clone(compressed.Bytes())
+	c := compressors.Get().(*compressor)
+	defer compressors.Put(c)
+	c.compressed.Reset()
+	c.writer.Reset(&c.compressed)
+	_, _ = c.writer.Write(r.bodies[""]) // a buffer takes every write
+	_ = c.writer.Close()
+	r.bodies["gzip"] = bytes.Clone(c.compressed.Bytes())
 	return r
 }
 
