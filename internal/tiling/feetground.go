@@ -83,6 +83,7 @@ func (l feetLevel) window(ctx context.Context, tile globe.Address, zoom int) (*w
 	}
 	hasSheets := slices.ContainsFunc(l.footings, func(f Footing) bool { return f.HasSheets })
 	if !w.fillFrom(found, l.zoom == finestFeetZoom && !hasSheets) {
+		release(w)
 		return nil, nil
 	}
 	return w, nil

@@ -133,17 +133,22 @@ func (w *window) around(x, y, radiusPx int) iter.Seq[int] {
 }
 
 // filterSquare applies a separable filter, which is given the values within feetReachPx along a row or a column.
-// Past an edge, the last value repeats.
+// Past an edge, the last value repeats. The filter must give 0 for zeros, which most of a window is.
 func filterSquare(values []float32, side int, filter func([]float32) float32) {
 	line := make([]float32, side+2*feetReachPx)
 	for _, step := range [...]struct{ along, across int }{{1, side}, {side, 1}} {
 		for start := range side {
 			own := values[start*step.across:]
+			zeros := 0 // in a row, up to the last value that was read
 			for i := range line {
 				line[i] = own[min(max(i-feetReachPx, 0), side-1)*step.along]
-			}
-			for i := range side {
-				own[i*step.along] = filter(line[i:][:len(gaussian)])
+				zeros++
+				if line[i] != 0 {
+					zeros = 0
+				}
+				if first := i - 2*feetReachPx; first >= 0 && zeros < len(gaussian) {
+					own[first*step.along] = filter(line[first:][:len(gaussian)])
+				}
 			}
 		}
 	}
