@@ -1,21 +1,12 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, statSync, writeFileSync, writeSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { nginx } from "../e2e/support/nginx.ts";
 import { serve } from "../e2e/support/server.ts";
-import { test as base } from "../e2e/support/test.ts";
+import { test, writeCity, writeRaster } from "./inputs.ts";
 import { median } from "./scenes.ts";
 
 // These need Linux, nginx, wrk and GDAL.
-
-const test = base.extend({
-  folder: async ({ playwright: _ }, use) => {
-    const folder = mkdtempSync(join(tmpdir(), "gnomon-bench-"));
-    await use(folder);
-    rmSync(folder, { recursive: true });
-  },
-});
 
 const peakMB = (pid) => Math.round(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1] / 1024);
 const wrk = (...flags) => execFileSync("wrk", ["-t1", "-H", "Accept-Encoding: gzip", ...flags], { encoding: "utf8" });
@@ -58,31 +49,9 @@ test("server: 200 clients for a minute, from cold", async ({ folder }) => {
 
 for (const count of [100_000, 1_000_000]) {
   test(`server: ${count} footprints`, async ({ folder }) => {
-    const [path, side] = [join(folder, "city.geojson"), Math.ceil(Math.sqrt(count))];
-    const file = openSync(path, "w");
-    writeSync(file, '{"type":"FeatureCollection","features":[');
-    for (let i = 0; i < count; i++) {
-      const [lon, lat] = [2 + (i % side) * 3e-4, 48 + Math.floor(i / side) * 2e-4];
-      const ring = [
-        [0, 0],
-        [2, 0],
-        [2, 0.6],
-        [1, 0.6],
-        [1, 1.3],
-        [0, 1.3],
-        [0, 0],
-      ].map(([x, y]) => [lon + x * 1e-4, lat + y * 1e-4].map((value) => +value.toFixed(7)));
-      const feature = {
-        type: "Feature",
-        properties: { id: i, building: "yes", height: 5 + (i % 23) },
-        geometry: { type: "Polygon", coordinates: [ring] },
-      };
-      writeSync(file, `${i ? "," : ""}${JSON.stringify(feature)}\n`);
-    }
-    writeSync(file, "]}");
-    closeSync(file);
+    const path = writeCity(folder, count);
     const startMs = performance.now();
-    const server = await serve(["--buildings", path]);
+    const server = await serve(["--buildings", path, "--cache", join(folder, "cache")]);
     console.log(
       `${statSync(path).size >> 20} MB: ready in ${((performance.now() - startMs) / 1000).toFixed(1)} s and ${peakMB(server.pid)} MB`,
     );
@@ -91,26 +60,7 @@ for (const count of [100_000, 1_000_000]) {
 }
 
 test("server: a 10,000 × 10,000 raster", async ({ folder }) => {
-  const hills = Array.from({ length: 500 * 500 }, (_, i) =>
-    (900 + 300 * Math.sin((i % 500) / 9) * Math.cos(i / 7000) + ((i * i) % 17)).toFixed(1),
-  );
-  writeFileSync(
-    join(folder, "small.asc"),
-    `ncols 500\nnrows 500\nxllcorner 600000\nyllcorner 5200000\ncellsize 20\n${hills.join(" ")}`,
-  );
-  const [small, large] = ["small.asc", "large.tif"].map((name) => join(folder, name));
-  execFileSync("gdal_translate", [
-    "-q",
-    "-a_srs",
-    "EPSG:32632",
-    "-outsize",
-    "10000",
-    "10000",
-    "-r",
-    "cubic",
-    small,
-    large,
-  ]);
+  const large = writeRaster(folder, 10_000);
 
   // GDAL's programs count too, so the memory of the whole process group is sampled.
   const [startMs, samples] = [performance.now(), [0]];

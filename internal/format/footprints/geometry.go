@@ -13,7 +13,7 @@ import (
 	"gnomon/scene"
 )
 
-// MaxCorners limits the vertices of one polygon, since triangulating its roof takes quadratic time.
+// MaxCorners limits the vertices of one polygon, since each ray tests them all, and a tangled one is slow to triangulate.
 const MaxCorners = 10_000
 
 const (

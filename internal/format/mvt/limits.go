@@ -132,7 +132,7 @@ func (c *Content) checkCrowding(tile globe.Address) error {
 		cellM      = 10
 		// In a dense city, the buildings' bounding boxes cover the tile about once.
 		maxCoverage = 200
-		// Triangulating a roof takes quadratic time, as does matching the spans on a tile's edge.
+		// Triangulating a tangled roof takes quadratic time, as does matching the spans on a tile's edge.
 		maxSquaredCorners = 10 * footprints.MaxCorners * footprints.MaxCorners
 		maxSpans          = 10_000
 	)
