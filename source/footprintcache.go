@@ -54,7 +54,7 @@ func (o *opener) footprintCache() *footprintCache {
 	for _, value := range sources {
 		source, _ := format.ParseSource(value) // it has its location even so
 		path, err := filepath.Abs(source.Location)
-		if err != nil || source.IsURL() {
+		if err != nil || !canBeReadAgain(path) {
 			return nil
 		}
 		paths = append(paths, path)
@@ -65,6 +65,12 @@ func (o *opener) footprintCache() *footprintCache {
 		return nil
 	}
 	return &footprintCache{o, entry, paths, len(o.warnings)}
+}
+
+// canBeReadAgain is false for a pipe, and for what is not on disk.
+func canBeReadAgain(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (info.Mode().IsRegular() || info.IsDir())
 }
 
 func packIn(folder string) string { return filepath.Join(folder, "buildings.zip") }

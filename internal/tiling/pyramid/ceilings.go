@@ -12,7 +12,10 @@ import (
 const CeilingsName = "ceilings"
 
 // The grid of a tile samples this many pixels of the neighbour before it, and of the one after it.
-const BorderBeforePx, BorderAfterPx = 2, 3
+const (
+	BorderBeforePx = 2
+	BorderAfterPx  = 3
+)
 
 // Ceiling sums up some pixels of heights. Its fields have no padding, so that it can be stored as it lies in memory.
 type Ceiling struct {
