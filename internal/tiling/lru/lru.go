@@ -77,13 +77,16 @@ func (c *Cache[K, V]) EndFrame() (dropped bool) {
 
 func (c *Cache[K, V]) trim() {
 	var unused []*entry[K, V]
+	var order []int32 // a sort of the entries themselves would add its code to the viewer for each kind of cache
 	for _, e := range c.entries {
 		if e.lastUsed != c.frame {
+			order = append(order, int32(len(unused)))
 			unused = append(unused, e)
 		}
 	}
-	slices.SortFunc(unused, func(a, b *entry[K, V]) int { return cmp.Compare(a.lastUsed, b.lastUsed) })
-	for _, e := range unused {
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Compare(unused[a].lastUsed, unused[b].lastUsed) })
+	for _, i := range order {
+		e := unused[i]
 		// Going a little under the budget makes this sort rare.
 		if c.heldBytes <= c.budgetBytes-c.budgetBytes/16 {
 			return
