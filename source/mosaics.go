@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"gnomon/internal/format"
 	"gnomon/internal/format/gdal"
 	"gnomon/internal/format/xyz"
+	"gnomon/internal/tiling/pyramid"
 )
 
 // eachMosaic is eachSource for a role that may have rasters. It first joins those that abut into one layer.
@@ -85,10 +87,12 @@ func rastersOf(layer *format.Layer) gdal.Rasters {
 
 // openConverted gives a layer the tiles that its rasters were converted into.
 func (o *opener) openConverted(layer *format.Layer, converted gdal.Tiles) error {
-	p, err := xyz.OpenFS(os.DirFS(converted.Folder), "")
+	p, err := xyz.OpenKnown(os.DirFS(converted.Folder))
 	if err != nil {
 		return err
 	}
+	stored, _ := os.ReadFile(filepath.Join(converted.Folder, pyramid.CeilingsName))
+	p.Ceilings, _ = pyramid.DecodeCeilings(stored) // without them, they are found from the tiles
 	p.Name = layer.Name()
 	p.Focus = &converted.InitialView
 	layer.Tiles = p

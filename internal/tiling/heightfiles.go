@@ -9,6 +9,8 @@ import (
 	"math"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"gnomon/globe"
 	"gnomon/internal/tiling/memo"
 	"gnomon/internal/tiling/pyramid"
@@ -44,7 +46,8 @@ type heightFiles struct {
 
 // openHeightFiles checks that a pyramid holds heights, and detects their encoding.
 func openHeightFiles(ctx context.Context, p *pyramid.Pyramid, options HeightOptions) (*heightFiles, error) {
-	f := &heightFiles{Pyramid: p, unitM: cmp.Or(options.UnitM, 1), noData: options.NoData}
+	f := &heightFiles{Pyramid: p, unitM: cmp.Or(options.UnitM, 1)}
+	f.noData = slices.Concat(options.NoData, []float64{usualNoData})
 	// One bad tile is an error only when it is needed. If all the samples are bad, the source is wrong.
 	err := p.Sample(ctx, func(tile globe.Address, data []byte) error {
 		f.converted = pyramid.IsHeights(data)
@@ -85,20 +88,33 @@ func (f *heightFiles) heightsOf(data []byte) ([]float32, error) {
 	if f.converted {
 		return pyramid.DecodeHeights(data)
 	}
-	decoded, err := pyramid.DecodeImage(data)
+	values, err := decodeTile(data, tilePx<<f.extraZoom, f.encoding)
 	if err != nil {
 		return nil, err
 	}
-	values := decodeColours(decoded, f.encoding)
 	halfStep := f.encoding.BlueM / 2
 	for i, value := range values {
-		equals := func(none float64) bool { return math.Abs(float64(value)-none) < halfStep }
-		values[i] = float32(float64(value) * f.unitM)
-		if !pyramid.IsOnEarth(values[i]) || equals(usualNoData) || slices.ContainsFunc(f.noData, equals) {
-			values[i] = noData
+		heightM := float32(float64(value) * f.unitM)
+		if !pyramid.IsOnEarth(heightM) {
+			heightM = noData
 		}
+		for _, none := range f.noData {
+			if math.Abs(float64(value)-none) < halfStep {
+				heightM = noData
+			}
+		}
+		values[i] = heightM
 	}
 	return values, nil
+}
+
+// has reports whether the pyramid has a file of heights at an address.
+func (f *heightFiles) has(ctx context.Context, file globe.Address) (bool, error) {
+	if f.Ceilings[file.Key()] != nil {
+		return true, nil
+	}
+	heightsM, err := f.decoded(ctx, file)
+	return heightsM != nil, err
 }
 
 // own returns a tile's heights, or nil if the pyramid has no file for it.
@@ -115,14 +131,23 @@ func (f *heightFiles) own(ctx context.Context, tile globe.Address) ([]float32, e
 
 // fromChildren downsamples a tile from its children, and leaves a hole for a corrupt one. That affects only the
 // rendering: a study reads the child itself, and fails.
-func fromChildren(ctx context.Context, pixels pixelsFunc, tile globe.Address) ([]float32, error) {
+func fromChildren(ctx context.Context, pixels pixelsFunc, tile globe.Address, filesZoom int) ([]float32, error) {
 	var children [4][]float32
+	var loads errgroup.Group
+	if tile.Z < filesZoom-2 { // in parallel at every zoom, all the tiles would be in memory at once
+		loads.SetLimit(1)
+	}
 	for i := range children {
-		child, err := pixels(ctx, tile.Child(i))
-		if err != nil && !errors.Is(err, errCorrupt) {
-			return nil, err
-		}
-		children[i] = child
+		loads.Go(func() (err error) {
+			children[i], err = pixels(ctx, tile.Child(i))
+			if errors.Is(err, errCorrupt) {
+				return nil
+			}
+			return err
+		})
+	}
+	if err := loads.Wait(); err != nil {
+		return nil, err
 	}
 	return downsample(children), nil
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"time"
 
 	"gnomon/globe"
@@ -60,12 +61,16 @@ type Pyramid struct {
 	Trusts404 bool
 	// OnDemand is set if the Reader makes each tile when it is asked for, from data of another form.
 	OnDemand *OnDemand
+	// Ceilings has those of the tiles of heights for which they are stored, by the keys of their addresses.
+	Ceilings map[uint64]*Ceilings
 	// Encoding is that of heights, if it is declared.
 	Encoding Encoding
 	// Credit is plain text.
 	Credit string
 	// Edition changes when the tiles do, as far as that can be known.
 	Edition string
+	// Stamp changes whenever a file that the tiles are read from is written. It is empty if that cannot be known.
+	Stamp string
 }
 
 // Read returns a tile, decompressed, or nil if there is none.
@@ -94,7 +99,14 @@ func Gunzip(data []byte) ([]byte, error) {
 
 // ReadBounded reads up to MaxTileBytes. It returns nil for no bytes.
 func ReadBounded(reader io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(reader, MaxTileBytes+1))
+	var buffer bytes.Buffer
+	if file, isFile := reader.(fs.File); isFile {
+		if info, err := file.Stat(); err == nil {
+			buffer.Grow(int(min(info.Size(), MaxTileBytes)) + bytes.MinRead)
+		}
+	}
+	_, err := buffer.ReadFrom(io.LimitReader(reader, MaxTileBytes+1))
+	data := buffer.Bytes()
 	if len(data) > MaxTileBytes {
 		return nil, ErrTooLarge
 	}
