@@ -45,13 +45,27 @@ func NewTerrain(load func(context.Context, globe.Address) (*terrain.HeightGrid, 
 		grid, err := load(ctx, address)
 		return newTile(grid), err
 	})
-	summarise := func(ctx context.Context, address globe.Address) (summary, error) {
-		t, err := tiles(ctx, address)
-		if err != nil {
-			return summary{}, err
-		}
-		final := t.grid.Final || address.Z == globe.MaxZoom
-		return summary{t.grid.Occluder().Relief(address).HighM, final, t.grid.Worldwide}, nil
+	t := &Terrain{tile: tiles}
+	t.SummariseWith(t.summaryOfGrid)
+	return t
+}
+
+// SummaryFunc returns a height that a tile's occluder nowhere exceeds, and its grid's Final and Worldwide.
+type SummaryFunc = func(context.Context, globe.Address) (highM float64, final, worldwide bool, err error)
+
+// SummariseWith spares the terrain from loading the grids that rays only pass over. It must not be in use yet.
+func (t *Terrain) SummariseWith(summarise SummaryFunc) {
+	load := func(ctx context.Context, address globe.Address) (summary, error) {
+		highM, final, worldwide, err := summarise(ctx, address)
+		return summary{highM, final || address.Z == globe.MaxZoom, worldwide}, err
 	}
-	return &Terrain{tiles, memo.New(summaryCacheBytes, func(summary) int { return 0 }, summarise)}
+	t.summary = memo.New(summaryCacheBytes, func(summary) int { return 0 }, load)
+}
+
+func (t *Terrain) summaryOfGrid(ctx context.Context, address globe.Address) (float64, bool, bool, error) {
+	loaded, err := t.tile(ctx, address)
+	if err != nil {
+		return 0, false, false, err
+	}
+	return loaded.grid.Occluder().Relief(address).HighM, loaded.grid.Final, loaded.grid.Worldwide, nil
 }

@@ -31,21 +31,34 @@ type World struct {
 
 // NewWorld starts with empty caches.
 func NewWorld(source Source) World {
-	return World{
-		raycast.NewTerrain(naming("the ground", source.Grid)),
-		memo.New(tileCacheBytes, (*scene.Tile).Bytes, naming("the buildings", source.Tile)),
+	ground := raycast.NewTerrain(naming("the ground", source.Grid))
+	if s, summarises := source.(summariser); summarises {
+		ground.SummariseWith(func(ctx context.Context, address globe.Address) (float64, bool, bool, error) {
+			highM, final, worldwide, err := s.Summary(ctx, address)
+			return highM, final, worldwide, named("the ground", address, err)
+		})
 	}
+	return World{ground, memo.New(tileCacheBytes, (*scene.Tile).Bytes, naming("the buildings", source.Tile))}
+}
+
+// summariser is a Source that has a raycast.SummaryFunc.
+type summariser interface {
+	Summary(context.Context, globe.Address) (highM float64, final, worldwide bool, err error)
 }
 
 // naming adds to a loader's errors what it was loading.
 func naming[T any](what string, load memo.Func[globe.Address, T]) memo.Func[globe.Address, T] {
 	return func(ctx context.Context, address globe.Address) (T, error) {
 		loaded, err := load(ctx, address)
-		if err != nil {
-			err = fmt.Errorf("%s of tile %s could not be had: %w", what, address, err)
-		}
-		return loaded, err
+		return loaded, named(what, address, err)
 	}
+}
+
+func named(what string, address globe.Address, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s of tile %s could not be had: %w", what, address, err)
 }
 
 // Day reports on a date at a point on the topmost surface, with no proposal. Its instant is noon on the zone's clocks.

@@ -54,7 +54,11 @@ func (g *HeightGrid) Encode() []byte {
 	return data
 }
 
-func stepsOf(heightM float32) int64 { return int64(math.Round(float64(heightM) * stepsPerMetre)) }
+// stepsOf rounds as math.Round does, but sooner. For a float32 the sum is exact.
+func stepsOf(heightM float32) int64 {
+	steps := float64(heightM) * stepsPerMetre
+	return int64(steps + math.Copysign(0.5, steps))
+}
 
 // appendHeights writes heights relative to basesM, or to sea level if that is nil.
 func (g *HeightGrid) appendHeights(data []byte, basesM []float32) []byte {

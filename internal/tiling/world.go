@@ -54,13 +54,13 @@ func (w *World) unwrap() *World { return w }
 // WorldOf returns the World behind a Handle.
 func WorldOf(h Handle) *World { return h.unwrap() }
 
-// Grid goes through the wire format, which rounds heights, so that Go and the browser get the same answers.
+// Grid rounds heights as the wire does, so that Go and the browser get the same answers.
 func (w *World) Grid(ctx context.Context, address globe.Address) (*terrain.HeightGrid, error) {
 	grid, err := w.Elevation.Grid(ctx, address)
 	if err != nil {
 		return nil, err
 	}
-	return terrain.DecodeHeightGrid(address, grid.Encode())
+	return grid.Rounded(), nil
 }
 
 // Summary is that of the Elevation. It spares a study the grids that its rays only pass over.
