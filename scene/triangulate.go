@@ -211,7 +211,7 @@ func (o *outline) clipEars() []uint32 {
 	return indices
 }
 
-// isEar counts a corner that is in line with its neighbours as one, unless a bridge would then end in mid-edge.
+// isEar counts a corner that is in line with its neighbours as one, unless something would then meet the edge in its middle.
 func (o *outline) isEar(at int32) bool {
 	previous, here, next := o.around(at)
 	bend := turn(previous.at, here.at, next.at)
@@ -219,7 +219,14 @@ func (o *outline) isEar(at int32) bool {
 		return bend > 0 && !o.isObstructed(at)
 	}
 	isStraight := here.at.Sub(previous.at).Dot(next.at.Sub(here.at)) > 0
-	return !isStraight || o.sites.sites[here.site].corners == 1
+	return !isStraight || !o.isShared(here)
+}
+
+// isShared reports whether a bridge ends at a corner, or another ring touches it.
+func (o *outline) isShared(c *corner) bool {
+	return o.sites.sites[c.site].corners > 1 || o.sites.hasNear([]mgl64.Vec2{c.at, c.at, c.at}, func(site int32) bool {
+		return site != c.site && o.corners[site].at == c.at
+	})
 }
 
 // isObstructed reports whether any other part of the outline enters the triangle of a convex corner.

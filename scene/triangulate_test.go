@@ -48,10 +48,10 @@ func checkCover(t *testing.T, polygon Polygon, indices []uint32) {
 
 func TestHolesInLineOrTouchingStayOpen(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for i := range 300 {
+	for i := range 600 {
 		side := 1 + random.IntN(12)
 		polygon := sieve(side, squareHole, func(int) bool { return random.IntN(8) > 0 })
-		if i%6 == 0 { // these are not rotated
+		if i%2 == 0 {
 			polygon = sieve(side, diamondHole, func(row int) bool { return row%2 == 0 && random.IntN(3) > 0 })
 		}
 		rotation := mgl64.Rotate2D([]float64{0, float64(i) * math.Pi / 12, 7 * random.Float64()}[i%3])
