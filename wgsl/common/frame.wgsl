@@ -22,12 +22,9 @@ struct Cascade { // Go internal/render/pass: cascadeUniforms
 
 struct Horizon { // Go internal/render/pass: horizonUniforms
     // These take distances from the eye, along lightX and lightSunward, to a column and a row.
-    scale: vec2f,
-    offset: vec2f,
-    first: i32,
-    // 0 where no ground casts.
-    columns: i32,
-    @size(8) rows: i32,
+    scaleAndOffset: vec4f,
+    // The numbers of columns and rows, which are 0 where no ground casts, and the index of the first texel.
+    sizeAndFirst: vec3i,
 }
 
 struct Frame { // Go internal/render/pass: uniforms from cascadeEndsM
@@ -69,6 +66,16 @@ struct Frame { // Go internal/render/pass: uniforms from cascadeEndsM
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var nearestSampler: sampler;
 @group(0) @binding(2) var linearSampler: sampler;
+
+// A cascade's scale and offset. Each read by a pixel's own index is dear, so a shader reads them once.
+struct MapTransform {
+    scale: vec3f,
+    offset: vec3f,
+}
+
+fn transformOf(layer: u32) -> MapTransform {
+    return MapTransform(frame.cascades[layer].scale, frame.cascades[layer].offset);
+}
 
 // Rotates eye space into light space, where z points at the sun and x is horizontal.
 fn toLight(eye: vec3f) -> vec3f {

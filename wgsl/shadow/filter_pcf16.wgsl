@@ -4,9 +4,9 @@
 fn filterShadow(at: MapPoint) -> f32 {
     let corner = floor(at.texel + 0.5);
     let t = at.texel + 0.5 - corner;
-    let first = (1 - t) * (1 - t) * (1 - t) / 6;
-    let second = 2.0 / 3 + t * t * (t / 2 - 1);
-    let fourth = t * t * t / 6;
+    let first = (1 - t) * (1 - t) * (1 - t) * (1.0 / 6);
+    let second = 2.0 / 3 + t * t * (0.5 * t - 1);
+    let fourth = t * t * t * (1.0 / 6);
     let third = 1 - first - second - fourth;
     let west = vec2f(first.x, second.x);
     let east = vec2f(third.x, fourth.x);

@@ -32,6 +32,7 @@ struct MapPoint {
     // A step of one column and of one row, in light space.
     axesM: mat2x2f,
     pixelM: f32,
+    uvPerTexel: f32,
 }
 
 // The rise towards the sun of the receiver's plane, from screen-space derivatives
@@ -42,7 +43,7 @@ fn planeRise(lightM: vec3f) -> vec2f {
 }
 
 // The share of the light that one map lets through to a receiver, which is at lightM on a plane with some rise.
-fn lookUp(receiver: Receiver, layer: u32, lightM: vec3f, rise: vec2f) -> f32 {
+fn lookUp(receiver: Receiver, wanted: bool, layer: u32, lightM: vec3f, rise: vec2f) -> f32 {
     let normal = toLight(receiver.surface.normal);
     // A model is in the map too, but has its slope-scaled bias there.
     let constantBias = select(CONSTANT_BIAS, OWN_CONSTANT_BIAS, isModel(receiver));
@@ -50,23 +51,28 @@ fn lookUp(receiver: Receiver, layer: u32, lightM: vec3f, rise: vec2f) -> f32 {
     let bias = select(vec4f(constantBias, SLOPE_BIAS, NORMAL_BIAS, MAX_SLOPE), ownBias, DRAWS_FRONTS);
     let slope = min(1 / max(normal.z, 1e-3), bias.w);
 
-    let axesM = texelAxesM(layer, lightM.xy);
+    let map = transformOf(layer);
+    let axesM = texelAxesM(map, lightM.xy);
     let texelM = vec2f(length(axesM[0]), length(axesM[1]));
     let footprintM = length(normal.xy * axesM);
     var biased = lightM + normal * (bias.z * footprintM);
     biased.z += bias.x * min(texelM.x, texelM.y) + bias.y * slope * footprintM;
-    let depthPerM = frame.cascades[layer].scale.z;
-    let depth = biased.z * depthPerM + frame.cascades[layer].offset.z;
-    let at = MapPoint(texelAt(layer, biased.xy), depth, layer, rise * axesM * depthPerM, axesM, receiver.pixelM);
-    let lit = filterShadow(at);
+    let depthPerM = map.scale.z;
+    let depth = biased.z * depthPerM + map.offset.z;
+    let tilt = rise * axesM * depthPerM;
+    let at = MapPoint(texelAt(map, biased.xy), depth, layer, tilt, axesM, receiver.pixelM, 1 / frame.mapSize);
+    var lit = 0.0;
+    if wanted {
+        lit = filterShadow(at);
+    }
     // In a hollow, the receiver or its filter can dip under the foot of the slope that
     // shades it. But ground that shades a higher point shades this one too.
     if GROUND_IN_MAPS && !DRAWS_FRONTS && receiver.surface.kind == RUGGED && lit > 0 {
         let stepM = toLight(receiver.up) * (HOLLOW_PX * receiver.pixelM + dot(HOLLOW_TEXELS, texelM));
         var higher = at;
-        higher.texel = texelAt(layer, biased.xy + stepM.xy);
+        higher.texel = texelAt(map, biased.xy + stepM.xy);
         higher.depth += stepM.z * depthPerM;
-        return min(lit, filterShadow(higher));
+        lit = min(lit, filterShadow(higher));
     }
     return lit;
 }
@@ -80,16 +86,13 @@ fn mapVisibility(receiver: Receiver, wanted: bool) -> f32 {
     if DRAWS_FRONTS {
         lightM += toLight(receiver.up) * (f32(receiver.surface.layer == GROUND) * OWN_MESH_PX * receiver.pixelM);
     }
-    if !wanted {
-        return 0;
-    }
-    if DITHERS_BLEND {
-        return lookUp(receiver, cascadeAt(receiver.depthM / (1 - BLEND_SHARE * receiver.noise)), lightM, rise);
-    }
-    let lit = lookUp(receiver, receiver.cascade, lightM, rise);
-    let share = (1 - receiver.depthM / frame.cascades[receiver.cascade].endM) / BLEND_SHARE;
-    if share < 1 {
-        return mix(lookUp(receiver, receiver.cascade + 1, lightM, rise), lit, share);
+    let dithered = cascadeAt(receiver.depthM / (1 - BLEND_SHARE * receiver.noise));
+    var lit = lookUp(receiver, wanted, select(receiver.cascade, dithered, DITHERS_BLEND), lightM, rise);
+    if !DITHERS_BLEND {
+        let share = (1 - receiver.depthM / frame.cascades[receiver.cascade].endM) / BLEND_SHARE;
+        if share < 1 {
+            lit = mix(lookUp(receiver, wanted, receiver.cascade + 1, lightM, rise), lit, share);
+        }
     }
     return lit;
 }
@@ -100,13 +103,13 @@ fn inverse(matrix: mat2x2f) -> mat2x2f {
 
 // The four texels round a corner, as a gather lists them: south-west, south-east, north-east, north-west.
 fn gatherDepths(at: MapPoint, corner: vec2f) -> vec4f {
-    return textureGather(shadowMaps, nearestSampler, corner / frame.mapSize, at.layer);
+    return textureGather(shadowMaps, nearestSampler, corner * at.uvPerTexel, at.layer);
 }
 
 // 1 for each of those texels that does not block the light.
 fn gatherLit(at: MapPoint, corner: vec2f) -> vec4f {
     if PLANE_BIAS == 0 {
-        return textureGatherCompare(shadowMaps, shadowSampler, corner / frame.mapSize, at.layer, at.depth);
+        return textureGatherCompare(shadowMaps, shadowSampler, corner * at.uvPerTexel, at.layer, at.depth);
     }
     let aside = corner - at.texel;
     let onPlane = at.depth + at.tilt.x * (aside.x + vec4f(-0.5, 0.5, 0.5, -0.5))

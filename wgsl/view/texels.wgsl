@@ -14,7 +14,7 @@ fn onScreenPx(stepM: vec3f, receiver: Receiver, ray: vec3f) -> f32 {
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {
     let receiver = receiverAt(screen);
-    let axesM = texelAxesM(receiver.cascade, toLight(receiver.eyeM).xy);
+    let axesM = texelAxesM(transformOf(receiver.cascade), toLight(receiver.eyeM).xy);
     let normal = toLight(receiver.surface.normal);
     let onSurface = vec2f(normal.xy * axesM) / -max(normal.z, 1e-3);
     let eyeFromLight = mat3x3f(frame.lightX, frame.lightY, frame.toSun);

@@ -35,9 +35,9 @@ type cascadeUniforms struct {
 }
 
 type horizonUniforms struct {
-	scale, offset        mgl32.Vec2
-	first, columns, rows int32
-	_                    int32
+	scaleAndOffset mgl32.Vec4
+	sizeAndFirst   [3]int32
+	_              int32
 }
 
 // uniforms is written once a frame. The struct Frame in wgsl/common/frame.wgsl explains the fields.
@@ -202,7 +202,7 @@ func (v *View) setHorizons() {
 	u.eyeOverHorizonsM = float32(eye.Dot(light.Y) - v.Setup.Eye[1])
 	for i := range u.horizons {
 		h := &v.Horizons.cascades[i]
-		u.horizons[i] = horizonUniforms{scale: Vec2(1, 0)}
+		u.horizons[i] = horizonUniforms{scaleAndOffset: mgl32.Vec4{1}}
 		if h.Texels[0] == 0 {
 			continue
 		}
@@ -210,8 +210,8 @@ func (v *View) setHorizons() {
 		column := (eye.Dot(light.X)-h.X.Low)/h.TexelM[0] - 0.5
 		row := (h.Sunward.High - eye.Dot(light.Sunward)) / h.TexelM[1]
 		u.horizons[i] = horizonUniforms{
-			scale: Vec2(1/h.TexelM[0], -1/h.TexelM[1]), offset: Vec2(column, row),
-			first: int32(h.firstTexel), columns: int32(h.Texels[0]), rows: int32(h.Texels[1]),
+			scaleAndOffset: Vec2(1/h.TexelM[0], -1/h.TexelM[1]).Vec4(float32(column), float32(row)),
+			sizeAndFirst:   [3]int32{int32(h.Texels[0]), int32(h.Texels[1]), int32(h.firstTexel)},
 		}
 	}
 }
