@@ -175,10 +175,10 @@ func (b *Builder) selectVisible(phase scene.Phase) {
 // neighbours that stay in order make one draw.
 func (b *Builder) sortClusters() {
 	const nearM = 40
-	unsorted := append(b.unsorted[:0], b.Visible.Clusters[0]...)
+	b.unsorted = append(b.unsorted[:0], b.Visible.Clusters[0]...)
 	sorted := b.Visible.Clusters[0][:0]
-	for limitM := float64(nearM); len(unsorted) > 0; limitM *= 4 {
-		unsorted = slices.DeleteFunc(unsorted, func(cluster render.SelectedCluster) bool {
+	for limitM := float64(nearM); len(b.unsorted) > 0; limitM *= 4 {
+		b.unsorted = slices.DeleteFunc(b.unsorted, func(cluster render.SelectedCluster) bool {
 			if cluster.Box.DistanceM(&b.snapped.Eye) > limitM {
 				return false
 			}
@@ -186,7 +186,6 @@ func (b *Builder) sortClusters() {
 			return true
 		})
 	}
-	b.unsorted = unsorted
 }
 
 func (b *Builder) addImagery(patch globe.Address) {
