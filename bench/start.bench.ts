@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { serve } from "../e2e/support/server.ts";
 import { test, writeCity, writeRaster } from "./inputs.ts";
-import { median } from "./scenes.ts";
+import { BEFORE, median } from "./scenes.ts";
 
 // These need GNU time and GDAL. GNOMON_BEFORE may name another build, which is timed in the same run.
 
-const builds = Object.entries({ gnomon: "bin/gnomon", before: process.env.GNOMON_BEFORE }).filter(([, path]) => path);
+const builds = Object.entries({ gnomon: "bin/gnomon", before: BEFORE }).filter(([, path]) => path);
 
 /** Runs a command, and returns its wall time and its CPU time in seconds, and its peak memory in MB. */
 function measure(folder: string, command: string[]) {
