@@ -30,7 +30,10 @@ for (const [name, camera, sun] of [
   ["roofs", "-122.4415,37.7722,230,228,-20", "130,18"],
   ["a street", ...STREET],
 ]) {
-  test(`the mask of ${name} is within 0.1% of the ray trace, and near it by meshes and by rays`, async ({ globe, demo }) => {
+  test(`the mask of ${name} is within 0.1% of the ray trace, and near it by meshes and by rays`, async ({
+    globe,
+    demo,
+  }) => {
     const truth = await openBesideTruth(globe, demo, camera, sun);
     await expectWithin(globe, truth, {}, 0.1);
     await expectWithin(globe, truth, { ground: "mesh" }, 0.3);
