@@ -7,6 +7,7 @@ WORKER := $(addprefix $(DIST)/,worker.js chunk.js draco.js draco_decoder.wasm me
 # The converters are fetched only when an architect's file is dropped.
 CONVERTERS := $(addprefix $(DIST)/,assimp.js assimpjs.wasm ifc.js web-ifc.wasm)
 SCHEMA := web/src/schema.gen.ts
+SHADERS := bin/shaders/overlay.json
 WASM := $(DIST)/viewer.wasm $(DIST)/worker.wasm
 APP := $(addsuffix .br,$(PAGE) $(WORKER) $(CONVERTERS) $(WASM))
 PREFIX ?= $(HOME)/.local
@@ -61,8 +62,12 @@ clean:
 $(SCHEMA): $(GO_SOURCES) tools/schema/main.go
 	go run ./tools/schema >$@
 
-$(WASM): $(DIST)/%.wasm: $(GO_SOURCES)
-	GOOS=js GOARCH=wasm go build -ldflags='-s -w' -o $@ ./cmd/$*
+$(SHADERS): $(GO_SOURCES) tools/minwgsl/main.go
+	mkdir -p $(@D)
+	go run ./tools/minwgsl $(@D) >$@
+
+$(WASM): $(DIST)/%.wasm: $(GO_SOURCES) $(SHADERS)
+	GOOS=js GOARCH=wasm go build -overlay $(SHADERS) -ldflags='-s -w' -o $@ ./cmd/$*
 	@touch $@
 
 $(filter-out %/main.js,$(PAGE)): $(DIST)/main.js

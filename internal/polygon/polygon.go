@@ -3,6 +3,7 @@ package polygon
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -14,7 +15,7 @@ func leftOf(a, b, point mgl64.Vec2) float64 {
 
 // ConvexHull runs anticlockwise (Andrew 1979). It reorders the points.
 func ConvexHull(points []mgl64.Vec2) (hull []mgl64.Vec2) {
-	slices.SortFunc(points, func(a, b mgl64.Vec2) int { return slices.Compare(a[:], b[:]) })
+	sort.SliceStable(points, func(i, j int) bool { return slices.Compare(points[i][:], points[j][:]) < 0 })
 	for range 2 {
 		start := len(hull)
 		for _, point := range points {

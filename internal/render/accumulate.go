@@ -1,7 +1,7 @@
 package render
 
 import (
-	"encoding/hex"
+	"strconv"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -65,8 +65,8 @@ func (a *Accumulation) uniforms() *accumulationUniforms {
 		low: float32(a.LowHours), high: float32(a.HighHours), contour: float32(a.ContourHours),
 	}
 	for i, colour := range a.colours {
-		rgb, _ := hex.DecodeString(colour[1:])
-		u.colours[i] = mgl32.Vec4{float32(rgb[0]), float32(rgb[1]), float32(rgb[2])}.Mul(1.0 / 255)
+		rgb, _ := strconv.ParseUint(colour[1:], 16, 32)
+		u.colours[i] = mgl32.Vec4{float32(rgb >> 16), float32(rgb >> 8 & 255), float32(rgb & 255)}.Mul(1.0 / 255)
 	}
 	if a.Compares {
 		u.phase = -1

@@ -1,9 +1,9 @@
 package state
 
 import (
-	"cmp"
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"time"
@@ -384,7 +384,7 @@ func tourRecord(t *Tour) record {
 	return record{
 		address("narration", &t.Narration, "an MP3 file").orNull(new(t.Narration != ""), func() { t.Narration = "" }),
 		list("stops", "Stop", &t.Stops, MaxStops, newStop, stopRecord).then(func(string) error {
-			slices.SortStableFunc(t.Stops, func(a, b Stop) int { return cmp.Compare(a.AtS, b.AtS) })
+			sort.SliceStable(t.Stops, func(i, j int) bool { return t.Stops[i].AtS < t.Stops[j].AtS })
 			return nil
 		}),
 	}

@@ -1,7 +1,7 @@
 package clock
 
 import (
-	"slices"
+	"sort"
 	"time"
 
 	"gnomon/globe"
@@ -45,7 +45,7 @@ func (c *Clock) Day(place globe.Place) state.Fields {
 			}
 		}
 	}
-	slices.SortStableFunc(changes, func(a, b change) int { return a.Instant.Compare(b.Instant) })
+	sort.SliceStable(changes, func(i, j int) bool { return changes[i].Instant.Before(changes[j].Instant) })
 	lights := make([]any, len(changes))
 	for i, c := range changes {
 		lights[i] = state.Fields{"from": minuteOf(c.Instant), "light": c.light}

@@ -2,10 +2,9 @@
 package hours
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
-	"slices"
+	"sort"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -57,7 +56,7 @@ func New(s *state.State, place globe.Place, zone sun.Zone, onComplete func()) *A
 		}
 	}
 	// In bit-reversed order the first few samples are spread over the day, so the map is about right from the start.
-	slices.SortFunc(order, func(a, b uint16) int { return cmp.Compare(bits.Reverse16(a), bits.Reverse16(b)) })
+	sort.SliceStable(order, func(i, j int) bool { return bits.Reverse16(order[i]) < bits.Reverse16(order[j]) })
 	for _, i := range order {
 		a.samples = append(a.samples, samples[i])
 	}

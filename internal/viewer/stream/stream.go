@@ -2,10 +2,10 @@
 package stream
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
+	"sort"
 
 	"gnomon/globe"
 	"gnomon/internal/render"
@@ -120,7 +120,9 @@ func (s *Streamer) EndFrame() (dropped bool) {
 	for i := range s.wanted {
 		s.wanted[i].priority = s.priorityOf(s.wanted[i].address)
 	}
-	slices.SortStableFunc(s.wanted, func(a, b request) int { return cmp.Compare(a.priority, b.priority) })
+	if len(s.wanted) > 1 { // sorting allocates, and a steady frame must not
+		sort.SliceStable(s.wanted, func(i, j int) bool { return s.wanted[i].priority < s.wanted[j].priority })
+	}
 	s.neededBytes = s.cache.UsedBytes()
 	// A refusal is forgotten once its tile is no longer wanted, or would fit.
 	maps.DeleteFunc(s.refusedBytes, func(k key, bytes int) bool {
