@@ -54,6 +54,8 @@ func TestFramesKeepToTheirCountsAndMakeNoGarbage(t *testing.T) {
 		states := [2]state.State{p.state, p.state}
 		states[1].Camera.Heading += 0.3
 		states[1].Time, states[1].Instant = "a minute later", p.state.Instant.Add(60e9)
+		p.SetState(states[1])
+		p.settle(t) // it may need a few more tiles
 		frames := func() {
 			for _, next := range states {
 				p.SetState(next)

@@ -11,7 +11,7 @@ import (
 
 // Projection is the uniforms of one shadow pass, padded to WebGPU's alignment of a uniform binding.
 type Projection struct {
-	ClipFromEye     mgl32.Mat4
+	ClipFromEye     Matrix
 	DepthParameters mgl32.Vec4
 	_               [256 - 80]byte
 }

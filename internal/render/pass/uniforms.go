@@ -44,7 +44,7 @@ type horizonUniforms struct {
 type uniforms struct {
 	Fitted
 	horizons         [shadows.MaxCascades]horizonUniforms
-	clipFromEye      mgl32.Mat4
+	clipFromEye      Matrix
 	forward          mgl32.Vec3
 	detailSlope      float32
 	right            mgl32.Vec3
@@ -71,8 +71,11 @@ type uniforms struct {
 	_                [2]float32
 }
 
-// Mat4 narrows a matrix to a mat4x4f.
-func Mat4(wide mgl64.Mat4) (matrix mgl32.Mat4) {
+// Matrix is a mat4x4f. The String method of mgl32's own would add its table writer to the viewer's download.
+type Matrix [16]float32
+
+// Mat4 narrows a matrix.
+func Mat4(wide mgl64.Mat4) (matrix Matrix) {
 	for i, value := range wide {
 		matrix[i] = float32(value)
 	}
