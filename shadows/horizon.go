@@ -2,6 +2,7 @@ package shadows
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -64,6 +65,9 @@ func (s *CascadeSetup) Horizon(layer int, casters []terrain.Selected) HorizonMap
 	// Nothing changes beyond the casters, so there a receiver reads the map's edge.
 	x, sunward := castersX.clampedTo(c.Box.X), castersSunward.clampedTo(c.sunward)
 	pixelM := max(s.view.DetailSlope, minDetailPx*s.view.PixelSlope) * c.nearM
+	if slices.ContainsFunc(casters, hasWalls) {
+		pixelM /= 2
+	}
 
 	var h HorizonMap
 	// No row is longer than a cell, so it crosses each set of grid lines at most once.
@@ -82,6 +86,13 @@ func (s *CascadeSetup) Horizon(layer int, casters []terrain.Selected) HorizonMap
 		}
 	}
 	return h
+}
+
+// hasWalls reports whether a patch has steps such as a town's surface model has. No horizon is smooth over those.
+func hasWalls(selected terrain.Selected) bool {
+	const wallSlope, maxCellM = 3, 5
+	patch := selected.Patch
+	return patch.CellM < maxCellM && patch.Relief.EastRiseM+patch.Relief.NorthRiseM > 2*wallSlope*patch.CellM
 }
 
 // coverEvenly covers a range with an even number of texels, and one to spare at each end.
