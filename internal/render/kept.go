@@ -107,3 +107,11 @@ func (r *Renderer) keepsMaps(index int) bool {
 	last.cascades.replace(setup.Cascades, &same)
 	return same
 }
+
+// KeepNothing has the next frame drawn whole. A frame that raised an error may have drawn none of its passes.
+func (r *Renderer) KeepNothing() {
+	r.lastGBuffer = lastGBuffer{}
+	for i := range r.views {
+		r.views[i].lastMaps = lastMaps{}
+	}
+}

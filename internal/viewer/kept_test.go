@@ -60,3 +60,11 @@ func TestNothingIsKeptAcrossAChangeOfTheScene(t *testing.T) {
 		t.Error("the trees keep their leaves in winter")
 	}
 }
+
+func TestNothingIsKeptAfterAnErrorOnTheGPU(t *testing.T) {
+	p := openPage(t, demoHandler(), street).settle(t)
+	p.GPUFailed()
+	if gBuffer, shadows := p.redrawn(t, state.Fields{}); !gBuffer || !shadows {
+		t.Errorf("the G-buffer is drawn: %v, and the shadows: %v", gBuffer, shadows)
+	}
+}

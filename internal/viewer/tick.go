@@ -65,6 +65,9 @@ func (v *Viewer) GPUFinished() { v.Scheduler.GPUFinished(v.accumulator.Running()
 
 // GPUFailed takes the news of an error on the GPU. It reports whether that ended a map, whose sums cannot be trusted.
 func (v *Viewer) GPUFailed() (endedMap bool) {
+	if v.renderer != nil {
+		v.renderer.KeepNothing()
+	}
 	if v.accumulator == nil {
 		return false
 	}
