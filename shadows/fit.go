@@ -14,8 +14,9 @@ const (
 	meshErrorPx = terrain.MaxMeshErrorPx + 1
 	// marginTexels leaves room round a map for the filter and the normal offset.
 	marginTexels = 5
-	// Texels smaller than this share of a pixel cost time and show nothing more.
-	minTexelPx = 0.7
+	// Texels smaller than this share of a pixel cost time and show nothing more. Slopes that the sun grazes need finer
+	// ones, if the ground is in the maps.
+	minTexelPx, minGroundTexelPx = 0.7, 0.4
 )
 
 // Input is what shadow maps are fitted to.
@@ -202,11 +203,14 @@ func (s *CascadeSetup) snapCascade(c *Cascade, paddingM float64) {
 		bounds := &s.clipped[i].bounds
 		tight = Bounds{tight.X.union(bounds.X), tight.Y.union(bounds.Y), tight.Z.union(bounds.Z)}
 	}
-	minTexelM := minTexelPx * min(s.view.PixelSlope, s.view.DetailSlope) * c.nearM
-	// A low sun stretches texels over the ground along y, so there they may be smaller. An oblique view undoes that.
+	// A low sun stretches texels over the ground along y, so there they may be smaller.
 	up := s.view.Camera.Up()
-	sunSin := max(0.2, s.Light.Z.Dot(up))
-	shareY := sunSin / max(sunSin, -s.view.Forward.Dot(up))
+	texelPx, shareY := minGroundTexelPx, max(0.2, s.Light.Z.Dot(up))
+	if s.Sweeps {
+		texelPx = minTexelPx
+		shareY /= max(shareY, -s.view.Forward.Dot(up)) // an oblique view undoes that stretch
+	}
+	minTexelM := texelPx * min(s.view.PixelSlope, s.view.DetailSlope) * c.nearM
 	c.Box.X, c.TexelM[0], c.Texels[0] = snap(tight.X.padded(paddingM), minTexelM, s.Settings.MapSize)
 	c.Box.Y, c.TexelM[1], c.Texels[1] = snap(tight.Y.padded(paddingM), minTexelM*shareY, s.Settings.MapSize)
 	c.Box.Z = tight.Z.padded(marginTexels * max(c.TexelM[0], c.TexelM[1]))

@@ -26,6 +26,8 @@ export class GpuHost {
   private created: unknown;
   private canvasHandle = 0;
   private stage = 0;
+  /** A frame does not wait for this. WebGPU settles it before any later report that the queue is empty. */
+  private readTimes: (() => void) | undefined;
   private encoder: GPUCommandEncoder | undefined;
   /** Go calls only the methods of the kind of pass that it began. */
   private pass!: GPURenderPassEncoder & Pick<GPUComputePassEncoder, "dispatchWorkgroups">;
@@ -209,13 +211,14 @@ export class GpuHost {
     },
 
     endStages: () => {
-      const read = this.timer?.endFrame(this.commands());
-      if (read) this.unsubmittedReads.push(read);
+      this.readTimes = this.timer?.endFrame(this.commands());
     },
 
     submit: () => {
       if (this.encoder) this.device.queue.submit([this.encoder.finish()]);
       this.encoder = undefined;
+      this.readTimes?.();
+      this.readTimes = undefined;
       for (const read of this.unsubmittedReads.splice(0)) this.awaited.push(read());
     },
   };

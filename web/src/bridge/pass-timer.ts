@@ -30,7 +30,7 @@ export class PassTimer {
   }
 
   /** If the frame was timed, returns the function that reads its times once it has been submitted. */
-  endFrame(encoder: GPUCommandEncoder): (() => Promise<void>) | undefined {
+  endFrame(encoder: GPUCommandEncoder): (() => void) | undefined {
     const { stages } = this;
     this.isReading ||= stages !== undefined;
     this.stages = this.isReading ? undefined : [];
