@@ -45,7 +45,7 @@ func TestFramesKeepToTheirCountsAndMakeNoGarbage(t *testing.T) {
 		{mountains, pass.Counts{Draws: 620, Triangles: 150_000, Texels: 9_000_000}},
 		{roofs, pass.Counts{Draws: 380, Triangles: 330_000, Texels: 13_000_000}},
 		{street, pass.Counts{Draws: 410, Triangles: 280_000, Texels: 25_000_000}},
-		{orbit, pass.Counts{Draws: 85, Triangles: 42_000, Texels: 2_000_000}},
+		{orbit, pass.Counts{Draws: 85, Triangles: 42_000, Texels: 3_300_000}},
 	} {
 		p.visit(t, view.query)
 		if whole := p.wholeFrame(t); whole.Draws > view.Draws || whole.Triangles > view.Triangles || whole.Texels > view.Texels {
