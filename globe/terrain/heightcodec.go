@@ -46,10 +46,11 @@ func (g *HeightGrid) Encode() []byte {
 		data[0] |= coversFlag
 		data = append(data, raw.Bytes(g.Covers)...)
 	}
-	data = g.appendHeights(data, nil)
+	rounded := g.Rounded()
+	data = rounded.appendHeights(data, nil)
 	if g.occluder != nil {
 		data[0] |= occluderFlag
-		data = g.occluder.appendHeights(data, g.HeightsM)
+		data = rounded.occluder.appendHeights(data, rounded.HeightsM)
 	}
 	return data
 }
@@ -60,15 +61,13 @@ func stepsOf(heightM float32) int64 {
 	return int64(steps + math.Copysign(0.5, steps))
 }
 
-// appendHeights writes heights relative to basesM, or to sea level if that is nil.
+// appendHeights measures a Rounded grid, and writes its heights relative to basesM, or to sea level if that is nil.
 func (g *HeightGrid) appendHeights(data []byte, basesM []float32) []byte {
-	rounded := HeightGrid{Address: g.Address, Centred: g.Centred, HeightsM: make([]float32, 0, gridSamples)}
 	var above [GridSide]int64
 	for row := range GridSide {
 		var previousRise int64
 		for column, heightM := range g.HeightsM[row*GridSide:][:GridSide] {
 			steps := stepsOf(heightM)
-			rounded.HeightsM = append(rounded.HeightsM, float32(steps)/stepsPerMetre)
 			if basesM != nil {
 				steps -= stepsOf(basesM[row*GridSide+column])
 			}
@@ -78,9 +77,9 @@ func (g *HeightGrid) appendHeights(data []byte, basesM []float32) []byte {
 			previousRise = rise
 		}
 	}
-	rounded.measureBlocks()
-	for i := range rounded.blocks {
-		for _, value := range rounded.blocks[i].fields() {
+	g.measureBlocks()
+	for i := range g.blocks {
+		for _, value := range g.blocks[i].fields() {
 			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(float32(*value)))
 		}
 	}

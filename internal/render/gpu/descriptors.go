@@ -33,7 +33,6 @@ type Format string
 const (
 	RGBA8Unorm      Format = "rgba8unorm"
 	RGBA8SRGB       Format = "rgba8unorm-srgb"
-	RGBA16Float     Format = "rgba16float"
 	R32Float        Format = "r32float"
 	RG32Float       Format = "rg32float"
 	RGBA32Uint      Format = "rgba32uint"
